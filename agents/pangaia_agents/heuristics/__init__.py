@@ -1,0 +1,71 @@
+"""What the `heuristic` and `mcts` agents know about each game: one module for each, by its name."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from pangaia_sim.core import records
+from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.jit import Entry
+from pangaia_sim.core.records import Array, Record
+
+
+class Ratings(Record):
+    of: Array = records.field(np.float32, MAX_ACTIONS)  # By action; only legal ones are read.
+
+
+class Values(Record):
+    of: Array = records.field(np.float32, MAX_SEATS)  # By seat.
+
+
+@dataclass(frozen=True, eq=False)
+class Heuristic:
+    """A game's module holds one of these as `HEURISTIC`. `w` is a record of the weights."""
+
+    rules: Rules
+    weights: type[Record]  # Made of `weight`s.
+    # Kernel (s, t, w, ratings): write `ratings[action]` for every legal action, from what the
+    # seat to move may know. The best is played, and search takes their softmax as its prior.
+    rate: Callable[..., None]
+    # Kernel (s, t, w, values): write `values[seat]`, each seat's chance to win a live position.
+    evaluate: Callable[..., None]
+    # The options of `mcts` that suit a setup, where they differ from its defaults.
+    search: Callable[[Any], Mapping[str, float]] = field(default=lambda setup: {})
+    # The weights that suit a setup, where they differ from their defaults.
+    adjust: Callable[[Any], Mapping[str, float]] = field(default=lambda setup: {})
+
+    def defaults(self, setup: Any) -> dict[str, float]:
+        declared = {name: weight.default for name, weight in self.weights.fields.items()}
+        return declared | dict(self.adjust(setup))
+
+    @functools.cached_property
+    def entries(self) -> tuple[Entry, Entry]:
+        """`rate` and `evaluate` as C functions."""
+        rate_actions, evaluate_position = self.rate, self.evaluate
+
+        def rate(s: Any, t: Any, w: Any, ratings: Ratings) -> int:
+            rate_actions(s, t, w, ratings.of)
+            return 0
+
+        def evaluate(s: Any, t: Any, w: Any, values: Values) -> int:
+            evaluate_position(s, t, w, values.of)
+            return 0
+
+        label = f"the {self.rules.name} heuristic"
+        given = [self.rules.position, self.rules.table, self.weights]
+        return Entry(rate, label, [*given, Ratings]), Entry(evaluate, label, [*given, Values])
+
+
+def heuristic_of(name: str) -> Heuristic:
+    module = f"{__name__}.{name}"
+    if find_spec(module) is None:
+        raise InputError(f"{name} has no heuristic yet; the agents random and uct need none")
+    return import_module(module).HEURISTIC

@@ -1,0 +1,36 @@
+"""Compiled simulators of three tabletop games, with agents, environments and a balance lab."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.agents import agent as agent
+    from pangaia_sim.core.errors import InputError as InputError
+    from pangaia_sim.core.game import Game as Game
+    from pangaia_sim.core.state import State as State
+    from pangaia_sim.games import make as make
+    from pangaia_sim.lab.simulation import simulate as simulate
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `pangaia --help` imports neither numba nor pandas.
+_HOMES = {
+    "Game": "core.game",
+    "InputError": "core.errors",
+    "State": "core.state",
+    "agent": "core.agents",
+    "make": "games",
+    "simulate": "lab.simulation",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

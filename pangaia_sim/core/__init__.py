@@ -1,0 +1,1 @@
+"""What all games share: compilation, records, chance, the game contract, `Game` and `State`."""

@@ -1,0 +1,96 @@
+"""Sets of up to 64 things as one int64. Bit 63 makes a set negative: compare with 0 by `!=`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from pangaia_sim.core.jit import inline_kernel
+from pangaia_sim.core.memory import WORD
+
+
+@intrinsic
+def _count(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def _lowest(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.false_bit)
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
+def _highest(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.sub(WORD(63), builder.ctlz(values[0], cgutils.false_bit))
+
+    return types.int64(types.int64), emit
+
+
+def _drop_lowest(builder: Any, bits: Any) -> Any:
+    return builder.and_(bits, builder.sub(bits, WORD(1)))
+
+
+@intrinsic
+def _but_lowest(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, values: _drop_lowest(builder, values[0])
+
+
+@intrinsic
+def _nth(typing: Any, bits: Any, n: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits, n = values
+        if "+bmi2" in context.codegen().magic_tuple()[2]:
+            kind = ir.FunctionType(WORD, [WORD, WORD])
+            deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+            left = builder.call(deposit, [builder.shl(WORD(1), n), bits])
+        else:
+            slot = cgutils.alloca_once_value(builder, bits)
+            with cgutils.for_range(builder, n):
+                builder.store(_drop_lowest(builder, builder.load(slot)), slot)
+            left = builder.load(slot)
+        return builder.cttz(left, cgutils.false_bit)
+
+    return types.int64(types.int64, types.int64), emit
+
+
+count: Callable[[int], int] = _count  # How many members.
+lowest: Callable[[int], int] = _lowest  # The smallest member, or 64 if there is none.
+highest: Callable[[int], int] = _highest  # The largest member, or -1 if there is none.
+but_lowest: Callable[[int], int] = _but_lowest  # The set without its smallest member.
+nth: Callable[[int, int], int] = _nth  # The member with `n` smaller ones.
+
+
+@inline_kernel
+def bit(member: int) -> int:
+    """The set of one member, from 0 to 63."""
+    return 1 << member
+
+
+@inline_kernel
+def has(bits: int, member: int) -> bool:
+    return (bits >> member) & 1 != 0
+
+
+def members(bits: int) -> list[int]:
+    """List a set in Python."""
+    bits &= (1 << 64) - 1
+    found = []
+    while bits:
+        found.append((bits & -bits).bit_length() - 1)
+        bits &= bits - 1
+    return found
+
+
+def bitset(items: Iterable[int]) -> int:
+    """Make a set in Python."""
+    bits = sum(1 << item for item in set(items))
+    return bits - (bits >> 63 << 64)

@@ -1,0 +1,191 @@
+"""The numba pipeline that turns an entry and its kernels into one piece of machine code.
+
+By itself numba optimises and assembles every helper together with all that it calls, so a deep
+call tree pays for its leaves many times. Here a kernel only becomes LLVM IR, and the whole tree
+is optimised once, inside the entry that uses it. This is the one module that leans on numba's
+internals.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.untyped_passes import IRProcessing
+
+from pangaia_sim.core.records import Record
+
+# No reference counting, so no allocation; no checks for division by zero.
+OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True}
+Code = tuple[Any, list[str]]  # A serialised library, and the outside symbols that it needs.
+
+
+def is_subclass(value: Any, parent: type) -> bool:
+    return isinstance(value, type) and issubclass(value, parent)
+
+
+def numba_type(annotation: Any) -> Any:
+    """Return the numba type of an entry's argument: a record by pointer, or else an int64."""
+    return numba.from_dtype(annotation.dtype) if is_subclass(annotation, Record) else types.int64
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class FoldNames(FunctionPass):
+    """Make `Phase.GROW` a plain integer, and a record class its numba type."""
+
+    _name = "pangaia_fold_names"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        enums = {}
+        for block in state.func_ir.blocks.values():
+            for line in block.find_insts(ir.Assign):
+                value = line.value
+                if isinstance(value, ir.Global | ir.FreeVar):
+                    if is_subclass(value.value, IntEnum):
+                        enums[line.target.name] = value.value
+                    elif is_subclass(value.value, Record):
+                        value.value = numba_type(value.value)
+                    elif isinstance(value.value, IntEnum):
+                        value.value = int(value.value)
+                elif getattr(value, "op", None) == "getattr" and value.value.name in enums:
+                    line.value = ir.Const(int(enums[value.value.name][value.attr]), line.loc)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
+class KernelLibrary(codegen.JITCodeLibrary):
+    """IR that waits to be linked into an entry."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class EntryLibrary(codegen.JITCodeLibrary):
+    """Machine code that exports one C function, under the library's name."""
+
+    def _optimize_final_module(self) -> None:
+        module = self._final_module
+        for symbol in (*module.functions, *module.global_variables):
+            if symbol.name.startswith("cfunc.") and symbol.linkage == llvm.Linkage.external:
+                symbol.name = self.name
+            elif not symbol.is_declaration:
+                symbol.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(FoldNames, IRProcessing)
+        passes.finalize()
+        return [passes]
+
+
+def _lower(function: Any, arguments: Any, result: Any, library: Any, **options: bool) -> Any:
+    target, flags = registry.cpu_target, compiler.Flags()
+    target.options.parse_as_flags(flags, OPTIONS | options)
+    flags.no_compile = True
+    return compiler.compile_extra(
+        target.typing_context, target.target_context, function, arguments, result, flags, {},
+        library=library, pipeline_class=Pipeline,
+    )  # fmt: skip
+
+
+class Kernel:
+    """A function that only compiled code can call."""
+
+    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+        self.py_func, self.inline, self.__doc__ = function, inline, function.__doc__
+        self.signatures: dict[Any, Any] = {}
+
+    @functools.cached_property
+    def _numba_type_(self) -> KernelType:
+        return KernelType(self)
+
+    def signature(self, arguments: tuple[Any, ...]) -> Any:
+        if arguments not in self.signatures:
+            context = registry.cpu_target.target_context
+            library = KernelLibrary(context.codegen(), self.py_func.__name__)
+            result = _lower(
+                self.py_func,
+                arguments,
+                None,
+                library,
+                no_cfunc_wrapper=True,
+                forceinline=self.inline,
+            )
+            context.insert_user_function((self, arguments), result.fndesc, [library])
+            self.signatures[arguments] = result.signature
+        return self.signatures[arguments]
+
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError(f"{self.py_func.__name__} is a kernel: call it from a kernel or an entry")
+
+
+class KernelType(types.Callable, types.Dummy):
+    """Compiles a kernel when a call to it is typed, once for all kinds of integer."""
+
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        super().__init__(f"kernel {kernel.py_func.__qualname__} at {id(kernel):x}")
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        if kws:
+            raise errors.TypingError(f"{self} takes its arguments by position")
+        widened = (
+            types.int64 if isinstance(a, types.Integer) else types.unliteral(a) for a in args
+        )
+        return self.kernel.signature(tuple(widened))
+
+    def get_call_signatures(self) -> Any:
+        return list(self.kernel.signatures.values()), True
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return self.kernel, tuple(signature.args)
+
+
+def host() -> Any:
+    """Return what the machine code depends on besides its source."""
+    target = registry.cpu_target.target_context.codegen().magic_tuple()
+    return target, numba.__version__, numba.config.BOUNDSCHECK, int(numba.config.OPT)
+
+
+@global_compiler_lock
+def build(function: Callable[..., Any], annotations: list[Any], symbol: str) -> Code:
+    """Compile a C function named `symbol` that returns an int64."""
+    library = EntryLibrary(registry.cpu_target.target_context.codegen(), symbol)
+    library.enable_object_caching()
+    arguments = tuple(map(numba_type, annotations))
+    _lower(function, arguments, types.int64, library, no_cfunc_wrapper=False)
+    serialised = library.serialize_using_object_code()
+    needs = [f.name for f in library._final_module.functions if f.is_declaration]
+    return serialised, [name for name in needs if not name.startswith("llvm.")]
+
+
+@global_compiler_lock
+def link(code: Code, symbol: str) -> int:
+    """Load compiled code into this process and return the address of its C function."""
+    context = registry.cpu_target.target_context
+    engine = context.codegen()._engine
+    if not engine.is_symbol_defined(symbol):
+        serialised, needs = code
+        if not all(map(llvm.address_of_symbol, needs)):
+            context.refresh()  # Slow, and only needed by code that can raise.
+        context.codegen().unserialize_library(serialised)
+    return engine.get_function_address(symbol)

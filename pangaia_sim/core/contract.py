@@ -1,0 +1,124 @@
+"""What a game gives the toolkit. Search, arena, environments and command line know only this."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.memory import at
+from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.setup import Setup
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+MAX_SEATS = 6
+MASK_WORDS = 8
+MAX_ACTIONS = 64 * MASK_WORDS
+MAX_EVENTS = 4096
+FORCED = 0  # The kind of event, in every game, of a step that was the only legal one.
+
+
+class Header(Record):
+    """The start of every game's position. The game adds `chance`, an int64 array of streams."""
+
+    legal: Array = field(np.int64, MASK_WORDS)  # One bit for each legal action.
+    log: int = field(np.int64)  # The address of a `Log` during a logged call, else 0.
+    choices: int = field(np.int16)  # How many actions are legal.
+    round: int = field(np.int16)  # Counted from 1; 0 during setup. The game keeps it.
+    player: int = field(np.int8)  # The seat to decide. The game keeps it.
+    players: int = field(np.int8)
+    over: int = field(np.int8)  # The game sets it.
+    truncated: int = field(np.int8)  # The game sets it, with `over`, at a limit on its length.
+
+
+class Outcome(Record):
+    scores: Array = field(np.int64, MAX_SEATS)  # Without secrets until the game is over.
+    wins: Array = field(np.float64, MAX_SEATS)  # Shares from 0 to 1; all 0 until it is over.
+
+
+class Log(Record):
+    length: int = field(np.int64)
+    events: Array = field(np.int32, MAX_EVENTS, 5)
+
+
+class Event(NamedTuple):
+    """Something that happened by itself. Each game's page says what `a`, `b` and `c` hold."""
+
+    kind: str
+    seat: int
+    a: int
+    b: int
+    c: int
+
+
+@kernel
+def _append(address: int, kind: int, seat: int, a: int, b: int, c: int) -> None:
+    log = at(Log, address)
+    if log.length < MAX_EVENTS:
+        event = log.events[log.length]
+        event[0], event[1], event[2], event[3], event[4] = kind, seat, a, b, c
+    log.length += 1
+
+
+@inline_kernel
+def emit(s: Header, kind: int, seat: int, a: int, b: int, c: int) -> None:
+    """Log an event, if anyone is listening."""
+    if s.log != 0:
+        _append(s.log, kind, seat, a, b, c)
+
+
+@inline_kernel
+def allow(s: Header, action: int) -> None:
+    """Make one action legal."""
+    s.legal[action >> 6] |= 1 << (action & 63)
+
+
+@inline_kernel
+def allow_all(s: Header, first: int, bits: int) -> None:
+    """Make `first + i` legal for each member `i`. They must all lie in one word of the mask."""
+    s.legal[first >> 6] |= bits << (first & 63)
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """One game. In its kernels `s` is the position and `t` the table."""
+
+    name: str
+    title: str
+    version: int  # Raised when the same setup, deal and moves would give another game.
+    setup: type[Setup]
+    actions: tuple[str, ...]
+    events: type[IntEnum]  # Numbered from 1.
+
+    position: type[Header]  # All that changes in a game.
+    table: type[Record]  # All that does not: the setup, and what `deal` lays out in public.
+    observation: type[Record]  # Made of `feature`s.
+    columns: type[Record]  # Made of `column`s: the game's own results for one seat.
+
+    # Kernels. Each `out` arrives zeroed.
+    deal: Callable[..., None]  # (s, t): start. `s` is zero but for `players` and `chance`.
+    offer: Callable[..., None]  # (s, t): `allow` the legal actions, and change nothing else.
+    step: Callable[..., None]  # (s, t, action): play on until the next `offer`, or the end.
+    observe: Callable[..., None]  # (s, t, seat, out)
+    # (s, t, seat): deal again what `seat` cannot see. `chance` has just been replaced.
+    resample: Callable[..., None]
+    outcome: Callable[..., None]  # (s, t, out)
+    report: Callable[..., None]  # (s, t, seat, out): fill `columns` when the game is over.
+
+    pack: Callable[[Any], Record]  # The table for a setup.
+    cooperative: Callable[[Any], bool]  # Whether, in a setup, all seats win or lose together.
+    write: Callable[[State], dict[str, Any]]  # The game's own part of `to_dict`.
+    # Check that part and fill a state with it. The header, `chance` and the setup are in place.
+    read: Callable[[State, dict[str, Any]], None]
+    text: Callable[[State, int | None], str]  # The position as a seat sees it; None sees all.
+    describe: Callable[[State, int], str]  # A legal action, in words.
+    # An event in words for a seat (None sees all), given the state after it; "" if not worth it.
+    narrate: Callable[[State, Event, int | None], str]
+    # The package, with `picture.py`, which is imported only when it is needed.
+    package: str

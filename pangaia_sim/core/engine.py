@@ -1,0 +1,233 @@
+"""A game's kernels as C functions, and the table through which generic code calls them."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from pangaia_sim.core.bits import count, nth
+from pangaia_sim.core.chance import below, key_of, rekey
+from pangaia_sim.core.contract import FORCED, MAX_ACTIONS, Header, Outcome, Rules, emit
+from pangaia_sim.core.jit import Entry, entry, inline_kernel, kernel
+from pangaia_sim.core.memory import array_at, at, call, clear, copy_bytes, local
+from pangaia_sim.core.records import Array, Record, field
+
+NO_ACTION = -1
+# How far `advance` goes after its action. Any other value is the address of a random stream,
+# which then plays the game to its end.
+TO_DECISION = 0
+ONE_STEP = 1
+# A seat that watches another decide knows that there was a choice; so many deals look for one.
+RESAMPLE_TRIES = 1000
+
+
+class Calls(Record):
+    """A game for generic kernels. Use it through `start`, `apply` and the others below."""
+
+    deal: int = field(np.int64)
+    advance: int = field(np.int64)
+    observe: int = field(np.int64)
+    resample: int = field(np.int64)
+    outcome: int = field(np.int64)
+    report: int = field(np.int64)
+    position_size: int = field(np.int64)  # In bytes, as are the next three.
+    table_size: int = field(np.int64)
+    observation_size: int = field(np.int64)
+    columns_size: int = field(np.int64)
+    actions: int = field(np.int64)
+    words: int = field(np.int64)  # How much of the mask the actions fill.
+
+
+@inline_kernel
+def nth_legal(s: Header, words: int, n: int) -> int:
+    """The legal action with `n` smaller ones. It has no branch to mispredict."""
+    word = 0
+    before = 0
+    total = 0
+    for index in range(words - 1):
+        total += count(s.legal[index])
+        passed = total <= n
+        word += passed
+        before = total if passed else before
+    return 64 * word + nth(s.legal[word], n - before)
+
+
+@inline_kernel
+def is_legal(s: Header, action: int) -> bool:
+    """Whether an action from 0 to `MAX_ACTIONS - 1` is legal."""
+    return (s.legal[action >> 6] >> (action & 63)) & 1 != 0
+
+
+@inline_kernel
+def random_action(game: Calls, s: Header, stream: Array) -> int:
+    return nth_legal(s, game.words, below(stream, 0, s.choices))
+
+
+@inline_kernel
+def start(game: Calls, position: int, table: int, players: int, seed: int) -> None:
+    """Deal a game, up to its first decision. The table holds the packed setup, and no more."""
+    call(game.deal, position, table, players, seed, 0)
+    call(game.advance, position, table, NO_ACTION, TO_DECISION, 0)
+
+
+@inline_kernel
+def apply(game: Calls, position: int, table: int, action: int) -> None:
+    """Play a legal action and the forced steps after it."""
+    call(game.advance, position, table, action, TO_DECISION, 0)
+
+
+@inline_kernel
+def play_out(game: Calls, position: int, table: int, stream: Array) -> int:
+    """Play at random to the end, and return the number of decisions."""
+    return call(game.advance, position, table, NO_ACTION, stream, 0)
+
+
+@inline_kernel
+def imagine(game: Calls, target: int, position: int, table: int, seat: int, seed: int) -> None:
+    """Write at `target` a position that `seat` cannot tell from the given one."""
+    copy_bytes(target, position, game.position_size)
+    call(game.resample, target, table, seat, seed)
+
+
+@kernel
+def write_mask(game: Calls, s: Header, mask: Array) -> None:
+    """Spell the legal actions out as one 0 or 1 each."""
+    clear(mask)
+    for word in range(game.words):
+        bits = s.legal[word]
+        for n in range(count(bits)):
+            mask[64 * word + nth(bits, n)] = 1
+
+
+class Stream(Record):
+    key: Array = field(np.int64, 1)
+
+
+@entry
+def rollouts(
+    game: Calls, origin: int, table: int, scratch: int, seed: int, first: int, n: int,
+    scores: int, wins: int, decisions: int,
+) -> int:  # fmt: skip
+    """Play rollouts `first` to `first + n - 1`, each from a deal that the mover could be in."""
+    s = at(Header, origin)
+    stream, outcome = local(Stream).key, local(Outcome)
+    for i in range(first, first + n):
+        stream[0] = key_of(seed, 2 * i)
+        if s.over:
+            copy_bytes(scratch, origin, game.position_size)
+        else:
+            imagine(game, scratch, origin, table, s.player, key_of(seed, 2 * i + 1))
+        array_at(np.int64, decisions, i + 1)[i] = play_out(game, scratch, table, stream)
+        call(game.outcome, scratch, table, outcome)
+        copy_bytes(scores + 8 * s.players * i, outcome.scores, 8 * s.players)
+        copy_bytes(wins + 8 * s.players * i, outcome.wins, 8 * s.players)
+    return 0
+
+
+class Engine:
+    """The entries of one game. Each is compiled or loaded when it is first used."""
+
+    def __init__(self, rules: Rules) -> None:
+        if len(rules.actions) > MAX_ACTIONS:
+            raise ValueError(f"{rules.name} has more than {MAX_ACTIONS} actions")
+        self.rules = rules
+        self.words = words = -(-len(rules.actions) // 64)
+        deal_game, offer, step = rules.deal, rules.offer, rules.step
+        observe_game, resample_game = rules.observe, rules.resample
+        outcome_of, report_on = rules.outcome, rules.report
+
+        @inline_kernel
+        def refresh(s: Any, t: Any) -> int:
+            for word in range(words):
+                s.legal[word] = 0
+            if not s.over:
+                offer(s, t)
+            choices = 0
+            for word in range(words):
+                choices += count(s.legal[word])
+            s.choices = choices
+            return choices
+
+        def deal(s: Any, t: Any, players: int, seed: int, log: int) -> int:
+            clear(s)
+            s.players, s.log = players, log
+            rekey(s.chance, seed)
+            deal_game(s, t)
+            s.log = 0
+            return 0
+
+        def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
+            s.log = log
+            decisions = 0
+            while True:
+                if action != NO_ACTION:
+                    step(s, t, action)
+                choices = refresh(s, t)
+                if choices == 0 or until == ONE_STEP or (until == TO_DECISION and choices > 1):
+                    break
+                n = 0 if until == TO_DECISION else below(array_at(np.int64, until, 1), 0, choices)
+                action = nth_legal(s, words, n)
+                decisions += choices > 1
+                if log != 0 and choices == 1:
+                    emit(s, FORCED, s.player, action, 0, 0)
+            s.log = 0
+            return decisions
+
+        def observe(s: Any, t: Any, seat: int, out: Any) -> int:
+            clear(out)
+            observe_game(s, t, seat, out)
+            return 0
+
+        def resample(s: Any, t: Any, seat: int, seed: int) -> int:
+            for attempt in range(RESAMPLE_TRIES):
+                # Not the streams of the deal with this seed, which would foretell that game.
+                rekey(s.chance, key_of(seed, -2 - attempt))
+                if s.over:
+                    break
+                resample_game(s, t, seat)
+                if seat == s.player or refresh(s, t) > 1:
+                    break
+            return 0
+
+        def outcome(s: Any, t: Any, out: Outcome) -> int:
+            clear(out)
+            outcome_of(s, t, out)
+            return 0
+
+        def report(s: Any, t: Any, seat: int, out: Any) -> int:
+            clear(out)
+            report_on(s, t, seat, out)
+            return 0
+
+        def export(function: Any, *others: type) -> Entry:
+            return Entry(function, rules.name, [rules.position, rules.table, *others])
+
+        self.deal = export(deal, int, int, int)
+        self.advance = export(advance, int, int, int)
+        self.observe = export(observe, int, rules.observation)
+        self.resample = export(resample, int, int)
+        self.outcome = export(outcome, Outcome)
+        self.report = export(report, int, rules.columns)
+
+    @functools.cached_property
+    def calls(self) -> Calls:
+        rules = self.rules
+        return Calls(
+            deal=self.deal.address,
+            advance=self.advance.address,
+            observe=self.observe.address,
+            resample=self.resample.address,
+            outcome=self.outcome.address,
+            report=self.report.address,
+            position_size=rules.position.dtype.itemsize,
+            table_size=rules.table.dtype.itemsize,
+            observation_size=rules.observation.dtype.itemsize,
+            columns_size=rules.columns.dtype.itemsize,
+            actions=len(rules.actions),
+            words=self.words,
+        )
+
+
+engine_of = functools.cache(Engine)

@@ -1,0 +1,135 @@
+"""`Game`: one game's rules with one setup."""
+
+from __future__ import annotations
+
+import functools
+import json
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.core import engine, positions
+from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.contract import Event, Rules
+from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown, whole
+from pangaia_sim.core.setup import resolve
+from pangaia_sim.core.state import State, listening
+
+MAX_ROLLOUTS = 100_000_000
+ROLLOUTS_PER_CALL = 2000  # Few enough for Ctrl-C to be heard at once.
+
+
+class Rollouts(NamedTuple):
+    """The ends of random playouts, one row each; it unpacks as `wins, scores`."""
+
+    wins: NDArray[np.float64]
+    scores: NDArray[np.int64]
+
+
+class Game:
+    """Deals and reads states. Make one with `pangaia_sim.make`."""
+
+    def __init__(self, rules: Rules, setup: Mapping[str, Any]) -> None:
+        self.rules = rules
+        self.name = rules.name
+        self.setup: Any = resolve(rules.setup, setup, f"{rules.name} setup")
+        self.players: int = self.setup.players
+        self.cooperative = rules.cooperative(self.setup)
+        self.action_names = rules.actions
+        self.num_actions = len(rules.actions)
+        self.observation_size = rules.observation.dtype.itemsize // 4
+        self.table = rules.pack(self.setup)
+        self.engine = engine.engine_of(rules)
+
+    def new(self, seed: int | None = None, log: list[Event] | None = None) -> State:
+        """Deal a game. What chance did is appended to `log`, if one is given."""
+        seed = checked_seed(seed)
+        state = self.blank()
+        with listening(self.rules, log) as buffer:
+            self.engine.deal(state.position, state.table, self.players, seed, buffer)
+            self.engine.advance(
+                state.position, state.table, engine.NO_ACTION, engine.TO_DECISION, buffer
+            )
+        return state
+
+    def blank(self) -> State:
+        """Return a state that holds the setup and is otherwise zero, for a caller to fill."""
+        return State(self, self.rules.position(), self.rules.table.copy_of(self.table))
+
+    def from_dict(self, data: Mapping[str, Any]) -> State:
+        """Check a position from `State.to_dict`, edited or not, and take its forced steps."""
+        return positions.read(self, data)
+
+    def rollouts(self, state: State, n: int = 1000, seed: int | None = None) -> Rollouts:
+        """Play `n` random games from `state`, each from a new `resample` for the seat to move."""
+        wins, scores, _ = self.counted_rollouts(state, n, seed)
+        return Rollouts(wins, scores)
+
+    def counted_rollouts(
+        self, state: State, n: int, seed: int | None
+    ) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
+        """Return the wins and scores of `rollouts`, and the decisions that each one took."""
+        self.check_own(state)
+        n, seed = whole(n, "n", 1, MAX_ROLLOUTS), checked_seed(seed)
+        wins, scores = np.empty((n, self.players)), np.empty((n, self.players), np.int64)
+        decisions = np.empty(n, np.int64)
+        scratch = self.rules.position()
+        for first in range(0, n, ROLLOUTS_PER_CALL):
+            engine.rollouts(
+                self.engine.calls, state.position, state.table, scratch, seed,
+                first, min(ROLLOUTS_PER_CALL, n - first), scores, wins, decisions,
+            )  # fmt: skip
+        return wins, scores, decisions
+
+    def check_own(self, state: Any) -> None:
+        """Refuse anything but a state of this game and setup."""
+        if not isinstance(state, State):
+            raise InputError(f"expected a State, not {shown(state)}")
+        if state.game != self:
+            raise InputError(f"the state is of another game or setup: {state.game}, not {self}")
+
+    def action_index(self, action: Any) -> int:
+        """Return the index of an action that is given by index or by name."""
+        if not isinstance(action, str):
+            return whole(action, "an action that is no name", 0, self.num_actions - 1, ActionError)
+        index = _indices(self.action_names).get(tidy(action))
+        if index is None:
+            raise ActionError(unknown("action", action, self.action_names))
+        return index
+
+    @functools.cached_property
+    def setup_dict(self) -> dict[str, Any]:
+        """The whole setup as plain JSON data. Do not change it."""
+        return self.setup.model_dump(mode="json")
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        return other is self or (other.rules is self.rules and other.setup_dict == self.setup_dict)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.players))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.rules.package, self.setup.model_dump_json())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Game:
+        return self
+
+    def __repr__(self) -> str:
+        given = sorted(self.setup.model_fields_set | {"players"})
+        keys = "".join(f", {key}={shown(self.setup_dict[key])}" for key in given)
+        return f"make({self.name!r}{keys})"
+
+
+@functools.cache
+def _indices(names: tuple[str, ...]) -> dict[str, int]:
+    return {tidy(name): index for index, name in enumerate(names)}
+
+
+@functools.lru_cache(maxsize=64)
+def _unpickle(package: str, setup: str) -> Game:
+    return Game(import_module(package).RULES, json.loads(setup))

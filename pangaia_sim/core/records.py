@@ -1,0 +1,84 @@
+"""Fixed-size records, declared once and used by kernels, NumPy and Python alike."""
+
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+
+# A record's array field. Python indexes it `a[i][j]`; a kernel may also write `a[i, j]`.
+Array: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Field:
+    """The type and shape of one field, and what else its kind of record needs to know."""
+
+    kind: type
+    shape: tuple[int, ...] = ()
+    low: float = 0.0
+    high: float = 1.0
+    labels: tuple[str, ...] = ()
+    default: float = 0.0
+
+
+def field(kind: type, *shape: int) -> Any:
+    """Declare a field. Use signed integers only: numba turns mixed signs into floats."""
+    return Field(kind, shape)
+
+
+def feature(*shape: int, low: float = 0.0, high: float = 1.0) -> Any:
+    """Declare a float32 field of an observation, with the bounds that it never leaves."""
+    return Field(np.float32, shape, low=low, high=high)
+
+
+def column(*labels: str) -> Any:
+    """Declare a column of the results: a count, or with labels the index of one of them."""
+    return Field(np.int32, labels=labels)
+
+
+def weight(default: float) -> Any:
+    """Declare a named option of a heuristic."""
+    return Field(np.float32, default=default)
+
+
+class Record:
+    """A C struct. A subclass lists fields, after those that it inherits.
+
+    The class annotates kernels' arguments, `dtype` makes NumPy arrays of it, and calling it
+    gives a zeroed ctypes struct. Assigning to such a struct wraps silently, so check first.
+    """
+
+    fields: ClassVar[dict[str, Field]] = {}
+    dtype: ClassVar[np.dtype[np.void]]
+    struct: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = cls.fields | {k: v for k, v in vars(cls).items() if isinstance(v, Field)}
+        cls.dtype = np.dtype([(k, v.kind, v.shape) for k, v in cls.fields.items()], align=True)
+        members = [(name, np.ctypeslib.as_ctypes_type(cls.dtype[name])) for name in cls.fields]
+        cls.struct = type(cls.__name__, (ctypes.Structure,), {"_fields_": members, "__slots__": ()})
+
+    def __new__(cls, **values: Any) -> Self:
+        return cls.struct(**values)
+
+    @classmethod
+    def copy_of(cls, source: Any) -> Self:
+        """Return a new record with the bytes of another, or of a `bytes` or a NumPy row."""
+        return cls.struct.from_buffer_copy(source)
+
+
+def address(value: Any) -> int:
+    """Return where a record or a C-contiguous array lies. The caller keeps it alive."""
+    if isinstance(value, np.ndarray):
+        if not value.flags.c_contiguous:
+            raise ValueError("a kernel needs a C-contiguous array")
+        return value.ctypes.data
+    return ctypes.addressof(value)
+
+
+def as_bytes(record: Any) -> bytes:
+    """Return a record's memory."""
+    return bytes(record)

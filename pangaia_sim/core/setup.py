@@ -1,0 +1,129 @@
+"""Validated data: the base of every setup and position, and errors that name the cause."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from pangaia_sim.core.errors import InputError, SetupError, lookup, shown, tidy, whole
+
+M = TypeVar("M", bound="Model")
+MAX_ITEMS = 1000  # In any list of a setup.
+
+
+class Model(BaseModel):
+    """Frozen data whose keys may be typed in any letter case, and may not be unknown."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        fields, known = cls.model_fields, {}
+        for key, value in data.items():
+            name = key if key in fields else lookup(key, fields, "key")
+            if name in known:
+                raise ValueError(f"the key {name!r} is given twice")
+            known[name] = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+        return known
+
+
+class Setup(Model):
+    """A game's setup keys. Each has a description, which `pangaia setup` prints.
+
+    Every value is bounded by what the game's records can hold. A default that follows other keys
+    is a `default_factory` that takes the keys before it.
+    """
+
+    players: int
+
+
+def between(low: int, high: int) -> Any:
+    """For `Annotated[int, ...]`: a whole number in a range; no boolean, float or string."""
+    return BeforeValidator(lambda value: whole(value, "it", low, high))
+
+
+def named(names: Iterable[str], kind: str) -> Any:
+    """For `Annotated[str, ...]`: one of some names, however it is spelt."""
+    return BeforeValidator(lambda value: lookup(value, names, kind))
+
+
+Flag = Annotated[bool, Field(strict=True)]
+
+
+def validate(model: type[M], data: Any, subject: str, error: type[InputError]) -> M:
+    """Build a model, or raise one line on its first fault. Lists are counted from 1 in it."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as faults:
+        fault = faults.errors()[0]
+    path = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
+    if fault["type"] == "value_error":
+        message = str(fault["ctx"]["error"]).removeprefix("it ")
+    elif fault["type"] == "missing":
+        message = "is missing"
+    else:
+        message = fault["msg"].replace("Input should", "must").replace("tuple", "list")
+        message = f"{message[0].lower()}{message[1:]}, not {shown(fault['input'])}"
+    joint = " " if message.startswith(("must ", "is ")) else ": "
+    raise error(f"{subject}: {path}{joint}{message}" if path else f"{subject}: {message}")
+
+
+def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
+    """Build a setup from keys, of which a dotted one, like `slots.1.cost`, changes one part."""
+    dotted = {k: v for k, v in keys.items() if isinstance(k, str) and "." in k}
+    plain = {k: v for k, v in keys.items() if k not in dotted}
+    if not dotted:
+        return validate(model, plain, subject, SetupError)
+    try:
+        plain = {lookup(k, model.model_fields, "key"): v for k, v in plain.items()}
+        wholes = _parts_to_change(model, plain)
+        for key, value in dotted.items():
+            head, *path = key.split(".")
+            head = lookup(head, model.model_fields, "key")
+            plain[head] = wholes[head] = _changed(wholes.get(head), path, value, key)
+    except InputError as error:
+        raise SetupError(f"{subject}: {error}") from None
+    return validate(model, plain, subject, SetupError)
+
+
+def _parts_to_change(model: type[Model], plain: dict[str, Any]) -> dict[str, Any]:
+    """Spell out every key's value. Keys that only agree after the changes are left as given."""
+    try:
+        return model.model_validate(plain).model_dump(mode="json")
+    except ValidationError:
+        players = {key: plain[key] for key in plain.keys() & {"players"}}
+        defaults = validate(model, players, "defaults", InputError).model_dump(mode="json")
+        return defaults | copy.deepcopy(plain)
+
+
+def _changed(old: Any, path: list[str], value: Any, key: str) -> Any:
+    if not path:
+        return value
+    if len(path) > 8:
+        raise InputError(f"the key {shown(key)} has too many parts")
+    step, rest = path[0].strip(), path[1:]
+    if isinstance(old, list | tuple):
+        if not (step.isascii() and step.isdigit() and len(step) < 5 and 1 <= int(step) < MAX_ITEMS):
+            raise InputError(f"in {shown(key)}, {shown(step)} must be a position, counted from 1")
+        items = [*old, *({} for _ in range(int(step) - len(old)))]
+        items[int(step) - 1] = _changed(items[int(step) - 1], rest, value, key)
+        return items
+    if old is None or isinstance(old, Mapping):
+        parts = dict(old or {})
+        name = next((known for known in parts if tidy(str(known)) == tidy(step)), step)
+        return parts | {name: _changed(parts.get(name), rest, value, key)}
+    raise InputError(f"in {shown(key)}, the value {shown(old)} has no part {shown(step)}")
