@@ -1,0 +1,40 @@
+"""Planet of the Gods: claim a mountain layer by layer, wall rivals off, and fight for the top."""
+
+from pangaia_sim.core.contract import Rules
+from pangaia_sim.games.gods.narration import describe, narrate
+from pangaia_sim.games.gods.observation import Observation, observe
+from pangaia_sim.games.gods.positions import read, write
+from pangaia_sim.games.gods.powers import resample
+from pangaia_sim.games.gods.scoring import Columns, outcome, report
+from pangaia_sim.games.gods.setup import GodsSetup
+from pangaia_sim.games.gods.state import ACTION_NAMES, Happening, Position, Table, pack
+from pangaia_sim.games.gods.text import text
+from pangaia_sim.games.gods.turns import deal, offer, step
+
+RULES = Rules(
+    name="gods",
+    title="Planet of the Gods",
+    version=1,
+    setup=GodsSetup,
+    actions=ACTION_NAMES,
+    events=Happening,
+    position=Position,
+    table=Table,
+    observation=Observation,
+    columns=Columns,
+    deal=deal,
+    offer=offer,
+    step=step,
+    observe=observe,
+    resample=resample,
+    outcome=outcome,
+    report=report,
+    pack=pack,
+    cooperative=lambda setup: False,
+    write=write,
+    read=read,
+    text=text,
+    describe=describe,
+    narrate=narrate,
+    package=__name__,
+)

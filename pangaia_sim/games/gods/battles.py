@@ -1,0 +1,55 @@
+"""Battles for the top."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.chance import below
+from pangaia_sim.core.contract import emit
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.games.gods.board import NOWHERE, TOP
+from pangaia_sim.games.gods.land import stand_on_top
+from pangaia_sim.games.gods.state import Happening, Position, Source, Table
+
+
+@inline_kernel
+def rival_of(s: Position, seat: int, k: int) -> int:
+    """The seat `k` places after another, for `k` up to the number of players."""
+    return seat + k - (s.players if seat + k >= s.players else 0)
+
+
+@inline_kernel
+def spin(s: Position, t: Table, seat: int) -> int:
+    number = t.spinner[below(s.chance, Source.SPINS + seat, t.sectors)]
+    emit(s, Happening.SPIN, seat, number, s.war_cry[seat], 0)
+    return number + s.war_cry[seat]
+
+
+@inline_kernel
+def fallback(s: Position, t: Table, seat: int) -> int:
+    """Where a seat's pawn stops if it loses a battle."""
+    space = s.pawn[seat]
+    for _ in range(t.retreat):
+        space = space if s.link[space] == NOWHERE else s.link[space]
+    return space
+
+
+@kernel
+def battle(s: Position, t: Table, holder: int, rival: int) -> None:
+    lead = 0
+    while lead == 0:
+        lead = spin(s, t, holder)
+        lead -= spin(s, t, rival)
+    winner, loser = (holder, rival) if lead > 0 else (rival, holder)
+    for seat in (holder, rival):
+        s.war_cry[seat] = 0
+        s.battles[seat] += 1
+    s.battles_won[winner] += 1
+    emit(s, Happening.BATTLE, winner, loser, int(winner == rival), 0)
+
+    stop = fallback(s, t, loser)
+    emit(s, Happening.RETREAT, loser, s.pawn[loser], stop, 0)
+    s.pawn[loser] = stop
+    if winner == rival:
+        s.spaces[TOP], s.link[TOP] = rival, s.pawn[rival]
+        s.territory[holder] -= 1
+        s.territory[rival] += 1
+        stand_on_top(s, rival)

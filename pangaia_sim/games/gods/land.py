@@ -1,0 +1,127 @@
+"""Claiming, walking, and walls."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import lowest
+from pangaia_sim.core.jit import inline_kernel
+from pangaia_sim.games.gods.board import (
+    ADJACENT,
+    LAYER,
+    NEIGHBOUR,
+    NOWHERE,
+    ON_LAYERS,
+    ONLY,
+    ONWARD,
+    TOP,
+    WALL_SITES,
+    WORDS,
+)
+from pangaia_sim.games.gods.setup import MAX_AMOUNT
+from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
+
+
+@inline_kernel
+def when(condition: bool, bits: int) -> int:
+    """A set, or the empty one if the condition fails. It has no branch to mispredict."""
+    return bits & -int(condition)
+
+
+@inline_kernel
+def surroundings(s: Position, space: int) -> int:
+    """What lies next to a space, for `directions_to`: four bits for each thing it could be."""
+    around = 0
+    for direction in range(4):
+        around |= 1 << (4 * s.spaces[NEIGHBOUR[space, direction]] + direction)
+    return around
+
+
+@inline_kernel
+def directions_to(around: int, content: int) -> int:
+    """The set of directions in which some `surroundings` hold a seat's land, FREE or WALLED."""
+    return (around >> (4 * content)) & 0b1111
+
+
+@inline_kernel
+def claimable(s: Position, t: Table, seat: int, word: int) -> int:
+    """One word of the set of spaces that a seat reaches and can pay for."""
+    pawn = s.pawn[seat]
+    reach = ONWARD[pawn, word] | when(pawn == TOP, s.border[seat, word])
+    layers = t.layers_for_population[min(s.population[seat], MAX_AMOUNT)]
+    return reach & s.free[word] & ON_LAYERS[layers, word]
+
+
+@inline_kernel
+def wall_sites(s: Position, t: Table, seat: int, word: int) -> int:
+    """One word of the set of spaces on which the seat to move may build."""
+    may_build = (s.walls < t.walls_per_turn) & (s.resources[seat] >= t.wall_cost)
+    return when(may_build, WALL_SITES[t.wall_range, s.pawn[seat], word] & s.free[word])
+
+
+@inline_kernel
+def fill(s: Position, space: int, content: int) -> None:
+    s.spaces[space] = content
+    for word in range(WORDS):
+        s.free[word] &= ~ONLY[space, word]
+
+
+@inline_kernel
+def settle(s: Position, seat: int, space: int, link: int) -> None:
+    """Make a free space a seat's territory."""
+    fill(s, space, seat)
+    s.link[space] = link
+    s.territory[seat] += 1
+    for word in range(WORDS):
+        s.border[seat, word] |= when(space != TOP, ADJACENT[space, word])
+
+
+@inline_kernel
+def link_from_top(s: Position, seat: int, space: int) -> int:
+    """The first of a space's neighbours that is the holder's and is not the top, or NOWHERE."""
+    own = 0
+    for direction in range(4):
+        other = NEIGHBOUR[space, direction]
+        own |= when((s.spaces[other] == seat) & (other != TOP), 1 << direction)
+    return NEIGHBOUR[space, lowest(own)] if own != 0 else NOWHERE
+
+
+@inline_kernel
+def stand_on_top(s: Position, seat: int) -> None:
+    s.pawn[seat] = TOP
+    if s.top_round[seat] == 0:
+        s.top_round[seat] = s.round
+
+
+@inline_kernel
+def claim(s: Position, t: Table, seat: int, space: int) -> None:
+    layer, pawn = LAYER[space], s.pawn[seat]
+    s.population[seat] += t.population_gain[layer] - t.claim_cost[layer]
+    s.resources[seat] += t.resource_gain[layer]
+    if pawn == TOP:
+        settle(s, seat, space, link_from_top(s, seat, space))
+        return
+    settle(s, seat, space, pawn)
+    s.pawn[seat] = space
+    if space == TOP:
+        stand_on_top(s, seat)
+
+
+@inline_kernel
+def walk(s: Position, seat: int, direction: int) -> None:
+    s.pawn[seat] = NEIGHBOUR[s.pawn[seat], direction]
+
+
+@inline_kernel
+def build_wall(s: Position, t: Table, seat: int, space: int) -> None:
+    fill(s, space, WALLED)
+    s.resources[seat] -= t.wall_cost
+    s.walls += 1
+    s.walls_built[seat] += 1
+
+
+@inline_kernel
+def remove_wall(s: Position, seat: int, direction: int) -> None:
+    space = NEIGHBOUR[s.pawn[seat], direction]
+    s.spaces[space] = FREE
+    for word in range(WORDS):
+        s.free[word] |= ONLY[space, word]
+    s.walls_broken[seat] += 1

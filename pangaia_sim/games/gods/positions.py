@@ -1,0 +1,202 @@
+"""Positions as plain data: writing them, and reading them back with every check."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pangaia_sim.core.bits import bitset
+from pangaia_sim.core.errors import PositionError, lookup
+from pangaia_sim.core.positions import require
+from pangaia_sim.core.setup import Flag, Model, between, named, validate
+from pangaia_sim.games.gods.board import NAMES, NOWHERE, SPACES, TOP, neighbours
+from pangaia_sim.games.gods.layout import read_board, read_links, space_number, write_board
+from pangaia_sim.games.gods.setup import (
+    MAX_AMOUNT,
+    MAX_KINDS,
+    MAX_MARCH,
+    MAX_TURNS,
+    MAX_WALLS_PER_TURN,
+    SEATS,
+    GodsSetup,
+)
+from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+MAX_STOCK = 1_000_000  # Far above any game's, and low enough for its points to fit an int32.
+STOCKS = ("population", "resources", "war_cry")
+COUNTS = ("battles", "battles_won", "walls_built", "walls_broken", "top_round", "top_turns")
+
+Stock = Annotated[int, between(0, MAX_STOCK)]
+Round = Annotated[int, between(0, MAX_TURNS)]
+
+
+class Seat(Model):
+    pawn: str | None = None
+    population: Stock | None = None
+    resources: Stock | None = None
+    war_cry: Stock = 0
+    hand: tuple[str, ...] = ()
+    played: tuple[str, ...] = ()
+    battles: Stock = 0
+    battles_won: Stock = 0
+    walls_built: Stock = 0
+    walls_broken: Stock = 0
+    top_round: Round = 0
+    top_turns: Round = 0
+
+
+class Turn(Model):
+    phase: Annotated[str, named([phase.name.lower() for phase in Phase], "phase")] = "act"
+    moves: Annotated[int, between(0, 1 + MAX_MARCH)] = 1
+    walls: Annotated[int, between(0, MAX_WALLS_PER_TURN)] = 0
+    played: Flag = False
+    battled: Flag = False
+    picked_up: str | None = None
+
+
+class Written(Model):
+    board: list[str] | None = None
+    links: dict[str, str | None] | None = None
+    seats: list[Seat] | None = None
+    turn: Turn | None = None
+
+
+def card_names(setup: GodsSetup, counts: Any) -> list[str]:
+    """Spell out counts by kind."""
+    return [card.name for kind, card in enumerate(setup.powers) for _ in range(counts[kind])]
+
+
+def write(state: State) -> dict[str, Any]:
+    s, setup = state.position, state.game.setup
+    return {
+        "board": write_board(s),
+        "links": {
+            NAMES[space]: None if link == NOWHERE else NAMES[link]
+            for space, link in enumerate(s.link)
+            if s.spaces[space] < SEATS and NAMES[space] not in setup.corners
+        },
+        "seats": [
+            {"pawn": NAMES[s.pawn[seat]]}
+            | {key: getattr(s, key)[seat] for key in STOCKS}
+            | {key: card_names(setup, getattr(s, key)[seat]) for key in ("hand", "played")}
+            | {key: getattr(s, key)[seat] for key in COUNTS}
+            for seat in range(s.players)
+        ],
+        "turn": {
+            "phase": Phase(s.phase).name.lower(),
+            "moves": s.moves,
+            "walls": s.walls,
+            "played": bool(s.has_played),
+            "battled": bool(s.has_battled),
+            "picked_up": None if s.picked_up == NO_CARD else setup.powers[s.picked_up].name,
+        },
+    }
+
+
+def read(state: State, data: dict[str, Any]) -> None:
+    given = validate(Written, data, "position", PositionError)
+    s, setup = state.position, state.game.setup
+    require(1 <= s.round <= setup.turns, f"round must be from 1 to {setup.turns}, not {s.round}")
+    require(not s.truncated, "Planet of the Gods is never truncated")
+    seats = [Seat()] * s.players if given.seats is None else given.seats
+    require(len(seats) == s.players, f"seats lists {len(seats)} seats for {s.players} players")
+
+    read_board(s, state.table, given.board)
+    read_links(s, state.table, given.links or {})
+    _read_cards(s, setup, seats)
+    for seat, written in enumerate(seats):
+        _read_seat(state, seat, written)
+    if s.over:
+        _read_end(s, setup, given.turn)
+    else:
+        _read_turn(s, setup, given.turn or Turn())
+    for seat in range(s.players):
+        _check_room(s, setup, seat)
+
+
+def _kind(setup: GodsSetup, name: str) -> int:
+    names = [card.name for card in setup.powers]
+    return names.index(name if name in names else lookup(name, names, "card", PositionError))
+
+
+def _read_cards(s: Position, setup: GodsSetup, seats: list[Seat]) -> None:
+    s.deck[: len(setup.powers)] = [card.copies for card in setup.powers]
+    for seat, written in enumerate(seats):
+        for pile, names in ((s.hand[seat], written.hand), (s.played[seat], written.played)):
+            for name in names:
+                kind = _kind(setup, name)
+                card = setup.powers[kind]
+                require(s.deck[kind], f"the deck has only {card.copies} of {card.name!r}")
+                s.deck[kind] -= 1
+                pile[kind] += 1
+        s.cards[seat] = len(written.hand)
+        s.held[seat] = bitset(kind for kind in range(MAX_KINDS) if s.hand[seat][kind])
+    s.deck_size = sum(s.deck)
+
+
+def _read_seat(state: State, seat: int, written: Seat) -> None:
+    s, t = state.position, state.table
+    holder = s.spaces[TOP] == seat
+    pawn = TOP if holder else t.corner[seat]
+    if written.pawn is not None:
+        pawn = space_number(written.pawn)
+    require(s.spaces[pawn] == seat, f"seat {seat}'s pawn on {NAMES[pawn]} is off its territory")
+    require(pawn == TOP or not holder, f"seat {seat} owns the top, so its pawn must stand there")
+    require(written.battles_won <= written.battles, f"seat {seat} won more battles than it fought")
+    require(written.top_round <= s.round, f"seat {seat}'s top_round is still to come")
+    ended = s.round - (seat >= s.player and not s.over)
+    require(written.top_turns <= ended, f"seat {seat}'s top_turns is more than its {ended} turns")
+
+    s.pawn[seat] = pawn
+    starts = {"population": t.start_population, "resources": t.start_resources[seat]}
+    for key in STOCKS + COUNTS:
+        value = getattr(written, key)
+        getattr(s, key)[seat] = starts[key] if value is None else value
+    if holder and not written.top_round:
+        s.top_round[seat] = s.round
+
+
+def _read_end(s: Position, setup: GodsSetup, turn: Turn | None) -> None:
+    is_last = (s.round, s.player) == (setup.turns, s.players - 1)
+    require(is_last, f"the game is over only after seat {s.players - 1} in round {setup.turns}")
+    require(turn in (None, Turn(moves=0)), "the game is over, but a turn is under way")
+    s.picked_up = NO_CARD
+
+
+def _read_turn(s: Position, setup: GodsSetup, turn: Turn) -> None:
+    seat = s.player
+    s.phase, s.moves, s.walls = Phase[turn.phase.upper()], turn.moves, turn.walls
+    s.has_played, s.has_battled = turn.played, turn.battled
+    s.picked_up = NO_CARD if turn.picked_up is None else _kind(setup, turn.picked_up)
+    older = [number - (kind == s.picked_up) for kind, number in enumerate(s.hand[seat])]
+    require(min(older) >= 0, f"the card picked up this turn is not in seat {seat}'s hand")
+    s.ready = 0 if turn.played else bitset(kind for kind, number in enumerate(older) if number)
+
+    # The card of this turn is one of those that the seat has played.
+    played = [
+        card for kind, card in enumerate(setup.powers) if turn.played and s.played[seat][kind]
+    ]
+    require(played or not turn.played, f"a card was played this turn, but seat {seat} lists none")
+    most = 1 + max((card.march for card in played), default=0)
+    most -= setup.pickup_uses_move and turn.picked_up is not None
+    require(turn.moves <= most, f"{turn.moves} moves are left, of at most {most}")
+    require(
+        turn.walls <= setup.walls_per_turn,
+        f"{turn.walls} walls were built this turn, of at most {setup.walls_per_turn}",
+    )
+    require(s.spaces[TOP] < SEATS or not turn.battled, "there was a battle, but no holder")
+    if s.phase == Phase.EARTHQUAKE:
+        require(any(card.earthquake for card in played), "no Earthquake was played this turn")
+        by_a_wall = any(s.spaces[space] == WALLED for space in neighbours(s.pawn[seat]))
+        require(by_a_wall, "the Earthquake has no wall next to the pawn")
+
+
+def _check_room(s: Position, setup: GodsSetup, seat: int) -> None:
+    """Refuse numbers that could outgrow the limit, so that every later position can be read."""
+    events = setup.turns - s.round + (seat > s.player)
+    cards = s.deck_size + sum(s.cards)
+    room = MAX_STOCK - MAX_AMOUNT * (SPACES - sum(s.territory) + events + cards)
+    for key in STOCKS:
+        require(getattr(s, key)[seat] <= room, f"seat {seat}'s {key} is above the limit of {room}")

@@ -1,0 +1,95 @@
+"""The two decks: Random Events and God's Power cards."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import bit
+from pangaia_sim.core.chance import below, weighted
+from pangaia_sim.core.contract import emit
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.games.gods.land import when
+from pangaia_sim.games.gods.setup import MAX_AMOUNT, MAX_KINDS, SEATS
+from pangaia_sim.games.gods.state import NO_CARD, Happening, Phase, Position, Source, Table
+
+
+@inline_kernel
+def draw_event(s: Position, t: Table, seat: int) -> None:
+    card = below(s.chance, Source.EVENTS + seat, t.event_cards)
+    population = max(t.event_population[card], -s.population[seat])
+    resources = max(t.event_resources[card], -s.resources[seat])
+    s.population[seat] += population
+    s.resources[seat] += resources
+    emit(s, Happening.EVENT, seat, card, population, resources)
+
+
+@inline_kernel
+def draw_power(s: Position, seat: int) -> int:
+    """Move a random card from the deck to a hand, and return its kind."""
+    kind = weighted(s.chance, Source.CARDS + seat, s.deck)
+    s.deck[kind] -= 1
+    s.hand[seat, kind] += 1
+    s.held[seat] |= bit(kind)
+    return kind
+
+
+@inline_kernel
+def pick_up(s: Position, t: Table, seat: int) -> None:
+    s.picked_up = draw_power(s, seat)
+    s.deck_size -= 1
+    s.cards[seat] += 1
+    s.moves -= t.pickup_uses_move
+    emit(s, Happening.PICKUP, seat, s.picked_up, 0, 0)
+
+
+@inline_kernel
+def playable(s: Position, t: Table, seat: int, by_a_wall: bool) -> int:
+    """The set of kinds that the seat to move may play."""
+    affordable = (
+        t.kinds_for_population[min(s.population[seat], MAX_AMOUNT)]
+        & t.kinds_for_resources[min(s.resources[seat], MAX_AMOUNT)]
+    )
+    return s.ready & affordable & ~when(not by_a_wall, t.earthquakes)
+
+
+@inline_kernel
+def play(s: Position, t: Table, seat: int, kind: int) -> None:
+    s.hand[seat, kind] -= 1
+    s.held[seat] &= ~when(s.hand[seat, kind] == 0, bit(kind))
+    s.cards[seat] -= 1
+    s.played[seat, kind] += 1
+    s.has_played, s.ready = 1, 0
+
+    population = s.population[seat] - t.population_price[kind] + t.fertility[kind]
+    for other in range(SEATS):
+        s.population[other] = max(s.population[other] - t.plague[kind], 0)
+    s.population[seat] = population
+    s.resources[seat] += t.harvest[kind] - t.resource_price[kind]
+    s.war_cry[seat] += t.war_cry[kind]
+    s.moves += t.march[kind]
+    s.phase = Phase.EARTHQUAKE if t.earthquake[kind] else Phase.ACT
+
+
+@kernel
+def resample(s: Position, t: Table, seat: int) -> None:
+    """Put the rivals' hands back into the deck, and deal them as many cards again."""
+    for rival in range(s.players):
+        if rival != seat:
+            s.held[rival] = 0
+            for kind in range(MAX_KINDS):
+                s.deck[kind] += s.hand[rival, kind]
+                s.hand[rival, kind] = 0
+    for rival in range(s.players):
+        if rival != seat:
+            _deal_hand(s, rival)
+
+
+@kernel
+def _deal_hand(s: Position, seat: int) -> None:
+    """Everyone saw whether the mover picked a card up this turn: that one cannot be played yet."""
+    moving = seat == s.player
+    has_new_card = moving and s.picked_up != NO_CARD
+    for _ in range(s.cards[seat] - has_new_card):
+        draw_power(s, seat)
+    if moving:
+        s.ready = 0 if s.has_played else s.held[seat]
+    if has_new_card:
+        s.picked_up = draw_power(s, seat)

@@ -1,0 +1,116 @@
+"""A position as text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from pangaia_sim.games.gods.board import COLUMNS, LAYER, NAMES, NOWHERE, SIDE, TOP
+from pangaia_sim.games.gods.narration import card_text, counted
+from pangaia_sim.games.gods.positions import card_names
+from pangaia_sim.games.gods.state import FREE, NO_CARD, WALLED, Phase, Position
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+KEY = (
+    "[0]  a seat's pawn",
+    " 0   its territory",
+    "###  a wall",
+    ". : - = ^  free, from layer 1 to the top",
+)
+GROUND = ".:-=^"  # A free space, by layer.
+
+
+def text(state: State, seat: int | None) -> str:
+    open_hands = range(state.game.players) if seat is None or state.over else [seat]
+    sections = (
+        [_headline(state)],
+        _board(state.position),
+        _seats(state),
+        _cards(state, list(open_hands)),
+        [] if state.over else [_turn(state)],
+    )
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def _headline(state: State) -> str:
+    if not state.over:
+        when = f"round {state.round} of {state.game.setup.turns}"
+        return f"Planet of the Gods, {when}: seat {state.player} to move"
+    winners = [str(seat) for seat, share in enumerate(state.wins()) if share]
+    result = "seat {} wins" if len(winners) == 1 else "seats {} share the win"
+    return f"Planet of the Gods is over: {result.format(' and '.join(winners))}"
+
+
+def _space(s: Position, space: int) -> str:
+    content = s.spaces[space]
+    if content == WALLED:
+        return "###"
+    if content == FREE:
+        return f" {GROUND[LAYER[space]]} "
+    return f"[{content}]" if s.pawn[content] == space else f" {content} "
+
+
+def _board(s: Position) -> list[str]:
+    rim = f"   +{'-' * (3 * SIDE + 2)}+"
+    lines = ["      " + "  ".join(COLUMNS), rim]
+    for row in range(SIDE):
+        spaces = "".join(_space(s, SIDE * row + column) for column in range(SIDE))
+        lines.append(f" {row + 1} | {spaces} |   {KEY[row] if row < len(KEY) else ''}".rstrip())
+    return [*lines, rim]
+
+
+def _fallback(state: State, seat: int) -> str:
+    s = state.position
+    space = s.pawn[seat]
+    for _ in range(state.game.setup.retreat):
+        if s.link[space] != NOWHERE:
+            space = s.link[space]
+    return NAMES[space]
+
+
+def _seats(state: State) -> list[str]:
+    s = state.position
+    heads = ("seat", "pawn", "back to", "territory", "resources", "population", "cards", "score")
+    lines = ["  ".join(heads)]
+    for seat, score in enumerate(state.scores()):
+        cells = (
+            seat, "top" if s.pawn[seat] == TOP else NAMES[s.pawn[seat]], _fallback(state, seat),
+            s.territory[seat], s.resources[seat], s.population[seat], s.cards[seat], score,
+        )  # fmt: skip
+        line = "  ".join(f"{cell:>{len(head)}}" for head, cell in zip(heads, cells, strict=True))
+        lines.append(line + (f"  War Cry +{s.war_cry[seat]}" if s.war_cry[seat] else ""))
+    return lines
+
+
+def _cards(state: State, open_hands: list[int]) -> list[str]:
+    s, setup = state.position, state.game.setup
+    if not setup.powers:
+        return []
+    played = Counter(name for pile in s.played for name in card_names(setup, pile))
+    listed = ", ".join(
+        f"{played[card.name]} {card.name}" for card in setup.powers if played[card.name]
+    )
+    lines = [f"Power cards: {s.deck_size} in the deck; played: {listed or 'none'}"]
+    for seat in open_hands:
+        lines.append(f"seat {seat} holds{':' if s.cards[seat] else ' none'}")
+        for kind, card in enumerate(setup.powers):
+            if number := s.hand[seat][kind]:
+                new = " (one is new)" if (seat, kind) == (s.player, s.picked_up) else ""
+                lines.append(f"  {number} {card.name}{new}: {card_text(card)}")
+    return lines
+
+
+def _turn(state: State) -> str:
+    s = state.position
+    deeds = {
+        f"built {counted(s.walls, 'wall')}": s.walls,
+        "played a card": s.has_played,
+        "picked up a card": s.picked_up != NO_CARD,
+        "battled": s.has_battled,
+    }
+    parts = [f"{counted(s.moves, 'move')} left", *(deed for deed, done in deeds.items() if done)]
+    if s.phase == Phase.EARTHQUAKE:
+        parts.append("now chooses the wall that the Earthquake brings down")
+    return f"This turn: {', '.join(parts)}"
