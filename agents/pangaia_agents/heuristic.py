@@ -1,0 +1,86 @@
+"""The `heuristic` agent: it plays the action that the game's heuristic rates highest."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pangaia_agents.heuristics import Ratings, heuristic_of
+from pangaia_sim.core.agents import CompiledAgent
+from pangaia_sim.core.bits import but_lowest, lowest
+from pangaia_sim.core.chance import below, uniform
+from pangaia_sim.core.contract import Header
+from pangaia_sim.core.engine import Calls, random_action
+from pangaia_sim.core.errors import lookup
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.jit import entry, inline_kernel
+from pangaia_sim.core.memory import array_at, call, local
+from pangaia_sim.core.records import Array, Record, address, field
+from pangaia_sim.core.seats import Player
+from pangaia_sim.core.values import real
+
+MAX_WEIGHT = 1e6
+
+
+class Memory(Record):
+    rate: int = field(np.int64)  # The address of the game's `rate`.
+    weights: int = field(np.int64)
+    epsilon: float = field(np.float64)
+
+
+@inline_kernel
+def best_rated(game: Calls, s: Header, ratings: Array, stream: Array) -> int:
+    """The legal action with the highest rating. Ties are broken at random."""
+    best, top, ties = -1, np.float32(0), 0
+    for word in range(game.words):
+        left = s.legal[word]
+        while left != 0:
+            action = 64 * word + lowest(left)
+            left = but_lowest(left)
+            if best < 0 or ratings[action] > top:
+                best, top, ties = action, ratings[action], 1
+            elif ratings[action] == top:
+                ties += 1
+                best = action if below(stream, 0, ties) == 0 else best
+    return best
+
+
+@entry
+def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
+    stream = array_at(np.int64, stream_at, 1)
+    if m.epsilon > 0 and uniform(stream, 0) < m.epsilon:
+        return random_action(game, s, stream)
+    ratings = local(Ratings)
+    call(m.rate, s, table, m.weights, ratings)
+    return best_rated(game, s, ratings.of, stream)
+
+
+def resolve_weights(
+    game: Game, given: Mapping[str, Any], others: tuple[str, ...]
+) -> dict[str, float]:
+    """Return all of a heuristic's weights. `others` are the agent's other options, for errors."""
+    weights = heuristic_of(game.name).defaults(game.setup)
+    for key, value in given.items():
+        name = lookup(key, (*weights, *others), f"option for {game.name}")
+        weights[name] = real(value, name, -MAX_WEIGHT, MAX_WEIGHT)
+    return weights
+
+
+class HeuristicAgent(CompiledAgent):
+    """`epsilon` is its chance of a random move; the other options are the game's weights."""
+
+    def __init__(self, epsilon: float = 0.0, **weights: float) -> None:
+        self.epsilon = real(epsilon, "epsilon", 0, 1)
+        self.weights = weights
+
+    def options(self, game: Game) -> dict[str, Any]:
+        return {"epsilon": self.epsilon} | resolve_weights(game, self.weights, ("epsilon",))
+
+    def prepare(self, game: Game) -> Player:
+        heuristic = heuristic_of(game.name)
+        weights = heuristic.weights(**resolve_weights(game, self.weights, ("epsilon",)))
+        rate, _ = heuristic.entries
+        memory = Memory(rate=rate.address, weights=address(weights), epsilon=self.epsilon)
+        return Player(game, choose, memory, keep=weights)

@@ -1,0 +1,5 @@
+"""`python -m pangaia_sim` is the `pangaia` command."""
+
+from pangaia_sim.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,62 @@
+"""The `pangaia` command."""
+
+from __future__ import annotations
+
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import pangaia_sim
+from pangaia_sim.cli import commands
+from pangaia_sim.cli.terminal import printable
+from pangaia_sim.core.errors import InputError, unknown
+
+INTERRUPTED = 130
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"pangaia-sim {pangaia_sim.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Simulate, study and play Forests of Pangaia, Planet of the Gods and Sprout in Wasteland."""
+
+
+def _app(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_root)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    if not arguments[0].startswith("-"):
+        if arguments[0] not in names:
+            raise InputError(unknown("command", arguments[0], names))
+        names = [arguments[0]]
+    for name in names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit code. Bad input gets one line and no traceback."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        return _app(arguments)(arguments, prog_name="pangaia", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except (InputError, OSError, MemoryError) as error:
+        message = str(error) or "out of memory"
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer's errors share no public base class.
+            raise
+        message = " ".join(error.format_message().split())
+    print(f"error: {printable(message)}", file=sys.stderr)
+    return 2

@@ -1,0 +1,38 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pangaia_sim.core.errors import tidy
+from pangaia_sim.core.files import read_toml
+from pangaia_sim.core.values import parse_pair
+from pangaia_sim.games import GAMES
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
+Agents = Annotated[
+    list[str] | None,
+    typer.Option("--agent", "-a", metavar="AGENT", help="NAME or NAME:key=value,... Repeatable."),
+]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+Workers = Annotated[int | None, typer.Option(help="Threads; by default one for each core.")]
+SetupFile = Annotated[
+    Path | None, typer.Option("--setup", metavar="FILE.toml", help="As `pangaia setup` prints it.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="One setup key, like slots.1.cost=2."),
+]
+
+
+def setup_keys(file: Path | None, settings: list[str] | None) -> dict[str, Any]:
+    """Return the keys of a setup file, with those of `--set` in their place."""
+    from pangaia_sim.core.setup_files import keys_of
+
+    keys = keys_of(read_toml(file), str(file)) if file else {}
+    for key, value in (parse_pair(setting, "--set") for setting in settings or ()):
+        keys = {old: kept for old, kept in keys.items() if tidy(old) != tidy(key)} | {key: value}
+    return keys

@@ -1,0 +1,200 @@
+"""What an agent is, and how one is found by name."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import os
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from importlib import import_module, metadata
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.core.chance import MAX_SEED, checked_seed
+from pangaia_sim.core.errors import InputError, lookup, shown, unknown
+from pangaia_sim.core.seats import Player, decide_once
+from pangaia_sim.core.state import State
+from pangaia_sim.core.values import parse_options
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.game import Game
+
+GROUP = "pangaia_sim.agents"
+MAX_NAME = 4000
+
+
+class AgentError(InputError):
+    """An agent raised an exception or chose an illegal action. `position` is where, as a dict."""
+
+    position: dict[str, Any] | None = None
+
+
+class Agent:
+    """Plays a seat. `ps.agent` wraps anything with `act` or `act_batch` in one of these."""
+
+    name = ""  # As the results show it.
+
+    def act(self, state: State, rng: Any = None) -> int:
+        """Choose for the seat to move. `rng` is a NumPy generator, a seed or None."""
+        raise NotImplementedError
+
+    def options(self, game: Game) -> dict[str, Any]:
+        """Return every option's value in this game, or raise `InputError` if it cannot play it."""
+        return {}
+
+    def __repr__(self) -> str:
+        return f"agent({self.name!r})"
+
+
+def draw_seed(rng: Any) -> int:
+    if hasattr(rng, "integers"):
+        return int(rng.integers(MAX_SEED))
+    return rng.getrandbits(63) if hasattr(rng, "getrandbits") else checked_seed(rng)
+
+
+def check_live(state: Any) -> None:
+    if not isinstance(state, State):
+        raise InputError(f"an agent acts on a State, not on {shown(state)}")
+    if state.over:
+        raise InputError("the game is over, so no agent can act")
+
+
+class CompiledAgent(Agent):
+    """An agent that the arena and the environments run without Python. It defines `prepare`."""
+
+    def prepare(self, game: Game) -> Player:
+        """Allocate all that one thread needs to play this game."""
+        raise NotImplementedError
+
+    def player(self, game: Game) -> Player:
+        """Return this thread's `Player`, which is kept while the game stays the same."""
+        kept = vars(self).setdefault("_kept", threading.local())
+        if getattr(kept, "game", None) != game:
+            kept.player, kept.game = self.prepare(game), game
+        return kept.player
+
+    def act(self, state: State, rng: Any = None) -> int:
+        check_live(state)
+        game, stream = state.game, np.array([draw_seed(rng)], np.int64)
+        seat = self.player(game).seat
+        return decide_once(game.engine.calls, seat, state.position, state.table, stream)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_kept"}
+
+
+class PythonAgent(Agent):
+    """A user's function `(state, rng)`, or object with `act` or `act_batch`, as `inner`."""
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+        self.batched = hasattr(inner, "act_batch")
+        if not (self.batched or hasattr(inner, "act") or callable(inner)):
+            raise InputError(
+                f"{shown(inner)} is no agent: give a name, a function (state, rng), "
+                "or an object with act(state, rng) or act_batch(observations, masks)"
+            )
+        given = getattr(inner, "name", None) or getattr(inner, "__name__", None)
+        self.name = given if isinstance(given, str) else type(inner).__name__
+
+    def act(self, state: State, rng: Any = None) -> int:
+        check_live(state)
+        if self.batched:
+            chosen = self.act_batch(state.observe(state.player)[None], state.mask()[None])
+            return state.game.action_index(chosen[0])
+        if not isinstance(rng, np.random.Generator):
+            rng = np.random.default_rng(draw_seed(rng))
+        view = state.resample(state.player, draw_seed(rng))
+        return state.game.action_index(getattr(self.inner, "act", self.inner)(view, rng))
+
+    def act_batch(self, observations: NDArray[Any], masks: NDArray[Any]) -> NDArray[Any]:
+        chosen = np.asarray(self.inner.act_batch(observations, masks))
+        if chosen.shape != (len(masks),):
+            raise InputError(f"act_batch got {len(masks)} rows and returned shape {chosen.shape}")
+        return chosen
+
+    def options(self, game: Game) -> dict[str, Any]:
+        options = getattr(self.inner, "options", None)
+        return dict(options(game)) if callable(options) else {}
+
+
+def agent(spec: Any) -> Agent:
+    """Return an agent from `name`, `name:key=value,...`, `module.Name[:...]` or an object."""
+    if not isinstance(spec, str):
+        found = _wrap(_build(spec, {}, spec.__name__) if inspect.isclass(spec) else spec)
+        found.name = found.name or type(found).__name__
+        return found
+    if len(spec) > MAX_NAME:
+        raise InputError(f"an agent's name and options may have {MAX_NAME} characters at most")
+    name, _, text = (part.strip() for part in spec.partition(":"))
+    if name not in _registered() and text and _is_module_path(name, text):
+        attribute, _, text = text.partition(":")
+        name = f"{name}.{attribute.strip()}"
+    name, factory = _find(name)
+    options = parse_options(text, f"agent {shown(name)}")
+    label = options.pop("name", None)
+    found = _wrap(_build(factory, options, name))
+    spelt = ",".join(f"{key}={value}" for key, value in options.items())
+    found.name = str(label) if label is not None else f"{name}:{spelt}" if spelt else name
+    return found
+
+
+def _wrap(thing: Any) -> Agent:
+    return thing if isinstance(thing, CompiledAgent | PythonAgent) else PythonAgent(thing)
+
+
+def _is_module_path(name: str, text: str) -> bool:
+    """Whether `name:text` reads as `module:Name`, the way that entry points are written."""
+    ours = name.casefold() in _registered()
+    return not ours and text.partition(":")[0].strip().isidentifier()
+
+
+@functools.cache
+def _registered() -> dict[str, metadata.EntryPoint]:
+    return {point.name: point for point in metadata.entry_points(group=GROUP)}
+
+
+def _find(name: str) -> tuple[str, Any]:
+    if "." not in name or name in _registered():
+        name = lookup(name, sorted(_registered()), "agent")
+        target = _registered()[name]
+        module, attribute = target.module, target.attr
+    else:
+        module, _, attribute = name.rpartition(".")
+        if not all(part.isidentifier() for part in name.split(".")):
+            raise InputError(f"agent {shown(name)} is no import path, like my_agents.Greedy")
+        # A command, unlike a script, does not look in the folder that it is run from.
+        if os.curdir not in sys.path:
+            sys.path.append(os.curdir)
+    try:
+        home = import_module(module)
+    except Exception as error:
+        raise InputError(f"agent {name!r} cannot be imported: {error!r}") from error
+    if not hasattr(home, attribute):
+        public = (member for member in vars(home) if not member.startswith("_"))
+        raise InputError(f"in the module {module}: {unknown('agent', attribute, public)}")
+    return name, getattr(home, attribute)
+
+
+def _build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -> Any:
+    """Give the options to a class, or bind them to a function."""
+    if not (inspect.isclass(factory) or inspect.isfunction(factory)):
+        if options:
+            raise InputError(f"agent {name!r} takes no options")
+        return factory
+    signature = inspect.signature(factory)
+    parameters = list(signature.parameters.values())[0 if inspect.isclass(factory) else 2 :]
+    if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
+        known = [parameter.name for parameter in parameters]
+        options = {lookup(key, known, f"option of {name}"): v for key, v in options.items()}
+    try:
+        if inspect.isclass(factory):
+            return factory(**options)
+        signature.bind(None, None, **options)
+    except Exception as error:
+        raise InputError(f"agent {name!r}: {error}") from error
+    return functools.partial(factory, **options) if options else factory

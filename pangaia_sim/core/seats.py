@@ -1,0 +1,67 @@
+"""How compiled code asks a compiled agent for its action."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pangaia_sim.core.chance import key_of, word
+from pangaia_sim.core.contract import Header
+from pangaia_sim.core.engine import Calls, imagine, random_action
+from pangaia_sim.core.jit import Entry, entry, inline_kernel
+from pangaia_sim.core.memory import array_at, at, call
+from pangaia_sim.core.records import Array, Record, address, field
+
+IN_PYTHON = 0  # A seat's `choose` when no compiled agent sits there.
+AT_RANDOM = 1  # And when it picks any legal action, which needs no look at the position.
+
+
+class Seat(Record):
+    # The address of an entry (memory, game, position, table, stream, previous) -> action. The
+    # position is a resample that it may overwrite, and `stream` the address of one int64.
+    # `previous` is its last action if it made the game's last decision, with this memory; else -1.
+    choose: int = field(np.int64)
+    memory: int = field(np.int64)
+    scratch: int = field(np.int64)  # Room for the resampled position.
+
+
+class Player:
+    """A compiled agent made ready for one game, for one thread at a time.
+
+    `memory` is the record or array that `choose` gets, and `keep` whatever else it points to.
+    A search leaves its visit counts, by action, in `visits` after each decision.
+    """
+
+    def __init__(
+        self, game: Any, choose: Entry | None, memory: Any = None, keep: Any = None,
+        visits: Any = None,
+    ) -> None:  # fmt: skip
+        self.memory, self.keep, self.visits = memory, keep, visits
+        self._scratch = game.rules.position()
+        self.seat = Seat(
+            choose=AT_RANDOM if choose is None else choose.address,
+            memory=0 if memory is None else address(memory),
+            scratch=address(self._scratch),
+        )
+
+
+@inline_kernel
+def stream_of(deal: int, seat: int) -> int:
+    """The key of a seat's own random stream in a deal. No game has so many sources of chance."""
+    return key_of(deal, (1 << 32) + seat)
+
+
+@inline_kernel
+def decide(game: Calls, seat: Seat, position: int, table: int, stream: Array, previous: int) -> int:
+    """Ask a compiled agent, showing it only what its seat may know."""
+    s = at(Header, position)
+    if seat.choose == AT_RANDOM:
+        return random_action(game, s, stream)
+    imagine(game, seat.scratch, position, table, s.player, word(stream, 0))
+    return call(seat.choose, seat.memory, game, seat.scratch, table, stream, previous)
+
+
+@entry
+def decide_once(game: Calls, seat: Seat, position: int, table: int, stream: int) -> int:
+    return decide(game, seat, position, table, array_at(np.int64, stream, 1), -1)

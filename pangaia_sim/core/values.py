@@ -1,0 +1,48 @@
+"""Values as people type them after an equals sign."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import tomllib
+from typing import Any
+
+from pangaia_sim.core.errors import InputError, shown
+
+
+def parse_value(text: str) -> Any:
+    """Read a number, true or false, or a TOML list, table or string. Anything else is text."""
+    text = text.strip()
+    if text.casefold() in ("true", "false"):
+        return text.casefold() == "true"
+    try:
+        (value,) = tomllib.loads(f"value = {text}").values()
+    except (ValueError, RecursionError):
+        return text
+    return value if isinstance(value, int | float | str | list | dict) else text
+
+
+def parse_pair(text: str, subject: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip()):
+        raise InputError(f"{subject}: expected KEY=VALUE, not {shown(text)}")
+    return key.strip(), parse_value(value)
+
+
+def parse_options(text: str, subject: str) -> dict[str, Any]:
+    """Read `key=value,key=value`, with the keys in lower case."""
+    options: dict[str, Any] = {}
+    for part in filter(str.strip, text.split(",")):
+        key, value = parse_pair(part, subject)
+        if key.casefold() in options:
+            raise InputError(f"{subject}: the option {shown(key)} is given twice")
+        options[key.casefold()] = value
+    return options
+
+
+def real(value: Any, name: str, low: float, high: float) -> float:
+    """Return `value` as a float from `low` to `high`."""
+    number: Any = value if isinstance(value, numbers.Real) else math.nan
+    if isinstance(value, bool) or not low <= number <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {shown(value)}")
+    return float(number)

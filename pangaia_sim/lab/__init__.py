@@ -1,0 +1,1 @@
+"""Playing many games, and learning from their results."""

@@ -1,0 +1,170 @@
+"""`simulate`: a line-up of agents rotated through the seats, and its table of results."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import pangaia_sim
+from pangaia_sim.core.agents import Agent, agent
+from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.errors import InputError, shown, tidy, whole
+from pangaia_sim.core.game import Game
+from pangaia_sim.games import make
+from pangaia_sim.lab import arena
+from pangaia_sim.lab.referee import COUNTS
+
+RESULTS_FORMAT = 1
+MAX_GAMES = 20_000_000  # In one table in memory.
+MAX_WORKERS = 1024
+
+
+def listed(agents: Any) -> list[Any]:
+    """Return one agent, or several, as a list."""
+    return list(agents) if isinstance(agents, list | tuple) else [agents]
+
+
+def distinct_agents(specs: Sequence[Any]) -> tuple[list[Agent], list[int]]:
+    """Return the different agents, each with its own name, and which of them each spec is."""
+    agents: dict[Any, Agent] = {}
+    order = []
+    for spec in specs:
+        made = agent(spec)
+        key = (made.name, _unnamed(spec)) if isinstance(spec, str) else id(spec)
+        if key not in agents and any(other.name == made.name for other in agents.values()):
+            made = copy.copy(made)
+            made.name = f"{made.name} #{len(agents) + 1}"
+        agents.setdefault(key, made)
+        order.append(list(agents).index(key))
+    return list(agents.values()), order
+
+
+def _unnamed(spec: str) -> str:
+    """What tells apart two agents that were given the same `name` option."""
+    return "".join(spec.split()) if "name" in spec.casefold() else ""
+
+
+class Lineup:
+    """Agents for the seats of a game, and the different rotations of them.
+
+    Game number `g` of a run plays deal `g // len(seatings)` with seating `g % len(seatings)`.
+    """
+
+    def __init__(self, game: Game, specs: Any) -> None:
+        specs = listed(specs)
+        if len(specs) not in (1, game.players):
+            raise InputError(
+                f"{len(specs)} agents for {game.players} players: give one for each seat, "
+                "or a single one for all"
+            )
+        self.game = game
+        self.agents, order = distinct_agents(specs)
+        self.options = {one.name: one.options(game) for one in self.agents}
+        self.label = " vs ".join(self.agents[index].name for index in order)
+        order *= game.players // len(order)
+        rotations = (tuple(np.roll(order, shift).tolist()) for shift in range(game.players))
+        self.seatings = np.array(list(dict.fromkeys(rotations)), np.int16)
+
+    def rounded(self, games: int) -> int:
+        """Round a number of games up to whole rotations."""
+        return -(-games // len(self.seatings)) * len(self.seatings)
+
+    def play(self, seed: int, first: int, games: int, **how: Any) -> pd.DataFrame:
+        """Play `games` games of a run from number `first`. Keywords go to `arena.play`."""
+        deals = arena.deals_of(seed, first, games, len(self.seatings))
+        seatings = self.seatings[np.arange(first, first + games) % len(self.seatings)]
+        played = arena.play(self.game, self.agents, deals, seatings, **how)
+        table = tabulate(self.game, self.agents, played, self.label, first)
+        table.attrs["pangaia"] = provenance(self.game, seed, self.options)
+        return table
+
+
+def provenance(game: Game, seed: int, agents: Mapping[str, Any]) -> dict[str, Any]:
+    """What travels with results, as plain JSON data. `setups` is indexed by `setup_id`."""
+    return {
+        "format": RESULTS_FORMAT,
+        "version": pangaia_sim.__version__,
+        "game": game.name,
+        "rules": game.rules.version,
+        "seed": seed,
+        "setups": [{"setup": copy.deepcopy(game.setup_dict), "agents": dict(agents)}],
+    }
+
+
+def tabulate(
+    game: Game, agents: Sequence[Agent], played: arena.Played, lineup: str, first: int = 0
+) -> pd.DataFrame:
+    """Return one row for each seat of each game. The first game's `game_id` is `first`."""
+    games, players = played.wins.shape
+    rows = games * players
+    own = game.rules.columns.fields
+    counts = dict(zip((*COUNTS, *own), played.counts.reshape(-1, rows), strict=True))
+    columns: dict[str, Any] = {
+        "game_id": np.arange(first, first + games).repeat(players),
+        "setup_id": np.zeros(rows, np.int32),
+        "lineup": pd.Categorical.from_codes(np.zeros(rows, np.int8), [lineup]),
+        "deal": played.deals.repeat(players),
+        "seat": np.tile(np.arange(players, dtype=np.int32), games),
+        "agent": pd.Categorical.from_codes(played.seatings.ravel(), [a.name for a in agents]),
+        "players": np.full(rows, players, np.int32),
+        "score": counts.pop("score"),
+        "win": played.wins.ravel(),
+        "truncated": counts.pop("truncated").astype(bool),
+    }
+    for name, values in counts.items():
+        labels = own[name].labels if name in own else ()
+        columns[name] = pd.Categorical.from_codes(values, labels) if labels else values
+    if played.moves is not None:
+        texts = [" ".join(map(str, moves.tolist())) for moves in played.moves]
+        columns["moves"] = [text for text in texts for _ in range(players)]
+    return pd.DataFrame(columns, copy=False)
+
+
+def checked_workers(workers: int | None) -> int:
+    """Return a number of threads; None is one for each core that this process may use."""
+    if workers is not None:
+        return whole(workers, "workers", 1, MAX_WORKERS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def game_for(game: str | Game, agents: Any, setup: Mapping[str, Any] | None) -> Game:
+    """Make the game. Unless the setup says otherwise, it has a seat for each of several agents."""
+    if isinstance(game, Game):
+        if setup:
+            raise InputError("give either a Game or a game's name with a setup, not both")
+        return game
+    if not isinstance(setup, Mapping | None):
+        raise InputError(f"setup must be a dict of setup keys, not {shown(setup)}")
+    keys = {str(key): value for key, value in (setup or {}).items()}
+    if len(listed(agents)) > 1 and "players" not in map(tidy, keys):
+        keys["players"] = len(agents)
+    return make(game, **keys)
+
+
+def simulate(
+    game: str | Game,
+    agents: Any = "random",
+    games: int = 100,
+    seed: int | None = 0,
+    workers: int | None = None,
+    setup: Mapping[str, Any] | None = None,
+    record: bool = False,
+    progress: arena.Progress | None = None,
+) -> pd.DataFrame:
+    """Play games and return one row for each seat of each.
+
+    Different agents are rotated through the seats on shared deals, and `games` is rounded up to
+    whole rotations. The table depends on `seed` and not on `workers`. `record` adds the moves.
+    The setup and the agents' options are in `attrs["pangaia"]`.
+    """
+    games, workers = whole(games, "games", 1, MAX_GAMES), checked_workers(workers)
+    seed = checked_seed(seed)
+    lineup = Lineup(game_for(game, agents, setup), agents)
+    return lineup.play(
+        seed, 0, lineup.rounded(games), workers=workers, record=record, progress=progress
+    )
