@@ -1,0 +1,126 @@
+"""A position as text. Nobody has secrets, so every seat sees the same."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pangaia_sim.core.bits import members
+from pangaia_sim.games.sprout.cards import FACES, RANKS, SYMBOLS, VALUES, Suit, suit_members
+from pangaia_sim.games.sprout.state import KINDS, ROUNDS, UNPICKED, Phase, Position, Role
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+BAR = 20
+PILE_WIDTH = 27  # A whole suit, with a space between ranks.
+ASKED = {
+    Phase.CLASS: "picks a class",
+    Phase.MAIN: "picks a main stat",
+    Phase.POINTS: "spends a point",
+    Phase.TURN: "has the turn",
+    Phase.CONTROL: "holds {held}, and may play it or try for another",
+    Phase.KEEP: "holds {held}, and keeps one",
+    Phase.MAGIC: "may add Magic",
+    Phase.RETURN: "returns a played card, as the challenge is lost",
+    Phase.EVOLVE: "may evolve",
+}
+
+
+def stat_name(suit: int) -> str:
+    return Suit(suit).name.title()
+
+
+def class_name(role: int) -> str:
+    return Role(role).name.title()
+
+
+def who(state: State, seat: int) -> str:
+    plant = state.game.setup.character(seat).plant
+    return f"seat {seat} ({plant})" if plant else f"seat {seat}"
+
+
+def points_to_spend(state: State, seat: int) -> int:
+    return state.table.stat_sum[seat] - sum(state.position.stats[seat])
+
+
+def text(state: State, seat: int | None) -> str:
+    blocks = [[_heading(state)]]
+    if state.position.cards[0]:
+        blocks.append(_challenge(state))
+    blocks += [_character(state, other, seat) for other in range(state.game.players)]
+    blocks.append([_ending(state) if state.over else _question(state)])
+    return "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks)
+
+
+def _heading(state: State) -> str:
+    s, t = state.position, state.table
+    stage = f"challenge {s.round} of {t.challenges}" if s.round else "making characters"
+    return f"Sprout in Wasteland · {stage} · {s.won} won, {t.wins_needed} needed"
+
+
+def _challenge(state: State) -> list[str]:
+    s = state.position
+    lines = [f"{KINDS[s.kind].title()} challenge of seat {s.host}, round {s.bout} of {ROUNDS}"]
+    for target, card in enumerate(filter(None, s.cards)):
+        total, goal = s.totals[target], VALUES[card] * state.table.challenge_scale
+        fallen = not s.standing >> target & 1
+        filled = BAR if fallen else BAR * total // goal
+        aimed = Phase.CONTROL <= s.phase <= Phase.MAGIC and target == s.target
+        notes = "  fallen" * fallen + "  ◂ target" * aimed
+        lines.append(f"  {FACES[card]:>3}  {'█' * filled:░<{BAR}}  {total} of {goal}{notes}")
+    return lines
+
+
+def _character(state: State, seat: int, viewer: int | None) -> list[str]:
+    s = state.position
+    facts = [who(state, seat) + ", you" * (seat == viewer)]
+    facts.append("no class yet" if s.role[seat] == UNPICKED else class_name(s.role[seat]))
+    if s.round:
+        facts.append(f"generation {s.generation[seat]}")
+    else:
+        facts.append(f"points to spend: {points_to_spend(state, seat)}")
+    if s.perished >> seat & 1:
+        facts.append("perished")
+    marker = "▸" if seat == s.player and not s.over else " "
+    lines = [f"{marker} {' · '.join(facts)}"]
+    if s.round and not s.over:
+        lines.append(f"{'':15}stat  heir  achieved  {'pile':{PILE_WIDTH}}  resources")
+    lines += [_suit(s, seat, suit) for suit in Suit]
+    if s.played[seat]:
+        notes = [" ".join(FACES[card] for card in members(s.played[seat]))]
+        notes += ["Magic used"] * (s.magic_used >> seat & 1)
+        notes += [f"answers: {s.answers[seat]} of {state.table.book_uses}"] * bool(s.answers[seat])
+        lines.append(f"    played {' · '.join(notes)}")
+    if s.role[seat] == Role.WARRIOR and not s.over:
+        spades = _ranks(s.discards[seat], Suit.STRENGTH)
+        lines += [f"    discarded spades {spades}"] * (spades != "-")
+    return lines
+
+
+def _suit(s: Position, seat: int, suit: int) -> str:
+    main = "★" if s.main[seat] == suit else " "
+    line = f"    {SYMBOLS[suit]} {stat_name(suit):9}{s.stats[seat][suit]:3}{main}"
+    if s.over or not s.round:
+        return line
+    memory = f"{s.memory[seat][suit]:+}" if s.memory[seat][suit] else ""
+    achieved = "yes" if s.achieved[seat] >> suit & 1 else ""
+    pile, resources = _ranks(s.piles[seat], suit), _ranks(s.resources[seat], suit)
+    return f"{line}  {memory:>4}  {achieved:8}  {pile:{PILE_WIDTH}}  {resources}"
+
+
+def _ranks(cards: int, suit: int) -> str:
+    return " ".join(RANKS[(card & 15) - 1] for card in suit_members(cards, suit)) or "-"
+
+
+def _question(state: State) -> str:
+    s = state.position
+    held = " and ".join(FACES[card] for card in s.held if card)
+    return f"Seat {s.player} {ASKED[s.phase].format(held=held)}."
+
+
+def _ending(state: State) -> str:
+    s = state.position
+    if s.perished:
+        return f"The party loses: the species of {who(state, members(s.perished)[0])} has perished."
+    verdict = "wins" if s.won >= state.table.wins_needed else "loses"
+    return f"The party {verdict}, with {s.won} of {state.table.challenges} challenges won."
