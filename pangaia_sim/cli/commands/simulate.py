@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.terminal import print_table, printable, progress_bar
+from pangaia_sim.core.errors import InputError, whole
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pangaia_sim.core.game import Game
+
+
+def command(
+    game: GameName,
+    agents: Agents = None,
+    games: Annotated[int, typer.Option(help="Rounded up to whole rotations of the seats.")] = 1000,
+    seed: Seed = 0,
+    workers: Workers = None,
+    record: Annotated[bool, typer.Option("--record", help="Store the moves in --out.")] = False,
+    setup: SetupFile = None,
+    settings: Settings = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.parquet|.csv", help="Save the results.")
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Plot the rates.")] = None,
+) -> None:
+    """Play games, with one agent for each seat or one for all, and print the win rates."""
+    from pangaia_sim.lab.results import check_writable, save_results
+    from pangaia_sim.lab.simulation import MAX_GAMES, game_for, simulate
+
+    if record and not out:
+        raise InputError("--record stores the moves with the results, so it needs --out")
+    if out:
+        check_writable(out)
+    if plot:
+        from pangaia_sim.lab import plots
+
+        check_writable(plot, plots.PLOT_SUFFIXES)
+    agents = agents or ["random"]
+    made = game_for(game, agents, setup_keys(setup, settings))
+    with progress_bar(made.name, whole(games, "games", 1, MAX_GAMES)) as advance:
+        results = simulate(made, agents, games, seed, workers, record=record, progress=advance)
+    try:
+        if out:
+            save_results(results, out)
+    finally:
+        _print_rates(made, results, seed)
+    if plot:
+        plots.save_plot(plots.win_rate_plot(results, made.cooperative), plot)
+    for path in filter(None, (out, plot)):
+        print(printable(f"Wrote {path}"))
+
+
+def _print_rates(game: Game, results: pd.DataFrame, seed: int) -> None:
+    games = len(results) // game.players
+    print(
+        f"{game.rules.title}: {games:,} game{'s' * (games > 1)} for {game.players}, seed {seed}, "
+        f"{results['rounds'].mean():.1f} rounds on average"
+    )
+    if game.cooperative:
+        _print_by(results, "lineup", "Win rate, which all seats share")
+    else:
+        _print_by(results, "agent", f"Win rate by agent (fair is {1 / game.players:.1%})")
+        _print_by(results, "seat", "Win rate by seat")
+    if truncated := int(results["truncated"].sum()) // game.players:
+        print(
+            f"\n{truncated:,} of the games ({truncated / games:.1%}) were truncated at the limit "
+            "on their length, and count as they stood."
+        )
+
+
+def _print_by(results: pd.DataFrame, by: str, title: str) -> None:
+    from pangaia_sim.lab.rates import win_rates
+
+    scores = results.groupby(by, observed=True)["score"].mean()
+    rows = [
+        (row[0], f"{row.win_rate:.1%}", f"{row.low:.1%} to {row.high:.1%}", f"{score:.1f}")
+        for row, score in zip(win_rates(results, by).itertuples(index=False), scores, strict=True)
+    ]
+    print_table(title, (by, "wins", "95% interval", "mean score"), rows)

@@ -1,0 +1,126 @@
+"""Plots of estimates with their intervals. They need no display, and leave pyplot alone."""
+
+from __future__ import annotations
+
+import contextlib
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pangaia_sim.core.files import PathLike, write_atomically
+from pangaia_sim.lab.rates import win_rates
+from pangaia_sim.lab.results import check_writable
+
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+MARKERS = "osD^vP*X"
+WIDTH = 8.0
+_STYLE: Any = {
+    "text.parse_math": False,  # A name with dollar signs is text.
+    "text.usetex": False,
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+}
+
+
+@contextlib.contextmanager
+def styled() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def label(text: Any, width: int = 38) -> str:
+    """Fit a user's name on two printable lines."""
+    plain = "".join(c if c.isprintable() else " " for c in str(text))
+    return "\n".join(textwrap.wrap(plain, width, max_lines=2, placeholder=" ..."))
+
+
+def draw_intervals(
+    axes: Axes, table: pd.DataFrame, x_label: str, *, percent: bool = True, mark: str = "fair share"
+) -> None:
+    """Draw `value` from `low` to `high` for each `label`, and for each `series` if there is one.
+
+    A column `mark` gives the value that each row is to be compared with.
+    """
+    rows, names = pd.factorize(table["label"])
+    kinds, series = pd.factorize(table["series"] if "series" in table else np.zeros(len(table)))
+    handles: list[Any] = []
+    titles = []
+    for index, name in enumerate(series):
+        part = table[kinds == index]
+        shift = 0.7 * (index - (len(series) - 1) / 2) / len(series)
+        colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
+        heights = rows[kinds == index] + shift
+        axes.hlines(heights, part["low"], part["high"], color=colour, linewidth=1.6)
+        dots = axes.plot(part["value"], heights, marker, color=colour, markersize=5)
+        if "series" in table:
+            handles += dots
+            titles.append(label(name, 26))
+    if "mark" in table:
+        style: Any = {"color": "#444444", "linestyle": "--", "linewidth": 1, "zorder": 1}
+        marks = table["mark"].groupby(rows).first()
+        handles.append(axes.vlines(marks, marks.index - 0.5, marks.index + 0.5, **style))
+        titles.append(mark)
+    axes.set_yticks(range(len(names)), [label(name) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.set_xlabel(x_label)
+    axes.grid(axis="x")
+    if len(series) > 1:
+        axes.set_yticks(np.arange(len(names) - 1) + 0.5, minor=True)
+        axes.tick_params(axis="y", which="minor", length=0)
+        axes.grid(axis="y", which="minor")
+    if percent:
+        axes.xaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6) + 0:g}%")
+    if handles:
+        axes.legend(handles, titles, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def interval_plot(panels: Mapping[str, pd.DataFrame], x_label: str, **how: Any) -> Figure:
+    """Return a figure with a titled `draw_intervals` for each table."""
+    heights = [
+        1.1 + max(0.34 * table["label"].nunique(), 0.13 * len(table), 0.6)
+        for table in panels.values()
+    ]
+    with styled():
+        figure = Figure((WIDTH, sum(heights)), layout="constrained")
+        grid = figure.subplots(len(panels), squeeze=False, height_ratios=heights)
+        for axes, (title, table) in zip(grid[:, 0], panels.items(), strict=True):
+            draw_intervals(axes, table, x_label, **how)
+            axes.set_title(label(title, 56))
+    return figure
+
+
+def win_rate_plot(results: pd.DataFrame, cooperative: bool = False) -> Figure:
+    """Plot one run's win rates by agent and by seat, or the rate that all its seats share."""
+    panels = {}
+    for by in ["lineup"] if cooperative else ["agent", "seat"]:
+        rates = win_rates(results, by)
+        names = {by: "label", "win_rate": "value"} | ({} if cooperative else {"fair": "mark"})
+        if by == "seat":
+            rates[by] = [f"seat {seat}" for seat in rates[by]]
+        if by != "agent" or len(rates) > 1:
+            title = "Shared win rate" if cooperative else f"Win rate by {by}"
+            panels[title] = rates.rename(columns=names)
+    return interval_plot(panels, "win rate, with its 95% interval")
+
+
+def save_plot(figure: Figure, path: PathLike) -> None:
+    """Write a figure atomically, as `.png`, `.svg` or `.pdf`."""
+    with write_atomically(check_writable(path, PLOT_SUFFIXES)) as draft, styled():
+        figure.savefig(draft, dpi=110)
