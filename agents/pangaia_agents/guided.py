@@ -1,0 +1,247 @@
+"""The kernels of `mcts`: a search that a game's heuristic guides."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from pangaia_agents import tree
+from pangaia_agents.heuristic import best_rated
+from pangaia_agents.heuristics import Ratings, Values
+from pangaia_agents.tree import NONE, Node, Search, edge_at, node_at
+from pangaia_sim.core.bits import but_lowest, lowest
+from pangaia_sim.core.chance import key_of, uniform, word
+from pangaia_sim.core.contract import MAX_SEATS, Header
+from pangaia_sim.core.engine import Calls, apply, imagine, is_legal
+from pangaia_sim.core.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, local
+from pangaia_sim.core.records import Array, field
+
+JITTER = 1e-3  # Enough to break ties between priors at random.
+LEAST_SPREAD = 1e-5
+
+
+class Memory(Search):
+    rate: int = field(np.int64)  # The addresses of the heuristic's two entries, and its weights.
+    evaluate: int = field(np.int64)
+    weights: int = field(np.int64)
+    last: int = field(np.int64)  # Room for the position of the last decision.
+    chance_offset: int = field(np.int64)  # Where a position's streams lie, and how many.
+    chance_streams: int = field(np.int64)
+    luck: int = field(np.int64)  # float32 by visit
+    luck_used: int = field(np.int64)
+
+    exploration: float = field(np.float64)
+    temperature: float = field(np.float64)
+    doubt: float = field(np.float64)
+    fpu: float = field(np.float64)
+    playout: int = field(np.int64)
+    turns: int = field(np.int64)
+    rounds: int = field(np.int64)
+    grow: int = field(np.int64)
+    rerate: int = field(np.int64)
+    reuse: int = field(np.int64)
+    pair: int = field(np.int64)
+    cut: int = field(np.int64)
+
+    # Over all of this tree's simulations, by seat. Exploration is in units of their deviation.
+    samples: int = field(np.int64)
+    sums: Array = field(np.float64, MAX_SEATS)
+    squares: Array = field(np.float64, MAX_SEATS)
+    spread: Array = field(np.float64, MAX_SEATS)
+
+
+@inline_kernel
+def fade(gap: float) -> float:
+    """Nearly exp(-gap), for a gap of 0 or more, and the same on every machine."""
+    x = 1.0 + min(gap, 100.0) / 16.0
+    x *= x
+    x *= x
+    x *= x
+    return 1.0 / (x * x)
+
+
+@kernel
+def set_priors(
+    m: Memory, game: Calls, node: Node, s: Header, ratings: Array, share: float, stream: Array
+) -> None:
+    """Move the priors of a node so far towards the softmax of these ratings, and add new edges."""
+    top, total = ratings[best_rated(game, s, ratings, stream)], 0.0
+    sharpness = 1.0 / m.temperature
+    for i in range(game.words):
+        left = s.legal[i]
+        while left != 0:
+            action = 64 * i + lowest(left)
+            left = but_lowest(left)
+            weight = fade((top - ratings[action]) * sharpness) * (1 + JITTER * uniform(stream, 0))
+            ratings[action] = weight
+            total += weight
+    scale, floor = (1 - m.doubt) / total, m.doubt / s.choices
+    index = node.first
+    while index != NONE:
+        edge = edge_at(m, index)
+        if is_legal(s, edge.action):
+            edge.prior += share * (ratings[edge.action] * scale + floor - edge.prior)
+        index = edge.next
+    for i in range(game.words):
+        left = s.legal[i] & ~node.known[i]
+        while left != 0:
+            action = 64 * i + lowest(left)
+            left = but_lowest(left)
+            tree.add_edge(m, node, action, ratings[action] * scale + floor)
+
+
+@inline_kernel
+def needs_rating(game: Calls, node: Node, s: Header) -> bool:
+    """Rate new actions, and all again now and then, so that no one world's secrets set a prior."""
+    new = 0
+    for i in range(game.words):
+        new |= s.legal[i] & ~node.known[i]
+    return new != 0 or (node.visits >= 4 and but_lowest(node.visits) == 0)
+
+
+@inline_kernel
+def select(m: Memory, node: Node, s: Header, spread: float) -> int:
+    """The legal edge with the highest PUCT bound. An untried one is valued like its node."""
+    untried = node.total / max(node.visits, 1) - m.fpu * spread
+    urge = m.exploration * spread
+    best, top, index = NONE, -math.inf, node.first
+    while index != NONE:
+        edge = edge_at(m, index)
+        if is_legal(s, edge.action):
+            edge.available += 1
+            bonus = urge * edge.prior * math.sqrt(edge.available)
+            bound = (edge.total + untried + bonus) / (1 + edge.visits)
+            if best == NONE or bound > top:
+                best, top = index, bound
+        index = edge.next
+    return best
+
+
+@inline_kernel
+def enter(m: Memory, game: Calls, parent: int, table: int, stream: Array) -> int:
+    """Return the node of the present world below an edge, ready to select from, or NONE."""
+    s, ratings = at(Header, m.world), local(Ratings)
+    key = s.player + 0
+    if m.rerate:
+        call(m.rate, s, table, m.weights, ratings)
+        key += MAX_SEATS * best_rated(game, s, ratings.of, stream)
+    index = tree.node_after(m, parent, key)
+    if not tree.can_enter(m, s, index):
+        return NONE
+    node = node_at(m, index)
+    if needs_rating(game, node, s):
+        if not m.rerate:
+            call(m.rate, s, table, m.weights, ratings)
+        set_priors(m, game, node, s, ratings.of, 0.35, stream)
+    return index
+
+
+@inline_kernel
+def take_value(m: Memory, game: Calls, table: int) -> None:
+    s, values = at(Header, m.world), local(Values)
+    if s.over:
+        tree.take_outcome(m, game, table)
+        return
+    call(m.evaluate, s, table, m.weights, values)
+    for seat in range(s.players):
+        m.values[seat] = values.of[seat]
+
+
+@inline_kernel
+def note_spread(m: Memory, players: int) -> None:
+    m.samples += 1
+    for seat in range(players):
+        m.sums[seat] += m.values[seat]
+        m.squares[seat] += m.values[seat] * m.values[seat]
+        mean = m.sums[seat] / m.samples
+        m.spread[seat] = math.sqrt(max(m.squares[seat] / m.samples - mean * mean, 0.0))
+        m.spread[seat] += LEAST_SPREAD
+
+
+@kernel
+def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stream: Array) -> None:
+    s, ratings = at(Header, m.world), local(Ratings)
+    index = select(m, node_at(m, m.root), root, m.spread[root.player])
+    tree.descend(m, m.root, index, root.player)
+    # Each action's nth visit meets the same world, so that luck cancels between them.
+    nth = edge_at(m, index).visits
+    world = key_of(worlds, nth) if m.pair else word(stream, 0)
+    imagine(game, m.world, address_of(root), table, root.player, world)
+    action, left_tree = edge_at(m, index).action, nth == 0
+    steps = turns = 0
+    while True:
+        mover, played = s.player, s.round
+        apply(game, m.world, table, action)
+        if s.over or (m.cut and s.round >= root.round + m.rounds):
+            break
+        if left_tree:
+            turns += s.player != mover or s.round != played
+            if steps >= m.playout or (turns >= m.turns and s.round >= root.round + m.rounds):
+                break
+            steps += 1
+        node = NONE
+        if index != NONE and steps <= m.grow:
+            node = enter(m, game, index, table, stream)
+        if node != NONE:
+            index = select(m, node_at(m, node), s, m.spread[s.player])
+            tree.descend(m, node, index, s.player)
+            action = edge_at(m, index).action
+            left_tree |= edge_at(m, index).visits == 0
+        else:
+            call(m.rate, s, table, m.weights, ratings)
+            action, index, left_tree = best_rated(game, s, ratings.of, stream), NONE, True
+            m.decisions += 1
+    take_value(m, game, table)
+    note_spread(m, s.players)
+    tree.back_up(m, s.players)
+
+
+@inline_kernel
+def chance_of(m: Memory, position: int) -> int:
+    """A number that changes whenever a position draws."""
+    streams, total = array_at(np.int64, position + m.chance_offset, m.chance_streams), 0
+    for source in range(len(streams)):
+        total ^= streams[source]
+    return total
+
+
+@kernel
+def kept_root(m: Memory, game: Calls, s: Header, table: int, previous: int) -> int:
+    """The node that the seat's last action led to, unless chance had a say or room is short."""
+    crowded = 2 * m.nodes_used > m.node_room or 2 * m.edges_used > m.edge_room
+    if previous < 0 or not m.reuse or m.root == NONE or crowded:
+        return NONE
+    if not is_legal(at(Header, m.last), previous):
+        return NONE
+    before = chance_of(m, m.last)
+    apply(game, m.last, table, previous)
+    if chance_of(m, m.last) != before:
+        return NONE
+    index = node_at(m, m.root).first
+    while index != NONE and edge_at(m, index).action != previous:
+        index = edge_at(m, index).next
+    child = edge_at(m, index).child if index != NONE else NONE
+    return child if child != NONE and node_at(m, child).key % MAX_SEATS == s.player else NONE
+
+
+@entry
+def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
+    stream, ratings = array_at(np.int64, stream_at, 1), local(Ratings)
+    m.root = kept_root(m, game, s, table, previous)
+    if m.root == NONE:
+        tree.uproot(m)
+        m.samples = 0
+        clear(m.sums)
+        clear(m.squares)
+        for seat in range(MAX_SEATS):
+            m.spread[seat] = LEAST_SPREAD
+    copy_bytes(m.last, s, game.position_size)
+    tree.begin(m, game, s)
+    call(m.rate, s, table, m.weights, ratings)
+    set_priors(m, game, node_at(m, m.root), s, ratings.of, 1.0, stream)
+    worlds = word(stream, 0)
+    while tree.has_budget(m):
+        simulate(m, game, s, table, worlds, stream)
+    return tree.most_visited(m, game, s)

@@ -1,0 +1,77 @@
+"""The `mcts` agent: information-set MCTS with a heuristic's priors, playouts and evaluation."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from pangaia_agents import guided
+from pangaia_agents.heuristic import resolve_weights
+from pangaia_agents.heuristics import heuristic_of
+from pangaia_agents.search import SearchAgent
+from pangaia_sim.core.errors import whole
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.seats import Player
+from pangaia_sim.core.values import real
+
+
+class Knob(NamedTuple):
+    """An option's default and limits. It is a whole number if its default is."""
+
+    default: float
+    low: float
+    high: float
+
+    def checked(self, name: str, value: Any) -> float:
+        if isinstance(self.default, float):
+            return real(value, name, self.low, self.high)
+        flag = isinstance(value, bool) and self.high == 1
+        return whole(int(value) if flag else value, name, int(self.low), int(self.high))
+
+
+KNOBS = {
+    "exploration": Knob(2.0, 0, 1000),
+    "temperature": Knob(1.0, 1e-6, 1e6),
+    "doubt": Knob(0.1, 0, 1),
+    "fpu": Knob(0.0, -10, 10),
+    "playout": Knob(30, 0, 100_000),
+    "turns": Knob(1, 0, 100_000),
+    "rounds": Knob(0, 0, 1000),
+    "grow": Knob(0, 0, 100),
+    "rerate": Knob(0, 0, 1),
+    "reuse": Knob(1, 0, 1),
+    "pair": Knob(1, 0, 1),
+    "cut": Knob(0, 0, 1),
+}
+
+
+class MctsAgent(SearchAgent):
+    """Besides its budget it takes `KNOBS`, whose defaults a game may change, and its weights."""
+
+    def __init__(self, sims: int | None = None, ms: float | None = None, **options: Any) -> None:
+        super().__init__(sims, ms)
+        self.knobs = {k: KNOBS[k].checked(k, v) for k, v in options.items() if k in KNOBS}
+        self.weights = {k: v for k, v in options.items() if k not in KNOBS}
+
+    def _knobs(self, game: Game) -> dict[str, float]:
+        chosen = dict(heuristic_of(game.name).search(game.setup)) | self.knobs
+        defaults = {name: knob.default for name, knob in KNOBS.items()}
+        return defaults | {name: KNOBS[name].checked(name, v) for name, v in chosen.items()}
+
+    def _weights(self, game: Game) -> dict[str, float]:
+        return resolve_weights(game, self.weights, ("sims", "ms", *KNOBS))
+
+    def options(self, game: Game) -> dict[str, Any]:
+        return super().options(game) | self._knobs(game) | self._weights(game)
+
+    def prepare(self, game: Game) -> Player:
+        heuristic, knobs = heuristic_of(game.name), self._knobs(game)
+        weights = heuristic.weights(**self._weights(game))
+        rate, evaluate = heuristic.entries
+        streams, offset = game.rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
+        memory = guided.Memory(
+            rate=rate.address, evaluate=evaluate.address, chance_offset=offset,
+            chance_streams=streams.itemsize // 8, **knobs,
+        )  # fmt: skip
+        nodes = 8 * (1 + int(knobs["grow"])) * self.sims
+        last = game.rules.position()
+        return self.plant(game, guided.choose, memory, nodes, weights=weights, last=last)
