@@ -7,7 +7,8 @@ import pytest
 import pangaia_sim as ps
 from tests.reference.compare import Disagreement, Scenario, compare, compare_numbered, unreached
 from tests.reference.gods.rules import EFFECTS, Gods
-from tests.reference.gods.scenarios import options
+from tests.reference.gods.scenarios import hoarder, options
+from tests.reference.players import preferring
 from tests.reference.recorded import rows_with_endings
 
 pytestmark = pytest.mark.rules
@@ -39,6 +40,20 @@ def test_kernels_and_reference_agree_and_every_rule_is_reached():
     tally = compare_numbered("gods", 2, range(150))
     tally.add(compare("gods", STRANDED, deal=1))
     assert unreached("gods", tally) == []
+
+
+@pytest.mark.parametrize("agent", [hoarder, preferring({"battle": 0, "challenge": 0, "end": 0})])
+def test_nothing_overflows_in_the_richest_and_longest_game(agent):
+    card = {"copies": 50, "harvest": 50, "fertility": 50, "war_cry": 50, "march": 3}
+    setup = {
+        "turns": 200,
+        "population_gain": [50] * 5,
+        "resource_gain": [50] * 5,
+        "events": [{"population": 50, "resources": 50}],
+        "points": {"territory": 50, "resources": 50, "power_cards": 50, "population": 50},
+        "powers": [card | {"name": f"Plenty {number}"} for number in range(12)],
+    }
+    assert compare("gods", Scenario(setup, (agent,)), deal=1).decisions > 800
 
 
 @pytest.mark.parametrize(

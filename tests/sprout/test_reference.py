@@ -5,17 +5,23 @@ import random
 import pytest
 
 import pangaia_sim as ps
-from tests.reference.compare import Disagreement, compare_numbered, unreached
+from tests.reference.compare import Disagreement, Scenario, compare, compare_numbered, unreached
 from tests.reference.recorded import rows_with_endings
 from tests.reference.sprout.campaign import Campaign
 from tests.reference.sprout.challenge import Challenge
-from tests.reference.sprout.scenarios import options
+from tests.reference.sprout.scenarios import options, stayer
 
 pytestmark = pytest.mark.rules
 
 
 def test_kernels_and_reference_agree_and_every_rule_is_reached():
     assert unreached("sprout", compare_numbered("sprout", 2, range(150))) == []
+
+
+def test_nothing_overflows_in_the_longest_campaign():
+    setup = {"players": 3, "challenges": 1000, "base_stat": 9}
+    tally = compare("sprout", Scenario(setup, (stayer,)), deal=1)
+    assert tally.reached["evolve: after the last challenge"] == 3
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,8 @@ def write(state):
 def read(state, data):
     given = validate(Written, data, "position", PositionError)
     require(len(given.banked) == state.game.players, "banked needs one number for each seat")
+    reached = given.banked[state.player] + given.stake
+    require(reached < state.table.goal + 6, "a seat stops rolling once it reaches the goal")
     state.position.banked[: state.game.players] = given.banked
     state.position.stake = given.stake
 
