@@ -1,4 +1,4 @@
-"""What a seat may know, as numbers. Seats are counted from the observer; the board is not turned."""
+"""What a seat may know, as numbers. Seats count from the observer; the board is never turned."""
 
 from __future__ import annotations
 

@@ -46,28 +46,34 @@ ByLayer = Annotated[tuple[Amount, ...], _sized(LAYERS, LAYERS, "numbers, one for
 
 
 class Points(Model):
-    territory: Amount = Field(5, description="For each space.")
-    resources: Amount = Field(3, description="For each resource.")
-    power_cards: Amount = Field(2, description="For each Power card in hand.")
-    population: Amount = Field(1, description="For each population.")
+    territory: Amount = Field(default=5, description="For each space.")
+    resources: Amount = Field(default=3, description="For each resource.")
+    power_cards: Amount = Field(default=2, description="For each Power card in hand.")
+    population: Amount = Field(default=1, description="For each population.")
 
 
 class EventCard(Model):
-    population: Change = Field(0, description="Added to the seat's population.")
-    resources: Change = Field(0, description="Added to the seat's resources.")
+    population: Change = Field(default=0, description="Added to the seat's population.")
+    resources: Change = Field(default=0, description="Added to the seat's resources.")
 
 
 class PowerCard(Model):
     name: Annotated[str, Field(strict=True), AfterValidator(_checked_name)]
-    copies: Annotated[int, between(0, MAX_COPIES)] = Field(4, description="How many there are.")
-    population_price: Amount = Field(0, description="Population paid to play it.")
-    resource_price: Amount = Field(0, description="Resources paid to play it.")
-    harvest: Amount = Field(0, description="Resources gained.")
-    fertility: Amount = Field(0, description="Population gained.")
-    march: Annotated[int, between(0, MAX_MARCH)] = Field(0, description="More moves this turn.")
-    earthquake: Flag = Field(False, description="Whether it removes a wall next to the pawn.")
-    plague: Amount = Field(0, description="Population that each rival loses.")
-    war_cry: Amount = Field(0, description="Added to the seat's spins in its next battle.")
+    copies: Annotated[int, between(0, MAX_COPIES)] = Field(
+        default=4, description="How many there are."
+    )
+    population_price: Amount = Field(default=0, description="Population paid to play it.")
+    resource_price: Amount = Field(default=0, description="Resources paid to play it.")
+    harvest: Amount = Field(default=0, description="Resources gained.")
+    fertility: Amount = Field(default=0, description="Population gained.")
+    march: Annotated[int, between(0, MAX_MARCH)] = Field(
+        default=0, description="More moves this turn."
+    )
+    earthquake: Flag = Field(
+        default=False, description="Whether it removes a wall next to the pawn."
+    )
+    plague: Amount = Field(default=0, description="Population that each rival loses.")
+    war_cry: Amount = Field(default=0, description="Added to the seat's spins in its next battle.")
 
 
 def _default_corners(keys: dict[str, Any]) -> tuple[str, ...]:
@@ -94,43 +100,47 @@ def _default_powers() -> tuple[PowerCard, ...]:
 
 
 class GodsSetup(Setup):
-    players: Annotated[int, between(2, SEATS)] = Field(2, description="How many play, 2 to 4.")
+    players: Annotated[int, between(2, SEATS)] = Field(
+        default=2, description="How many play, 2 to 4."
+    )
     corners: tuple[Annotated[str, named(CORNERS, "corner")], ...] = Field(
         default_factory=_default_corners,
         description="Assumed. Where each seat starts: a1, i1, i9 or a9.",
     )
-    turns: Annotated[int, between(1, MAX_TURNS)] = Field(20, description="Turns for each seat.")
-    start_population: Amount = Field(3, description="Each seat's population at the start.")
-    start_resources: Amount = Field(3, description="Each seat's resources at the start.")
+    turns: Annotated[int, between(1, MAX_TURNS)] = Field(
+        default=20, description="Turns for each seat."
+    )
+    start_population: Amount = Field(default=3, description="Each seat's population at the start.")
+    start_resources: Amount = Field(default=3, description="Each seat's resources at the start.")
     extra_resources: Annotated[
         tuple[Amount, ...], _sized(SEATS, SEATS, "numbers, even with fewer players")
-    ] = Field((0,) * SEATS, description="A house rule: more starting resources, by seat.")
+    ] = Field(default=(0,) * SEATS, description="A house rule: more starting resources, by seat.")
     claim_cost: ByLayer = Field(
-        (1, 2, 3, 4, 5), description="Population paid for a space, by layer from the rim."
+        default=(1, 2, 3, 4, 5), description="Population paid for a space, by layer from the rim."
     )
     population_gain: ByLayer = Field(
-        (5, 6, 7, 8, 9), description="Population gained with a space, by layer."
+        default=(5, 6, 7, 8, 9), description="Population gained with a space, by layer."
     )
     resource_gain: ByLayer = Field(
-        (1, 2, 3, 4, 5), description="Resources gained with a space, by layer."
+        default=(1, 2, 3, 4, 5), description="Resources gained with a space, by layer."
     )
-    wall_cost: Amount = Field(1, description="Resources paid to build a wall.")
-    break_cost: Amount = Field(3, description="Resources paid to break a wall.")
+    wall_cost: Amount = Field(default=1, description="Resources paid to build a wall.")
+    break_cost: Amount = Field(default=3, description="Resources paid to break a wall.")
     wall_range: Annotated[int, between(1, MAX_DISTANCE)] = Field(
-        2, description="How many steps from the pawn a wall may go."
+        default=2, description="How many steps from the pawn a wall may go."
     )
     walls_per_turn: Annotated[int, between(0, MAX_WALLS_PER_TURN)] = Field(
-        1, description="Assumed. How many walls a seat may build in a turn."
+        default=1, description="Assumed. How many walls a seat may build in a turn."
     )
     retreat: Annotated[int, between(1, MAX_RETREAT)] = Field(
-        2, description="How many spaces the loser of a battle goes back."
+        default=2, description="How many spaces the loser of a battle goes back."
     )
     pickup_uses_move: Flag = Field(
-        False, description="Assumed. Whether picking up a Power card uses the turn's move."
+        default=False, description="Assumed. Whether picking up a Power card uses the turn's move."
     )
     points: Points = Field(default_factory=Points, description="What scores at the end.")
     spinner: Annotated[tuple[Amount, ...], _sized(2, MAX_SECTORS, "numbers")] = Field(
-        tuple(range(1, 9)), description="Assumed. The spinner's equally likely sectors."
+        default=tuple(range(1, 9)), description="Assumed. The spinner's equally likely sectors."
     )
     events: Annotated[tuple[EventCard, ...], _sized(1, MAX_EVENT_CARDS, "cards")] = Field(
         default_factory=_default_events,

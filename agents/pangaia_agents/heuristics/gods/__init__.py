@@ -1,0 +1,9 @@
+"""Planet of the Gods: plan a short route up the mountain, and spoil the rivals' where it pays."""
+
+from pangaia_agents.heuristics import Heuristic
+from pangaia_agents.heuristics.gods.evaluation import evaluate
+from pangaia_agents.heuristics.gods.rating import rate
+from pangaia_agents.heuristics.gods.weights import Weights
+from pangaia_sim.games.gods import RULES
+
+HEURISTIC = Heuristic(rules=RULES, weights=Weights, rate=rate, evaluate=evaluate)

@@ -1,0 +1,122 @@
+"""What playing a Power card is worth, in points."""
+
+from __future__ import annotations
+
+from pangaia_agents.heuristics.gods.moves import battle_ends, next_cost, prospect_if, standing
+from pangaia_agents.heuristics.gods.routes import Survey, odds_of, prospect
+from pangaia_agents.heuristics.gods.weights import Weights
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.records import Array
+from pangaia_sim.games.gods.board import DISTANCE, NEIGHBOUR, TOP
+from pangaia_sim.games.gods.land import claimable
+from pangaia_sim.games.gods.setup import MAX_AMOUNT, SEATS
+from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
+
+
+@inline_kernel
+def face_value(t: Table, kind: int) -> int:
+    """The change in its owner's score when a card is played."""
+    return (
+        t.resource_points * (t.harvest[kind] - t.resource_price[kind])
+        + t.population_points * (t.fertility[kind] - t.population_price[kind])
+        - t.card_points
+    )
+
+
+@kernel
+def hunger(s: Position, t: Table, view: Survey, seat: int, population: int) -> float:
+    """The chance that a seat with so much population cannot pay for its next claim."""
+    if view.left[seat] == 0 or population >= 2 * MAX_AMOUNT:
+        return 0.0
+    cost = next_cost(s, t, seat)
+    if seat == s.player and s.moves > 0:
+        return 1.0 if population < cost else 0.0
+    short = 0
+    for card in range(t.event_cards):
+        short += max(population + t.event_population[card], 0) < cost
+    return short / t.event_cards
+
+
+@inline_kernel
+def _starving(s: Position, t: Table, view: Survey, seat: int, change: int) -> float:
+    """How much a change in population adds to a seat's `hunger`."""
+    population = s.population[seat]
+    return hunger(s, t, view, seat, population + change) - hunger(s, t, view, seat, population)
+
+
+@inline_kernel
+def _plague_value(s: Position, t: Table, w: Weights, view: Survey, kind: int) -> float:
+    total = 0.0
+    for rival in range(s.players):
+        if rival != s.player:
+            dead = min(t.plague[kind], s.population[rival])
+            total += dead * t.population_points
+            total += w.hunger * view.claim * _starving(s, t, view, rival, -dead)
+    return total / (s.players - 1)
+
+
+@inline_kernel
+def _march_value(s: Position, t: Table, w: Weights, view: Survey, kind: int) -> float:
+    """Extra moves are judged once the usual one is made, and only if they can claim."""
+    seat = s.player
+    if s.moves > 0 or claimable(s, t, seat, 0) | claimable(s, t, seat, 1) == 0:
+        return 0.0
+    route = prospect(view, seat, s.pawn[seat], view.left[seat] + 1)
+    if view.left[seat] == 0:
+        return route
+    return t.march[kind] * w.march * route - w.thrift * view.claim
+
+
+@inline_kernel
+def quake_value(s: Position, view: Survey, now: Array, direction: int) -> float:
+    """What the mover gains if the wall in a direction falls."""
+    seat, before = s.player, standing(s, view, now, s.player)
+    wall = NEIGHBOUR[s.pawn[seat], direction]
+    return prospect_if(s, view, seat, wall, FREE, view.left[seat]) - before
+
+
+@inline_kernel
+def _earthquake_value(s: Position, view: Survey, now: Array) -> float:
+    """A wall is best brought down just before the move, when nobody can build it again."""
+    best = 0.0
+    for direction in range(4):
+        if s.moves > 0 and s.spaces[NEIGHBOUR[s.pawn[s.player], direction]] == WALLED:
+            best = max(best, quake_value(s, view, now, direction))
+    return best
+
+
+@inline_kernel
+def _war_cry_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, kind: int) -> float:
+    seat, holder = s.player, s.spaces[TOP]
+    best = 0.0
+    for rival in range(s.players):
+        if seat == holder:
+            surely = w.guard * (rival != seat and s.moves == 0)
+        else:
+            by_the_top = holder < SEATS and DISTANCE[TOP, s.pawn[seat]] == 1
+            surely = w.war_cry * (rival == holder and by_the_top and s.moves > 0)
+        if surely != 0:
+            won, lost = battle_ends(s, t, w, view, now, rival, view.left[seat] - s.moves)
+            lead = s.war_cry[seat] - s.war_cry[rival]
+            better = odds_of(t, lead + t.war_cry[kind]) - odds_of(t, lead)
+            best = max(best, surely * better * (won - lost))
+    return best
+
+
+@kernel
+def card_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, kind: int) -> float:
+    change = t.fertility[kind] - t.population_price[kind]
+    need = -w.hunger * view.claim * _starving(s, t, view, s.player, change)
+    if t.earthquake[kind]:
+        need += _earthquake_value(s, view, now)
+    if t.war_cry[kind]:
+        need += _war_cry_value(s, t, w, view, now, kind)
+    value = face_value(t, kind) + need
+    if s.moves > 0 and need <= 0:
+        # Only one card can be played, so those that do not help the move wait until after it.
+        return min(value, 0.0) - view.claim / 2
+    if t.march[kind]:
+        value += _march_value(s, t, w, view, kind)
+    if t.plague[kind]:
+        value += _plague_value(s, t, w, view, kind)
+    return value

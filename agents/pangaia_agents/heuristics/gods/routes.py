@@ -1,0 +1,185 @@
+"""What the next few moves of a seat are worth, in points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pangaia_agents.heuristics.gods.weights import Weights
+from pangaia_sim.core.bits import count
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.memory import clear, copy_bytes, local
+from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.gods.board import (
+    ADJACENT,
+    LAYER,
+    LAYERS,
+    NEIGHBOUR,
+    NOWHERE,
+    ON_LAYERS,
+    SPACES,
+    TOP,
+    WORDS,
+)
+from pangaia_sim.games.gods.setup import SEATS
+from pangaia_sim.games.gods.state import EDGE, FREE, WALLED, Position, Table
+
+HORIZON = 3  # Moves in a route. None so short can claim a space twice, unless it turns back.
+IMPOSSIBLE = -1e9
+DOWNHILL = LAYERS
+NO_DIRECTION = -1
+
+_beyond = np.append(LAYER, -1)[NEIGHBOUR]
+# CLIMB[space, direction]: the layer that a pawn would claim on, or DOWNHILL if it may not.
+CLIMB = np.where(_beyond >= LAYER[:, None], _beyond, DOWNHILL).astype(np.int8)
+
+
+class Survey(Record):
+    """The board as a planner sees it. It tries moves out on `spaces`, and takes them back."""
+
+    spaces: Array = field(np.int8, SPACES + 1)
+    worth: Array = field(np.float64, LAYERS + 1)  # Points for a claim; IMPOSSIBLE at DOWNHILL.
+    claim: float = field(np.float64)  # The unit of the weights.
+    patience: float = field(np.float64)
+    top: float = field(np.float64)  # Points for holding the top, for each move left.
+    toll: Array = field(np.float64, SEATS, EDGE + 1)  # Added to a seat's claim, by what is there.
+    reign: Array = field(np.float64, SEATS, HORIZON + 1)  # So many claims of a seat as the holder.
+    prize: Array = field(np.float64, SEATS)  # Points for taking the top now, if it succeeds.
+    odds: Array = field(np.float64, SEATS)  # The chance that it does.
+    left: Array = field(np.int64, SEATS)  # Moves that each seat still has.
+
+
+@kernel
+def odds_of(t: Table, lead: int) -> float:
+    """The chance to win a battle with so much more War Cry than the other side."""
+    if lead == 0:
+        return 0.5
+    wins = losses = 0
+    for mine in range(t.sectors):
+        for theirs in range(t.sectors):
+            margin = lead + t.spinner[mine] - t.spinner[theirs]
+            wins += margin > 0
+            losses += margin < 0
+    return wins / (wins + losses)
+
+
+@kernel
+def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
+    copy_bytes(view.spaces, s.spaces, SPACES + 1)
+    total = 0.0
+    for layer in range(LAYERS):
+        view.worth[layer] = (
+            t.territory_points
+            + t.population_points * (t.population_gain[layer] - t.claim_cost[layer])
+            + t.resource_points * t.resource_gain[layer]
+        )
+        total += abs(view.worth[layer])
+    view.worth[DOWNHILL] = IMPOSSIBLE
+    view.claim = max(total / LAYERS, 1.0)
+    view.patience, view.top = min(max(w.patience, 0.0), 1.0), w.top * view.claim
+    breaking = t.break_cost * t.resource_points + w.detour * view.claim
+    holder = s.spaces[TOP]
+    for seat in range(s.players):
+        view.left[seat] = t.turns - s.round + (seat > s.player) + s.moves * (seat == s.player)
+        for content in range(EDGE + 1):
+            view.toll[seat, content] = IMPOSSIBLE
+        view.toll[seat, FREE] = 0
+        view.toll[seat, WALLED] = -breaking if s.resources[seat] >= t.break_cost else IMPOSSIBLE
+        view.prize[seat] = view.worth[LAYERS - 1] if holder == FREE else t.territory_points
+        view.odds[seat] = 1 if holder == FREE else odds_of(t, s.war_cry[seat] - s.war_cry[holder])
+        _plan_reign(s, view, seat)
+
+
+@inline_kernel
+def _plan_reign(s: Position, view: Survey, seat: int) -> None:
+    """Sum the highest claims that the seat would reach from the top."""
+    made, weight = 0, 1.0
+    view.reign[seat, 0] = 0
+    for layer in range(LAYERS - 2, -1, -1):
+        within = 0
+        for word in range(WORDS):
+            reach = s.border[seat, word] | ADJACENT[TOP, word]
+            within += count(reach & s.free[word] & ON_LAYERS[1 << layer, word])
+        for _ in range(min(within, HORIZON - made)):
+            view.reign[seat, made + 1] = view.reign[seat, made] + weight * view.worth[layer]
+            made, weight = made + 1, weight * view.patience
+    for later in range(made, HORIZON):
+        view.reign[seat, later + 1] = view.reign[seat, made]
+
+
+@inline_kernel
+def reign(view: Survey, seat: int, left: int, horizon: int) -> float:
+    """What holding the top is worth to a seat with `left` moves."""
+    return view.reign[seat, min(left, horizon)] + view.top * left
+
+
+def _longer(rest: Callable[..., float], horizon: int) -> Callable[..., float]:
+    """Make the kernel that finds the best route of `horizon` moves, from that for one fewer."""
+
+    @inline_kernel
+    def route(view: Survey, seat: int, space: int, came: int, left: int) -> float:
+        best = 0.0
+        if left <= 0:
+            return best
+        for direction in range(4):
+            there = NEIGHBOUR[space, direction]
+            content = view.spaces[there]
+            gain = view.worth[CLIMB[space, direction]] + view.toll[seat, content]
+            gain = 0.0 if content == seat else gain
+            gain = IMPOSSIBLE if direction + came == 3 else gain  # Opposite directions.
+            if there == TOP:
+                later = view.patience * reign(view, seat, left - 1, horizon - 1)
+                gain = view.odds[seat] * (view.prize[seat] + later)
+            elif horizon > 1 and gain > IMPOSSIBLE / 2:
+                gain += view.patience * rest(view, seat, there, direction, left - 1)
+            best = max(best, gain)
+        return best
+
+    return route
+
+
+@inline_kernel
+def _no_route(view: Survey, seat: int, space: int, came: int, left: int) -> float:
+    return 0.0
+
+
+_best_route = _no_route
+for _horizon in range(1, HORIZON + 1):
+    _best_route = _longer(_best_route, _horizon)
+
+
+class Trail(Record):
+    queue: Array = field(np.int8, SPACES)
+    steps: Array = field(np.int8, SPACES + 1)  # One more than the walk there; 0 if not reached.
+
+
+@kernel
+def _far_claim(view: Survey, seat: int, space: int, left: int) -> float:
+    """The nearest claim that a pawn can walk to, however far it is."""
+    trail = local(Trail)
+    clear(trail.steps)
+    trail.queue[0], trail.steps[space] = space, 1
+    done, found = 0, 1
+    while done < found and trail.steps[trail.queue[done]] <= left:
+        here = trail.queue[done]
+        done += 1
+        for direction in range(4):
+            there = NEIGHBOUR[here, direction]
+            if there in (NOWHERE, TOP) or trail.steps[there] != 0:
+                continue
+            if view.spaces[there] == seat:
+                trail.queue[found], trail.steps[there] = there, trail.steps[here] + 1
+                found += 1
+            elif view.spaces[there] == FREE and view.worth[CLIMB[here, direction]] > 0:
+                return view.worth[CLIMB[here, direction]] * view.patience ** trail.steps[here]
+    return 0.0
+
+
+@kernel
+def prospect(view: Survey, seat: int, space: int, left: int) -> float:
+    """What a pawn on a space can expect from its next moves, of which `left` remain."""
+    if space == TOP:
+        return reign(view, seat, left, HORIZON)
+    best = _best_route(view, seat, space, NO_DIRECTION, left)
+    return best if best > 0 else _far_claim(view, seat, space, left)

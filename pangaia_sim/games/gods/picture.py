@@ -1,0 +1,160 @@
+"""A position as a picture: the mountain from above, and a panel for each seat."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from pangaia_sim.games.gods.board import COLUMNS, DISTANCE, LAYER, LAYERS, NAMES, SIDE, TOP
+from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
+from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
+from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+CELL = 68
+LEFT, UPPER = 38, BANNER + 36
+GROUND = ("#a9bf94", "#c3cba2", "#d8d2b4", "#e6e1d6", "#fdfdfb")  # From meadow to snow.
+STONE, MORTAR = "#57524b", "#b9b2a5"
+CARD = "#f6e7bd"
+SIDEBAR = Area(LEFT + SIDE * CELL + 22, BANNER + MARGIN, WIDTH - LEFT - SIDE * CELL - 36, 0)
+PAWN = ((-0.3, -0.25), (0.3, -0.25), (0.45, 0.35), (0.8, 0.75), (0.8, 1), (-0.8, 1), (-0.8, 0.75),
+        (-0.45, 0.35))  # fmt: skip
+
+
+def draw(state: State, seat: int | None) -> Picture:
+    data, setup = state.to_dict(), state.game.setup
+    p = parts.banner(state, f"round {state.round} of {setup.turns}", seat)
+    _mountain(p)
+    _pieces(p, data)
+    height = min(156, 488 / setup.players)
+    for other, points in enumerate(state.scores()):
+        area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
+        parts.seat_panel(p, area, state, other, _note(data, other))
+        parts.score(p, area, points)
+        _stocks(p, area, data, other, face_up=state.over or seat in (None, other))
+    top = HEIGHT - MARGIN - 156
+    _layers(p, SIDEBAR._replace(y=top, height=156), state, data)
+    return p
+
+
+def _centre(space: int) -> tuple[float, float]:
+    return LEFT + (space % SIDE + 0.5) * CELL, UPPER + (space // SIDE + 0.5) * CELL
+
+
+def _mountain(p: Picture) -> None:
+    for layer, ground in enumerate(GROUND):
+        x, y, side = LEFT + layer * CELL, UPPER + layer * CELL, (SIDE - 2 * layer) * CELL
+        p.box(x + 2, y + 4, side + 2, side + 2, blend(ground, INK, 0.4), radius=8)
+        p.box(x, y, side, side, ground, blend(ground, INK, 0.55), 1.5, radius=7)
+        for step in range(CELL, side, CELL):
+            p.line([(x + step, y + 2), (x + step, y + side - 2)], blend(ground, INK, 0.16))
+            p.line([(x + 2, y + step), (x + side - 2, y + step)], blend(ground, INK, 0.16))
+    for index, letter in enumerate(COLUMNS):
+        x, y = _centre(index * (SIDE + 1))
+        p.text(x, UPPER - 15, letter, 15, MUTED, "bold", "middle")
+        p.text(LEFT - 17, y, index + 1, 15, MUTED, "bold", "middle")
+
+
+def _pieces(p: Picture, data: dict[str, Any]) -> None:
+    board = "".join(data["board"])
+    owners = {space: int(mark) for space, mark in enumerate(board) if mark.isdigit()}
+    for space, owner in owners.items():
+        x, y = _centre(space)
+        fill = blend(SEATS[owner], WHITE, 0.5)
+        p.box(x - 28, y - 28, 57, 57, fill, blend(SEATS[owner], INK, 0.2), 1.5)
+    if TOP not in owners:
+        p.polygon(parts.star(*_centre(TOP), 19), GOLD, INK)
+    for name, link in data["links"].items():
+        space = NAMES.index(name)
+        if link and DISTANCE[space, NAMES.index(link)] == 1:
+            colour = blend(SEATS[owners[space]], INK, 0.2)
+            p.line([_centre(space), _centre(NAMES.index(link))], colour, 3)
+    pawns = {NAMES.index(one["pawn"]) for one in data["seats"]}
+    for space, mark in enumerate(board):
+        x, y = _centre(space)
+        if mark == "#":
+            _wall(p, x, y)
+        elif space in pawns:
+            _pawn(p, x, y, owners[space], crowned=space == TOP)
+        elif space in owners:
+            parts.token(p, x, y, 7, owners[space])
+        colour = INK if space in owners else blend(GROUND[LAYER[space]], INK, 0.65)
+        p.text(x - 25, y - 21, NAMES[space], 10, colour)
+
+
+def _wall(p: Picture, x: float, y: float) -> None:
+    p.box(x - 26, y - 13, 53, 41, MORTAR, INK, radius=3)
+    for row in range(3):
+        joints = (0, 9, 26, 43, 51) if row % 2 else (0, 17, 34, 51)
+        for start, end in zip(joints, joints[1:], strict=False):
+            p.box(x - 24 + start, y - 11 + 13 * row, end - start - 2, 11, STONE, radius=1.5)
+
+
+def _pawn(p: Picture, x: float, y: float, seat: int, crowned: bool) -> None:
+    p.polygon(parts.placed(x + 2, y + 3, 22, PAWN), SEATS[seat], INK, 1.5)
+    p.disc(x + 2, y - 9, 10, SEATS[seat], INK, 1.5)
+    p.text(x + 2, y + 14, seat, 15, ink_on(SEATS[seat]), "bold", "middle")
+    if crowned:
+        crown = ((-1, 0.6), (-1.2, -0.6), (-0.5, 0), (0, -0.9), (0.5, 0), (1.2, -0.6), (1, 0.6))
+        p.polygon(parts.placed(x + 2, y - 21, 9, crown), GOLD, INK)
+
+
+def _note(data: dict[str, Any], seat: int) -> str:
+    one = data["seats"][seat]
+    notes = ["holds the top" if one["pawn"] == NAMES[TOP] else f"on {one['pawn']}"]
+    if one["war_cry"]:
+        notes.append(f"War Cry +{one['war_cry']}")
+    if seat == data["player"] and not data["over"]:
+        moves = data["turn"]["moves"]
+        notes.append(f"{moves} move{'s' * (moves != 1)} left")
+    return " · ".join(notes)
+
+
+def _stocks(p: Picture, area: Area, data: dict[str, Any], seat: int, face_up: bool) -> None:
+    one = data["seats"][seat]
+    stocks = {
+        "territory": "".join(data["board"]).count(str(seat)),
+        "resources": one["resources"],
+        "population": one["population"],
+        "cards": len(one["hand"]),
+    }
+    x = area.x + 13
+    for name, amount in stocks.items():
+        x += p.text(x, area.y + 48, amount, 16, face="bold", room=38) + 4
+        x += p.text(x, area.y + 50, name, 11, MUTED) + 14
+    hand = Area(area.x + 12, area.y + 64, area.width - 24, area.height - 68)
+    if face_up:
+        parts.chips(p, hand, _counted(one["hand"]), CARD)
+    else:
+        parts.card_backs(p, hand.x, hand.y + 12, len(one["hand"]), hand.width)
+
+
+def _counted(cards: list[str]) -> list[str]:
+    return [name if n == 1 else f"{n} {name}" for name, n in Counter(cards).items()]
+
+
+def _layers(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
+    setup = state.game.setup
+    parts.panel(p, area, "Layer")
+    rows = {
+        "population paid": setup.claim_cost,
+        "population gained": setup.population_gain,
+        "resources gained": setup.resource_gain,
+    }
+    columns = [area.right - 36 - 54 * (LAYERS - 1 - layer) for layer in range(LAYERS)]
+    for layer, x in enumerate(columns):
+        p.box(x - 23, area.y + 8, 46, 20, GROUND[layer], blend(GROUND[layer], INK, 0.4), radius=4)
+        p.text(x, area.y + 18, layer + 1, 12, face="bold", anchor="middle")
+    for row, (name, amounts) in enumerate(rows.items()):
+        p.text(area.x + 12, area.y + 41 + 17 * row, name, 12, MUTED)
+        for x, amount in zip(columns, amounts, strict=True):
+            p.text(x, area.y + 41 + 17 * row, amount, 12, anchor="middle")
+    if setup.powers:
+        played = sorted(name for one in data["seats"] for name in one["played"])
+        held = sum(len(one["hand"]) for one in data["seats"])
+        deck = sum(card.copies for card in setup.powers) - held - len(played)
+        heading = f"Power cards: {deck} in the deck, {len(played)} played"
+        p.text(area.x + 12, area.y + 98, heading, 12, MUTED, "bold")
+        parts.chips(p, Area(area.x + 12, area.y + 108, area.width - 24, 46), _counted(played), SHADE)
