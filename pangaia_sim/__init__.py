@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pangaia_sim import _registration
+
 if TYPE_CHECKING:
     from pangaia_sim.core.agents import agent as agent
     from pangaia_sim.core.errors import InputError as InputError
@@ -23,6 +25,8 @@ _HOMES = {
     "simulate": "lab.simulation",
 }
 __all__ = list(_HOMES)
+
+_registration.register()
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,49 @@
+"""Rendering, for every environment."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from pangaia_sim._registration import VERSION
+from pangaia_sim.core.errors import lookup
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.state import State
+
+MODES = ("ansi", "rgb_array", "human")
+PICTURES = "pangaia_sim.games.pictures"  # It imports matplotlib.
+
+
+def metadata(game: Game | None = None, modes: tuple[str, ...] = MODES) -> dict[str, Any]:
+    """Return a new `metadata` dict for an environment, or with no game for its class."""
+    name = {} if game is None else {"name": f"{game.name}_{VERSION}"}
+    return {"render_modes": list(modes), "render_fps": 2} | name
+
+
+class Screen:
+    """Shows states in one render mode. A copy of it opens its own window."""
+
+    def __init__(self, mode: str | None, modes: tuple[str, ...] = MODES) -> None:
+        self.mode = None if mode is None else lookup(mode, modes, "render mode")
+        self._window: Any = None
+
+    def render(self, state: State, seat: int | None) -> Any:
+        """Show what a seat may know, or everything for None."""
+        if self.mode == "ansi":
+            return state.text(seat)
+        if self.mode == "rgb_array":
+            return import_module(PICTURES).rgb_array(state, seat)
+        if self.mode == "human":
+            self._window = self._window or import_module(PICTURES).Window()
+            self._window.show(state, seat)
+        else:
+            import_module("gymnasium").logger.warn("render() does nothing without a render_mode")
+        return None
+
+    def close(self) -> None:
+        if self._window is not None:
+            self._window.close()
+            self._window = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Screen, (self.mode,)
