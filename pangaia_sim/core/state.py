@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import importlib.util
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -140,6 +141,17 @@ class State:
     def text(self, seat: int | None = None) -> str:
         """The position as `seat` sees it, or with every secret for None."""
         return self.game.rules.text(self, None if seat is None else self.checked_seat(seat))
+
+    def picture(self, seat: int | None = None) -> Any:
+        """A `Picture` of the position as `seat` sees it, or with every secret for None."""
+        module = f"{self.game.rules.package}.picture"
+        if importlib.util.find_spec(module) is None:
+            raise NotImplementedError(f"{self.game.name} has no picture; use text()")
+        seat = None if seat is None else self.checked_seat(seat)
+        return importlib.import_module(module).draw(self, seat)
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().png()  # A notebook takes NotImplementedError as "use repr".
 
     def describe(self, action: int | str) -> str:
         """A legal action in words, such as "grow the Seed on c2, paying 1 Life"."""

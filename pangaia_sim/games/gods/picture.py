@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.games.gods.board import COLUMNS, DISTANCE, LAYER, LAYERS, NAMES, SIDE, TOP
+from pangaia_sim.games.gods.narration import card_text
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
@@ -28,12 +30,13 @@ def draw(state: State, seat: int | None) -> Picture:
     p = parts.banner(state, f"round {state.round} of {setup.turns}", seat)
     _mountain(p)
     _pieces(p, data)
-    height = min(156, 488 / setup.players)
+    height = 488 / setup.players
     for other, points in enumerate(state.scores()):
         area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
         parts.seat_panel(p, area, state, other, _note(data, other))
         parts.score(p, area, points)
-        _stocks(p, area, data, other, face_up=state.over or seat in (None, other))
+        _stocks(p, area, data, other)
+        _hand(p, area, state, data["seats"][other]["hand"], state.over or seat in (None, other))
     top = HEIGHT - MARGIN - 156
     _layers(p, SIDEBAR._replace(y=top, height=156), state, data)
     return p
@@ -88,7 +91,7 @@ def _wall(p: Picture, x: float, y: float) -> None:
     p.box(x - 26, y - 13, 53, 41, MORTAR, INK, radius=3)
     for row in range(3):
         joints = (0, 9, 26, 43, 51) if row % 2 else (0, 17, 34, 51)
-        for start, end in zip(joints, joints[1:], strict=False):
+        for start, end in pairwise(joints):
             p.box(x - 24 + start, y - 11 + 13 * row, end - start - 2, 11, STONE, radius=1.5)
 
 
@@ -112,23 +115,32 @@ def _note(data: dict[str, Any], seat: int) -> str:
     return " · ".join(notes)
 
 
-def _stocks(p: Picture, area: Area, data: dict[str, Any], seat: int, face_up: bool) -> None:
+def _stocks(p: Picture, area: Area, data: dict[str, Any], seat: int) -> None:
     one = data["seats"][seat]
     stocks = {
         "territory": "".join(data["board"]).count(str(seat)),
         "resources": one["resources"],
         "population": one["population"],
-        "cards": len(one["hand"]),
+        "in hand": len(one["hand"]),
     }
     x = area.x + 13
     for name, amount in stocks.items():
         x += p.text(x, area.y + 48, amount, 16, face="bold", room=38) + 4
         x += p.text(x, area.y + 50, name, 11, MUTED) + 14
-    hand = Area(area.x + 12, area.y + 64, area.width - 24, area.height - 68)
-    if face_up:
-        parts.chips(p, hand, _counted(one["hand"]), CARD)
+
+
+def _hand(p: Picture, panel: Area, state: State, hand: list[str], face_up: bool) -> None:
+    area = Area(panel.x + 12, panel.y + 66, panel.width - 24, panel.height - 70)
+    kinds = [card for card in state.game.setup.powers if card.name in hand]
+    if not face_up:
+        parts.card_backs(p, area.x, area.y + 12, len(hand), area.width)
+    elif 24 * len(kinds) > area.height:
+        parts.chips(p, area, _counted(hand), CARD)
     else:
-        parts.card_backs(p, hand.x, hand.y + 12, len(one["hand"]), hand.width)
+        for row, (card, name) in enumerate(zip(kinds, _counted(hand), strict=True)):
+            y = area.y + 10 + 24 * row
+            width = parts.chip(p, area.x, y, name, CARD, 130) + 8
+            p.text(area.x + width, y, card_text(card), 11, MUTED, room=area.width - width)
 
 
 def _counted(cards: list[str]) -> list[str]:
@@ -157,4 +169,5 @@ def _layers(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
         deck = sum(card.copies for card in setup.powers) - held - len(played)
         heading = f"Power cards: {deck} in the deck, {len(played)} played"
         p.text(area.x + 12, area.y + 98, heading, 12, MUTED, "bold")
-        parts.chips(p, Area(area.x + 12, area.y + 108, area.width - 24, 46), _counted(played), SHADE)
+        pile = Area(area.x + 12, area.y + 108, area.width - 24, 46)
+        parts.chips(p, pile, _counted(played), SHADE)

@@ -1,0 +1,70 @@
+"""What pictures are made of. Lengths are in pixels, from the top left; "" is no colour."""
+
+from __future__ import annotations
+
+import html
+from typing import Literal, NamedTuple, TypeAlias
+
+Point: TypeAlias = tuple[float, float]
+Anchor: TypeAlias = Literal["start", "middle", "end"]
+Face: TypeAlias = Literal["plain", "bold", "mono"]
+
+
+class Stroke(NamedTuple):
+    fill: str
+    line: str
+    width: float
+
+    def svg(self) -> str:
+        line = f' stroke="{self.line}" stroke-width="{self.width:g}"' if self.line else ""
+        return f'fill="{self.fill or "none"}"{line}'
+
+
+class Box(NamedTuple):
+    """A rectangle with round corners, and so also a disc."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+    stroke: Stroke
+
+    def svg(self) -> str:
+        place = f'x="{self.x:g}" y="{self.y:g}" width="{self.width:g}" height="{self.height:g}"'
+        return f'<rect {place} rx="{self.radius:g}" {self.stroke.svg()}/>'
+
+
+class Outline(NamedTuple):
+    points: tuple[Point, ...]
+    closed: bool
+    stroke: Stroke
+
+    def svg(self) -> str:
+        points = " ".join(f"{x:g},{y:g}" for x, y in self.points)
+        return f'<path d="M{points}{"z" * self.closed}" {self.stroke.svg()}/>'
+
+
+class Label(NamedTuple):
+    """One line of text, which is never read as markup."""
+
+    x: float
+    baseline: float
+    text: str
+    size: float
+    colour: str
+    face: Face
+    anchor: Anchor
+
+    def svg(self) -> str:
+        style = _FACES[self.face] + f' text-anchor="{self.anchor}"' * (self.anchor != "start")
+        place = f'x="{self.x:g}" y="{self.baseline:g}" font-size="{self.size:g}"'
+        return f'<text {place} fill="{self.colour}"{style}>{html.escape(self.text)}</text>'
+
+
+Shape: TypeAlias = Box | Outline | Label
+_FACES = {
+    "plain": "",
+    "bold": ' font-weight="bold"',
+    "mono": ' font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" xml:space="preserve"',
+}

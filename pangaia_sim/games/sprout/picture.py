@@ -1,0 +1,174 @@
+"""A position as a picture: the campaign, the challenge, and where each plant's 52 cards lie."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
+from pangaia_sim.games.pictures.palette import (
+    FOREST,
+    GOLD,
+    INK,
+    MUTED,
+    PANEL,
+    RED,
+    RULE,
+    SEATS,
+    SHADE,
+    WHITE,
+    blend,
+)
+from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
+from pangaia_sim.games.sprout.cards import LETTERS, RANKS, STATS, SYMBOLS, VALUES, card_named
+from pangaia_sim.games.sprout.state import ROUNDS
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+SUIT_INKS = (INK, INK, RED, RED)
+LEAF, WITHERED, SOIL = "#4f9a55", "#b09a6e", "#8a6f4d"
+# Where a card lies: its fill and its border. One that lies elsewhere is a dot.
+PILE, RESOURCE, PLAYED = (WHITE, INK), (SHADE, ""), ("#f9d976", INK)
+TOP = Area(MARGIN, BANNER + MARGIN, WIDTH - 2 * MARGIN, 170)
+GAP = 10
+BLADE = ((0, 0), (0.2, -0.38), (0.6, -0.58), (1, -0.55), (0.85, -0.18), (0.5, 0.04))
+
+
+def draw(state: State, seat: int | None) -> Picture:
+    """Nobody has secrets, so every seat sees the same."""
+    data, setup = state.to_dict(), state.game.setup
+    stage = f"challenge {state.round} of {setup.challenges}" if state.round else "making characters"
+    p = parts.banner(state, stage, None)
+    _challenge(p, TOP._replace(width=724), state, data)
+    _campaign(p, TOP._replace(x=TOP.x + 734, width=TOP.width - 734), state, data)
+    across = 2 if setup.players == 4 else min(setup.players, 3)
+    down = -(-setup.players // across)
+    width = (TOP.width + GAP) / across
+    height = (HEIGHT - MARGIN - TOP.bottom) / down
+    for other in range(setup.players):
+        x, y = TOP.x + other % across * width, TOP.bottom + GAP + other // across * height
+        _character(p, Area(x, y, width - GAP, height - GAP), state, data, other)
+    return p
+
+
+def _card(p: Picture, x: float, y: float, height: float, name: str, fill: str = WHITE) -> None:
+    suit, width = LETTERS.index(name[-1]), 0.7 * height
+    p.box(x, y, width, height, fill, INK, 1.2, radius=height / 12)
+    middle, ink = x + width / 2, SUIT_INKS[suit]
+    p.text(middle, y + 0.29 * height, name[:-1], 0.32 * height, ink, "bold", "middle")
+    p.text(middle, y + 0.68 * height, SYMBOLS[suit], 0.46 * height, ink, anchor="middle")
+
+
+def _challenge(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
+    challenge = data["challenge"]
+    if challenge is None:
+        parts.panel(p, area, "No challenge")
+        lull = "The party is taking root" if not state.round else "Each plant may evolve"
+        lull = "The campaign is over" if state.over else lull
+        p.text(area.x + area.width / 2, area.y + 88, lull, 20, MUTED, anchor="middle")
+        return
+    host = (state.round - 1) % state.game.players
+    stage = "lost" if data["phase"] == "return" else f"round {challenge['round']} of {ROUNDS}"
+    parts.panel(p, area, f"{challenge['kind'].title()} challenge · seat {host} hosts · {stage}")
+    room = (area.width - 24) / len(challenge["cards"])
+    for index, target in enumerate(challenge["cards"]):
+        x, y, fallen = area.x + 18 + index * room, area.y + 38, target["fallen"]
+        goal = VALUES[card_named(target["card"])] * state.game.setup.challenge_scale
+        if challenge["target"] == index:
+            p.box(x - 5, y - 5, 91, 126, GOLD, radius=13)
+        _card(p, x, y, 116, target["card"], SHADE if fallen else WHITE)
+        x, bar = x + 98, room - 122
+        order = ("first: ", "second: ")[index] * (len(challenge["cards"]) > 1)
+        p.text(x, y + 10, order + STATS[LETTERS.index(target["card"][-1])].title(), 14, MUTED)
+        width = p.text(x, y + 42, f"{target['total']} of {goal}", 24, face="bold")
+        if fallen:
+            parts.chip(p, x + width + 12, y + 42, "fallen", FOREST)
+        p.box(x, y + 66, bar, 16, SHADE, RULE, radius=8)
+        if share := 1 if fallen else min(target["total"] / goal, 1):
+            p.box(x, y + 66, bar * share, 16, LEAF, radius=8)
+        if challenge["target"] == index and challenge["held"]:
+            held = " and ".join(n[:-1] + SYMBOLS[LETTERS.index(n[-1])] for n in challenge["held"])
+            p.text(x, y + 104, f"seat {state.player} holds {held}", 14, room=bar)
+
+
+def _campaign(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
+    setup, won = state.game.setup, data["won"]
+    lost = max(state.round - (data["challenge"] is not None) - won, 0)
+    parts.panel(p, area, "Campaign")
+    width = p.text(area.x + 14, area.y + 48, f"{won} won", 24, face="bold")
+    rest = f"{lost} lost, {setup.wins_needed} needed"
+    p.text(area.x + 26 + width, area.y + 51, rest, 14, MUTED, room=area.width - width - 40)
+    x, y, bar = area.x + 14, area.y + 76, area.width - 28
+    each = bar / setup.challenges
+    p.box(x, y, bar, 20, SHADE, radius=0)
+    p.box(x, y, won * each, 20, LEAF, radius=0)
+    p.box(x + bar - lost * each, y, lost * each, 20, "#5a3128", radius=0)
+    for index in range(1, setup.challenges if each > 5 else 0):
+        p.line([(x + index * each, y), (x + index * each, y + 20)], PANEL, 1.5)
+    p.line([(x + setup.wins_needed * each, y - 5), (x + setup.wins_needed * each, y + 25)], INK, 2)
+    for name, (fill, line) in (("pile", PILE), ("resource deck", RESOURCE), ("played", PLAYED)):
+        p.box(x, area.y + 117, 13, 17, fill, line, radius=2)
+        x += p.text(x + 18, area.y + 126, name, 12, MUTED) + 34
+    key = "·  gone   ★ main stat   ✓ achieved   +1 for the heir"
+    p.text(area.x + 14, area.y + 151, key, 12, MUTED, room=bar)
+
+
+def _character(p: Picture, area: Area, state: State, data: dict[str, Any], seat: int) -> None:
+    one = data["party"][seat]
+    facts = [(one["character_class"] or "").title()]
+    facts += ["perished" if one["perished"] else f"generation {one['generation']}"]
+    facts += ["Magic used" * one["magic_used"], state.game.setup.character(seat).plant]
+    parts.seat_panel(p, area, state, seat, " · ".join(filter(None, facts)))
+    row = min((area.height - 46) / len(STATS), 58, area.width / 7.5)
+    top = area.bottom - 8 - row * len(STATS)
+    if top - area.y > 100:
+        _plant(p, area.x + area.width / 2, top - 14, top - area.y - 60, one, seat)
+    places = dict.fromkeys(one["piles"], PILE) | dict.fromkeys(one["resources"], RESOURCE)
+    places |= dict.fromkeys(one["played"], PLAYED)
+    for suit in range(len(STATS)):
+        _suit(p, Area(area.x + 12, top + suit * row, area.width - 24, row), one, suit, places)
+
+
+def _suit(
+    p: Picture, area: Area, one: dict[str, Any], suit: int, places: dict[str, tuple[str, str]]
+) -> None:
+    stat, middle, ink = STATS[suit], area.y + area.height / 2, SUIT_INKS[suit]
+    name = f"{SYMBOLS[suit]} {stat.title()}"
+    width = p.text(area.x, middle - 9, name, 12, ink)
+    p.text(area.x + width + 3, middle - 9, "★" * (one["main_stat"] == stat), 12, "#9c6d00")
+    x = area.x + p.text(area.x, middle + 10, one["stats"][stat], 17, face="bold") + 7
+    if change := one["memory"][stat]:
+        x += p.text(x, middle + 11, f"{change:+}", 12, FOREST if change > 0 else RED, "bold") + 6
+    p.text(x, middle + 11, "✓" * (stat in one["achieved"]), 13, FOREST, "bold")
+    apart = (area.width - 84) / len(RANKS)
+    width, height = min(apart - 2.5, 38), area.height - 9
+    for index, rank in enumerate(RANKS):
+        x = area.x + 86 + index * apart
+        if (place := places.get(rank + LETTERS[suit])) is None:
+            p.disc(x + width / 2, middle, 1.5, RULE)
+            continue
+        p.box(x, middle - height / 2, width, height, *place, radius=3)
+        colour, size = MUTED if place == RESOURCE else ink, min(14, 0.68 * width)
+        face: Any = "plain" if place == RESOURCE else "bold"
+        p.text(x + width / 2, middle, rank, size, colour, face, "middle", width - 2)
+
+
+def _plant(p: Picture, x: float, y: float, room: float, one: dict[str, Any], seat: int) -> None:
+    """A plant with a branch for each stat, and a leaf on it for each point."""
+    green = WITHERED if one["perished"] else LEAF
+    dark = blend(green, INK, 0.35)
+    p.polygon([(x - 70, y), (x - 34, y - 11), (x, y - 14), (x + 34, y - 11), (x + 70, y)], SOIL)
+    p.line([(x, y - 12), (x, y - room + 8)], dark, 4)
+    for suit, stat in enumerate(STATS):
+        side, base = (-1, 1)[suit % 2], y - room * (0.2 + 0.15 * suit)
+        reach = one["stats"][stat]
+        tip = (x + side * (16 + 11 * reach), base - 4 - 3 * reach)
+        p.line([(x, base), tip], dark, 2.5)
+        for leaf in range(reach):
+            blade = [(side * across, down * (1, -0.8)[leaf % 2]) for across, down in BLADE]
+            at = (x + side * (12 + 11 * leaf), base - 3 - 3 * leaf)
+            p.polygon(parts.placed(*at, 21, blade), green, dark)
+        p.text(tip[0] + side * 16, tip[1], SYMBOLS[suit], 16, SUIT_INKS[suit], anchor="middle")
+    for petal in parts.regular(x, y - room + 8, 10, 6):
+        p.disc(*petal, 7, WITHERED if one["perished"] else SEATS[seat], INK, 0.8)
+    p.disc(x, y - room + 8, 6, GOLD, INK, 0.8)
