@@ -6,25 +6,25 @@ from pangaia_sim.core.records import Record, weight
 class Weights(Record):
     """Amounts are in claims: 1 is what a claim scores, averaged over the setup's layers."""
 
-    patience: float = weight(0.8)  # What a later move counts for, against the one before it.
+    patience: float = weight(0.944)  # What a later move counts for, against the one before it.
     climb: float = weight(0.15)  # A step towards the top while it is free.
-    top: float = weight(0.15)  # Holding the top, for each move that is left.
-    detour: float = weight(1.0)  # The move that a wall on a route costs.
-    opening: float = weight(0.02)  # A free space that the holder's claim brings within reach.
-    denial: float = weight(0.7)  # How much a rival's loss from a claim counts.
-    blocking: float = weight(0.8)  # How much a rival's loss from a wall counts.
-    crowding: float = weight(0.05)  # A wall on a space that a rival's pawn could claim next.
+    top: float = weight(0.965)  # Holding the top, for each move that is left.
+    detour: float = weight(0.375)  # The move that a wall on a route costs.
+    opening: float = weight(0.0459)  # A free space that the holder's claim brings within reach.
+    denial: float = weight(1.1)  # How much a rival's loss from a claim counts.
+    blocking: float = weight(0.607)  # How much a rival's loss from a wall counts.
+    crowding: float = weight(0.104)  # A wall on a space that a rival's pawn could claim next.
     hemming: float = weight(0.8)  # How much the builder's own loss from a wall counts.
-    wall: float = weight(0.0)  # Building a wall at all.
-    early_wall: float = weight(-0.1)  # Building it before the move.
-    challenge: float = weight(0.0)  # Challenging at all.
-    attack: float = weight(-0.1)  # Starting a battle as the holder at all.
-    setback: float = weight(1.0)  # How much a rival's loss or gain from a battle counts.
-    march: float = weight(0.35)  # One more move, as a share of the route that it starts.
-    thrift: float = weight(0.1)  # What is kept by saving a March for a later turn.
-    hunger: float = weight(1.0)  # Being sure to lack the population for the next claim.
-    war_cry: float = weight(0.8)  # How surely a War Cry's battle comes, next to the top.
-    guard: float = weight(0.3)  # The same for the holder, whoever starts it.
+    wall: float = weight(0.00153)  # Building a wall at all.
+    early_wall: float = weight(-0.181)  # Building it before the move.
+    challenge: float = weight(0.0594)  # Challenging at all.
+    attack: float = weight(-0.21)  # Starting a battle as the holder at all.
+    setback: float = weight(0.218)  # How much a rival's loss or gain from a battle counts.
+    march: float = weight(0.598)  # One more move, as a share of the route that it starts.
+    thrift: float = weight(0.103)  # What is kept by saving a March for a later turn.
+    hunger: float = weight(1.31)  # Being sure to lack the population for the next claim.
+    war_cry: float = weight(1.27)  # How surely a War Cry's battle comes, next to the top.
+    guard: float = weight(0.299)  # The same for the holder, whoever starts it.
     sharpness: float = weight(8.0)  # Ratings for one claim. It shapes search's prior only.
 
     # For `evaluate`, fitted to the results of games by experiments/calibrate_gods.py.
