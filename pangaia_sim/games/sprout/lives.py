@@ -76,11 +76,22 @@ def shape_character(s: Position, action: int) -> None:
 
 
 @inline_kernel
-def build_piles(s: Position, seat: int) -> None:
+def up_to(suit: int, stat: int) -> int:
+    """The cards of a suit from the ace to a rank."""
+    return ((2 << stat) - 2) << card_of(suit, 0)
+
+
+@inline_kernel
+def first_piles(s: Position, seat: int) -> int:
     piles = bit(card_of(s.main[seat], KING))
     for suit in range(SUITS):
-        piles |= ((2 << s.stats[seat, suit]) - 2) << card_of(suit, 0)
-    s.piles[seat] = piles
+        piles |= up_to(suit, s.stats[seat, suit])
+    return piles
+
+
+@inline_kernel
+def build_piles(s: Position, seat: int) -> None:
+    s.piles[seat] = piles = first_piles(s, seat)
     s.resources[seat] = ALL_CARDS ^ piles
     s.discards[seat] = 0
 

@@ -91,8 +91,8 @@ class Seat(Model):
     answers: Annotated[int, between(0, ROUNDS)] = 0
     piles: Cards | None = None
     resources: Cards | None = None
-    played: Cards = []
-    set_aside: Cards = []
+    played: Cards = Field([])
+    set_aside: Cards = Field([])
     discards: Cards | None = None
 
 

@@ -213,6 +213,6 @@ def control_strength(s: Position, t: Table, action: int) -> bool:
         s.ability_uses[s.player] += 1
     s.held[0] = s.held[1] = NO_CARD
     goes_on = play_round_card(s, t, card)
-    if action == Action.STAND or action == Action.MAGIC:  # noqa: SIM109
+    if action == Action.STAND or action == Action.MAGIC:
         return end_with_magic(s, t, action)
     return goes_on

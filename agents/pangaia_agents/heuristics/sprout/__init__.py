@@ -1,0 +1,33 @@
+"""The heuristic for Sprout in Wasteland."""
+
+from __future__ import annotations
+
+from pangaia_agents.heuristics import Heuristic
+from pangaia_agents.heuristics.sprout.lineage import rate_evolving, rate_making, rate_returns
+from pangaia_agents.heuristics.sprout.tactics import rate_turn
+from pangaia_agents.heuristics.sprout.weights import Weights
+from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.records import Array
+from pangaia_sim.games.sprout import RULES
+from pangaia_sim.games.sprout.state import Phase, Position, Table
+
+
+@kernel
+def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
+    if s.phase <= Phase.POINTS:
+        rate_making(s, t, w, ratings)
+    elif s.phase == Phase.EVOLVE:
+        rate_evolving(s, t, w, ratings)
+    elif s.phase == Phase.RETURN:
+        rate_returns(s, w, ratings)
+    else:
+        rate_turn(s, t, w, ratings)
+
+
+@kernel
+def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
+    for seat in range(s.players):
+        values[seat] = (s.won + 1) / (s.round + 2)
+
+
+HEURISTIC = Heuristic(RULES, Weights, rate, evaluate)
