@@ -116,7 +116,7 @@ def test_the_reference_is_given_the_assumed_components():
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_results_tell_what_the_reference_counted(players):
     counts = ("battles", "battles_won", "walls_built", "walls_broken", "top_round", "top_turns")
-    rows = list(rows_with_endings("gods", {"players": players}, AGENT, games=6))
+    rows = list(rows_with_endings("gods", {"players": players}, "heuristic:epsilon=0.3", games=6))
     for row, end in rows:
         seat, me, has = row["seat"], end.seats[row["seat"]], end.holdings(row["seat"])
         expected = {
@@ -135,6 +135,3 @@ def test_results_tell_what_the_reference_counted(players):
         }
         assert {column: row[column] for column in expected} == expected
     assert len(rows) == 6 * players
-
-
-AGENT = "random"

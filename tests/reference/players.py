@@ -1,4 +1,6 @@
-"""Random players with a taste, which steer a comparison into rarer rules."""
+"""Skilled players, and random ones with a taste, which steer a comparison into rarer rules."""
+
+SKILLED = ("heuristic", "heuristic:epsilon=0.1")
 
 
 def preferring(tastes):

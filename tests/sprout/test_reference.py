@@ -76,7 +76,7 @@ def test_the_reference_is_given_the_right_defaults(players, points, challenges, 
 
 @pytest.mark.parametrize("setup", [{"players": 1}, {"players": 3, "difficulty": "harsh"}])
 def test_results_tell_what_the_reference_counted(setup):
-    rows = list(rows_with_endings("sprout", setup, AGENT, games=10))
+    rows = list(rows_with_endings("sprout", setup, "heuristic:epsilon=0.3", games=10))
     for row, end in rows:
         me = end.party[row["seat"]]
         expected = {
@@ -97,6 +97,3 @@ def test_results_tell_what_the_reference_counted(setup):
         assert {column: row[column] for column in expected} == expected
         assert (row["ending"] == "perished") == end.perished()
     assert len(rows) == 10 * setup["players"]
-
-
-AGENT = "random"

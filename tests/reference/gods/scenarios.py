@@ -2,7 +2,7 @@
 
 from tests.reference.compare import Scenario
 from tests.reference.gods.board import LAYER
-from tests.reference.players import preferring
+from tests.reference.players import SKILLED, preferring
 
 
 def _height(name):
@@ -14,7 +14,7 @@ climber = preferring({"claim": _height, "wall": 0.01, "walk": 0.3, "challenge": 
 settler = preferring({"claim": _height, "wall": 0, "battle": 0.02, "play": 0.2, "walk": 0.05})
 hoarder = preferring({"claim": 5, "pick": 100, "play": 0, "wall": 0, "end": 0.01})
 mason = preferring({"wall": 3, "break": 10, "play": 20, "pick": 20, "end": 0.1})
-PLAYERS = ("random", "random", climber, climber, climber, settler, hoarder, mason)
+STYLES = ("random", "random", climber, climber, climber, settler, hoarder, mason)
 
 
 def amount(rng, usual):
@@ -79,8 +79,5 @@ def options(rng, players):
 def scenario(rng):
     players, oddness = rng.randint(2, 4), rng.choice([0, 0.15, 0.4, 0.9])
     keys = {key: value for key, value in options(rng, players).items() if rng.random() < oddness}
-    pool = (*PLAYERS, "heuristic", "heuristic") if HEURISTIC else PLAYERS
+    pool = rng.choice([STYLES, STYLES, STYLES + SKILLED * 2, SKILLED])
     return Scenario({"players": players} | keys, tuple(rng.choices(pool, k=players)))
-
-
-HEURISTIC = False

@@ -1,7 +1,7 @@
 """Setups from the usual to the absurd, and players who reach what random ones seldom do."""
 
 from tests.reference.compare import Scenario
-from tests.reference.players import preferring
+from tests.reference.players import SKILLED, preferring
 from tests.reference.sprout.cards import CLASSES, STATS
 from tests.reference.sprout.challenge import KINDS
 
@@ -50,9 +50,6 @@ def scenario(rng):
     keys = {key: value for key, value in options(rng, players).items() if rng.random() < oddness}
     if rng.random() < oddness:
         keys["wins_needed"] = rng.randint(0, keys.get("challenges", 24))
-    pool = (*STYLES, "heuristic", "heuristic") if HEURISTIC else STYLES
+    pool = rng.choice([STYLES, STYLES, SKILLED])
     # One rash player ends everybody's game, so a party mostly plays in one style.
     return Scenario({"players": players} | keys, tuple(rng.choices(pool, k=rng.choice([1, 1, 2]))))
-
-
-HEURISTIC = False
