@@ -1,0 +1,236 @@
+"""The dialogue of `pangaia play`."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from pangaia_sim.cli.speech import say
+from pangaia_sim.core.agents import Agent
+from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown
+from pangaia_sim.core.state import State
+from pangaia_sim.lab.replay import GameRecord, narration, replay_command
+from pangaia_sim.lab.replay.record import quoted
+from pangaia_sim.lab.replay.sitting import Sitting
+
+HELP = """\
+Type a move's number or its name. The start or the last word of a name will do.
+  hint          what the search would play, knowing only what you know
+  undo          take back the last move that a person made
+  save [FILE]   save now; or write a copy as .json, or your view as .png, .svg, .txt, .html, .gif
+  show          the position and the moves again
+  log           the whole game so far
+  quit          leave; the game is saved"""
+ALIASES = {"?": "help", "h": "help", "u": "undo", "q": "quit", "exit": "quit"}
+CLEAR = "\033[H\033[2J\033[3J"  # The screen, and what has scrolled off it.
+MAX_LINE = 1000
+
+
+def move_meant(state: State, typed: str) -> int | None:
+    """The move that a number, a name or a part of one stands for; None if it is like none."""
+    legal, words = state.legal_actions(), tidy(typed)
+    if (number := typed.rstrip(".) ")).isdecimal():
+        if not 1 <= int(number) <= len(legal):
+            raise ActionError(f"there is no move {shown(int(number))}; type 1 to {len(legal)}")
+        return legal[int(number) - 1]
+    names = {tidy(name): action for action, name in enumerate(state.game.action_names)}
+    if names.get(words) in legal:
+        return names[words]
+    if words in names:
+        raise ActionError(f"{state.game.action_names[names[words]]!r} is not possible now")
+    fitting = [
+        action
+        for name, action in names.items()
+        if words and action in legal and (name.startswith(words) or name.endswith(f"_{words}"))
+    ]
+    if len(fitting) > 1:
+        options = ", ".join(repr(state.game.action_names[action]) for action in fitting)
+        raise ActionError(f"{shown(typed)} could be {options}")
+    return fitting[0] if fitting else None
+
+
+def menu(state: State) -> list[str]:
+    names = {action: state.game.action_names[action] for action in state.legal_actions()}
+    width = max(map(len, names.values()))
+    return [
+        f"{number:>3}  {name:{width}}  {state.describe(action)}"
+        for number, (action, name) in enumerate(names.items(), 1)
+    ]
+
+
+class Prompt:
+    """Plays a sitting to its end, and keeps it saved in `path`."""
+
+    def __init__(self, sitting: Sitting, path: Path, adviser: Agent) -> None:
+        self.sitting, self.path, self.adviser = sitting, path, adviser
+        self.hot_seat = len(sitting.humans) > 1 and not sitting.game.cooperative
+        # The seat whose secrets may be on the screen, and how many steps each has been told.
+        self.viewer = None if self.hot_seat else sitting.humans[0]
+        self.heard = {seat: sitting.last_move_of([seat]) for seat in sitting.humans}
+        self.warned = False
+        self.commands: dict[str, Callable[[], None]] = {
+            "hint": self._hint, "undo": self._undo, "save": lambda: self._save(""),
+            "show": self._show, "log": self._log, "help": lambda: say(HELP), "quit": self._quit,
+        }  # fmt: skip
+
+    def run(self) -> None:
+        """Play until the game ends or a person leaves. However it stops, the game is saved."""
+        try:
+            with contextlib.suppress(EOFError):
+                self._greet()
+                self._play()
+        finally:
+            self._leave()
+
+    def _greet(self) -> None:
+        names = (f"seat {seat} is {name}" for seat, name in enumerate(self.sitting.names))
+        say(f"{self.sitting.game.rules.title}: {', '.join(names)}.")
+        say(f"The game is kept in {self.path}. Type help for the commands.\n")
+
+    def _play(self) -> None:
+        sitting = self.sitting
+        while not sitting.state.over:
+            agent = sitting.seated[sitting.state.player]
+            self._catch_up()
+            if agent is not None:
+                sitting.play(sitting.choice_of(agent))
+                continue
+            self._keep()
+            self._hand_over(sitting.state.player)
+            self._show()
+            self._ask()
+        self._catch_up()
+        say(f"\n{sitting.state.text()}")
+
+    def _catch_up(self) -> None:
+        if self.viewer is not None:
+            for step in self.sitting.steps[self.heard[self.viewer] :]:
+                say("\n".join(step.lines(self.viewer)))
+            self.heard[self.viewer] = len(self.sitting.steps)
+
+    def _hand_over(self, seat: int) -> None:
+        if seat == self.viewer:
+            return
+        if self.hot_seat:
+            if self.viewer is not None:
+                self._read(f"\nSeat {self.viewer}: press Enter to clear the screen. ", pause=True)
+                _wipe()
+            self._read(f"Seat {seat}: press Enter when nobody else is looking. ", pause=True)
+        else:
+            self.heard[seat] = len(self.sitting.steps)
+        self.viewer = seat
+        self._catch_up()
+
+    def _ask(self) -> None:
+        """Ask until the position changes."""
+        state = self.sitting.state
+        while self.sitting.state is state:
+            try:
+                self._obey(self._read(f"seat {state.player}> "))
+            except (InputError, OSError) as error:
+                say(str(error))
+
+    def _read(self, question: str, pause: bool = False) -> str:
+        try:
+            line = input(question).strip().lstrip("\ufeff")
+        except UnicodeDecodeError:
+            line = "\ufffd"
+        if not sys.stdin.isatty():
+            say(line[:MAX_LINE])
+        if pause and ALIASES.get(tidy(line), tidy(line)) == "quit":
+            self._quit()
+        return line
+
+    def _obey(self, line: str) -> None:
+        if len(line) > MAX_LINE:
+            raise InputError(f"that is more than {MAX_LINE} characters")
+        word, _, rest = line.replace("\t", " ").partition(" ")
+        state, command = self.sitting.state, ALIASES.get(tidy(line), tidy(line))
+        if not line:
+            say(f"Type a move's number or name, or one of: {', '.join(self.commands)}.")
+        elif command in self.commands:
+            self.commands[command]()
+        elif tidy(word) == "save":
+            self._save(rest.strip().strip("'\""))
+        elif (action := move_meant(state, line.strip("'\""))) is not None:
+            self.sitting.play(action)
+        else:
+            names = (state.game.action_names[action] for action in state.legal_actions())
+            raise ActionError(unknown("move or command", line, [*names, *self.commands]))
+
+    def _show(self) -> None:
+        state = self.sitting.state
+        say("\n".join(["", state.text(state.player), "", *menu(state)]))
+
+    def _log(self) -> None:
+        say("\n".join(narration.told(self.sitting.steps, self.viewer)))
+
+    def _hint(self) -> None:
+        state, action = self.sitting.state, self.sitting.choice_of(self.adviser)
+        number = state.legal_actions().index(action) + 1
+        say(f"{self.adviser.name} would play {number}: {state.describe(action)}")
+
+    def _undo(self) -> None:
+        step = self.sitting.undo()
+        # Whoever moves next is told only what has happened since their move before.
+        self.heard = {seat: self.sitting.last_move_of([seat]) for seat in self.heard}
+        if self.viewer is not None:
+            self.heard[self.viewer] = len(self.sitting.steps)
+        say(f"Taken back: {step.headline(self.viewer)}")
+
+    def _quit(self) -> None:
+        raise EOFError
+
+    def _save(self, name: str) -> None:
+        if "\0" in name:
+            raise InputError(f"{shown(name)} is no name for a file")
+        path = Path(name) if name else self.path
+        with contextlib.suppress(RuntimeError):
+            path = path.expanduser()
+        path = path if path.suffix else Path(f"{path}.json")
+        record, is_record = self.sitting.record(), path.suffix.casefold() == ".json"
+        if path.exists() and path != self.path and not _holds_game(path, record):
+            raise InputError(f"{path} exists already; choose another name")
+        record.save(path, None if is_record else self.viewer)
+        say(f"Saved in {path}.")
+
+    def _keep(self) -> bool:
+        try:
+            self.sitting.record().save(self.path)
+        except OSError as error:
+            if not self.warned:
+                say(f"Cannot write {self.path}: {error.strerror}. Type save and another file.")
+            self.warned = True
+            return False
+        return True
+
+    def _leave(self) -> None:
+        kept, over = self._keep(), self.sitting.state.over
+        if self.hot_seat and not over:
+            _wipe()
+        if not kept:
+            say("\nThe game could not be saved. To keep it, put this in a .json file:")
+            say(self.sitting.record().to_json())
+        elif over:
+            say(f"\nTo see the game again: {replay_command(self.path)}")
+        else:
+            say(f"\nThe game is saved. To go on: pangaia play --resume {quoted(self.path)}")
+
+
+def _holds_game(path: Path, record: GameRecord) -> bool:
+    """Whether a file is an earlier copy of this game, which a new copy may replace."""
+    try:
+        old = GameRecord.load(path)
+    except InputError:
+        return False
+    return (old.game, old.deal) == (record.game, record.deal)
+
+
+def _wipe() -> None:
+    """Take one person's secrets off the screen, and out of reach of the up arrow."""
+    if "readline" in sys.modules:
+        sys.modules["readline"].clear_history()
+    if sys.stdout.isatty():
+        print(CLEAR, end="", flush=True)

@@ -1,0 +1,216 @@
+"""`GameRecord`: all that it takes to play one game again."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import StrictInt, StrictStr
+
+from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.errors import ActionError, InputError, lookup, shown, tidy, whole
+from pangaia_sim.core.files import PathLike, read_text, write_atomically
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.setup import Model, between, validate
+from pangaia_sim.core.state import State
+from pangaia_sim.games import rules_of
+from pangaia_sim.lab.replay import narration
+
+FORMAT = 1
+MAX_BYTES = 4 << 20
+SUFFIXES = (".json", ".txt", ".html", ".gif", ".png", ".svg")
+
+
+class RecordError(InputError):
+    """A record that is damaged, or that was made with other rules."""
+
+
+class Written(Model):
+    format: Annotated[int, between(1, FORMAT)] = FORMAT
+    game: StrictStr
+    rules: Annotated[int, between(1, 2**31)]
+    deal: Annotated[int, between(0, MAX_SEED)]
+    agents: list[StrictStr] = []  # noqa: RUF012
+    scores: list[StrictInt] | None = None
+    setup: dict[str, Any] = {}  # noqa: RUF012
+    moves: list[StrictStr]
+
+
+@dataclass(frozen=True, init=False)
+class GameRecord:
+    """A game, finished or not: its setup, its deal and its decisions, by action name.
+
+    `agents` names who sat in each seat, or is empty. The moves are checked at once.
+    """
+
+    game: Game
+    deal: int
+    moves: tuple[str, ...]
+    agents: tuple[str, ...]
+    _last: State = field(repr=False, compare=False)
+
+    def __init__(
+        self, game: Game, deal: int, moves: Iterable[int | str] = (), agents: Iterable[str] = ()
+    ) -> None:
+        deal, agents = whole(deal, "deal", 0, MAX_SEED, RecordError), tuple(map(str, agents))
+        if len(agents) not in (0, game.players):
+            raise RecordError(f"{len(agents)} agents are named for {game.players} players")
+        state, names = game.new(deal), []
+        for number, move in enumerate(moves, 1):
+            try:
+                action = state.checked(move)
+            except ActionError as error:
+                raise RecordError(f"move {number}: {error}") from None
+            names.append(game.action_names[action])
+            state.apply(action)
+        vars(self).update(game=game, deal=deal, moves=tuple(names), agents=agents, _last=state)
+
+    @property
+    def state(self) -> State:
+        """The position after the last move, as a new state."""
+        return self._last.copy()
+
+    def until(self, move: int) -> GameRecord:
+        """The same game, cut off after so many moves."""
+        moves = self.moves[: whole(move, "the move number", 0, len(self.moves))]
+        return GameRecord(self.game, self.deal, moves, self.agents)
+
+    def text(self, seat: int | None = None, positions: bool = False) -> str:
+        """The game in words, as `seat` saw it, or with every secret for None.
+
+        With `positions`, the table is shown as each round begins, and not only at the end.
+        """
+        seat = None if seat is None else self._last.checked_seat(seat)
+        lines = [f"{self.game.rules.title}, deal {self.deal}"]
+        lines += [f"seat {index} is {shown(name)}" for index, name in enumerate(self.agents)]
+        steps = narration.whole_game(self.game, self.deal, self.moves)
+        lines += ["", *narration.told(steps, seat, positions), "", self._last.text(seat)]
+        return "\n".join(lines)
+
+    def save(self, path: PathLike, seat: int | None = None) -> None:
+        """Write the record (.json), or show the game as `seat` saw it.
+
+        A .txt tells it, an .html steps through it, a .gif plays it; a .png or .svg is its end.
+        """
+        kind = checked_suffix(path)
+        seat = None if seat is None else self._last.checked_seat(seat)
+        if kind == ".json" and seat is not None:
+            raise InputError("a record holds the deal, and so every secret; it is for no one seat")
+        with write_atomically(path) as draft:
+            draft.write_bytes(self._shown_as(kind, seat))
+
+    def _shown_as(self, kind: str, seat: int | None) -> bytes:
+        if kind == ".json":
+            return self.to_json().encode()
+        if kind == ".txt":
+            return f"{self.text(seat)}\n".encode()
+        from pangaia_sim.games.pictures import picture_of
+        from pangaia_sim.lab.replay import film, page
+
+        if kind in (".png", ".svg"):
+            picture = picture_of(self._last, seat)
+            return picture.png() if kind == ".png" else picture.svg().encode()
+        steps = narration.whole_game(self.game, self.deal, self.moves)
+        if kind == ".gif":
+            return film.gif(steps, seat)
+        return page.html(steps, self.deal, self.agents, seat).encode()
+
+    def to_dict(self) -> dict[str, Any]:
+        return json.loads(self.to_json())
+
+    def to_json(self) -> str:
+        data = {
+            "format": FORMAT,
+            "game": self.game.name,
+            "rules": self.game.rules.version,
+            "deal": self.deal,
+            "agents": self.agents,
+            "scores": self._last.scores().tolist() if self._last.over else None,
+            "setup": self.game.setup_dict,
+            "moves": self.moves,
+        }
+        return "{\n" + ",\n".join(f' "{k}": {json.dumps(v)}' for k, v in data.items()) + "\n}\n"
+
+    @classmethod
+    def from_dict(cls, data: Any, source: str = "the record") -> GameRecord:
+        """Check a record's plain data. `source` names it in messages."""
+        written = _checked(data, source)
+        try:
+            rules = rules_of(written.game)
+            check_version(rules.name, written.rules)
+            record = cls(Game(rules, written.setup), written.deal, written.moves, written.agents)
+        except InputError as error:
+            raise RecordError(f"{source}: {error}") from None
+        last = record._last
+        if written.scores is not None and not (
+            last.over and written.scores == last.scores().tolist()
+        ):
+            found = f"lead to {last.scores().tolist()}" if last.over else "do not finish the game"
+            raise RecordError(
+                f"{source} is damaged: it gives the final scores {shown(written.scores)}, but its "
+                f'moves {found}. If you edited it on purpose, remove "scores"'
+            )
+        return record
+
+    @classmethod
+    def load(cls, path: PathLike) -> GameRecord:
+        """Read a .json file that `save` wrote."""
+        text = read_text(path, MAX_BYTES)
+        try:
+            data = json.loads(text, object_pairs_hook=_without_repeats)
+        except (ValueError, RecursionError) as error:
+            fault = "it is empty" if not text.strip() else f"it is not valid JSON: {error}"
+            raise RecordError(f"{path} is no game record, or a damaged one: {fault}") from None
+        return cls.from_dict(data, str(path))
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise ValueError(f"the key {shown(key)} is given twice")
+        data[key] = value
+    return data
+
+
+def _checked(data: Any, source: str) -> Written:
+    keys = {tidy(str(key)): data[key] for key in data} if isinstance(data, Mapping) else {}
+    if isinstance(keys.get("format"), int) and keys["format"] > FORMAT:
+        version = shown(keys["format"])
+        raise RecordError(f"{source} has format {version}; upgrade pangaia-sim to read it")
+    if not keys.keys() & {"deal", "moves"}:
+        kind = "a position" if "chance" in keys else "something else"
+        raise RecordError(f"{source} is no game record, but {kind}: it has no deal and no moves")
+    return validate(Written, data, source, RecordError)
+
+
+def check_version(game: str, version: Any) -> None:
+    """Refuse a game that was played under other rules than these."""
+    ours = rules_of(game).version
+    if version != ours:
+        newer = isinstance(version, int) and version > ours
+        remedy = "upgrade pangaia-sim" if newer else "use the release that played it"
+        raise RecordError(
+            f"the game was played under version {shown(version)} of the {game} rules, and these "
+            f"are version {ours}, so it would go differently; {remedy}"
+        )
+
+
+def checked_suffix(path: PathLike) -> str:
+    return lookup(Path(path).suffix, SUFFIXES, f"ending of {shown(os.fspath(path))}:")
+
+
+def quoted(path: PathLike) -> str:
+    """A path as one argument in a shell."""
+    text = Path(path).as_posix()
+    return shlex.quote(f"./{text}" if text.startswith("-") else text)
+
+
+def replay_command(path: PathLike) -> str:
+    """The shell command that shows a saved game."""
+    return f"pangaia replay {quoted(path)}"

@@ -1,0 +1,63 @@
+"""A game under way between people and agents, which can be taken back and saved."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pangaia_sim.core.agents import Agent, AgentError
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.state import State
+from pangaia_sim.lab.replay import narration
+from pangaia_sim.lab.replay.record import GameRecord
+
+HUMAN = "human"
+
+
+class Sitting:
+    """`seated` has an agent for each seat, or None where a person plays."""
+
+    def __init__(self, record: GameRecord, seated: Sequence[Agent | None]) -> None:
+        self.game, self.deal, self.names = record.game, record.deal, record.agents
+        self.seated = seated
+        self.humans = [seat for seat, agent in enumerate(seated) if agent is None]
+        self.steps = narration.whole_game(record.game, record.deal, record.moves)
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].after
+
+    def record(self) -> GameRecord:
+        moves = (step.action for step in self.steps if step.decided)
+        return GameRecord(self.game, self.deal, moves, self.names)
+
+    def play(self, action: int) -> None:
+        # All at once, so that Ctrl-C never leaves half a move.
+        self.steps += list(narration.following(self.state, action))
+
+    def choice_of(self, agent: Agent) -> int:
+        """What an agent plays here. After an undo or a resumption it would play the same."""
+        rng = np.random.default_rng([self.deal, len(self.steps)])
+        try:
+            return self.state.checked(agent.act(self.state, rng))
+        except Exception as error:
+            fault = f"{type(error).__name__}: {error}"
+            raise AgentError(f"agent {agent.name!r} failed: {fault}") from error
+
+    def last_move_of(self, seats: Sequence[int]) -> int:
+        """The index of the last step that one of these seats decided; 0, the deal, if none."""
+        for index in range(len(self.steps) - 1, 0, -1):
+            step = self.steps[index]
+            if step.decided and step.before is not None and step.before.player in seats:
+                return index
+        return 0
+
+    def undo(self) -> narration.Step:
+        """Take back the last move that a person made, and all that followed. Return that move."""
+        index = self.last_move_of(self.humans)
+        if not index:
+            raise InputError("there is no move to take back")
+        step = self.steps[index]
+        del self.steps[index:]
+        return step
