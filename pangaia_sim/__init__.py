@@ -7,9 +7,11 @@ from pangaia_sim import _registration
 
 if TYPE_CHECKING:
     from pangaia_sim.core.agents import agent as agent
+    from pangaia_sim.core.batch import Batch as Batch
     from pangaia_sim.core.errors import InputError as InputError
     from pangaia_sim.core.game import Game as Game
     from pangaia_sim.core.state import State as State
+    from pangaia_sim.envs.layout import Layout as Layout
     from pangaia_sim.games import make as make
     from pangaia_sim.lab.simulation import simulate as simulate
 
@@ -17,8 +19,10 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `pangaia --help` imports neither numba nor pandas.
 _HOMES = {
+    "Batch": "core.batch",
     "Game": "core.game",
     "InputError": "core.errors",
+    "Layout": "envs.layout",
     "State": "core.state",
     "agent": "core.agents",
     "make": "games",

@@ -28,6 +28,9 @@ def _tell_gymnasium(gymnasium: Any) -> None:
                 entry_point="pangaia_sim.envs.seat:SeatEnv",
                 vector_entry_point="pangaia_sim.envs.vector:SeatVectorEnv",
                 kwargs={"game": name},
+                # It checks its own use, and a wrapper would hide `action_masks`.
+                order_enforce=False,
+                disable_env_checker=True,
             )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
@@ -21,7 +22,14 @@ from pangaia_sim.core.records import address, as_bytes, field
 from pangaia_sim.core.state import State
 from pangaia_sim.envs import screen
 from pangaia_sim.envs.layout import Layout
-from pangaia_sim.envs.options import OPTIONS, ResetNeeded, game_from, replaces_illegal, start_from
+from pangaia_sim.envs.options import (
+    NO_GAME,
+    OPTIONS,
+    action_index,
+    game_from,
+    replaces_illegal,
+    start_from,
+)
 from pangaia_sim.envs.rewards import Account, open_account, pay, scheme_of
 
 ILLEGAL = -1
@@ -153,7 +161,7 @@ class TableEnv(AECEnv):
             self._retire(action)
             return
         if type(action) is not int or not 0 <= action < self._actions:
-            action = self._index(action)
+            action = action_index(self.game, action)
         seat = self._turn(self._desk_at, action)
         replaced = seat == ILLEGAL
         if replaced:
@@ -170,11 +178,6 @@ class TableEnv(AECEnv):
             self._hand_out()
         if self.render_mode == "human":
             self.render()
-
-    def _index(self, action: Any) -> int:
-        if isinstance(action, np.ndarray) and action.size == 1:  # As some policies return it.
-            action = action.item()
-        return self.game.action_index(action)
 
     def _replacement(self, action: int) -> int:
         """Return a legal action for an illegal one, or raise the reason that it is illegal."""
@@ -237,7 +240,7 @@ class TableEnv(AECEnv):
 
     def _live_state(self) -> State:
         if self._state is None:
-            raise ResetNeeded
+            raise ResetNeeded(NO_GAME)
         return self._state
 
     def render(self) -> Any:

@@ -6,20 +6,15 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from pangaia_sim.core.errors import InputError, PositionError, lookup, shown, tidy, unknown
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.state import State
 from pangaia_sim.games import make, rules_of
 
 OPTIONS = ("render_mode", "reward", "illegal")
-_NOT_SET = "the environment has no game yet: call reset() first"
-
-
-class ResetNeeded(RuntimeError):
-    """An environment was used before `reset`, or after its game had ended."""
-
-    def __init__(self, message: str = _NOT_SET) -> None:
-        super().__init__(message)
+NO_GAME = "no game is under way: call reset() first"
 
 
 def game_from(game: str | Game, setup: Mapping[str, Any], options: tuple[str, ...]) -> Game:
@@ -57,3 +52,9 @@ def start_from(game: Game, options: Any, others: tuple[str, ...] = ()) -> State 
     if state.over:
         raise PositionError("an environment cannot start from a game that is over")
     return state
+
+
+def action_index(game: Game, action: Any) -> int:
+    """Read an action: an index, a name, or an array of one index, as some policies return."""
+    is_single = isinstance(action, np.ndarray) and action.size == 1
+    return game.action_index(action.item() if is_single else action)

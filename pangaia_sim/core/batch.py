@@ -1,0 +1,300 @@
+"""`Batch`: many states of one game, stepped and observed in one compiled call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.core.chance import MAX_SEED, checked_seed, deal_of
+from pangaia_sim.core.contract import Header, Outcome
+from pangaia_sim.core.engine import Calls, apply, is_legal, start, write_mask
+from pangaia_sim.core.errors import ActionError, InputError, shown, whole
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.jit import entry, inline_kernel
+from pangaia_sim.core.memory import array_at, at, call, row
+from pangaia_sim.core.records import Record, address, field
+from pangaia_sim.core.state import State
+
+MAX_ROWS = 10_000_000
+ALL_LEGAL = -1
+
+
+class Rows(Record):
+    """Where a batch lies."""
+
+    positions: int = field(np.int64)
+    tables: int = field(np.int64)
+    n: int = field(np.int64)
+
+
+@inline_kernel
+def place(game: Calls, rows: Rows, i: int) -> tuple[int, int]:
+    """The addresses of a row's position and table."""
+    return rows.positions + i * game.position_size, rows.tables + i * game.table_size
+
+
+@inline_kernel
+def number(numbers: int, i: int) -> int:
+    """Item `i` of the int64 array at an address."""
+    return array_at(np.int64, numbers, i + 1)[i]
+
+
+@entry
+def fill_deals(seed: int, first: int, n: int, per_deal: int, out: int) -> int:
+    deals = array_at(np.int64, out, n)
+    for i in range(n):
+        deals[i] = deal_of(seed, (first + i) // per_deal)
+    return 0
+
+
+@entry
+def deal_rows(game: Calls, rows: Rows, players: int, deals: int) -> int:
+    for i in range(rows.n):
+        position, table = place(game, rows, i)
+        start(game, position, table, players, number(deals, i))
+    return 0
+
+
+@entry
+def first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
+    """The first live row whose action is unknown or, unless `lenient`, illegal; or `ALL_LEGAL`."""
+    for i in range(rows.n):
+        s, action = at(Header, place(game, rows, i)[0]), number(actions, i)
+        if not (s.over or (0 <= action < game.actions and (lenient != 0 or is_legal(s, action)))):
+            return i
+    return ALL_LEGAL
+
+
+@entry
+def apply_rows(game: Calls, rows: Rows, actions: int) -> int:
+    for i in range(rows.n):
+        position, table = place(game, rows, i)
+        if not at(Header, position).over:
+            apply(game, position, table, number(actions, i))
+    return 0
+
+
+@entry
+def observe_rows(game: Calls, rows: Rows, seats: int, out: int) -> int:
+    for i in range(rows.n):
+        position, table = place(game, rows, i)
+        call(game.observe, position, table, number(seats, i), out + i * game.observation_size)
+    return 0
+
+
+@entry
+def mask_rows(game: Calls, rows: Rows, out: int) -> int:
+    for i in range(rows.n):
+        mask = array_at(np.int8, out + i * game.actions, game.actions)
+        write_mask(game, at(Header, place(game, rows, i)[0]), mask)
+    return 0
+
+
+@entry
+def resample_rows(game: Calls, rows: Rows, seats: int, seeds: int) -> int:
+    for i in range(rows.n):
+        position, table = place(game, rows, i)
+        call(game.resample, position, table, number(seats, i), number(seeds, i))
+    return 0
+
+
+@entry
+def judge_rows(game: Calls, rows: Rows, out: int) -> int:
+    for i in range(rows.n):
+        position, table = place(game, rows, i)
+        call(game.outcome, position, table, row(Outcome, out, i))
+    return 0
+
+
+def deals_of(seed: int, first: int, games: int, per_deal: int = 1) -> NDArray[np.int64]:
+    """The deals of a run's games from number `first`, where `per_deal` in a row share one."""
+    deals = np.empty(games, np.int64)
+    fill_deals(seed, first, games, per_deal, deals)
+    return deals
+
+
+def by_row(
+    values: Any, n: int, name: str, high: int | None = None, error: type[InputError] = InputError
+) -> NDArray[np.int64]:
+    """Return a new array of `n` whole numbers, which lie from 0 to `high` if that is given."""
+    try:
+        given = np.asarray(values)
+    except (TypeError, ValueError):
+        raise error(f"{name} must be an array of whole numbers, not {shown(values)}") from None
+    if given.shape != (n,):
+        raise error(f"{name} must have the shape ({n},), one for each game, not {given.shape}")
+    if n and given.dtype.kind not in "iu":
+        raise error(f"{name} must be whole numbers, not {given.dtype} like {shown(given.item(0))}")
+    if n and high is not None:
+        for extreme in (given.min(), given.max()):
+            whole(int(extreme), f"each of {name}", 0, high, error)
+    return given.astype(np.int64)
+
+
+def seeds_by_row(seed: Any, n: int) -> NDArray[np.int64]:
+    """Return the seeds that were given, one a row, or else the `n` deals of a run with one seed."""
+    if np.ndim(seed):
+        return by_row(seed, n, "seeds", MAX_SEED)
+    return deals_of(checked_seed(seed), 0, n)
+
+
+class Batch:
+    """Copies of states of one game and setup. It works like a `State`, with one row for each.
+
+    An index gives a `State`, and a slice, mask or array of indices a `Batch`: always a copy.
+    """
+
+    game: Game
+    positions: NDArray[np.uint8]  # The bytes of one record in each row, as in `tables`.
+    tables: NDArray[np.uint8]
+
+    def __init__(self, states: Iterable[State]) -> None:
+        listed = list(states) if isinstance(states, Iterable) else []
+        if not listed or not isinstance(listed[0], State):
+            raise InputError(f"a Batch is made from a list of states, not from {shown(states)}")
+        game = listed[0].game
+        for state in listed:
+            game.check_own(state)
+        self._hold(
+            game,
+            np.array([np.frombuffer(state.position, np.uint8) for state in listed]),
+            np.array([np.frombuffer(state.table, np.uint8) for state in listed]),
+        )
+
+    def _hold(self, game: Game, positions: NDArray[Any], tables: NDArray[Any]) -> Self:
+        self.game, self.positions, self.tables = game, positions, tables
+        self._headers = positions.view(game.rules.position.dtype)[:, 0]
+        self.rows = Rows(positions=address(positions), tables=address(tables), n=len(positions))
+        return self
+
+    @classmethod
+    def new(cls, game: Game, n: int, seed: Any = None) -> Batch:
+        """Deal `n` games. `seed` is one for the whole batch, or one a row for `game.new`."""
+        if not isinstance(game, Game):
+            raise InputError(f"expected a Game from pangaia_sim.make, not {shown(game)}")
+        deals = seeds_by_row(seed, whole(n, "n", 1, MAX_ROWS))
+        batch = cls.blank(game, len(deals))
+        deal_rows(game.engine.calls, batch.rows, game.players, deals)
+        return batch
+
+    @classmethod
+    def blank(cls, game: Game, n: int) -> Batch:
+        """Return rows that hold the setup and are otherwise zero, for a kernel to deal."""
+        return cls([game.blank()])[np.zeros(n, np.intp)]
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __iter__(self) -> Iterator[State]:
+        return map(self.__getitem__, range(len(self)))
+
+    def _chosen(self, index: Any) -> NDArray[np.intp]:
+        if isinstance(index, tuple) or np.ndim(index) > 1 or index is None:
+            raise IndexError("a Batch has one axis")
+        return np.arange(len(self))[index]
+
+    def __getitem__(self, index: Any) -> Any:
+        game = self.game
+        if isinstance(index, int | np.integer) and not isinstance(index, bool):
+            position = game.rules.position.copy_of(self.positions[index])
+            return State(game, position, game.rules.table.copy_of(self.tables[index]))
+        chosen = self._chosen(index).ravel()
+        return object.__new__(Batch)._hold(game, self.positions[chosen], self.tables[chosen])
+
+    def __setitem__(self, index: Any, source: State | Batch) -> None:
+        """Overwrite rows with one state, or with as many rows of a batch."""
+        chosen = self._chosen(index).ravel()
+        given = source if isinstance(source, Batch) else Batch([source])
+        if given.game != self.game:
+            raise InputError(f"the states are of {given.game}, and this batch of {self.game}")
+        if len(given) not in (1, len(chosen)):
+            raise InputError(f"{len(given)} states cannot fill {len(chosen)} rows")
+        self.positions[chosen], self.tables[chosen] = given.positions, given.tables
+
+    def copy(self) -> Batch:
+        return object.__new__(Batch)._hold(self.game, self.positions.copy(), self.tables.copy())
+
+    @property
+    def player(self) -> NDArray[np.int64]:
+        return self._headers["player"].astype(np.int64)
+
+    @property
+    def round(self) -> NDArray[np.int64]:
+        return self._headers["round"].astype(np.int64)
+
+    @property
+    def over(self) -> NDArray[np.bool_]:
+        return self._headers["over"] != 0
+
+    @property
+    def truncated(self) -> NDArray[np.bool_]:
+        return self._headers["truncated"] != 0
+
+    def mask(self) -> NDArray[np.int8]:
+        """1 for each legal action, by row and action. A finished game has none."""
+        masks = np.empty((len(self), self.game.num_actions), np.int8)
+        mask_rows(self.game.engine.calls, self.rows, masks)
+        return masks
+
+    def checked(self, actions: Any, lenient: bool = False) -> NDArray[np.int64]:
+        """Return one action a row if each live row's is legal, or with `lenient` just known."""
+        actions = by_row(actions, len(self), "actions", error=ActionError)
+        index = first_illegal(self.game.engine.calls, self.rows, actions, lenient)
+        if index != ALL_LEGAL:
+            try:
+                self[index].checked(int(actions[index]))
+            except ActionError as error:
+                raise ActionError(f"row {index}: {error}") from None
+        return actions
+
+    def apply(self, actions: Any) -> None:
+        """Play one action a row, or none if any is illegal. Finished games ignore theirs."""
+        apply_rows(self.game.engine.calls, self.rows, self.checked(actions))
+
+    def _seats(self, seat: Any) -> NDArray[np.int64]:
+        last = self.game.players - 1
+        if seat is None:
+            return self.player
+        if np.ndim(seat):
+            return by_row(seat, len(self), "seats", last)
+        return np.full(len(self), whole(seat, "seat", 0, last), np.int64)
+
+    def observe(self, seat: Any = None) -> NDArray[np.float32]:
+        """What one seat, or one seat a row, may know. By default it is each row's mover."""
+        observations = np.empty((len(self), self.game.observation_size), np.float32)
+        observe_rows(self.game.engine.calls, self.rows, self._seats(seat), observations)
+        return observations
+
+    def resample(self, seat: Any = None, seed: Any = None) -> Batch:
+        """A new batch that the seats cannot tell from this one. Each row is dealt on its own."""
+        seats, seeds, twin = self._seats(seat), seeds_by_row(seed, len(self)), self.copy()
+        resample_rows(self.game.engine.calls, twin.rows, seats, seeds)
+        return twin
+
+    def scores(self) -> NDArray[np.int64]:
+        """By row and seat. Secrets count only once a game is over."""
+        return self._outcomes("scores")
+
+    def wins(self) -> NDArray[np.float64]:
+        """Shares of the win by row and seat; zeros until a game is over."""
+        return self._outcomes("wins")
+
+    def _outcomes(self, name: str) -> NDArray[Any]:
+        outcomes = np.empty(len(self), Outcome.dtype)
+        judge_rows(self.game.engine.calls, self.rows, outcomes)
+        return outcomes[name][:, : self.game.players].copy()
+
+    def __copy__(self) -> Batch:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Batch:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (Batch, (list(self),)) if len(self) else (Batch.blank, (self.game, 0))
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self)} states of {self.game.name}, {self.over.sum()} over>"

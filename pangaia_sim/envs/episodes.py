@@ -1,0 +1,184 @@
+"""The games behind a Gymnasium environment, one or many: memory, opponents and input checks."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from pangaia_sim.core.agents import CompiledAgent, PythonAgent, agent
+from pangaia_sim.core.asking import Asker
+from pangaia_sim.core.batch import Batch, seeds_by_row
+from pangaia_sim.core.errors import InputError, tidy, whole
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.records import address, as_bytes
+from pangaia_sim.core.seats import Seat
+from pangaia_sim.core.state import State
+from pangaia_sim.envs import host, options
+from pangaia_sim.envs.host import Episode, Host, Report
+from pangaia_sim.envs.rewards import scheme_of
+
+OPTIONS = (*options.OPTIONS, "opponents", "seat")
+SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
+
+
+def game_against(
+    game: str | Game, opponents: Any, setup: Mapping[str, Any], others: tuple[str, ...] = ()
+) -> Game:
+    """Make the game. Unless the setup says otherwise, several opponents get a seat each."""
+    several = isinstance(opponents, list | tuple) and len(opponents) > 1
+    if several and not isinstance(game, Game) and "players" not in map(tidy, setup):
+        setup = {**setup, "players": len(opponents) + 1}
+    return options.game_from(game, setup, (*OPTIONS, *others))
+
+
+def _opponents(game: Game, given: Any) -> list[Any]:
+    """Return an agent for each seat after the learner's. Equal names share one agent."""
+    specs = list(given) if isinstance(given, list | tuple) else [given]
+    others = game.players - 1
+    if len(specs) not in (1, others):
+        raise InputError(
+            f"{len(specs)} opponents for {game.players} players: give one for each other seat, "
+            "or a single one for all"
+        )
+    keys = [spec if isinstance(spec, str) else id(spec) for spec in specs]
+    made = {key: agent(spec) for key, spec in dict(zip(keys, specs, strict=True)).items()}
+    for one in made.values():
+        one.options(game)
+    return [made[keys[index % len(keys)]] for index in range(others)]
+
+
+def _seat(game: Game, seat: Any, self_play: bool) -> int:
+    if seat is None or (isinstance(seat, str) and tidy(seat) == "random"):
+        return host.ANY_SEAT
+    if self_play:
+        raise InputError("with opponents=None the caller plays every seat, so give no seat")
+    return whole(seat, "a seat that is not 'random'", 0, game.players - 1)
+
+
+class Episodes:
+    """`n` games, each waiting for the learner or ended.
+
+    `reset` and `step` return new observations, and leave the rest in `masks` and `reports`.
+    """
+
+    def __init__(
+        self, game: Game, n: int, opponents: Any, seat: Any, reward: str, illegal: str,
+        same_step: bool = False,
+    ) -> None:  # fmt: skip
+        self.game, self.n = game, n
+        self.lenient = options.replaces_illegal(illegal)
+        self.opponents = [] if opponents is None else _opponents(game, opponents)
+        self._host = Host(
+            players=game.players, seat=_seat(game, seat, opponents is None),
+            self_play=opponents is None, scheme=scheme_of(game, reward), same_step=same_step,
+        )  # fmt: skip
+        self.batch = Batch.new(game, n, 0)
+        self.episodes = np.zeros(n, Episode.dtype)
+        self.reports, self.final_reports = np.zeros(n, Report.dtype), np.zeros(n, Report.dtype)
+        self.masks = np.zeros((n, game.num_actions), np.int8)
+        self.started = False  # Also False after a step that was broken off.
+        self._seeded = False
+        self._asker = Asker()
+        self._bind()
+
+    def _bind(self) -> None:
+        game, h = self.game, self._host
+        distinct = {id(one): one for one in self.opponents if isinstance(one, CompiledAgent)}
+        self._players = players = {key: one.prepare(game) for key, one in distinct.items()}
+        seats = [players[id(one)].seat if id(one) in players else Seat() for one in self.opponents]
+        self._seats = np.frombuffer(b"".join(map(as_bytes, seats)), Seat.dtype)
+        searches = any(player.visits is not None for player in players.values())
+        self._rows_per_call = SEARCHES_PER_CALL if searches else self.n
+        self.final_observations = self._new_observations(self.n * h.same_step)
+        self.lock = threading.RLock()  # The kernels run without the GIL.
+        h.packed, h.opponents = address(game.table), address(self._seats)
+        h.episodes, h.reports = address(self.episodes), address(self.reports)
+        h.masks, h.final_reports = address(self.masks), address(self.final_reports)
+        h.final_observations = address(self.final_observations)
+
+    def _new_observations(self, n: int) -> NDArray[np.float32]:
+        return np.empty((n, self.game.observation_size), np.float32)
+
+    def reset(
+        self, seeds: NDArray[np.int64] | None, start: State | None, rows: Any = None
+    ) -> NDArray[np.float32]:
+        """Start new games in all rows, or in those of a boolean mask."""
+        if rows is None:
+            rows, observations = slice(None), self._new_observations(self.n)
+        else:
+            self.check_started()
+            observations = self.batch.observe(self.episodes["seat"])
+        episodes = self.episodes
+        if seeds is None and not self._seeded:
+            seeds = seeds_by_row(None, self.n)
+        if seeds is not None:
+            self._seeded = True
+            episodes["seed"][rows], episodes["games"][rows] = seeds[rows], 0
+            self._asker.forget(np.arange(self.n)[rows])
+        if start is not None:
+            self.batch[rows] = start
+        episodes["status"][rows] = host.TO_DEAL if start is None else host.GIVEN
+        episodes["redeals"][rows] = 0
+        self.reports[rows] = 0
+        return self._run(0, observations)
+
+    def step(self, actions: Any, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """Play an action in each live row, and start a new game in each other."""
+        self.check_started()
+        actions = self.batch.checked(actions, self.lenient)
+        return self._run(actions, self._new_observations(self.n) if out is None else out)
+
+    def _run(self, actions: Any, observations: NDArray[np.float32]) -> NDArray[np.float32]:
+        calls, h, n, size = self.game.engine.calls, self._host, self.n, self._rows_per_call
+        self.started = False
+        h.observations = address(observations)
+        while sum(
+            host.run(calls, h, self.batch.rows, actions, first, min(first + size, n))
+            for first in range(0, n, size)
+        ):
+            actions = 0
+            self._answer()
+        self.started = True
+        return observations
+
+    def _answer(self) -> None:
+        episodes = self.episodes
+        if np.any(episodes["status"] == host.STUCK):
+            raise InputError(
+                "the game ends before the learner's seat has a choice to make: "
+                "change the seat, the setup or the starting position"
+            )
+        waiting = np.flatnonzero(episodes["status"] == host.WAITING)
+        places = (self.batch.player - episodes["seat"] - 1)[waiting] % self.game.players
+        for one in {id(one): one for one in self.opponents}.values():
+            rows = waiting[np.array([other is one for other in self.opponents])[places]]
+            if len(rows) and isinstance(one, PythonAgent):
+                episodes["answer"][rows] = self._asker.ask(
+                    one, self.batch, rows, episodes["deal"], episodes["streams"]
+                )
+        episodes["status"][waiting] = host.ANSWERED
+
+    def check_started(self) -> None:
+        if not self.started:
+            raise ResetNeeded(options.NO_GAME)
+
+    def infos(self, reports: NDArray[np.void], masks: NDArray[np.int8]) -> dict[str, Any]:
+        """Return new arrays, by row, of all that an `info` holds."""
+        infos = {name: reports[name].copy() for name in ("seat", "deal", "final_score", "win")}
+        infos |= {name: reports[name] != 0 for name in ("truncated", "illegal_action")}
+        rewards = reports["rewards"][:, : self.game.players]
+        return infos | {"rewards": rewards.copy(), "action_mask": masks.copy()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        made = ("_players", "_seats", "final_observations", "lock")
+        kept = {name: value for name, value in vars(self).items() if name not in made}
+        return kept | {"_host": as_bytes(self._host)}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        self.__dict__.update(saved, _host=Host.copy_of(saved["_host"]))
+        self._bind()

@@ -1,0 +1,186 @@
+"""The kernel behind the Gymnasium environments: it plays each game on to the learner's turn."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pangaia_sim.core.batch import Rows, number, place
+from pangaia_sim.core.chance import MAX_SEED, deal_of
+from pangaia_sim.core.contract import MAX_SEATS, Header
+from pangaia_sim.core.engine import Calls, apply, is_legal, random_action, start, write_mask
+from pangaia_sim.core.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, row
+from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
+from pangaia_sim.envs.rewards import Account, open_account, pay
+
+# A row's status. Between steps it is READY or ENDED, or STUCK if the learner never gets a choice.
+READY, ENDED, STUCK, TO_DEAL, GIVEN, PLAYING, WAITING, ANSWERED = range(8)
+ANY_SEAT = NOBODY = -1
+MAX_REDEALS = 1000
+
+
+class Episode(Account):
+    """One row's game, apart from its position and table."""
+
+    streams: Array = field(np.int64, MAX_SEATS)  # Each seat's own chance, as in the arena.
+    seed: int = field(np.int64)
+    games: int = field(np.int64)  # Dealt since the seed.
+    deal: int = field(np.int64)
+    status: int = field(np.int32)
+    seat: int = field(np.int32)  # The learner's; in self-play, the last one that was asked.
+    answer: int = field(np.int32)  # While `ANSWERED`: the action that a Python opponent chose.
+    last_seat: int = field(np.int32)
+    last_action: int = field(np.int32)
+    opened: int = field(np.int32)  # Whether the learner has seen this game.
+    redeals: int = field(np.int32)  # Games in a row that ended before that.
+    given: int = field(np.int32)  # Whether the game started from a user's position.
+
+
+class Report(Record):
+    """What a step returns for one row, but for the observation and the mask."""
+
+    rewards: Array = field(np.float64, MAX_SEATS)
+    reward: float = field(np.float64)
+    win: float = field(np.float64)
+    final_score: int = field(np.int64)
+    seat: int = field(np.int64)
+    deal: int = field(np.int64)
+    terminated: int = field(np.int8)
+    truncated: int = field(np.int8)
+    illegal_action: int = field(np.int8)
+
+
+REPORT_SIZE = Report.dtype.itemsize
+
+
+class Host(Record):
+    """An environment's options, and from `packed` on the addresses of its memory."""
+
+    players: int = field(np.int64)
+    seat: int = field(np.int64)  # The learner's, or `ANY_SEAT`.
+    self_play: int = field(np.int64)
+    scheme: int = field(np.int64)
+    same_step: int = field(np.int64)  # Whether a game that ends is replaced at once.
+    packed: int = field(np.int64)  # The table, as the setup leaves it.
+    opponents: int = field(np.int64)  # A `Seat` for each seat after the learner's.
+    episodes: int = field(np.int64)
+    reports: int = field(np.int64)
+    observations: int = field(np.int64)
+    masks: int = field(np.int64)
+    final_reports: int = field(np.int64)  # With `same_step`: of the games that were replaced.
+    final_observations: int = field(np.int64)
+
+
+@kernel
+def begin(game: Calls, h: Host, e: Episode, s: Header, table: int) -> None:
+    """Deal the row's next game, unless a position was given, and seat the learner."""
+    e.deal = deal_of(e.seed, e.games) if e.games else e.seed
+    e.games += 1
+    e.given = e.status == GIVEN
+    if not e.given:
+        copy_bytes(table, h.packed, game.table_size)
+        start(game, address_of(s), table, h.players, e.deal)
+    for seat in range(h.players):
+        e.streams[seat] = stream_of(e.deal, seat)
+    drawn = s.player if e.given else (stream_of(e.deal, MAX_SEATS) & MAX_SEED) % h.players
+    e.seat = drawn if h.seat == ANY_SEAT else h.seat
+    e.status, e.last_seat, e.opened = PLAYING, NOBODY, False
+
+
+@inline_kernel
+def play_opponents(game: Calls, h: Host, e: Episode, s: Header, table: int) -> None:
+    """Play to the learner's turn, to the end, or to a decision that waits for Python."""
+    while not s.over and s.player != e.seat:
+        mover = s.player
+        opponent = row(Seat, h.opponents, mover - e.seat - 1 + h.players * (mover < e.seat))
+        if e.status == ANSWERED:
+            e.status, action = PLAYING, e.answer
+        elif opponent.choose == IN_PYTHON:
+            e.status = WAITING
+            return
+        else:
+            previous = e.last_action if e.last_seat == mover else -1
+            stream = e.streams[mover : mover + 1]
+            action = decide(game, opponent, address_of(s), table, stream, previous)
+        e.last_seat, e.last_action = mover, action
+        apply(game, address_of(s), table, action)
+
+
+@inline_kernel
+def settle(game: Calls, h: Host, e: Episode, s: Header, table: int, report: Report) -> None:
+    """Pay for a step, or open the account of a new game."""
+    if not e.opened:
+        open_account(game, e, s, table)
+        e.opened, e.redeals = True, 0
+    elif pay(game, e, h.scheme, s, table):
+        copy_bytes(report.rewards, e.rewards, 8 * MAX_SEATS)
+        report.reward = e.rewards[e.seat]
+    if s.over:
+        report.terminated, report.truncated = True, s.truncated
+        report.final_score, report.win = e.scores[e.seat], e.wins[e.seat]
+    elif h.self_play:
+        e.seat = s.player
+    report.seat, report.deal = e.seat, e.deal
+    e.status = ENDED if s.over else READY
+
+
+@kernel
+def set_aside(game: Calls, h: Host, i: int, s: Header, table: int) -> None:
+    """Keep the end of a game that is about to be replaced."""
+    report, final = row(Report, h.reports, i), row(Report, h.final_reports, i)
+    copy_bytes(final, report, REPORT_SIZE)
+    call(game.observe, s, table, final.seat, h.final_observations + i * game.observation_size)
+    clear(report)
+    report.reward, report.terminated = final.reward, True
+
+
+@inline_kernel
+def play_on(game: Calls, h: Host, i: int, e: Episode, s: Header, table: int) -> None:
+    while e.status >= TO_DEAL:
+        if e.status in (TO_DEAL, GIVEN):
+            begin(game, h, e, s, table)
+        if not h.self_play:
+            play_opponents(game, h, e, s, table)
+        if e.status == WAITING:
+            return
+        if s.over and not e.opened:
+            e.redeals += 1
+            e.status = STUCK if e.given or e.redeals > MAX_REDEALS else TO_DEAL
+            continue
+        settle(game, h, e, s, table, row(Report, h.reports, i))
+        if s.over and h.same_step:
+            set_aside(game, h, i, s, table)
+            e.status = TO_DEAL
+
+
+@entry
+def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -> int:
+    """Play the learner's actions, if any are given, and then on. Count the rows that need Python.
+
+    Without actions, only the rows that Python has answered or marked for a new game move.
+    """
+    unsettled = 0
+    for i in range(first, last):
+        e = row(Episode, h.episodes, i)
+        position, table = place(game, rows, i)
+        s = at(Header, position)
+        if actions != 0:
+            report = row(Report, h.reports, i)
+            clear(report)
+            if e.status == READY:
+                action = number(actions, i)
+                if not is_legal(s, action):
+                    action = random_action(game, s, e.streams[e.seat : e.seat + 1])
+                    report.illegal_action = True
+                apply(game, position, table, action)
+            e.status, e.last_seat = PLAYING if e.status == READY else TO_DEAL, NOBODY
+        elif e.status < TO_DEAL:
+            continue
+        play_on(game, h, i, e, s, table)
+        if e.status <= ENDED:
+            call(game.observe, s, table, e.seat, h.observations + i * game.observation_size)
+            write_mask(game, s, array_at(np.int8, h.masks + i * game.actions, game.actions))
+        else:
+            unsettled += 1
+    return unsettled

@@ -1,0 +1,100 @@
+"""The Gymnasium environment: one seat of a game, with agents in the others."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.state import State
+from pangaia_sim.envs import screen
+from pangaia_sim.envs.episodes import Episodes, game_against
+from pangaia_sim.envs.layout import Layout
+from pangaia_sim.envs.options import action_index, start_from
+
+Observation = NDArray[np.float32]
+
+
+class SeatEnv(gymnasium.Env):
+    """A game as one seat meets it. Other keywords are setup keys.
+
+    `opponents` is an agent, a list of agents for the seats after the learner's, or None to play
+    every seat. `seat` is a number, or "random" for a new one in each game. `reward` is "win" or
+    "score". `illegal` is "random", to play a random legal action in its place, or "raise".
+    """
+
+    metadata = screen.metadata()
+
+    def __init__(
+        self,
+        game: str | Game,
+        *,
+        opponents: Any = "random",
+        seat: int | str | None = "random",
+        reward: str = "win",
+        illegal: str = "random",
+        render_mode: str | None = None,
+        **setup: Any,
+    ) -> None:
+        self.game = game = game_against(game, opponents, setup)
+        self._screen = screen.Screen(render_mode)
+        self.render_mode = self._screen.mode
+        self.metadata = screen.metadata(game)
+        self._episodes = Episodes(game, 1, opponents, seat, reward, illegal)
+        self.layout = Layout(game)
+        self.observation_space = self.layout.box()
+        self.action_space = gymnasium.spaces.Discrete(game.num_actions)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Start `game.new(seed)`, or the next game of that seed, or `options["state"]`."""
+        start = start_from(self.game, options)
+        seed = None if seed is None else checked_seed(seed)
+        super().reset(seed=seed)
+        with self._episodes.lock:
+            seeds = None if seed is None else np.array([seed])
+            return self._episodes.reset(seeds, start)[0], self._report()[2]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Play an action, by index or name, and the opponents' moves up to the next choice."""
+        episodes = self._episodes
+        with episodes.lock:
+            if episodes.reports["terminated"][0]:
+                raise ResetNeeded("the game is over: call reset()")
+            index = action_index(self.game, action)
+            if episodes.started and not (episodes.lenient or episodes.masks[0, index]):
+                self.game_state.checked(index)
+            observation = episodes.step([index])[0]
+            reward, terminated, info = self._report()
+        return observation, reward, terminated, False, info
+
+    def _report(self) -> tuple[float, bool, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        reports = self._episodes.reports
+        infos = self._episodes.infos(reports, self._episodes.masks)
+        info = {name: rows[0] if rows.ndim > 1 else rows.item() for name, rows in infos.items()}
+        return reports["reward"].item(), bool(reports["terminated"][0]), info
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """A new array with 1 for each legal action."""
+        self._episodes.check_started()
+        return self._episodes.masks[0].copy()
+
+    @property
+    def game_state(self) -> State:
+        """A copy of the position, secrets included, for agents, searches and `reset`."""
+        self._episodes.check_started()
+        return self._episodes.batch[0]
+
+    def render(self) -> Any:
+        return self._screen.render(self.game_state, self._episodes.reports["seat"].item())
+
+    def close(self) -> None:
+        self._screen.close()
