@@ -19,6 +19,7 @@ from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.untyped_passes import IRProcessing
+from numba.extending import models, register_model
 
 from pangaia_sim.core.records import Record
 
@@ -158,6 +159,9 @@ class KernelType(types.Callable, types.Dummy):
 
     def get_impl_key(self, signature: Any) -> Any:
         return self.kernel, tuple(signature.args)
+
+
+register_model(KernelType)(models.OpaqueModel)
 
 
 def host() -> Any:

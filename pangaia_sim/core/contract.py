@@ -122,3 +122,5 @@ class Rules:
     narrate: Callable[[State, Event, int | None], str]
     # The package, with `picture.py`, which is imported only when it is needed.
     package: str
+    # A legal action in words for the seats that watch, where `describe` can give a secret away.
+    announce: Callable[[State, int], str] | None = None

@@ -38,6 +38,7 @@ class Player:
         visits: Any = None,
     ) -> None:  # fmt: skip
         self.memory, self.keep, self.visits = memory, keep, visits
+        self.halt = np.zeros(1, np.int64)  # Another thread sets it to end a search early.
         self._scratch = game.rules.position()
         self.seat = Seat(
             choose=AT_RANDOM if choose is None else choose.address,

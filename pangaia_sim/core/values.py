@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 import tomllib
 from typing import Any
 
 from pangaia_sim.core.errors import InputError, shown
+
+LOOSE_NUMBER = re.compile(r"[+-]?([0-9]{1,30}\.?[0-9]*|\.[0-9]+)")  # TOML refuses .5, 5. and 05.
 
 
 def parse_value(text: str) -> Any:
@@ -15,6 +18,8 @@ def parse_value(text: str) -> Any:
     text = text.strip()
     if text.casefold() in ("true", "false"):
         return text.casefold() == "true"
+    if LOOSE_NUMBER.fullmatch(text):
+        return float(text) if "." in text else int(text)
     try:
         (value,) = tomllib.loads(f"value = {text}").values()
     except (ValueError, RecursionError):

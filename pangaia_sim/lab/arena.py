@@ -126,6 +126,8 @@ def play(
         finally:
             for worker in crew:
                 worker.match.stop = 1
+                for player in filter(None, worker.players):
+                    player.halt[0] = 1
     if record:
         played.moves = _moves_by_game(crew, len(deals))
     return played

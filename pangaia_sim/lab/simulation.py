@@ -65,6 +65,7 @@ class Lineup:
         self.game = game
         self.agents, order = distinct_agents(specs)
         self.options = {one.name: one.options(game) for one in self.agents}
+        self.specs = {one.name: getattr(one, "spec", None) for one in self.agents}
         self.label = " vs ".join(self.agents[index].name for index in order)
         order *= game.players // len(order)
         rotations = (tuple(np.roll(order, shift).tolist()) for shift in range(game.players))
@@ -80,11 +81,13 @@ class Lineup:
         seatings = self.seatings[np.arange(first, first + games) % len(self.seatings)]
         played = arena.play(self.game, self.agents, deals, seatings, **how)
         table = tabulate(self.game, self.agents, played, self.label, first)
-        table.attrs["pangaia"] = provenance(self.game, seed, self.options)
+        table.attrs["pangaia"] = provenance(self.game, seed, self.options, self.specs)
         return table
 
 
-def provenance(game: Game, seed: int, agents: Mapping[str, Any]) -> dict[str, Any]:
+def provenance(
+    game: Game, seed: int, agents: Mapping[str, Any], specs: Mapping[str, str | None] | None = None
+) -> dict[str, Any]:
     """What travels with results, as plain JSON data. `setups` is indexed by `setup_id`."""
     return {
         "format": RESULTS_FORMAT,
@@ -92,7 +95,13 @@ def provenance(game: Game, seed: int, agents: Mapping[str, Any]) -> dict[str, An
         "game": game.name,
         "rules": game.rules.version,
         "seed": seed,
-        "setups": [{"setup": copy.deepcopy(game.setup_dict), "agents": dict(agents)}],
+        "setups": [
+            {
+                "setup": copy.deepcopy(game.setup_dict),
+                "agents": dict(agents),
+                "specs": dict(specs or {}),
+            }
+        ],
     }
 
 
