@@ -71,9 +71,9 @@ def command(
 
 def _dealt(name: str, keys: dict[str, Any], seed: int | None, specs: list[str]) -> GameRecord:
     from pangaia_sim.core.chance import checked_seed
+    from pangaia_sim.games import make
     from pangaia_sim.lab.replay import GameRecord
     from pangaia_sim.lab.replay.sitting import HUMAN
-    from pangaia_sim.games import make
 
     if len(specs) > 1 and "players" not in map(tidy, keys):
         keys = keys | {"players": len(specs) + (HUMAN not in specs)}

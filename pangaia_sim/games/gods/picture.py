@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -135,16 +134,12 @@ def _hand(p: Picture, panel: Area, state: State, hand: list[str], face_up: bool)
     if not face_up:
         parts.card_backs(p, area.x, area.y + 12, len(hand), area.width)
     elif 24 * len(kinds) > area.height:
-        parts.chips(p, area, _counted(hand), CARD)
+        parts.chips(p, area, parts.counted(hand), CARD)
     else:
-        for row, (card, name) in enumerate(zip(kinds, _counted(hand), strict=True)):
+        for row, (card, name) in enumerate(zip(kinds, parts.counted(hand), strict=True)):
             y = area.y + 10 + 24 * row
             width = parts.chip(p, area.x, y, name, CARD, 130) + 8
             p.text(area.x + width, y, card_text(card), 11, MUTED, room=area.width - width)
-
-
-def _counted(cards: list[str]) -> list[str]:
-    return [name if n == 1 else f"{n} {name}" for name, n in Counter(cards).items()]
 
 
 def _layers(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
@@ -170,4 +165,4 @@ def _layers(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
         heading = f"Power cards: {deck} in the deck, {len(played)} played"
         p.text(area.x + 12, area.y + 98, heading, 12, MUTED, "bold")
         pile = Area(area.x + 12, area.y + 108, area.width - 24, 46)
-        parts.chips(p, pile, _counted(played), SHADE)
+        parts.chips(p, pile, parts.counted(played), SHADE)

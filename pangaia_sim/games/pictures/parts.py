@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -127,6 +128,10 @@ def chip(p: Picture, x: float, y: float, text: str, fill: str, room: float = 200
     p.box(x, y - 9.5, width, 19, fill, blend(fill, INK, 0.3), radius=4)
     p.text(x + width / 2, y, text, 11, ink_on(fill), anchor="middle", room=width - 6)
     return width
+
+
+def counted(cards: Iterable[str]) -> list[str]:
+    return [name if n == 1 else f"{n} {name}" for name, n in Counter(cards).items()]
 
 
 def chips(p: Picture, area: Area, texts: list[str], fill: str) -> None:

@@ -30,7 +30,7 @@ def gif(steps: Sequence[Step], seat: int | None) -> bytes:
     durations = [*[MILLISECONDS] * (len(runs) - 1), LAST_MILLISECONDS]
     next(frames).save(
         buffer, "GIF", save_all=True, append_images=frames, duration=durations, loop=0,
-        optimize=False,
+        optimize=True,
     )  # fmt: skip
     return buffer.getvalue()
 

@@ -30,15 +30,11 @@ class Step(NamedTuple):
         return (self.before or self.after).round
 
     def headline(self, seat: int | None) -> str:
-        """The action as `seat` hears of it. That a step was forced is not told: it may be secret."""
+        """The action as `seat` hears of it. Whether it was forced can be a secret too."""
         if self.before is None:
             return "the game is dealt"
         rules, mover = self.before.game.rules, self.before.player
-        words = (
-            rules.describe
-            if seat in (None, mover)
-            else getattr(rules, "announce", None) or rules.describe
-        )
+        words = rules.describe if seat in (None, mover) else rules.announce or rules.describe
         return f"seat {mover}: {words(self.before, self.action)}"
 
     def consequences(self, seat: int | None) -> list[str]:

@@ -15,7 +15,7 @@ from pangaia_sim.lab.replay.narration import Step, numbered, scenes
 MAX_FRAMES = 2000
 
 
-def html(steps: Sequence[Step], deal: int, agents: Sequence[str], seat: int | None) -> str:
+def html(steps: Sequence[Step], subtitle: str, agents: Sequence[str], seat: int | None) -> str:
     """Each shape is stored once, as SVG, and a frame is a list of runs of them."""
     game = steps[0].after.game
     shapes: dict[Shape, int] = {}
@@ -35,7 +35,7 @@ def html(steps: Sequence[Step], deal: int, agents: Sequence[str], seat: int | No
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates.get_template("page.html").render(
-        title=game.rules.title, deal=deal, data=data, palette=palette,
+        title=game.rules.title, subtitle=subtitle, data=data, palette=palette,
         size=f"0 0 {WIDTH} {HEIGHT}", style=SVG_STYLE,
     )  # fmt: skip
 

@@ -86,7 +86,7 @@ class GameRecord:
         With `positions`, the table is shown as each round begins, and not only at the end.
         """
         seat = None if seat is None else self._last.checked_seat(seat)
-        lines = [f"{self.game.rules.title}, deal {self.deal}"]
+        lines = [f"{self.game.rules.title}, {self._subtitle(seat)}"]
         lines += [f"seat {index} is {shown(name)}" for index, name in enumerate(self.agents)]
         steps = narration.whole_game(self.game, self.deal, self.moves)
         lines += ["", *narration.told(steps, seat, positions), "", self._last.text(seat)]
@@ -104,6 +104,10 @@ class GameRecord:
         with write_atomically(path) as draft:
             draft.write_bytes(self._shown_as(kind, seat))
 
+    def _subtitle(self, seat: int | None) -> str:
+        # The deal would give every secret away.
+        return f"deal {self.deal}" if seat is None else f"as seat {seat} saw it"
+
     def _shown_as(self, kind: str, seat: int | None) -> bytes:
         if kind == ".json":
             return self.to_json().encode()
@@ -118,7 +122,7 @@ class GameRecord:
         steps = narration.whole_game(self.game, self.deal, self.moves)
         if kind == ".gif":
             return film.gif(steps, seat)
-        return page.html(steps, self.deal, self.agents, seat).encode()
+        return page.html(steps, self._subtitle(seat), self.agents, seat).encode()
 
     def to_dict(self) -> dict[str, Any]:
         return json.loads(self.to_json())

@@ -1,0 +1,1 @@
+"""The parts of the picture: pieces, the map, boards and cards."""

@@ -1,0 +1,155 @@
+"""The map, with all that stands on it."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from pangaia_sim.core.bits import members
+from pangaia_sim.games.forests.art import pieces
+from pangaia_sim.games.forests.art.pieces import EVIL, GROUNDS, INKS
+from pangaia_sim.games.forests.drawing import cells_of
+from pangaia_sim.games.forests.names import ELEMENTS, LAKE, SPACE_NAMES, TILE_NAMES, Phase
+from pangaia_sim.games.pictures import Picture, parts
+from pangaia_sim.games.pictures.palette import INK, PAPER, RED, WHITE, blend
+from pangaia_sim.games.pictures.parts import Area
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.state import State
+
+WATER, WASTE, EDGE = "#86c0e4", "#8d8294", "#5d5646"
+LARGEST = 60
+UNDER_TREE = ((0.62, 0.33), (-0.62, 0.33), (0.64, -0.04), (-0.64, -0.04))  # Where Seeds lie.
+HALF = math.sqrt(3) / 2  # Half a hex's width, in radii.
+# From a hex to its neighbours, in rows and half hexes, clockwise from the upper right.
+STEPS = ((-1, 1), (0, 2), (1, 1), (1, -1), (0, -2), (-1, -1))
+
+
+class Land:
+    """Draws a map as large as its area allows. `size` is a hex's radius."""
+
+    def __init__(self, p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
+        self.p, self.state, self.data, table = p, state, data, state.table
+        self.tiles = range(table.tiles)
+        cells = [cell for tile in self.tiles for cell in cells_of(tile)]
+        self.hexes = {cell: (table.row[cell], table.column[cell]) for cell in cells}
+        rows, columns = zip(*self.hexes.values(), strict=True)
+        wide, high = (max(columns) - min(columns) + 2) * HALF, (max(rows) - min(rows)) * 1.5 + 2
+        self.size = min(area.width / wide, area.height / high, LARGEST)
+        self.x = area.x + area.width / 2 - (max(columns) + min(columns)) / 2 * HALF * self.size
+        self.y = area.y + area.height / 2 - (max(rows) + min(rows)) / 2 * 1.5 * self.size
+
+    def centre(self, cell: int) -> tuple[float, float]:
+        row, column = self.hexes[cell]
+        return self.x + column * HALF * self.size, self.y + row * 1.5 * self.size
+
+    def draw(self) -> None:
+        for cell in self.hexes:
+            x, y = self.centre(cell)
+            self.p.polygon(parts.regular(x + 2, y + 4, self.size + 2, 6), blend(PAPER, EDGE, 0.35))
+        for tile in self.tiles:
+            self._ground(tile)
+        for tile in self.tiles:
+            self._border(tile)
+        self._marks()
+        for cell in sorted(self.hexes, key=self.hexes.__getitem__):
+            if cell >= LAKE:
+                self._lake(cell - LAKE)
+            else:
+                self._space(cell)
+
+    def _energy(self, tile: int) -> int | None:
+        return self.data["solo"] and self.data["solo"]["energy"][TILE_NAMES[tile]]
+
+    def _element(self, tile: int) -> str:
+        return ELEMENTS[self.state.table.element[tile]]
+
+    def _ground(self, tile: int) -> None:
+        ground = WASTE if self._energy(tile) == 0 else GROUNDS[self._element(tile)]
+        for cell in cells_of(tile):
+            x, y = self.centre(cell)
+            self.p.polygon(parts.regular(x, y, self.size, 6), ground, blend(ground, INK, 0.22))
+        shore = parts.regular(x, y, 0.8 * self.size, 6)
+        water = blend(WATER, WASTE, 0.5) if self._energy(tile) == 0 else WATER
+        self.p.polygon(shore, water, water, round(0.16 * self.size, 1))
+
+    def _border(self, tile: int) -> None:
+        own = {self.hexes[cell] for cell in cells_of(tile)}
+        edges = {}
+        for cell in cells_of(tile):
+            row, column = self.hexes[cell]
+            corners = _corners(row, column)
+            for side, (down, right) in enumerate(STEPS):
+                if (row + down, column + right) not in own:
+                    edges[corners[side]] = corners[(side + 1) % 6]
+        around = [min(edges)]
+        while len(around) < len(edges):
+            around.append(edges[around[-1]])
+        points = ((self.x + x * HALF * self.size, self.y + y / 2 * self.size) for x, y in around)
+        self.p.polygon(points, "", EDGE, 2.2)
+
+    def _marks(self) -> None:
+        """Ring the Trees of the Ritual under way, and the space that waits for a Seed."""
+        s = self.state.position
+        for cell in [*members(s.involved), *[s.space] * (s.phase in (Phase.SOURCE, Phase.OWNER))]:
+            self.p.polygon(parts.regular(*self.centre(cell), self.size - 4, 6), "", RED, 3)
+
+    def _lake(self, tile: int) -> None:
+        p, size, name, solo = self.p, self.size, TILE_NAMES[tile], self.data["solo"]
+        x, y = self.centre(LAKE + tile)
+        spirits = [seat for seat, one in enumerate(self.data["seats"]) if one["spirit"] == name]
+        spirits += [EVIL] * bool(solo and solo["spirit"] == name)
+        p.text(x, y - 0.63 * size, name, max(0.3 * size, 11), "#0d3553", "bold", "middle")
+        for owner in spirits:
+            pieces.spirit(p, x, y + 0.08 * size, 0.38 * size, owner)
+        for down in () if spirits else (-0.05, 0.2):
+            ripple = ((i / 10 - 0.35, down + 0.04 * (-1) ** i) for i in range(8))
+            p.line(parts.placed(x, y, size, ripple), blend(WATER, WHITE, 0.6), 1.5)
+        if (energy := self._energy(tile)) is not None:
+            fill, ink = (WHITE, INK) if energy else (pieces.BLIGHT, WHITE)
+            p.disc(x, y + 0.68 * size, 0.2 * size, fill, INK)
+            p.text(x, y + 0.68 * size, energy or "✕", 0.25 * size, ink, "bold", "middle")
+
+    def _space(self, cell: int) -> None:
+        p, size, name, element = self.p, self.size, SPACE_NAMES[cell], self._element(cell // 3)
+        x, y = self.centre(cell)
+        corrupted = self._energy(cell // 3) == 0
+        ink = WHITE if corrupted else blend(INKS[element], INK, 0.55)
+        owner, tiers = self._tree(name)
+        seeds = self._seeds(name)
+        faint = blend(GROUNDS[element], WASTE if corrupted else INKS[element], 0.6)
+        if tiers or seeds or corrupted:
+            pieces.sign(p, x - 0.58 * size, y - 0.36 * size, 0.14 * size, element, faint)
+        else:
+            pieces.sign(p, x, y, 0.27 * size, element, faint)
+        if tiers:
+            pieces.tree(p, x, y + 0.26 * size, 0.56 * size, tiers, owner)
+        radius = size * (0.15 if tiers else 0.24 if len(seeds) < 3 else 0.16)
+        for index, (whose, count) in enumerate(seeds):
+            across, down = (index - (len(seeds) - 1) / 2) * 2.5 * radius, 0.06 * size
+            if tiers:
+                across, down = (size * part for part in UNDER_TREE[index])
+            pieces.seed(p, x + across, y + down, radius, whose, count if count > 1 else "")
+        p.text(x, y + 0.66 * size, name, max(0.24 * size, 9.5), ink, anchor="middle")
+
+    def _tree(self, space: str) -> tuple[int, list[int]]:
+        """A Tree's owner, and whose each of its tiers is. Without one there are none."""
+        for seat, one in enumerate(self.data["seats"]):
+            if space in one["trees"]:
+                return seat, [seat] * one["trees"][space]
+        solo = self.data["solo"]
+        level = solo["trees"].get(space, 0) if solo else 0
+        own = level - solo["treetops"].get(space, 0) if level and space in solo["captive"] else 0
+        return EVIL, [0] * own + [EVIL] * (level - own)
+
+    def _seeds(self, space: str) -> list[tuple[int, int]]:
+        owners = dict(enumerate(self.data["seats"]))
+        if self.data["solo"]:
+            owners[EVIL] = self.data["solo"]
+        return [(who, one["seeds"][space]) for who, one in owners.items() if space in one["seeds"]]
+
+
+def _corners(row: int, column: int) -> list[tuple[int, int]]:
+    """A hex's corners, clockwise from the top, in half hexes across and half radii down."""
+    offsets = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
+    return [(column + across, 3 * row + down) for across, down in offsets]
