@@ -1,0 +1,47 @@
+"""Forests of Pangaia. docs/forests.md gives the phases, actions and rulings that it follows."""
+
+from pangaia_sim.core.contract import Rules
+from pangaia_sim.games.forests import (
+    cards,
+    columns,
+    decisions,
+    names,
+    observation,
+    reading,
+    rounds,
+    scoring,
+    setup,
+    state,
+    text,
+    words,
+    writing,
+)
+
+RULES = Rules(
+    name="forests",
+    title="Forests of Pangaia",
+    version=1,
+    setup=setup.ForestsSetup,
+    actions=names.ACTIONS,
+    events=names.Happening,
+    position=state.Position,
+    table=state.Table,
+    observation=observation.Observation,
+    columns=columns.Columns,
+    deal=rounds.deal,
+    offer=decisions.offer,
+    step=decisions.step,
+    observe=observation.observe,
+    resample=cards.resample,
+    outcome=scoring.outcome,
+    report=columns.report,
+    pack=setup.pack,
+    cooperative=lambda keys: keys.players == 1,
+    write=writing.write,
+    read=reading.read,
+    text=text.text,
+    describe=words.describe,
+    narrate=words.narrate,
+    announce=words.announce,
+    package=__name__,
+)

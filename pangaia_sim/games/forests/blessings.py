@@ -1,0 +1,147 @@
+"""Buying and playing Gaia's Blessings."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import bit, count, has
+from pangaia_sim.core.contract import allow_all
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.board import elements_held, gain, plantable, remove_tree, trees_left
+from pangaia_sim.games.forests.cards import draw_blessings, put_back
+from pangaia_sim.games.forests.growth import grow_tree
+from pangaia_sim.games.forests.names import (
+    BLESSING_KINDS,
+    SEATS,
+    Act,
+    Blessing,
+    Phase,
+    Planting,
+    Stage,
+)
+from pangaia_sim.games.forests.planting import grant_planting
+from pangaia_sim.games.forests.solo.evil import displace
+from pangaia_sim.games.forests.state import Position, Table
+from pangaia_sim.games.forests.treetops import growable_slots
+
+PRICE = 2  # In Resources of one element.
+ON_OFFER = 3
+DISCOUNT = 2  # Of Grow a Treetop.
+
+
+@inline_kernel
+def kinds_among(cards: Array) -> int:
+    kinds = 0
+    for kind in range(BLESSING_KINDS):
+        kinds |= (cards[kind] > 0) << kind
+    return kinds
+
+
+@kernel
+def blessable_seeds(s: Position) -> int:
+    """The spaces on which Grow a Seed can grow someone's Seed."""
+    spaces = 0
+    for seat in range(SEATS):
+        spaces |= s.seeded[seat] if trees_left(s, seat) > 0 else 0
+    return spaces & ~s.forest
+
+
+@inline_kernel
+def owner_at(s: Position, steps: int) -> int:
+    """The seat so many steps after the mover's. In solo, one step leads to the Corrupted Spirit."""
+    return (s.player + steps) % max(s.players, 2)
+
+
+@kernel
+def offer_owners(s: Position) -> None:
+    for steps in range(max(s.players, 2)):
+        owner = owner_at(s, steps)
+        allow_all(s, Act.OWNER + steps, has(s.seeded[owner], s.space) and trees_left(s, owner) > 0)
+
+
+@kernel
+def with_target(s: Position, t: Table) -> int:
+    """The kinds of Blessing that would have something to act on."""
+    trees = s.trees[s.player]
+    kinds = bit(Blessing.GAIN_ELEMENTS) | bit(Blessing.GAIN_LIFE)
+    kinds |= (blessable_seeds(s) != 0) << Blessing.GROW_SEED
+    kinds |= (growable_slots(s, t, DISCOUNT) != 0) << Blessing.GROW_TREETOP
+    kinds |= (trees != 0) << Blessing.DECAY_TREE
+    kinds |= (plantable(s, t) != 0) << Blessing.PLANT_SEEDS
+    for element in range(4):
+        kinds |= (trees & t.lands[element] != 0) << (Blessing.LORD_SUN + element)
+    return kinds
+
+
+@kernel
+def offer_blessings(s: Position, t: Table) -> None:
+    if s.hand_size[s.player] > 0:
+        allow_all(s, Act.PLAY, kinds_among(s.hand[s.player]) & with_target(s, t))
+    if s.blessings_left > 0 and not t.solo:
+        allow_all(s, Act.BUY, elements_held(s, s.player, PRICE))
+
+
+@kernel
+def buy(s: Position, element: int) -> None:
+    s.resources[s.player, element] -= PRICE
+    draw_blessings(s, s.offered, ON_OFFER)
+    s.phase = Phase.KEEP
+
+
+@kernel
+def keep(s: Position, kept: int) -> None:
+    s.offered[kept] -= 1
+    s.hand[s.player, kept] += 1
+    s.hand_size[s.player] += 1
+    for kind in range(BLESSING_KINDS):
+        s.seen[s.player, kind] += s.offered[kind]
+    s.blessings_left += put_back(s, s.offered)
+    s.phase = Phase.CARRY_ON
+
+
+@kernel
+def play(s: Position, t: Table, kind: int) -> None:
+    seat = s.player
+    s.hand[seat, kind] -= 1
+    s.hand_size[seat] -= 1
+    s.played[seat, kind] += 1
+    s.phase = Phase.CARRY_ON
+    if kind == Blessing.GROW_SEED:
+        s.phase = Phase.BLESSED_SEED
+    elif kind == Blessing.GROW_TREETOP:
+        s.phase = Phase.BLESSED_SLOT
+    elif kind == Blessing.DECAY_TREE:
+        s.phase = Phase.BLESSED_DECAY
+    elif kind == Blessing.PLANT_SEEDS:
+        grant_planting(s, Planting.ONE_SPACE, t.spaces, 2)
+    elif kind == Blessing.GAIN_ELEMENTS:
+        s.to_gain, s.phase = 2, Phase.GAIN
+    elif kind == Blessing.GAIN_LIFE:
+        s.life[seat] += 1
+    else:
+        element = kind - Blessing.LORD_SUN
+        gain(s, seat, element, count(s.trees[seat] & t.lands[element]))
+
+
+@kernel
+def grow_blessed_seed(s: Position, t: Table, owner: int) -> None:
+    grow_tree(s, t, owner, s.space)
+    if s.stage == Stage.GROW:
+        s.fresh |= bit(s.space)
+    if t.solo:
+        displace(s, t, bit(s.space))
+    s.space, s.phase = 0, Phase.CARRY_ON
+
+
+@kernel
+def decay_blessed_tree(s: Position, t: Table, space: int) -> None:
+    remove_tree(s, s.player, space)
+    grant_planting(s, Planting.FREELY, bit(space) | (t.near[space] & t.spaces), 3)
+    s.phase = Phase.CARRY_ON
+
+
+@kernel
+def gain_element(s: Position, element: int) -> None:
+    s.resources[s.player, element] += 1
+    s.to_gain -= 1
+    if s.to_gain == 0:
+        s.phase = Phase.CARRY_ON

@@ -1,0 +1,152 @@
+"""The small moves and questions that all the rules are made of."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.contract import emit
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.games.forests.names import (
+    ALL_SLOTS,
+    ALL_SPACES,
+    EVIL,
+    HERO,
+    TREES,
+    Ending,
+    Happening,
+    Phase,
+)
+from pangaia_sim.games.forests.state import Position, Table
+
+
+@inline_kernel
+def tile_spaces(tile: int) -> int:
+    return 7 << (3 * tile)
+
+
+@inline_kernel
+def element_of(t: Table, space: int) -> int:
+    return t.element[(space * 43) >> 7]  # The same as `space // 3`, up to 127.
+
+
+@kernel
+def around(t: Table, cells: int) -> int:
+    """Every cell that is adjacent to one of these."""
+    found = 0
+    while cells != 0:
+        found |= t.near[lowest(cells)]
+        cells = but_lowest(cells)
+    return found
+
+
+@kernel
+def connected(t: Table, start: int, through: int) -> int:
+    """The cells of `through` that a path within it joins to `start`, and `start` itself."""
+    reached = todo = start
+    while todo != 0:
+        new = t.near[lowest(todo)] & through & ~reached
+        reached |= new
+        todo = but_lowest(todo) | new
+    return reached
+
+
+@inline_kernel
+def plantable(s: Position, t: Table) -> int:
+    """The spaces that may take a player's Seed."""
+    return t.spaces & ~s.corrupted & (ALL_SPACES if t.plant_under_trees else ~s.forest)
+
+
+@inline_kernel
+def trees_left(s: Position, seat: int) -> int:
+    """Trees in supply. A captive one is the player's, though it stands among the Corrupted."""
+    return TREES - count(s.trees[seat] ^ s.captive)
+
+
+@inline_kernel
+def empty_slots(s: Position, seat: int) -> int:
+    return ALL_SLOTS & ~s.treetops[seat]
+
+
+@inline_kernel
+def elements_held(s: Position, seat: int, at_least: int) -> int:
+    """The set of elements of which a seat has so many Resources."""
+    held = 0
+    for element in range(4):
+        held |= (s.resources[seat, element] >= at_least) << element
+    return held
+
+
+@inline_kernel
+def gain(s: Position, seat: int, element: int, amount: int) -> None:
+    s.resources[seat, element] += amount
+    emit(s, Happening.GAINED, seat, element, amount, 0)
+
+
+@inline_kernel
+def put_seeds(s: Position, seat: int, space: int, amount: int) -> None:
+    s.seeds[space, seat] += amount
+    s.seeded[seat] |= bit(space)
+
+
+@inline_kernel
+def take_seeds(s: Position, seat: int, space: int, amount: int) -> None:
+    s.seeds[space, seat] -= amount
+    s.seeded[seat] &= ~((s.seeds[space, seat] == 0) << space)
+
+
+@inline_kernel
+def recall_seeds(s: Position, seat: int, space: int) -> None:
+    """Return a seat's Seeds on a space to its supply."""
+    s.supply[seat] += s.seeds[space, seat]
+    s.seeds[space, seat] = 0
+    s.seeded[seat] &= ~bit(space)
+
+
+@inline_kernel
+def put_tree(s: Position, seat: int, space: int) -> None:
+    s.trees[seat] |= bit(space)
+    s.forest |= bit(space)
+    s.level[space] = 1
+
+
+@kernel
+def remove_tree(s: Position, seat: int, space: int) -> None:
+    """Decay a Tree fully. Its Treetops then wait for their slots."""
+    s.returning += s.level[space] - 1
+    s.trees[seat] &= ~bit(space)
+    s.forest &= ~bit(space)
+    s.level[space] = 0
+    emit(s, Happening.DECAYED, seat, space, 0, 0)
+
+
+@kernel
+def decay(s: Position, seat: int, space: int) -> bool:
+    """Decay a Tree that has no Corrupted Treetop by one level. Return whether it is gone."""
+    if s.level[space] == 1:
+        remove_tree(s, seat, space)
+        return True
+    s.level[space] -= 1
+    s.returning += 1
+    emit(s, Happening.DECAYED, seat, space, s.level[space], 0)
+    return False
+
+
+@inline_kernel
+def change_sides(s: Position, space: int) -> None:
+    """Make a Healthy Tree a captive, or free a captive one."""
+    s.trees[HERO] ^= bit(space)
+    s.trees[EVIL] ^= bit(space)
+    s.captive ^= bit(space)
+
+
+@kernel
+def trigger_end(s: Position, cause: int) -> None:
+    if s.ending == Ending.NONE:
+        s.ending = cause
+        emit(s, Happening.END_TRIGGERED, s.player, cause, 0, 0)
+
+
+@kernel
+def end_game(s: Position, cause: int) -> None:
+    s.over, s.phase, s.ending = 1, Phase.OVER, cause
+    s.truncated = cause == Ending.MAX_ROUNDS
+    s.vacated = s.fallen = s.stage = s.peak = s.has_bound = 0

@@ -1,0 +1,268 @@
+"""Plain data into a position, refusing any that the pieces and cards cannot make."""
+
+from __future__ import annotations
+
+import functools
+from collections import Counter
+from typing import Any
+
+from pangaia_sim.core.bits import bitset, members
+from pangaia_sim.core.errors import InputError, PositionError
+from pangaia_sim.core.positions import require
+from pangaia_sim.core.records import as_bytes
+from pangaia_sim.core.setup import validate
+from pangaia_sim.core.state import State
+from pangaia_sim.games.forests import drawing, schema
+from pangaia_sim.games.forests.maps import finish_map
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENTS,
+    BLESSINGS,
+    CARDS,
+    ELEMENTS,
+    ENDINGS,
+    EVIL,
+    HERO,
+    LAKE,
+    LOCKS,
+    MARKERS,
+    NONE,
+    OPEN_CARDS,
+    PHASES,
+    SEATS,
+    SEEDS,
+    SHAPES,
+    SLOTS,
+    STORM,
+    TILE_NAMES,
+    TREES,
+    WEATHERS,
+    Ending,
+    Phase,
+    Stage,
+)
+from pangaia_sim.games.forests.reading_turn import read_pending, space_at, spaces_at
+from pangaia_sim.games.forests.solo.evil import STARTING_ENERGY
+from pangaia_sim.games.forests.state import Position, Table
+from pangaia_sim.games.forests.writing import PLACES, space_names
+
+TOKENS_A_ROUND = 20  # Room that a count must leave for each round still to come.
+_parse_map = functools.lru_cache(maxsize=64)(drawing.parse)
+
+
+def read(state: State, data: dict[str, Any]) -> None:
+    given = validate(schema.Written, data, "position", PositionError)
+    s, t = state.position, state.table
+    require(len(given.seats) == s.players, f"it has {len(given.seats)} seats, not {s.players}")
+    require((given.solo is not None) == t.solo, "solo must be given for 1 player, and only then")
+    require(s.round <= t.max_rounds, f"round {s.round} is past max_rounds")
+    s.phase, s.ending = PHASES.index(given.phase), ENDINGS.index(given.ending or "none")
+    _map(t, given.map, s.players)
+    for seat, pieces in enumerate([*given.seats, *filter(None, [given.solo])]):
+        _pieces(s, t, seat, pieces)
+    if given.solo:
+        _corruption(s, t, given.solo, given.pending.loose)
+    for seat, board in enumerate(given.seats):
+        _board(s, t, seat, board, given.pending.returning * (seat == s.player))
+    _rituals(s, t, given)
+    _blessings(s, t, given)
+    _achievements(s, t, given.achievements)
+    read_pending(s, t, given.pending)
+    if given.solo:
+        _weather(s, t, given.solo)
+    _ending(s, t)
+
+
+def _map(t: Table, lines: Any, players: int) -> None:
+    if lines is None:
+        require(t.laid, "it has no map, and the setup fixes none")
+        return
+    try:
+        plain = isinstance(lines, list) and all(isinstance(line, str) for line in lines)
+        tiles = _parse_map(tuple(lines)) if plain else drawing.parse(lines)
+        drawing.check_size(tiles, players)
+    except InputError as error:
+        raise PositionError(f"impossible position: {error}") from None
+    fixed, before = t.laid, as_bytes(t)
+    drawing.place(tiles, t)
+    finish_map(t)
+    t.laid = fixed
+    require(not fixed or as_bytes(t) == before, "its map is not the one that the setup fixes")
+
+
+def _tile_at(t: Table, name: str) -> int:
+    require(TILE_NAMES.index(name) < t.tiles, f"the map has no tile {name}")
+    return TILE_NAMES.index(name)
+
+
+def _pieces(s: Position, t: Table, seat: int, given: schema.Pieces) -> None:
+    if given.spirit is not None:
+        lake = bitset([LAKE + _tile_at(t, given.spirit)])
+        require(lake not in s.spirits[:], f"two Spirits are on Lake {given.spirit}")
+        s.spirits[seat] = lake
+    for name, level in given.trees.items():
+        require(not s.level[space_at(t, name)], f"two Trees stand on {name}")
+        s.level[space_at(t, name)] = level
+    for name, seeds in given.seeds.items():
+        s.seeds[space_at(t, name)][seat] = seeds
+    s.trees[seat] = spaces_at(t, given.trees)
+    s.seeded[seat] = spaces_at(t, (name for name, seeds in given.seeds.items() if seeds))
+    s.forest |= s.trees[seat]
+
+
+def _slots(numbers: list[int], what: str) -> int:
+    require(len(set(numbers)) == len(numbers), f"{what} names a slot twice")
+    return bitset(number - 1 for number in numbers)
+
+
+def _board(s: Position, t: Table, seat: int, given: schema.Seat, returning: int) -> None:
+    trunks = members(s.trees[seat] | s.captive)
+    require(len(trunks) <= TREES, f"seat {seat} has {len(trunks)} Trees; there are {TREES}")
+    away = returning + sum(s.level[space] - s.blight[space] - 1 for space in trunks)
+    filled = list(range(away + 1, SLOTS + 1)) if given.treetops is None else given.treetops
+    total = away + len(filled)
+    require(total == SLOTS, f"seat {seat} has {total} Treetops on Trees and slots, not {SLOTS}")
+    s.treetops[seat] = _slots(filled, f"seat {seat}")
+
+    bare = bitset(lock for lock, slots in enumerate(t.lock) if not slots & s.treetops[seat])
+    s.unlocked[seat] = bare if given.unlocked is None else bitset(map(LOCKS.index, given.unlocked))
+    require(not bare & ~s.unlocked[seat], f"a Seed of seat {seat} is locked by no Treetop")
+    owned, planted = 1 + s.unlocked[seat].bit_count(), sum(given.seeds.values())
+    require(planted <= owned, f"seat {seat} has planted {planted} Seeds and has unlocked {owned}")
+    s.supply[seat] = owned - planted
+
+    room = schema.MAX_TOKENS - TOKENS_A_ROUND * (t.max_rounds - s.round)
+    most = max(given.life, *given.resources.values(), *given.ritual_life.values(), *given.grown)
+    require(
+        most <= room, f"seat {seat} has a count of {most}, and the limit in this round is {room}"
+    )
+    s.life[seat], s.grown[seat][:] = given.life, given.grown
+    s.resources[seat][:] = [given.resources.get(element, 0) for element in ELEMENTS]
+    s.ritual_life[seat][:] = [given.ritual_life.get(shape, 0) for shape in SHAPES]
+
+
+def _counts(cards: list[str], names: tuple[str, ...]) -> list[int]:
+    return [cards.count(name) for name in names]
+
+
+def _rest_of(box: Any, used: list[str], names: tuple[str, ...]) -> list[int]:
+    """The copies of each card that are left in a box."""
+    for name, copies in Counter(used).items():
+        most = box[names.index(name)]
+        require(copies <= most, f"it has {copies} of the card {name!r}, and the setup has {most}")
+    return [most - copies for most, copies in zip(box, _counts(used, names), strict=True)]
+
+
+def _rituals(s: Position, t: Table, given: schema.Written) -> None:
+    s.secret[:] = [NONE] * SEATS
+    used = []
+    for seat, board in enumerate(given.seats):
+        require(t.secret_ritual or not board.secret, "the setup has no secret Rituals")
+        require(board.secret or not board.secret_known, f"seat {seat} has no secret to be known")
+        s.secret[seat] = CARDS.index(board.secret) if board.secret else NONE
+        s.known[seat], s.prayers[seat] = board.secret_known, len(board.rituals)
+        s.rituals[seat][:] = _counts(board.rituals, CARDS)
+        used += [*board.rituals, *filter(None, [board.secret])]
+    choosing = Phase.ANCHOR <= s.phase <= Phase.TRAIL
+    used += [given.pending.ritual] if choosing and given.pending.ritual else []
+
+    row = given.open_rituals
+    if row is None:
+        left = zip(CARDS, _rest_of(t.rituals, used, CARDS), strict=True)
+        row = [card for card, copies in left for _ in range(copies)]
+        row = row[: max(0, min(OPEN_CARDS, t.ritual_count - len(used)))]
+    row = [*row, *[None] * (OPEN_CARDS - len(row))]
+    s.open[:] = [CARDS.index(card) if card else NONE for card in row]
+    used += filter(None, row)
+    s.unseen[:] = _rest_of(t.rituals, used, CARDS)
+
+    taken = given.pending.origin if choosing else None
+    gaps = any(card is None and place != taken for card, place in zip(row, PLACES, strict=False))
+    rest = 0 if gaps else max(t.ritual_count - len(used), 0)
+    s.deck = rest if given.deck is None else given.deck
+    require(not (gaps and s.deck), "the open row has a gap, though the deck has cards")
+    total = len(used) + s.deck
+    require(
+        total <= t.ritual_count, f"it has {total} Rituals, and ritual_count is {t.ritual_count}"
+    )
+
+
+def _blessings(s: Position, t: Table, given: schema.Written) -> None:
+    used = [card for seat in given.seats for card in seat.blessings + seat.blessings_played]
+    used += given.pending.offered
+    require(t.blessings or not used, "the setup has no Blessings")
+    s.blessing_deck[:] = deck = _rest_of(t.blessing_deck, used, BLESSINGS)
+    s.blessings_left, s.offered[:] = sum(deck), _counts(given.pending.offered, BLESSINGS)
+    for seat, board in enumerate(given.seats):
+        s.hand[seat][:] = _counts(board.blessings, BLESSINGS)
+        s.played[seat][:] = _counts(board.blessings_played, BLESSINGS)
+        s.seen[seat][:] = _counts(board.blessings_seen, BLESSINGS)
+        s.hand_size[seat] = len(board.blessings)
+        in_deck = all(seen <= left for seen, left in zip(s.seen[seat], deck, strict=True))
+        require(in_deck, f"seat {seat} has seen a Blessing in the deck that is not there")
+
+
+def _achievements(s: Position, t: Table, names: list[str] | None) -> None:
+    named = max(t.achievements, 0)
+    s.achievements = named if names is None else bitset(map(ACHIEVEMENTS.index, names))
+    if t.achievements == NONE:
+        require(s.achievements.bit_count() == 2, "the setup draws two Achievements: name them")
+    else:
+        require(s.achievements == named, "its Achievements are not those of the setup")
+
+
+def _corruption(s: Position, t: Table, given: schema.Solo, loose: int) -> None:
+    s.captive, s.treetops[EVIL] = spaces_at(t, given.captive), _slots(given.bound, "bound")
+    tops = given.treetops
+    if tops is None:
+        tops = {x: 1 if x in given.captive else level - 1 for x, level in given.trees.items()}
+    for name in sorted({*given.trees, *given.captive, *tops}):
+        require(name in given.trees, f"{name} has no Corrupted Tree")
+        blight, level = tops.get(name, 0), given.trees[name]
+        fits = 0 < blight < level if name in given.captive else blight == level - 1
+        require(
+            fits, f"the Tree of level {level} on {name} cannot have {blight} Corrupted Treetops"
+        )
+        s.blight[space_at(t, name)] = blight
+    total = sum(tops.values()) + len(given.bound) + loose
+    require(total <= SLOTS, f"it has {total} Corrupted Treetops; there are {SLOTS}")
+    require((s.trees[EVIL] & ~s.captive).bit_count() <= TREES, "it has too many Corrupted Trees")
+
+    cleansed = sum(not slots & ~s.treetops[EVIL] for slots in t.lock) - (s.phase == Phase.CLEANSE)
+    seeds, due = sum(given.seeds.values()), SEEDS - cleansed
+    require(seeds == due <= SEEDS, f"it has {seeds} Seeds of Evil; the bound slots leave {due}")
+
+    s.energy[: t.tiles] = [STARTING_ENERGY] * t.tiles
+    for name, energy in given.energy.items():
+        s.energy[_tile_at(t, name)] = energy
+    s.corrupted = bitset(space for space in range(3 * t.tiles) if not s.energy[space // 3])
+    astray = space_names(s.corrupted & (s.trees[HERO] | s.seeded[HERO]))
+    require(not astray, f"the player has pieces on corrupted land: {', '.join(astray)}")
+
+
+def _weather(s: Position, t: Table, given: schema.Solo) -> None:
+    s.weather = WEATHERS.index(given.weather)
+    under = _rest_of(t.weather_deck, [given.weather], WEATHERS)
+    s.weather_deck[:] = list(given.weather_deck.values()) if given.weather_deck else under
+    in_box = all(copies <= most for copies, most in zip(s.weather_deck, under, strict=True))
+    require(in_box, "the Weather deck has more cards than the setup")
+    require(s.weather_deck[STORM] == under[STORM], "a Storm is missing from the Weather deck")
+    require(s.weather != STORM or s.stage == Stage.WEATHER or s.over, "a Storm is on top")
+
+
+def _ending(s: Position, t: Table) -> None:
+    require(s.over == (s.phase == Phase.OVER), "over and the phase disagree")
+    require(s.truncated == (s.ending == Ending.MAX_ROUNDS), "truncated and the ending disagree")
+    no_cards = max(s.open) == NONE and not Phase.ANCHOR <= s.phase <= Phase.REPLACE
+    if not t.solo:
+        require(s.ending <= Ending.MAX_ROUNDS, f"{ENDINGS[s.ending]} is an ending of solo")
+        s.ending = s.ending or (Ending.CARDS if no_cards else Ending.NONE)
+        require(s.ending or s.phase < Phase.FINAL_GROWTH, "the game has ended with no ending")
+        return
+    markers, healed = s.corrupted.bit_count() // 3, s.treetops[EVIL].bit_count() == SLOTS
+    require(s.ending >= Ending.MAX_ROUNDS if s.over else not s.ending, "its ending is not of solo")
+    require(markers <= MARKERS, f"{markers} tiles are corrupted; there are {MARKERS} markers")
+    require((markers == MARKERS) == (s.ending == Ending.CORRUPTION), "markers and ending disagree")
+    won = healed and s.phase != Phase.CLEANSE
+    require(won == (s.ending == Ending.HEALED), "the bound slots and the ending disagree")
+    spent = no_cards and s.secret[HERO] == NONE and s.stage != Stage.RITUAL
+    require(s.over or not spent, "the last Ritual has been played, which ends the game")

@@ -1,0 +1,151 @@
+"""Pray: choosing a Ritual's Trees, scoring, replacing the card, and decay."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.contract import allow, emit
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.games.forests.board import decay, element_of, gain, remove_tree, trigger_end
+from pangaia_sim.games.forests.cards import bless, draw_ritual
+from pangaia_sim.games.forests.names import (
+    CARD_SHAPE,
+    DECK,
+    EVIL,
+    NONE,
+    OPEN_CARDS,
+    PEAK,
+    SECRET,
+    STAR,
+    Act,
+    Ending,
+    Happening,
+    Phase,
+    Planting,
+    Stage,
+)
+from pangaia_sim.games.forests.patterns import card_at, scoring, star
+from pangaia_sim.games.forests.planting import grant_planting
+from pangaia_sim.games.forests.solo.healing import purge
+from pangaia_sim.games.forests.state import Position, Table
+
+
+@inline_kernel
+def row_is_empty(s: Position) -> bool:
+    return max(s.open[0], s.open[1], s.open[2]) == NONE
+
+
+@kernel
+def pray(s: Position, place: int) -> None:
+    seat = s.player
+    s.spirits[seat] = 0
+    s.ritual, s.origin, s.phase = card_at(s, seat, place), place, Phase.ANCHOR
+    if place == SECRET:
+        s.secret[seat], s.known[seat] = NONE, 0
+    else:
+        s.open[place] = NONE
+
+
+@kernel
+def choose_tree(s: Position, t: Table, space: int) -> None:
+    """Add a Tree to the Ritual, which scores once it has them all."""
+    shape = CARD_SHAPE[s.ritual]
+    s.involved |= star(s, t, space) if shape == STAR else bit(space)
+    if shape == STAR or shape == PEAK:  # noqa: SIM109 (numba would loop over a tuple)
+        score(s, t)
+    elif s.phase == Phase.ANCHOR:
+        s.space, s.phase = space, Phase.TRAIL_END
+    else:
+        if s.phase == Phase.TRAIL_END:
+            s.trail_end, s.phase = space, Phase.TRAIL
+        else:
+            s.space = space
+        if has(t.near[s.space], s.trail_end):
+            s.space = s.trail_end = 0
+            score(s, t)
+
+
+@kernel
+def score(s: Position, t: Table) -> None:
+    seat, shape = s.player, CARD_SHAPE[s.ritual]
+    scored = scoring(s, t, seat, s.involved)
+    life = s.level[lowest(s.involved)] + 1 if shape == PEAK else count(scored)
+    s.life[seat] += life
+    s.ritual_life[seat, shape] += life
+    s.rituals[seat, s.ritual] += 1
+    s.prayers[seat] += 1
+    emit(s, Happening.SCORED, seat, s.ritual, life, 0)
+    for owner in range(s.players):
+        tall = s.involved & ~scored & s.trees[owner]
+        while tall != 0:
+            gain(s, owner, element_of(t, lowest(tall)), 1)
+            tall = but_lowest(tall)
+    if s.origin == SECRET and not row_is_empty(s):
+        s.phase = Phase.REPLACE
+    else:
+        if s.origin != SECRET:
+            s.open[s.origin] = draw_ritual(s, NONE)
+        after_replacing(s, t)
+
+
+@kernel
+def offer_replacements(s: Position) -> None:
+    for place in range(OPEN_CARDS):
+        if s.open[place] != NONE:
+            allow(s, Act.TAKE + place)
+    if s.deck > 0:
+        allow(s, Act.TAKE + DECK)
+
+
+@kernel
+def replace(s: Position, t: Table, place: int) -> None:
+    seat = s.player
+    if place == DECK:
+        s.secret[seat] = draw_ritual(s, seat)
+    else:
+        s.secret[seat], s.known[seat] = s.open[place], 1
+        s.open[place] = draw_ritual(s, NONE)
+    after_replacing(s, t)
+
+
+@kernel
+def after_replacing(s: Position, t: Table) -> None:
+    if row_is_empty(s) and not t.solo:
+        trigger_end(s, Ending.CARDS)
+    if s.blessings_left > 0 and s.prayers[s.player] == 1 and not t.solo:
+        s.phase = Phase.REWARD
+    else:
+        decay_trees(s, t)
+
+
+@kernel
+def take_reward(s: Position, t: Table, taken: bool) -> None:
+    bless(s, 1 if taken else 0)
+    decay_trees(s, t)
+
+
+@kernel
+def decay_trees(s: Position, t: Table) -> None:
+    seat = s.player
+    own = s.involved & s.trees[seat]
+    if t.solo:
+        purge(s, s.involved & s.trees[EVIL])
+    if CARD_SHAPE[s.ritual] == PEAK:
+        s.peak, s.vacated = s.level[lowest(own)], own
+        remove_tree(s, seat, lowest(own))
+    else:
+        while own != 0:
+            s.vacated |= decay(s, seat, lowest(own)) << lowest(own)
+            own = but_lowest(own)
+    s.involved = s.ritual = s.origin = 0
+    s.stage, s.phase = Stage.RITUAL, Phase.CARRY_ON
+
+
+@kernel
+def plant_after_decay(s: Position, t: Table) -> None:
+    if s.peak > 0:
+        targets = s.vacated | (t.near[lowest(s.vacated)] & t.spaces)
+        grant_planting(s, Planting.FREELY, targets, s.peak)
+    elif s.vacated != 0:
+        grant_planting(s, Planting.ONE_EACH, s.vacated, count(s.vacated))
+    s.vacated = s.peak = 0
+    s.stage = Stage.TREETOPS

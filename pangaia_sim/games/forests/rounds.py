@@ -1,0 +1,153 @@
+"""The order of play: the deal, what follows a finished action, turns, rounds and the end."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import bit, count
+from pangaia_sim.core.chance import one_of
+from pangaia_sim.core.contract import emit
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.games.forests.board import end_game, put_seeds, trigger_end
+from pangaia_sim.games.forests.cards import draw_ritual
+from pangaia_sim.games.forests.maps import lay_map
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENT_KINDS,
+    ALL_SLOTS,
+    BLESSING_KINDS,
+    CARD_KINDS,
+    HERO,
+    NONE,
+    OPEN_CARDS,
+    SEATS,
+    STORM,
+    TREES,
+    Ending,
+    Happening,
+    Phase,
+    Source,
+    Stage,
+)
+from pangaia_sim.games.forests.patterns import playable
+from pangaia_sim.games.forests.planting import end_planting, open_targets
+from pangaia_sim.games.forests.rituals import plant_after_decay, row_is_empty
+from pangaia_sim.games.forests.solo import evil
+from pangaia_sim.games.forests.solo.healing import seed_the_fallen
+from pangaia_sim.games.forests.state import Position, Table
+from pangaia_sim.games.forests.treetops import begin_return
+
+
+@kernel
+def deal(s: Position, t: Table) -> None:
+    if not t.laid:
+        lay_map(t, s.chance[Source.MAP])
+    for card in range(CARD_KINDS):
+        s.unseen[card] = t.rituals[card]
+    s.deck = t.ritual_count
+    for place in range(OPEN_CARDS):
+        s.open[place] = draw_ritual(s, NONE)
+    for seat in range(SEATS):
+        s.secret[seat] = draw_ritual(s, seat) if seat < s.players and t.secret_ritual else NONE
+    for seat in range(s.players):
+        s.life[seat], s.supply[seat], s.treetops[seat] = 1, 1, ALL_SLOTS
+    for kind in range(BLESSING_KINDS):
+        s.blessing_deck[kind] = t.blessing_deck[kind]
+        s.blessings_left += t.blessing_deck[kind]
+    s.achievements = max(t.achievements, 0)
+    for _ in range(2 if t.achievements == NONE else 0):
+        drawn = one_of(s.chance, Source.ACHIEVEMENTS, (bit(ACHIEVEMENT_KINDS) - 1) ^ s.achievements)
+        s.achievements |= bit(drawn)
+        emit(s, Happening.ACHIEVEMENT_DRAWN, NONE, drawn, 0, 0)
+    if t.solo:
+        evil.set_up(s, t)
+    s.phase = Phase.START_LAKE
+
+
+@kernel
+def plant_first_seed(s: Position, t: Table, space: int) -> None:
+    s.supply[s.player] -= 1
+    put_seeds(s, s.player, space, 1)
+    if s.player + 1 < s.players:
+        s.player, s.phase = s.player + 1, Phase.START_LAKE
+    else:
+        begin_round(s, t)
+
+
+@inline_kernel
+def begin_turn(s: Position, seat: int) -> None:
+    s.player, s.ripe = seat, s.seeded[seat]
+    s.stage, s.phase = Stage.GROW, Phase.GROW
+
+
+@inline_kernel
+def begin_round(s: Position, t: Table) -> None:
+    s.round += 1
+    if t.solo:
+        evil.take_turn(s, t)
+    else:
+        begin_turn(s, 0)
+
+
+@inline_kernel
+def end_growth(s: Position, t: Table) -> None:
+    if t.solo:
+        evil.displace(s, t, s.fresh)
+    s.ripe = s.fresh = 0
+    s.stage, s.phase = Stage.SPIRIT, Phase.SPIRIT
+
+
+@inline_kernel
+def end_turn(s: Position, t: Table) -> None:
+    for seat in range(SEATS):
+        if count(s.trees[seat]) == TREES and not t.solo and playable(s, t, seat) == 0:
+            trigger_end(s, Ending.TREES)
+    if s.player + 1 < s.players:
+        begin_turn(s, s.player + 1)
+    elif s.ending != Ending.NONE:
+        begin_final_growth(s, 0)
+    elif s.round >= t.max_rounds:
+        end_game(s, Ending.MAX_ROUNDS)
+    else:
+        begin_round(s, t)
+
+
+@kernel
+def begin_final_growth(s: Position, seat: int) -> None:
+    s.ripe = s.fresh = 0
+    if seat == s.players:
+        end_game(s, s.ending)
+    else:
+        begin_turn(s, seat)
+        s.phase = Phase.FINAL_GROWTH
+
+
+@kernel
+def carry_on_ritual(s: Position, t: Table) -> None:
+    if s.loose > 0:
+        s.phase = Phase.BIND
+    elif t.solo and row_is_empty(s) and s.secret[HERO] == NONE:
+        end_game(s, Ending.RITUALS)
+    else:
+        s.has_bound = 0
+        if s.fallen != 0:
+            seed_the_fallen(s, t)
+        plant_after_decay(s, t)
+
+
+@inline_kernel
+def carry_on(s: Position, t: Table) -> None:
+    """Go one step from a finished action toward the next decision."""
+    if s.returning > 0:
+        begin_return(s)
+    elif s.to_plant > 0:
+        s.phase = Phase.PLANT
+        if open_targets(s, t) == 0:
+            end_planting(s)
+    elif s.stage == Stage.TREETOPS:
+        s.phase = Phase.TREETOPS
+    elif s.stage == Stage.RITUAL:
+        carry_on_ritual(s, t)
+    elif s.stage == Stage.WEATHER:
+        if s.weather == STORM:
+            evil.shuffle_weather(s, t)
+        begin_turn(s, HERO)
+    else:
+        s.phase = Phase.GROW if s.stage == Stage.GROW else Phase.SPIRIT

@@ -1,0 +1,111 @@
+"""The form of a position's plain data. `reading` checks that its parts fit together."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from pangaia_sim.core.setup import Flag, Model, between, named
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENTS,
+    BLESSINGS,
+    ELEMENTS,
+    ENDINGS,
+    LOCKS,
+    MAX_ENERGY,
+    OPEN_CARDS,
+    PHASES,
+    PLANTINGS,
+    SEATS,
+    SEEDS,
+    SHAPES,
+    SLOTS,
+    SPACE_NAMES,
+    STAGES,
+    TILE_NAMES,
+    TREES,
+    WEATHERS,
+)
+from pangaia_sim.games.forests.setup import MAX_RITUALS, Card, copies
+from pangaia_sim.games.forests.state import MAX_COST
+from pangaia_sim.games.forests.writing import PLACES
+
+MAX_TOKENS = 28_000
+
+Space = Annotated[str, named(SPACE_NAMES, "space")]
+Spaces = Annotated[list[Space], Field(max_length=len(SPACE_NAMES))]
+TileName = Annotated[str, named(TILE_NAMES, "tile")]
+SlotNumber = Annotated[int, between(1, SLOTS)]
+Slots = Annotated[list[SlotNumber], Field(max_length=SLOTS)]
+Seeds = dict[Space, Annotated[int, between(0, SEEDS)]]
+Blessings = Annotated[list[Annotated[str, named(BLESSINGS, "Blessing")]], Field(max_length=120)]
+Tokens = Annotated[int, between(0, MAX_TOKENS)]
+
+
+class Pieces(Model):
+    spirit: TileName | None = None
+    trees: dict[Space, Annotated[int, between(1, 1 + 2 * SLOTS)]] = {}
+    seeds: Seeds = {}
+
+
+class Seat(Pieces):
+    life: Tokens = 1
+    resources: Annotated[dict[str, int], copies(ELEMENTS, "element", MAX_TOKENS)] = {}
+    treetops: Slots | None = None  # By default the Trees took theirs from the first slots.
+    unlocked: list[Annotated[str, named(LOCKS, "Seed")]] | None = None
+    secret: Card | None = None
+    secret_known: Flag = False
+    rituals: list[Card] = Field([], max_length=MAX_RITUALS)
+    blessings: Blessings = []
+    blessings_played: Blessings = []
+    blessings_seen: Blessings = []
+    grown: list[Tokens] = Field([0] * SLOTS, min_length=SLOTS, max_length=SLOTS)
+    ritual_life: Annotated[dict[str, int], copies(SHAPES, "shape", MAX_TOKENS)] = {}
+
+
+class Solo(Pieces):
+    treetops: dict[Space, Annotated[int, between(0, SLOTS)]] | None = None
+    captive: Spaces = []
+    bound: Slots = []
+    energy: dict[TileName, Annotated[int, between(0, MAX_ENERGY)]] = {}
+    weather: Annotated[str, named(WEATHERS, "Weather card")]
+    weather_deck: Annotated[dict[str, int], copies(WEATHERS, "Weather card", 20)] | None = None
+
+
+class Pending(Model):
+    stage: Annotated[str, named(STAGES, "stage")] | None = None
+    ripe: Spaces | None = None
+    fresh: Spaces = []
+    planting: Annotated[str, named(PLANTINGS, "planting")] | None = None
+    targets: Spaces = []
+    to_plant: Annotated[int, between(0, TREES)] = 0
+    placed: Seeds = {}
+    space: Space | None = None
+    trail_end: Space | None = None
+    ritual: Card | None = None
+    origin: Annotated[str, named(PLACES, "place")] | None = None
+    involved: Spaces = []
+    vacated: Spaces = Field([], max_length=TREES)
+    fallen: Spaces = Field([], max_length=TREES)
+    peak: Annotated[int, between(0, 1 + SLOTS)] = 0
+    returning: Annotated[int, between(0, SLOTS)] = 0
+    loose: Annotated[int, between(0, SLOTS)] = 0
+    has_bound: Flag = False
+    slot: SlotNumber | None = None
+    price: Annotated[int, between(0, MAX_COST)] = 0
+    binding: Flag = False
+    to_gain: Annotated[int, between(0, 2)] = 0
+    offered: Blessings = Field([], max_length=3)
+
+
+class Written(Model):
+    map: Any = None
+    phase: Annotated[str, named(PHASES, "phase")] = "grow"
+    ending: Annotated[str, named(ENDINGS, "ending")] | None = None
+    open_rituals: Annotated[list[Card | None], Field(max_length=OPEN_CARDS)] | None = None
+    deck: Annotated[int, between(0, MAX_RITUALS)] | None = None
+    achievements: list[Annotated[str, named(ACHIEVEMENTS, "Achievement")]] | None = None
+    seats: list[Seat] = Field(max_length=SEATS)
+    solo: Solo | None = None
+    pending: Pending = Field(default_factory=Pending)

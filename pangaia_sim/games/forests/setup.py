@@ -1,0 +1,225 @@
+"""The setup keys of Forests."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from pangaia_sim.core.bits import bitset, members
+from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
+from pangaia_sim.core.setup import Flag, Model, Setup, between, named
+from pangaia_sim.games.forests import drawing
+from pangaia_sim.games.forests.maps import finish_map
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENTS,
+    BLESSINGS,
+    CARDS,
+    ELEMENTS,
+    LOCKS,
+    NONE,
+    OPEN_CARDS,
+    SEATS,
+    SEEDS,
+    SLOTS,
+    WEATHERS,
+)
+from pangaia_sim.games.forests.state import MAX_COST, Table
+
+MAX_RITUALS = 100
+MAX_ROUNDS = 1000
+
+
+def _card(name: Any) -> str:
+    """A Ritual's name; a Trail's elements may come in either order."""
+    if isinstance(name, str):
+        shape, *elements = tidy(name).split("_")
+        if all(element in ELEMENTS for element in elements):
+            name = " ".join([shape, *sorted(elements, key=ELEMENTS.index)])
+    return lookup(name, CARDS, "Ritual")
+
+
+def copies(kinds: tuple[str, ...], what: str, most: int) -> Any:
+    """For `Annotated[dict[str, int], ...]`: a count for each kind, 0 where it is left out."""
+
+    def check(given: Any) -> dict[str, int]:
+        if not isinstance(given, Mapping):
+            raise InputError(f"must be a table of counts by name, not {shown(given)}")
+        counts = {lookup(kind, kinds, what): whole(n, kind, 0, most) for kind, n in given.items()}
+        if len(counts) < len(given):
+            raise InputError(f"names one {what} twice")
+        return {kind: counts.get(kind, 0) for kind in kinds}
+
+    return BeforeValidator(check)
+
+
+Card = Annotated[str, BeforeValidator(_card)]
+Element = Annotated[str, named(ELEMENTS, "element")]
+
+
+class Slot(Model):
+    cost: Annotated[int, between(0, MAX_COST)]
+    plants: Annotated[int, between(0, SEEDS)] = 0
+    life: Annotated[int, between(0, 20)] = 0
+    locks: Annotated[str, named((*LOCKS, ""), "Seed")] = ""
+
+
+SLOT_TABLE = (
+    (1, 0, 0, "A"),
+    (2, 1, 1, "A"),
+    (2, 1, 0, "B"),
+    (3, 2, 1, "B"),
+    (3, 0, 2, "C"),
+    (4, 3, 3, "C"),
+)
+RITUALS = (
+    *(f"trail {a} {b}" for a, b in combinations(ELEMENTS, 2)),
+    *(f"{shape} {element}" for shape in ("star", "star", "peak") for element in ELEMENTS),
+)
+
+
+def _solo(keys: dict[str, Any]) -> bool:
+    return keys.get("players") == 1
+
+
+class ForestsSetup(Setup):
+    players: Annotated[int, between(1, SEATS)] = Field(
+        2, description="1 (solo, against the Corrupted Spirit) to 4."
+    )
+    map: str | int = Field(
+        "random",
+        description='"random" lays a new map for each deal. A number names one random map for all '
+        "deals. A drawing gives an exact one: see docs/forests.md.",
+    )
+    slots: tuple[Slot, ...] = Field(
+        default_factory=lambda: tuple(
+            Slot(**dict(zip(Slot.model_fields, slot, strict=True))) for slot in SLOT_TABLE
+        ),
+        min_length=SLOTS,
+        max_length=SLOTS,
+        description="Assumed. The six Treetop slots: the cost in different Resources, the Seeds "
+        'planted, the Life at the end if it is empty, and the Seed that it locks (A, B, C or "").',
+    )
+    rituals: tuple[Card, ...] = Field(
+        RITUALS, max_length=MAX_RITUALS, description="Assumed. The Ritual cards in the box."
+    )
+    ritual_count: Annotated[int, between(OPEN_CARDS, MAX_RITUALS)] = Field(
+        default_factory=lambda keys: min(6 + 3 * max(keys["players"], 2), len(keys["rituals"])),
+        description="How many of them are in play: 12, 12, 15 or 18 by player count.",
+    )
+    secret_ritual: Flag = Field(
+        default_factory=lambda keys: not _solo(keys),
+        description="Whether each player holds a secret card. Off in solo.",
+    )
+    rest_resources: tuple[Element, ...] = Field(
+        ELEMENTS, max_length=SEATS, description="Assumed. What Rest yields, by seat."
+    )
+    plant_under_trees: Flag = Field(
+        True, description="Whether Seeds may be planted on a space that holds a Tree."
+    )
+    achievements: bool | tuple[str, ...] = Field(
+        False, description=f"true draws two. A list names them, from: {', '.join(ACHIEVEMENTS)}."
+    )
+    blessings: Flag = Field(
+        default_factory=lambda keys: _solo(keys), description="Gaia's Blessings. On in solo."
+    )
+    blessing_deck: Annotated[dict[str, int], copies(BLESSINGS, "Blessing", 12)] = Field(
+        {kind: 1 if kind.startswith("lord") else 3 for kind in BLESSINGS},
+        description="Assumed. The copies of each Blessing.",
+    )
+    weather_deck: Annotated[dict[str, int], copies(WEATHERS, "Weather card", 20)] = Field(
+        dict.fromkeys(ELEMENTS, 2) | {"storm": 1},
+        description="Assumed. Solo: the copies of each Weather card.",
+    )
+    drain_stacks: Flag = Field(
+        True, description="Solo: whether a tile can lose Land Energy to both causes in one turn."
+    )
+    max_rounds: Annotated[int, between(1, MAX_ROUNDS)] = Field(
+        200, description="After so many rounds the game is scored as it stands, as truncated."
+    )
+
+    @field_validator("map", mode="before")
+    @classmethod
+    def _map(cls, given: Any) -> str | int:
+        if not isinstance(given, str | list | tuple):
+            return whole(given, "a map's number", 0, MAX_SEED)
+        if isinstance(given, str) and ":" not in given:
+            return lookup(given, ["random"], "map")
+        tiles = drawing.parse(given)
+        table = Table(tiles=len(tiles))
+        drawing.place(tiles, table)
+        finish_map(table)
+        return "\n".join(drawing.draw(table))
+
+    @field_validator("achievements", mode="before")
+    @classmethod
+    def _achievements(cls, given: Any) -> bool | tuple[str, ...]:
+        if isinstance(given, bool):
+            return given
+        if not isinstance(given, str | list | tuple):
+            raise InputError(f"must be true, false or a list of names, not {shown(given)}")
+        listed = given.split(",") if isinstance(given, str) else given
+        names = [lookup(name, ACHIEVEMENTS, "Achievement") for name in listed[:100]]
+        if len(set(names)) < len(names):
+            raise InputError("names an Achievement twice")
+        return tuple(sorted(names, key=ACHIEVEMENTS.index)) or False
+
+    @model_validator(mode="after")
+    def _keys_agree(self) -> Self:
+        dealt = OPEN_CARDS + self.players * self.secret_ritual
+        if len(self.rituals) < max(dealt, self.ritual_count):
+            needed = max(dealt, self.ritual_count)
+            raise InputError(f"rituals lists {len(self.rituals)} cards, and {needed} are needed")
+        if self.ritual_count < dealt:
+            raise InputError(f"ritual_count is {self.ritual_count}, and the deal needs {dealt}")
+        if len(self.rest_resources) < self.players:
+            raise InputError(f"rest_resources needs an element for each of {self.players} seats")
+        for lock in LOCKS:
+            if all(slot.locks != lock for slot in self.slots):
+                raise InputError(f"slots: no slot locks Seed {lock}")
+        if self.players == 1 and self.achievements:
+            raise InputError("achievements are not used in solo")
+        if not 0 < self.weather_deck["storm"] < sum(self.weather_deck.values()):
+            raise InputError("weather_deck needs a storm and at least one other card")
+        if self.is_drawn:
+            drawing.check_size(drawing.parse(self.map), self.players)
+        return self
+
+    @property
+    def is_drawn(self) -> bool:
+        return isinstance(self.map, str) and self.map != "random"
+
+
+def pack(setup: ForestsSetup) -> Table:
+    slots, chosen = setup.slots, setup.achievements
+    t = Table(
+        tiles=4 * max(setup.players, 2),
+        map_seed=setup.map if isinstance(setup.map, int) else NONE,
+        ritual_count=setup.ritual_count,
+        achievements=NONE if chosen is True else bitset(map(ACHIEVEMENTS.index, chosen or ())),
+        max_rounds=setup.max_rounds,
+        solo=setup.players == 1,
+        blessings=setup.blessings,
+        secret_ritual=setup.secret_ritual,
+        plant_under_trees=setup.plant_under_trees,
+        drain_stacks=setup.drain_stacks,
+    )
+    t.cost[:] = [slot.cost for slot in slots]
+    t.plants[:] = [slot.plants for slot in slots]
+    t.within[:] = [bitset(i for i in range(SLOTS) if t.cost[i] <= n) for n in range(MAX_COST + 1)]
+    t.lock[:] = [bitset(i for i in range(SLOTS) if slots[i].locks == lock) for lock in LOCKS]
+    t.slot_life[:] = [sum(slots[i].life for i in members(some)) for some in range(1 << SLOTS)]
+    for seat, element in enumerate(setup.rest_resources):
+        t.rest_element[seat] = ELEMENTS.index(element)
+    t.rituals[:] = [setup.rituals.count(card) for card in CARDS]
+    t.blessing_deck[:] = [n * setup.blessings for n in setup.blessing_deck.values()]
+    t.weather_deck[:] = list(setup.weather_deck.values())
+    if setup.is_drawn:
+        drawing.place(drawing.parse(setup.map), t)
+    if setup.map != "random":
+        finish_map(t)
+        t.laid = 1
+    return t

@@ -1,0 +1,237 @@
+"""The Corrupted Spirit's setup and turn."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.contract import emit
+from pangaia_sim.core.jit import kernel
+from pangaia_sim.games.forests.board import (
+    change_sides,
+    decay,
+    end_game,
+    put_seeds,
+    put_tree,
+    recall_seeds,
+    remove_tree,
+    take_seeds,
+    tile_spaces,
+    trees_left,
+)
+from pangaia_sim.games.forests.cards import draw_from
+from pangaia_sim.games.forests.growth import grow_tree, growable
+from pangaia_sim.games.forests.names import (
+    DECAY,
+    EVIL,
+    HERO,
+    LAKE,
+    MARKERS,
+    NONE,
+    SLOTS,
+    SPACES,
+    SPROUT,
+    STORM,
+    THRIVE,
+    Ending,
+    Happening,
+    Phase,
+    Source,
+    Stage,
+)
+from pangaia_sim.games.forests.solo.geometry import (
+    FAR,
+    closest,
+    from_board,
+    from_centre,
+    furthest,
+    next_space,
+    tiebreak,
+)
+from pangaia_sim.games.forests.state import Position, Table
+
+STARTING_ENERGY = 2
+STARTING_LIFE = 3
+
+
+@kernel
+def set_up(s: Position, t: Table) -> None:
+    s.life[HERO] = STARTING_LIFE
+    for tile in range(t.tiles):
+        s.energy[tile] = STARTING_ENERGY
+    central, least = NONE, 0
+    for element in range(4):
+        far = NONE
+        for tile in range(t.tiles):
+            if t.element[tile] == element and (
+                far == NONE or from_board(t, tile) > from_board(t, far)
+            ):
+                far = tile
+        tip = 3 * far + 2
+        put_seeds(s, EVIL, tip, 1)
+        rank = from_centre(t, tip) * FAR + tiebreak(t, tip)
+        if central == NONE or rank < least:
+            central, least = tip, rank
+    put_tree(s, EVIL, central)
+    s.level[central], s.blight[central] = 2, 1
+    displace(s, t, bit(central))
+    shuffle_weather(s, t)
+
+
+@kernel
+def shuffle_weather(s: Position, t: Table) -> None:
+    for kind in range(STORM):
+        s.weather_deck[kind] = t.weather_deck[kind]
+    s.weather_deck[STORM] = 0
+    emit(s, Happening.SHUFFLED, NONE, 0, 0, 0)
+    show_weather(s)
+    s.weather_deck[STORM] = t.weather_deck[STORM]
+
+
+@kernel
+def show_weather(s: Position) -> None:
+    s.weather = draw_from(s, Source.WEATHER, s.weather_deck)
+    emit(s, Happening.WEATHER_SHOWN, NONE, s.weather, 0, 0)
+
+
+@kernel
+def move_seeds(s: Position, origin: int, target: int, amount: int) -> None:
+    take_seeds(s, EVIL, origin, amount)
+    put_seeds(s, EVIL, target, amount)
+    emit(s, Happening.EVIL_SEED_MOVED, NONE, origin, target, amount)
+
+
+@kernel
+def displace(s: Position, t: Table, grown: int) -> None:
+    """Move on the Seeds of Evil that lie under new Trees."""
+    grown &= s.seeded[EVIL] & s.forest
+    while grown != 0:
+        space = lowest(grown)
+        grown = but_lowest(grown)
+        target = next_space(s, t, space)
+        if target != NONE:
+            move_seeds(s, space, target, s.seeds[space, EVIL])
+
+
+@kernel
+def destination(s: Position, t: Table, weather: int) -> int:
+    """The tile to which a weather sends the Corrupted Spirit, or NONE."""
+    covered = s.forest | s.seeded[HERO] | s.seeded[EVIL]
+    best, most = NONE, 0
+    for tile in range(t.tiles):
+        if (
+            t.element[tile] == weather
+            and s.energy[tile] > 0
+            and not has(s.spirits[HERO], LAKE + tile)
+        ):
+            rank = count(covered & tile_spaces(tile)) * FAR - from_board(t, tile)
+            if best == NONE or rank > most:
+                best, most = tile, rank
+    return best
+
+
+@kernel
+def is_overrun(s: Position, tile: int) -> bool:
+    return count(s.trees[EVIL] & tile_spaces(tile)) > count(s.trees[HERO] & tile_spaces(tile))
+
+
+@kernel
+def drain(s: Position, t: Table, tile: int, remained: bool) -> None:
+    causes = int(remained) + int(is_overrun(s, tile))
+    lost = min(causes, s.energy[tile], 2 if t.drain_stacks else 1)
+    if lost > 0:
+        s.energy[tile] -= lost
+        emit(s, Happening.DRAINED, NONE, tile, s.energy[tile], 0)
+        if s.energy[tile] == 0:
+            corrupt(s, tile)
+
+
+@kernel
+def markers(s: Position) -> int:
+    return count(s.corrupted) // 3
+
+
+@kernel
+def corrupt(s: Position, tile: int) -> None:
+    s.corrupted |= tile_spaces(tile)
+    for space in range(3 * tile, 3 * tile + 3):
+        recall_seeds(s, HERO, space)
+        if has(s.trees[HERO], space):
+            remove_tree(s, HERO, space)
+    if markers(s) == MARKERS:
+        end_game(s, Ending.CORRUPTION)
+
+
+@kernel
+def sprout(s: Position, t: Table) -> None:
+    ready = growable(s, t, EVIL, t.spaces, 0)
+    while ready != 0 and trees_left(s, EVIL) > 0:
+        space = closest(s, t, ready)
+        ready &= ~bit(space)
+        emit(s, Happening.SPROUTED, NONE, space, 0, 0)
+        grow_tree(s, t, EVIL, space)
+        displace(s, t, bit(space))
+
+
+@kernel
+def blighted(s: Position) -> tuple[int, int]:
+    """The Trees with Corrupted Treetops, and how many of those they have in all."""
+    spaces = total = 0
+    for space in range(SPACES):
+        spaces |= (s.blight[space] > 0) << space
+        total += s.blight[space]
+    return spaces, total
+
+
+@kernel
+def lift_treetop(s: Position, space: int) -> None:
+    """Take a Corrupted Treetop off a Tree, which the last one leaves to the player again."""
+    s.blight[space] -= 1
+    s.level[space] -= 1
+    if s.blight[space] == 0 and has(s.captive, space):
+        change_sides(s, space)
+        emit(s, Happening.FREED, HERO, space, not has(s.corrupted, space), 0)
+        if has(s.corrupted, space):
+            remove_tree(s, HERO, space)
+
+
+@kernel
+def blight(s: Position, t: Table, target: int) -> None:
+    """Thrive or Spread: put a Corrupted Treetop on a Tree."""
+    spaces, on_map = blighted(s)
+    in_supply = on_map + count(s.treetops[EVIL]) < SLOTS
+    donor = NONE if in_supply else furthest(s, t, spaces & ~bit(target))
+    if in_supply or donor != NONE:
+        emit(s, Happening.BLIGHTED, NONE, target, donor, 0)
+        if donor != NONE:
+            lift_treetop(s, donor)
+        if has(s.trees[HERO], target):
+            change_sides(s, target)
+        s.blight[target] += 1
+        s.level[target] += 1
+
+
+@kernel
+def act(s: Position, t: Table, action: int) -> None:
+    if action == SPROUT:
+        sprout(s, t)
+        return
+    target = closest(s, t, s.trees[EVIL if action == THRIVE else HERO])
+    if target != NONE and action == DECAY:
+        decay(s, HERO, target)
+    elif target != NONE:
+        blight(s, t, target)
+
+
+@kernel
+def take_turn(s: Position, t: Table) -> None:
+    action, before = s.weather, s.spirits[EVIL]
+    emit(s, Happening.WEATHER_FLIPPED, NONE, action, 0, 0)
+    show_weather(s)
+    tile = destination(s, t, s.weather)
+    if tile != NONE and not has(before, LAKE + tile):
+        s.spirits[EVIL] = bit(LAKE + tile)
+        emit(s, Happening.EVIL_MOVED, NONE, tile, 0, 0)
+    s.stage, s.phase = Stage.WEATHER, Phase.CARRY_ON
+    if s.spirits[EVIL] != 0:
+        drain(s, t, lowest(s.spirits[EVIL]) - LAKE, s.spirits[EVIL] == before)
+    if not s.over:
+        act(s, t, action)

@@ -1,0 +1,132 @@
+"""A position as text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pangaia_sim.core.bits import members
+from pangaia_sim.core.state import State
+from pangaia_sim.games.forests import drawing
+from pangaia_sim.games.forests.names import (
+    ELEMENTS,
+    EVIL,
+    LAKE,
+    SLOTS,
+    SPACE_NAMES,
+    TILE_NAMES,
+    TITLES,
+    Ending,
+)
+from pangaia_sim.games.forests.words import ENDS, TASKS, blessing_name, card_title, titled
+from pangaia_sim.games.forests.writing import write
+
+CELL = 10  # Characters across a hex.
+
+
+def text(state: State, seat: int | None) -> str:
+    data = write(state)
+    lines = [_headline(state, data), "", *_map(state), _legend(state), ""]
+    row = ", ".join(f"{i}: {card_title(c)}" for i, c in enumerate(data["open_rituals"], 1) if c)
+    lines.append(f"Rituals: {row or 'none open'}; {data['deck']} in the deck")
+    if data["achievements"]:
+        lines.append(f"Achievements: {', '.join(map(titled, data['achievements']))}")
+    if state.table.blessings:
+        lines.append(f"Blessings in the deck: {state.position.blessings_left}")
+    for owner, board in enumerate(data["seats"]):
+        lines += _board(state, owner, board, seat in (None, owner) or state.over)
+    if data["solo"]:
+        lines += _corrupted_spirit(data["solo"])
+    return "\n".join([*lines, *_pending(data["pending"], seat in (None, state.player))])
+
+
+def _headline(state: State, data: dict[str, Any]) -> str:
+    s = state.position
+    start = f"{state.game.rules.title}, {f'round {s.round}' if s.round else 'setup'}"
+    if not state.over:
+        last = " (the last)" if s.ending else ""
+        return f"{start}{last}: seat {s.player} to {TASKS[data['phase']]}"
+    if state.table.solo:
+        won = s.ending == Ending.HEALED
+        result = f"won as {TITLES[s.corrupted.bit_count() // 3]}" if won else "lost"
+    else:
+        winners = " and ".join(f"seat {i}" for i, share in enumerate(state.wins()) if share)
+        result = f"won by {winners}, with scores {', '.join(map(str, state.scores()))}"
+    return f"{start}: {result}; {ENDS[s.ending]}"
+
+
+def _letter(state: State, seat: int) -> str:
+    return "X" if state.table.solo and seat == EVIL else "ABCD"[seat]
+
+
+def _legend(state: State) -> str:
+    sides = [f"{_letter(state, seat)} is seat {seat}" for seat in range(state.game.players)]
+    sides += ["X is Corrupted", "+ is a captive Tree"] if state.table.solo else []
+    return f"({', '.join(sides)}; A2 is a Tree of level 2, a is a Seed, @A a Spirit)"
+
+
+def _cell(state: State, cell: int | None) -> tuple[str, str]:
+    """A hex's name, and what is on it."""
+    s, t = state.position, state.table
+    if cell is None:
+        return "", ""
+    sides = range(max(s.players, 2))
+    if cell >= LAKE:
+        here = "".join(f"@{_letter(state, x)}" for x in sides if cell in members(s.spirits[x]))
+        return f"~~{TILE_NAMES[cell - LAKE]}~~", here
+    element = "####" if s.corrupted >> cell & 1 else ELEMENTS[t.element[cell // 3]]
+    tree = "".join(f"{_letter(state, x)}{s.level[cell]}" for x in sides if s.trees[x] >> cell & 1)
+    seeds = "".join(_letter(state, x).lower() * s.seeds[cell][x] for x in sides)
+    return f"{SPACE_NAMES[cell]} {element}", f"{tree}{'+' * (s.captive >> cell & 1)}{seeds}" or "."
+
+
+def _map(state: State) -> list[str]:
+    lines = []
+    for index, row in enumerate(drawing.grid(state.table)):
+        for words in zip(*(_cell(state, cell) for cell in row), strict=True):
+            indent = " " * (index % 2 * CELL // 2)
+            lines.append((indent + "".join(word.center(CELL) for word in words)).rstrip())
+    return lines
+
+
+def _slots(filled: list[int]) -> str:
+    return "".join(str(slot) if slot in filled else "-" for slot in range(1, SLOTS + 1))
+
+
+def _board(state: State, seat: int, board: dict[str, Any], own: bool) -> list[str]:
+    resources = ", ".join(f"{n} {element}" for element, n in board["resources"].items())
+    lines = [
+        f"Seat {seat} ({_letter(state, seat)}): {board['life']} Life; {resources}; "
+        f"Treetops in slots {_slots(board['treetops'])}; "
+        f"Seeds in supply: {state.position.supply[seat]}; Rituals played: {len(board['rituals'])}"
+    ]
+    if board["secret"]:
+        card = card_title(board["secret"]) if own or board["secret_known"] else "hidden"
+        lines.append(f"  secret Ritual: {card}")
+    if hand := board["blessings"]:
+        cards = ", ".join(map(blessing_name, hand)) if own else f"{len(hand)} hidden"
+        lines.append(f"  Blessings: {cards}")
+    return lines
+
+
+def _corrupted_spirit(solo: dict[str, Any]) -> list[str]:
+    energy = ", ".join(f"{tile} {n}" for tile, n in solo["energy"].items())
+    under = ", ".join(f"{n} {kind}" for kind, n in solo["weather_deck"].items() if n)
+    return [
+        f"Corrupted Spirit: slots bound {_slots(solo['bound'])}; Land Energy: {energy}",
+        f"  Weather on top: {solo['weather']}; under it: {under or 'nothing'}",
+    ]
+
+
+def _pending(pending: dict[str, Any], own: bool) -> list[str]:
+    notes = []
+    if "ritual" in pending:
+        trees = ", ".join(pending.get("involved", ["no Tree yet"]))
+        notes.append(f"Playing {card_title(pending['ritual'])}, with {trees}")
+    if "slot" in pending:
+        notes.append(f"Slot {pending['slot']}: {pending.get('price', 0)} left to pay")
+    if "space" in pending:
+        notes.append(f"Chosen space: {pending['space']}")
+    if "offered" in pending and own:
+        notes.append(f"On offer: {', '.join(map(blessing_name, pending['offered']))}")
+    counts = {"returning": "Treetops to return", "loose": "Corrupted Treetops to bind"}
+    return notes + [f"{what}: {pending[key]}" for key, what in counts.items() if key in pending]

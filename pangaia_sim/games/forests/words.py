@@ -1,0 +1,233 @@
+"""Actions and events in words."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.bits import members
+from pangaia_sim.core.contract import Event
+from pangaia_sim.core.state import State
+from pangaia_sim.games.forests.blessings import DISCOUNT
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENTS,
+    ACTIONS,
+    BLESSINGS,
+    CARD_SHAPE,
+    CARDS,
+    ELEMENTS,
+    EVIL,
+    LOCKS,
+    NONE,
+    PHASES,
+    SECRET,
+    SLOTS,
+    SPACE_NAMES,
+    TILE_NAMES,
+    WEATHERS,
+    Act,
+    Ending,
+    Phase,
+)
+from pangaia_sim.games.forests.state import Position
+
+TASKS = {
+    "grow": "grow Seeds",
+    "growing": "grow more Seeds",
+    "spirit": "choose a Spirit action",
+    "plant": "plant a Seed",
+    "source": "choose which Seed to plant",
+    "treetops": "grow Treetops",
+    "pay": "pay for a slot",
+    "crown": "choose a Tree for the Treetop",
+    "anchor": "choose the Ritual's Tree",
+    "trail_end": "choose the Trail's other end",
+    "trail": "choose the Trail's path",
+    "replace": "take a new secret Ritual",
+    "reward": "take the first Ritual's Blessing",
+    "return": "return a Treetop to a slot",
+    "keep": "keep a Blessing",
+    "blessed_seed": "choose a Seed to grow",
+    "owner": "choose whose Seed grows",
+    "blessed_slot": "choose a Treetop to grow",
+    "blessed_decay": "choose a Tree to decay",
+    "gain": "take a Resource",
+    "bind": "bind a Corrupted Treetop",
+    "cleanse": "cleanse a Seed of Evil",
+    "start_lake": "place the Spirit",
+    "start_seed": "plant the first Seed",
+    "final_growth": "grow Seeds one last time",
+}
+ENDS = {
+    Ending.CARDS: "the last open Ritual was taken",
+    Ending.TREES: "a player had ten Trees and no Ritual to fulfil",
+    Ending.MAX_ROUNDS: "the limit on rounds was reached",
+    Ending.HEALED: "the Corrupted Spirit was healed",
+    Ending.RITUALS: "the last Ritual was played",
+    Ending.CORRUPTION: "four tiles were corrupted",
+}
+_DONE = {
+    "grow": "grow no Seeds",
+    "growing": "grow no more Seeds",
+    "final_growth": "finish the final growth",
+    "plant": "finish planting",
+    "treetops": "end the turn",
+    "reward": "decline the Blessing",
+    "bind": "bind no more Treetops",
+}
+_TREE = {
+    "crown": "put the Treetop on the Tree on {}",
+    "trail_end": "end the Trail on {}",
+    "trail": "lead the Trail through {}",
+    "blessed_decay": "fully decay the Tree on {}",
+}
+_ANCHOR = ("begin the Trail on {}", "centre the Star on {}", "make the Tree on {} the Peak")
+_BLESSING_NAMES = ("Grow a Seed", "Grow a Treetop", "Decay a Tree")
+_WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
+
+
+def titled(name: str) -> str:
+    return name.replace("_", " ").title()
+
+
+def blessing_name(kind: str) -> str:
+    index = BLESSINGS.index(kind)
+    if index < len(_BLESSING_NAMES):
+        return _BLESSING_NAMES[index]
+    return titled(kind).replace("Lord", "Lord of")
+
+
+def card_title(card: str) -> str:
+    shape, *elements = card.title().split()
+    return f"{'-'.join(elements)} {shape}"
+
+
+def describe(state: State, action: int) -> str:
+    s, t = state.position, state.table
+    seat, phase = s.player, PHASES[s.phase]
+    verb, _, noun = ACTIONS[action].partition(" ")
+    match verb:
+        case "plant":
+            return f"plant a Seed on {noun}"
+        case "spirit":
+            stays = action in members(s.spirits[seat])
+            return f"{'keep the Spirit on' if stays else 'move the Spirit to'} Lake {noun} to plant"
+        case "grow" if s.phase == Phase.BLESSED_SEED:
+            return f"grow a Seed on {noun} against all odds"
+        case "grow":
+            return f"grow the Seed on {noun}" + _paying(state, action)
+        case "heal":
+            how = (
+                "add 1 Land Energy to" if s.energy[action - Act.HEAL] else "lift the corruption of"
+            )
+            return f"{how} tile {noun}" + _paying(state, action)
+        case "tree":
+            return _TREE.get(phase, _ANCHOR[CARD_SHAPE[s.ritual]]).format(noun)
+        case "pay":
+            paid = [f"1 {ELEMENTS[element].title()}" for element in members(action - Act.PAY)]
+            paid += [f"{s.price - len(paid)} Life"] if s.price > len(paid) else []
+            return f"pay {', '.join(paid) or 'nothing'}"
+        case "seed" if s.phase == Phase.CLEANSE:
+            return f"cleanse a Seed of Evil on {noun}"
+        case "seed":
+            return f"take the Seed from {'the supply' if action == Act.SUPPLY else noun}"
+        case "done":
+            return _DONE[phase]
+        case "rest":
+            gained = SLOTS - s.treetops[seat].bit_count()
+            return f"rest, gaining {gained} {ELEMENTS[t.rest_element[seat]].title()}"
+        case "ritual":
+            secret = action - Act.RITUAL == SECRET
+            card = s.secret[seat] if secret else s.open[action - Act.RITUAL]
+            return f"pray with the {'secret' if secret else 'open'} {card_title(CARDS[card])}"
+        case "slot":
+            return _slot(s, t.cost[action - Act.SLOT], noun)
+        case "take" if s.phase == Phase.REWARD:
+            return "draw a Blessing for the first Ritual"
+        case "take" if noun == "deck":
+            return "draw a new secret Ritual from the deck"
+        case "take":
+            return f"take the open {card_title(CARDS[s.open[action - Act.TAKE]])} into the hand"
+        case "owner":
+            whose = "of Evil" if t.solo else f"of seat {(seat + int(noun)) % s.players}"
+            return "grow one's own Seed" if noun == "0" else f"grow the Seed {whose}"
+        case "gain":
+            return f"take 1 {noun.title()}"
+        case "keep" | "play":
+            return f"{verb} the Blessing {blessing_name(noun)}"
+        case "buy":
+            return f"buy a Blessing for 2 {noun.title()}"
+    return f"trade 3 {noun.title()} for 1 Life"
+
+
+def announce(state: State, action: int) -> str:
+    """The same, for a seat that must not learn which Blessing is kept."""
+    keeping = state.position.phase == Phase.KEEP
+    return "keep one of the Blessings drawn" if keeping else describe(state, action)
+
+
+def _paying(state: State, action: int) -> str:
+    after = state.copy()
+    after.step(action)
+    price = state.position.life[state.player] - after.position.life[state.player]
+    return f", paying {price} Life" if price else ""
+
+
+def _slot(s: Position, cost: int, number: str) -> str:
+    if s.phase == Phase.RETURN:
+        return f"return a Treetop to slot {number}"
+    if s.phase == Phase.BIND:
+        return f"bind a Corrupted Treetop in slot {number}, at a cost of {cost}"
+    price = max(cost - DISCOUNT, 0) if s.phase == Phase.BLESSED_SLOT else cost
+    return f"grow the Treetop of slot {number}, at a cost of {price}"
+
+
+def narrate(state: State, event: Event, seat: int | None) -> str:
+    who, a, b = f"seat {event.seat}", event.a, event.b
+    sees = seat in (None, event.seat)
+    match event.kind:
+        case "ritual_drawn" if event.seat == NONE:
+            return f"the {card_title(CARDS[a])} is turned face up"
+        case "ritual_drawn":
+            return f"{who} draws {f'the {card_title(CARDS[a])}' if sees else 'a Ritual'} in secret"
+        case "achievement_drawn":
+            return f"the Achievement {titled(ACHIEVEMENTS[a])} is in play"
+        case "blessing_drawn":
+            return f"{who} draws {blessing_name(BLESSINGS[a]) if sees else 'a Blessing'}"
+        case "scored":
+            return f"{who} gains {b} Life from the {card_title(CARDS[a])}"
+        case "gained":
+            return f"{who} gains {b} {ELEMENTS[a].title()}" if b else ""
+        case "decayed":
+            tree = "Corrupted Tree" if state.table.solo and event.seat == EVIL else "Tree"
+            return f"the {tree} on {SPACE_NAMES[a]} decays {f'to level {b}' if b else 'away'}"
+        case "unlocked":
+            return f"{who} unlocks Seed {LOCKS[a]}"
+        case "end_triggered":
+            return f"this is the last round: {ENDS[Ending(a)]}"
+    return _narrate_solo(event)
+
+
+def _narrate_solo(event: Event) -> str:
+    a, b = event.a, event.b
+    match event.kind:
+        case "weather_flipped":
+            return f"the Corrupted Spirit turns over {WEATHERS[a].title()}: {_WEATHER_ACTIONS[a]}"
+        case "weather_shown":
+            return f"the Weather on top is {WEATHERS[a].title()}"
+        case "shuffled":
+            return "the Weather deck is shuffled"
+        case "evil_moved":
+            return f"the Corrupted Spirit moves to Lake {TILE_NAMES[a]}"
+        case "drained":
+            return f"tile {TILE_NAMES[a]} is " + (
+                f"drained to {b} Land Energy" if b else "corrupted"
+            )
+        case "sprouted":
+            return f"a Corrupted Tree grows on {SPACE_NAMES[a]}"
+        case "evil_seed_moved" if a != b:
+            seeds = "a Seed of Evil moves" if event.c == 1 else f"{event.c} Seeds of Evil move"
+            return f"{seeds} from {SPACE_NAMES[a]} to {SPACE_NAMES[b]}"
+        case "blighted":
+            origin = "" if b == NONE else f", taken from {SPACE_NAMES[b]}"
+            return f"the Tree on {SPACE_NAMES[a]} gets a Corrupted Treetop{origin}"
+        case "freed":
+            return f"the Tree on {SPACE_NAMES[a]} is free of corruption"
+    return ""
