@@ -67,7 +67,7 @@ class Rulebook(Protocol):
         """A new `Reference`. Of `dealt`, the kernels' start, it reads only what no event tells."""
 
     def resume(self, setup, position, chance, reached):
-        """A `Reference` in a position from `to_dict`, or None if that is in the middle of a step."""
+        """A `Reference` in a position from `to_dict`, or None in the middle of a step."""
 
 
 class Chance:
