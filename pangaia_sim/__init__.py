@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from pangaia_sim.core.state import State as State
     from pangaia_sim.envs.layout import Layout as Layout
     from pangaia_sim.games import make as make
+    from pangaia_sim.lab.export import export_games as export_games
+    from pangaia_sim.lab.rates import win_rates as win_rates
+    from pangaia_sim.lab.replay import GameRecord as GameRecord
+    from pangaia_sim.lab.reports import report as report
+    from pangaia_sim.lab.results import load_results as load_results
+    from pangaia_sim.lab.results import save_results as save_results
     from pangaia_sim.lab.simulation import simulate as simulate
+    from pangaia_sim.lab.studies import study as study
+    from pangaia_sim.lab.tournament import tournament as tournament
+    from pangaia_sim.lab.tuning import tune as tune
 
 __version__ = "0.1.0"
 
@@ -21,12 +30,21 @@ __version__ = "0.1.0"
 _HOMES = {
     "Batch": "core.batch",
     "Game": "core.game",
+    "GameRecord": "lab.replay",
     "InputError": "core.errors",
     "Layout": "envs.layout",
     "State": "core.state",
     "agent": "core.agents",
+    "export_games": "lab.export",
+    "load_results": "lab.results",
     "make": "games",
+    "report": "lab.reports",
+    "save_results": "lab.results",
     "simulate": "lab.simulation",
+    "study": "lab.studies",
+    "tournament": "lab.tournament",
+    "tune": "lab.tuning",
+    "win_rates": "lab.rates",
 }
 __all__ = list(_HOMES)
 

@@ -24,13 +24,14 @@ class Seat(Record):
     choose: int = field(np.int64)
     memory: int = field(np.int64)
     scratch: int = field(np.int64)  # Room for the resampled position.
+    visits: int = field(np.int64)  # Where a search leaves its float32 visits by action, or 0.
 
 
 class Player:
     """A compiled agent made ready for one game, for one thread at a time.
 
     `memory` is the record or array that `choose` gets, and `keep` whatever else it points to.
-    A search leaves its visit counts, by action, in `visits` after each decision.
+    A search leaves its visit counts, as float32 by action, in `visits` after each decision.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Player:
             choose=AT_RANDOM if choose is None else choose.address,
             memory=0 if memory is None else address(memory),
             scratch=address(self._scratch),
+            visits=0 if visits is None else address(visits),
         )
 
 

@@ -16,18 +16,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.agents import Agent, AgentError, CompiledAgent, PythonAgent
-from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent
+from pangaia_sim.core.asking import Asker
+from pangaia_sim.core.batch import Batch
+from pangaia_sim.core.batch import deals_of as deals_of
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address, as_bytes
 from pangaia_sim.core.seats import Seat
-from pangaia_sim.core.state import State
 from pangaia_sim.lab import referee
 from pangaia_sim.lab.referee import COUNTS, WAITING, Match, Slot
 
 Progress: TypeAlias = Callable[[int], None]  # Told how many more games have ended.
 BATCH = 1024  # Games stepped together when Python plays a seat.
-MOVES_ROOM = 1 << 16
+MOVES_ROOM = 1 << 14
 CHUNK_SECONDS = 0.02
 
 
@@ -40,13 +41,7 @@ class Played:
     wins: NDArray[np.float64]
     counts: NDArray[np.int32]  # By column first: `COUNTS`, then the game's own.
     moves: list[NDArray[np.int16]] | None = None
-
-
-def deals_of(seed: int, first: int, games: int, per_deal: int = 1) -> NDArray[np.int64]:
-    """The deals of a run's games from number `first`, where `per_deal` in a row share one."""
-    deals = np.empty(games, np.int64)
-    referee.fill_deals(seed, first, games, per_deal, deals)
-    return deals
+    visits: NDArray[np.float32] | None = None  # By move, in the order of `moves`, and action.
 
 
 class _Places:
@@ -54,17 +49,17 @@ class _Places:
 
     def __init__(self, game: Game, size: int) -> None:
         self.slots = np.zeros(size, Slot.dtype)
-        self.positions = np.zeros(size, game.rules.position.dtype)
         # The spare row keeps another thread's memory off these cache lines.
-        self.tables = np.zeros(size + 1, game.rules.table.dtype)
+        self.states = Batch.blank(game, size + 1)
 
 
 class _Worker:
     """One thread's agents and view of the run."""
 
     def __init__(
-        self, game: Game, agents: Sequence[Agent], played: Played, record: bool, places: _Places
-    ) -> None:
+        self, game: Game, agents: Sequence[Agent], played: Played, record: bool, visits: bool,
+        places: _Places,
+    ) -> None:  # fmt: skip
         self.calls, self.places = game.engine.calls, places
         self.players = [a.prepare(game) if isinstance(a, CompiledAgent) else None for a in agents]
         seats = b"".join(as_bytes(p.seat if p else Seat()) for p in self.players)
@@ -72,22 +67,25 @@ class _Worker:
         self.report = game.rules.columns()
         self.buffer = np.empty((MOVES_ROOM if record else 0, 2), np.int32)
         self.moves: list[NDArray[np.int32]] = []
+        self.visit_buffer = np.zeros((MOVES_ROOM if visits else 0, game.num_actions), np.float32)
+        self.visits: list[NDArray[np.float32]] = []
         self.match = Match(
             packed=address(game.table), players=game.players, games=len(played.deals),
             deals=address(played.deals), seatings=address(played.seatings),
             seats=address(self.seats), wins=address(played.wins), counts=address(played.counts),
             report=address(self.report), slots=address(places.slots),
-            positions=address(places.positions), tables=address(places.tables),
+            positions=places.states.rows.positions, tables=places.states.rows.tables,
             stride=len(places.slots) > 1, moves=address(self.buffer) if record else 0,
-            moves_room=MOVES_ROOM,
+            moves_room=MOVES_ROOM, visits=address(self.visit_buffer) if visits else 0,
         )  # fmt: skip
 
     def play(self, first: int, last: int) -> None:
         while first < last and not self.match.stop:
             first = referee.play_games(self.calls, self.match, first, last)
-            if self.match.moves_used:
-                self.moves.append(self.buffer[: self.match.moves_used].copy())
-                self.match.moves_used = 0
+            if used := self.match.moves_used:
+                self.moves.append(self.buffer[:used].copy())
+                self.visits.append(self.visit_buffer[:used].copy())
+                self.match.moves_used = self.visit_buffer[:used] = 0
 
 
 def play(
@@ -98,9 +96,13 @@ def play(
     *,
     workers: int = 1,
     record: bool = False,
+    visits: bool = False,
     progress: Progress | None = None,
 ) -> Played:
-    """Play one game for each deal; `seatings[g, seat]` is an index into `agents`."""
+    """Play one game for each deal; `seatings[g, seat]` is an index into `agents`.
+
+    `record` keeps the moves, and with it `visits` what a search made of each action.
+    """
     deals, seatings = np.array(deals, np.int64), np.array(seatings, np.int16, order="C")
     shape = (len(deals), game.players)
     if seatings.shape != shape or not np.all((seatings >= 0) & (seatings < len(agents))):
@@ -111,7 +113,7 @@ def play(
     compiled = all(isinstance(agent, CompiledAgent) for agent in agents)
     shared = None if compiled else _Places(game, BATCH)
     crew = [
-        _Worker(game, agents, played, record, shared or _Places(game, 1))
+        _Worker(game, agents, played, record, visits, shared or _Places(game, 1))
         for _ in range(max(1, min(workers, len(deals))))
     ]
     _ = referee.play_games.raw  # Compile here, where Ctrl-C is heard.
@@ -122,14 +124,14 @@ def play(
                 _play_whole_games(pool, crew, len(deals), report)
             else:
                 for base in range(0, len(deals), BATCH):
-                    _Batch(game, agents, played, crew, base).play(pool, report)
+                    _Batch(agents, played, crew, base).play(pool, report)
         finally:
             for worker in crew:
                 worker.match.stop = 1
                 for player in filter(None, worker.players):
                     player.halt[0] = 1
     if record:
-        played.moves = _moves_by_game(crew, len(deals))
+        _collect_moves(crew, played, visits)
     return played
 
 
@@ -166,81 +168,39 @@ class _Batch:
     """Games stepped together, so that a Python agent gets all its pending decisions at once."""
 
     def __init__(
-        self, game: Game, agents: Sequence[Agent], played: Played, crew: list[_Worker], base: int
+        self, agents: Sequence[Agent], played: Played, crew: list[_Worker], base: int
     ) -> None:
-        self.game, self.agents, self.crew, self.base = game, agents, crew, base
+        self.agents, self.crew, self.base = agents, crew, base
         self.deals = played.deals[base : base + BATCH]
         self.seatings = played.seatings[base : base + BATCH]
         self.places = crew[0].places
         self.places.slots[:] = 0
-        self.generators: dict[tuple[int, int], np.random.Generator] = {}
+        self.asker = Asker()
         for worker in crew:
             worker.match.base = base
 
     def play(self, pool: ThreadPoolExecutor, report: Progress) -> None:
-        live = len(self.deals)
+        live, slots, states = len(self.deals), self.places.slots, self.places.states
         # A game stays with one worker, whose record of its moves is then in order.
         edges = np.linspace(self.base, self.base + live, len(self.crew) + 1).astype(int).tolist()
         while live:
             list(pool.map(_Worker.play, self.crew, edges, edges[1:]))
-            waiting = np.flatnonzero(self.places.slots["status"] == WAITING)
+            waiting = np.flatnonzero(slots["status"] == WAITING)
             report(live - len(waiting))
             live = len(waiting)
-            movers = self.seatings[waiting, self.places.positions["player"][waiting]]
+            movers = self.seatings[waiting, states.player[waiting]]
             for index, agent in enumerate(self.agents):
                 rows = waiting[movers == index]
                 if len(rows) and isinstance(agent, PythonAgent):
-                    ask = self._ask_network if agent.batched else self._ask_each
-                    self.places.slots["answer"][rows] = ask(agent, rows)
-
-    def _ask_each(self, agent: PythonAgent, rows: NDArray[np.intp]) -> list[int]:
-        answers = []
-        for row in rows.tolist():
-            state = self._state(row)
-            if (row, state.player) not in self.generators:
-                key = int(self.places.slots["streams"][row, state.player]) & MAX_SEED
-                self.generators[row, state.player] = np.random.default_rng(key)
-            try:
-                answers.append(state.checked(agent.act(state, self.generators[row, state.player])))
-            except Exception as error:
-                raise self._failure(agent, row, error) from error
-        return answers
-
-    def _ask_network(self, agent: PythonAgent, rows: NDArray[np.intp]) -> NDArray[Any]:
-        observations = np.empty((len(rows), self.game.observation_size), np.float32)
-        masks = np.empty((len(rows), self.game.num_actions), np.int8)
-        match = self.crew[0].match
-        referee.look(self.game.engine.calls, match, rows, len(rows), observations, masks)
-        row = rows[0]
-        try:
-            chosen = agent.act_batch(observations, masks.copy())
-            if chosen.dtype.kind in "iu":
-                known = (chosen >= 0) & (chosen < self.game.num_actions)
-                if np.all(known) and np.all(masks[np.arange(len(rows)), chosen]):
-                    return chosen
-            answers = []
-            for row, action in zip(rows, chosen.tolist(), strict=True):
-                answers.append(self._state(row).checked(action))
-            return np.array(answers)
-        except Exception as error:
-            raise self._failure(agent, row, error) from error
-
-    def _state(self, row: int) -> State:
-        rules, places = self.game.rules, self.places
-        position = rules.position.copy_of(places.positions[row : row + 1])
-        return State(self.game, position, rules.table.copy_of(places.tables[row : row + 1]))
-
-    def _failure(self, agent: Agent, row: int, error: Exception) -> AgentError:
-        state = self._state(row)
-        failure = AgentError(
-            f"agent {agent.name!r} failed in seat {state.player} of deal {self.deals[row]}: "
-            f"{type(error).__name__}: {error}\n{state.text(state.player)}"
-        )
-        failure.position = state.to_dict()
-        return failure
+                    answers = self.asker.ask(agent, states, rows, self.deals, slots["streams"])
+                    slots["answer"][rows] = answers
 
 
-def _moves_by_game(crew: list[_Worker], games: int) -> list[NDArray[np.int16]]:
+def _collect_moves(crew: list[_Worker], played: Played, visits: bool) -> None:
     pairs = np.concatenate([np.empty((0, 2), np.int32), *(m for w in crew for m in w.moves)])
-    actions = pairs[np.argsort(pairs[:, 0], kind="stable"), 1].astype(np.int16)
-    return np.split(actions, np.cumsum(np.bincount(pairs[:, 0], minlength=games))[:-1])
+    order = np.argsort(pairs[:, 0], kind="stable")
+    lengths = np.bincount(pairs[:, 0], minlength=len(played.deals))
+    played.moves = np.split(pairs[order, 1].astype(np.int16), np.cumsum(lengths)[:-1])
+    if visits:
+        rows = [crew[0].visit_buffer[:0], *(v for worker in crew for v in worker.visits)]
+        played.visits = np.concatenate(rows)[order]

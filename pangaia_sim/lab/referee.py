@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.chance import deal_of
 from pangaia_sim.core.contract import MAX_SEATS, Header, Outcome
-from pangaia_sim.core.engine import Calls, apply, start, write_mask
+from pangaia_sim.core.engine import Calls, apply, start
 from pangaia_sim.core.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, local, row
 from pangaia_sim.core.records import Array, Record, field
@@ -55,15 +54,8 @@ class Match(Record):
     moves: int = field(np.int64)  # int32 pairs (game, action), or 0 if none are recorded.
     moves_used: int = field(np.int64)
     moves_room: int = field(np.int64)
+    visits: int = field(np.int64)  # float32 by recorded move and action, zeroed; or 0.
     stop: int = field(np.int64)  # Another thread sets it to end the call.
-
-
-@entry
-def fill_deals(seed: int, first: int, n: int, per_deal: int, out: int) -> int:
-    deals = array_at(np.int64, out, n)
-    for i in range(n):
-        deals[i] = deal_of(seed, (first + i) // per_deal)
-    return 0
 
 
 @kernel
@@ -138,6 +130,9 @@ def play_on(game: Calls, m: Match, g: int, slot: Slot, position: int, table: int
         if m.moves != 0:
             moves = array_at(np.int32, m.moves, 2 * m.moves_room)
             moves[2 * m.moves_used], moves[2 * m.moves_used + 1] = g, action
+            if m.visits != 0 and seat.visits != 0:
+                size = 4 * game.actions
+                copy_bytes(m.visits + size * m.moves_used, seat.visits, size)
             m.moves_used += 1
         apply(game, position, table, action)
         if s.round > slot.round:
@@ -162,15 +157,3 @@ def play_games(game: Calls, m: Match, first: int, last: int) -> int:
         if slot.status != FINISHED and not play_on(game, m, g, slot, position, table):
             return g
     return last
-
-
-@entry
-def look(game: Calls, m: Match, slots: int, n: int, observations: int, masks: int) -> int:
-    """Write the mover's observation and mask for each of `n` slots."""
-    for i in range(n):
-        index = array_at(np.int64, slots, n)[i]
-        position = m.positions + index * game.position_size
-        s, table = at(Header, position), m.tables + index * game.table_size
-        call(game.observe, position, table, s.player, observations + i * game.observation_size)
-        write_mask(game, s, array_at(np.int8, masks + i * game.actions, game.actions))
-    return 0

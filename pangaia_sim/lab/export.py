@@ -1,0 +1,131 @@
+"""`export_games`: any agents' games as arrays, for learning from play."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.core.agents import Agent
+from pangaia_sim.core.batch import Batch, Rows, number, place
+from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.contract import Header
+from pangaia_sim.core.engine import Calls, apply, write_mask
+from pangaia_sim.core.errors import InputError, whole
+from pangaia_sim.core.files import PathLike, write_atomically
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.jit import entry
+from pangaia_sim.core.memory import array_at, at, call
+from pangaia_sim.lab import arena
+from pangaia_sim.lab.results import check_writable
+from pangaia_sim.lab.simulation import Lineup, checked_workers, game_for, provenance
+
+FORMAT = 1
+MAX_GAMES = 1_000_000
+MAX_BYTES = 16 << 30
+CHECKED_FROM = 1000  # Games; the trial then adds little to the run.
+TRIAL_GAMES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """One row for each decision, game after game, as the seat that made it saw it."""
+
+    observations: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    actions: NDArray[np.int64]
+    visits: NDArray[np.float32]  # By action; all 0 where the agent does not search.
+    win: NDArray[np.float64]  # This and the next are how the game ended for that seat.
+    score: NDArray[np.int64]
+    game_id: NDArray[np.int64]
+    deal: NDArray[np.int64]
+    seat: NDArray[np.int64]
+    agent: NDArray[np.int16]  # An index into `about["agents"]`.
+    about: dict[str, Any] = field(repr=False)  # The game, the seed, the setup and the agents.
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def save(self, path: PathLike) -> None:
+        """Write a compressed `.npz` for `numpy.load`, in which `about` is a JSON text."""
+        arrays = {part.name: getattr(self, part.name) for part in fields(self)}
+        arrays["about"] = np.array(json.dumps(self.about))
+        with write_atomically(check_writable(path, (".npz",))) as draft, draft.open("wb") as file:
+            np.savez_compressed(file, **arrays)
+
+
+@entry
+def replay(game: Calls, rows: Rows, actions: int, observations: int, masks: int, seats: int) -> int:
+    """Play every game to its end by one list of actions, and write what each mover saw."""
+    move = 0
+    for i in range(rows.n):
+        position, table = place(game, rows, i)
+        s = at(Header, position)
+        while not s.over:
+            call(game.observe, s, table, s.player, observations + move * game.observation_size)
+            write_mask(game, s, array_at(np.int8, masks + move * game.actions, game.actions))
+            array_at(np.int64, seats, move + 1)[move] = s.player
+            apply(game, position, table, number(actions, move))
+            move += 1
+    return move
+
+
+def export_games(
+    game: str | Game,
+    agents: Any = "random",
+    games: int = 100,
+    seed: int | None = 0,
+    workers: int | None = None,
+    setup: Mapping[str, Any] | None = None,
+    first: int = 0,
+    progress: arena.Progress | None = None,
+) -> Decisions:
+    """Play the games that `simulate` would, and return every decision in them.
+
+    `first` is the `game_id` to start from, so that a long run can be taken in parts.
+    """
+    games, first = whole(games, "games", 1, MAX_GAMES), whole(first, "first", 0, 2**53)
+    seed, workers = checked_seed(seed), checked_workers(workers)
+    lineup = Lineup(game_for(game, agents, setup), agents)
+    game, ids = lineup.game, np.arange(first, first + lineup.rounded(games))
+    deals = arena.deals_of(seed, first, len(ids), len(lineup.seatings))
+    seatings = lineup.seatings[ids % len(lineup.seatings)]
+    _check_size(game, lineup.agents, deals, seatings)
+    played = arena.play(
+        game, lineup.agents, deals, seatings,
+        workers=workers, record=True, visits=True, progress=progress,
+    )  # fmt: skip
+    assert played.moves is not None and played.visits is not None
+    actions = np.concatenate(played.moves, dtype=np.int64)
+
+    observations = np.empty((len(actions), game.observation_size), np.float32)
+    masks, seat = np.empty((len(actions), game.num_actions), np.int8), np.empty_like(actions)
+    states = Batch.new(game, len(deals), deals)
+    replay(game.engine.calls, states.rows, actions, observations, masks, seat)
+    of = np.arange(len(ids)).repeat([len(moves) for moves in played.moves])
+    about = provenance(game, seed, lineup.options, lineup.specs)
+    about |= {"format": FORMAT, "agents": [agent.name for agent in lineup.agents]}
+    return Decisions(
+        observations, masks, actions, played.visits, played.wins[of, seat],
+        states.scores()[of, seat], ids[of], deals[of], seat, seatings[of, seat], about,
+    )  # fmt: skip
+
+
+def _check_size(
+    game: Game, agents: list[Agent], deals: NDArray[np.int64], seatings: NDArray[np.int16]
+) -> None:
+    """Refuse a run that its first few games show to be too large."""
+    if len(deals) < CHECKED_FROM:
+        return
+    trial = arena.play(game, agents, deals[:TRIAL_GAMES], seatings[:TRIAL_GAMES], record=True)
+    decisions = sum(map(len, trial.moves or ())) / TRIAL_GAMES
+    each = decisions * (4 * game.observation_size + 5 * game.num_actions)
+    if each * len(deals) > MAX_BYTES:
+        raise InputError(
+            f"these games would take about {each * len(deals) / 2**30:.0f} GiB, and the limit is "
+            f"{MAX_BYTES >> 30}: export {MAX_BYTES // each:.0f} at most, and go on with `first`"
+        )
