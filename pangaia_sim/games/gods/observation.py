@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.memory import copy_bytes
 from pangaia_sim.core.records import Array, Record, feature
 from pangaia_sim.games.gods.battles import rival_of
 from pangaia_sim.games.gods.board import (
@@ -13,6 +16,7 @@ from pangaia_sim.games.gods.board import (
     SPACES,
     TOP,
 )
+from pangaia_sim.games.gods.land import when
 from pangaia_sim.games.gods.scoring import score
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
@@ -28,6 +32,8 @@ from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position, Table
 # Small numbers are given in tenths, which the default setup keeps below 1.
 TENTH = 0.1
 MOST_TENTHS = MAX_AMOUNT * TENTH
+MIDDLE = SIDE // 2
+HEIGHTS = (LAYER / (LAYERS - 1)).astype(np.float32)
 
 
 class Observation(Record):
@@ -89,17 +95,28 @@ def observe(s: Position, t: Table, seat: int, out: Observation) -> None:
 
 @kernel
 def _observe_board(s: Position, seat: int, out: Observation) -> None:
+    """The loops have no branches, so that they become vector instructions."""
+    copy_bytes(out.layer, HEIGHTS, HEIGHTS.nbytes)
+    seats = seat, rival_of(s, seat, 1), _seated(s, seat, 2), _seated(s, seat, 3)
     for space in range(SPACES):
-        out.layer[space] = LAYER[space] / (LAYERS - 1)
-        out.wall[space] = s.spaces[space] == WALLED
+        content = s.spaces[space]
+        out.wall[space] = content == WALLED
+        for k in range(SEATS):
+            out.owner[space, k] = content == seats[k]
     for space in range(SPACES):
-        owner, link = s.spaces[space], s.link[space]
-        if owner < SEATS:
-            out.owner[space, owner - seat + (s.players if owner < seat else 0)] = 1
-            if link != NOWHERE:
-                scale = 1 / (SIDE // 2) if space == TOP else 1.0
-                out.link[space, 0] = scale * (link // SIDE - space // SIDE)
-                out.link[space, 1] = scale * (link % SIDE - space % SIDE)
+        link = s.link[space]
+        step = when(link != NOWHERE, link - space)
+        out.link[space, 0] = np.int32(int(step == SIDE) - int(step == -SIDE))
+        out.link[space, 1] = np.int32(int(step == 1) - int(step == -1))
+    link = TOP if s.link[TOP] == NOWHERE else s.link[TOP]
+    out.link[TOP, 0] = (link // SIDE - MIDDLE) / MIDDLE
+    out.link[TOP, 1] = (link % SIDE - MIDDLE) / MIDDLE
+
+
+@inline_kernel
+def _seated(s: Position, seat: int, k: int) -> int:
+    """The seat `k` places on, or a number that no space holds."""
+    return rival_of(s, seat, k) if k < s.players else -1
 
 
 @kernel
