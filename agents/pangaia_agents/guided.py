@@ -20,6 +20,7 @@ from pangaia_sim.core.records import Array, field
 
 JITTER = 1e-3  # Enough to break ties between priors at random.
 LEAST_SPREAD = 1e-5
+LUCKS = 1 << 16
 
 
 class Memory(Search):
@@ -34,7 +35,7 @@ class Memory(Search):
 
     exploration: float = field(np.float64)
     temperature: float = field(np.float64)
-    doubt: float = field(np.float64)
+    floor: float = field(np.float64)
     fpu: float = field(np.float64)
     playout: int = field(np.int64)
     turns: int = field(np.int64)
@@ -77,7 +78,7 @@ def set_priors(
             weight = fade((top - ratings[action]) * sharpness) * (1 + JITTER * uniform(stream, 0))
             ratings[action] = weight
             total += weight
-    scale, floor = (1 - m.doubt) / total, m.doubt / s.choices
+    scale, floor = (1 - m.floor) / total, m.floor / s.choices
     index = node.first
     while index != NONE:
         edge = edge_at(m, index)
@@ -166,10 +167,13 @@ def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stre
     index = select(m, node_at(m, m.root), root, m.spread[root.player])
     tree.descend(m, m.root, index, root.player)
     # Each action's nth visit meets the same world, so that luck cancels between them.
-    nth = edge_at(m, index).visits
+    first = edge_at(m, index)
+    counts = array_at(np.float32, m.visits, game.actions)
+    nth = int(counts[first.action]) % LUCKS
+    counts[first.action] += 1
     world = key_of(worlds, nth) if m.pair else word(stream, 0)
     imagine(game, m.world, address_of(root), table, root.player, world)
-    action, left_tree = edge_at(m, index).action, nth == 0
+    action, left_tree = first.action, first.visits == 0
     steps = turns = 0
     while True:
         mover, played = s.player, s.round
@@ -195,6 +199,13 @@ def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stre
             m.decisions += 1
     take_value(m, game, table)
     note_spread(m, s.players)
+    if m.pair == 2:
+        luck = array_at(np.float32, m.luck, LUCKS)
+        if nth == m.luck_used:
+            luck[nth] = m.values[root.player]
+            m.luck_used += 1
+        first.total -= luck[nth]
+        node_at(m, m.root).total -= luck[nth]
     tree.back_up(m, s.players)
 
 
@@ -242,6 +253,15 @@ def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previo
     call(m.rate, s, table, m.weights, ratings)
     set_priors(m, game, node_at(m, m.root), s, ratings.of, 1.0, stream)
     worlds = word(stream, 0)
+    clear(array_at(np.float32, m.visits, game.actions))
+    m.luck_used = 0
+    if m.pair == 2:
+        node = node_at(m, m.root)
+        mean, index = node.total / max(node.visits, 1), node.first
+        node.total = 0
+        while index != NONE:
+            edge_at(m, index).total -= mean * edge_at(m, index).visits
+            index = edge_at(m, index).next
     while tree.has_budget(m):
         simulate(m, game, s, table, worlds, stream)
     return tree.most_visited(m, game, s)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,13 +14,14 @@ from pangaia_sim.core.bits import but_lowest, lowest
 from pangaia_sim.core.chance import below, uniform
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, random_action
-from pangaia_sim.core.errors import lookup
+from pangaia_sim.core.errors import InputError, lookup, tidy
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.jit import entry, inline_kernel
 from pangaia_sim.core.memory import array_at, call, local
 from pangaia_sim.core.records import Array, Record, address, field
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.values import real
+from pangaia_sim.games import GAMES
 
 MAX_WEIGHT = 1e6
 
@@ -57,15 +59,22 @@ def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previo
     return best_rated(game, s, ratings.of, stream)
 
 
-def resolve_weights(
-    game: Game, given: Mapping[str, Any], others: tuple[str, ...]
-) -> dict[str, float]:
-    """Return all of a heuristic's weights. `others` are the agent's other options, for errors."""
+def checked_weights(given: Mapping[str, Any], others: tuple[str, ...]) -> dict[str, float]:
+    """Refuse at once what no game would take. `others` are the agent's other options."""
+    known = list(others)
+    for game in GAMES:
+        if all(tidy(key) in known for key in given):
+            break
+        with contextlib.suppress(InputError):
+            known += heuristic_of(game).weights.fields
+    named = {lookup(key, known, "option"): value for key, value in given.items()}
+    return {name: real(value, name, -MAX_WEIGHT, MAX_WEIGHT) for name, value in named.items()}
+
+
+def resolve_weights(game: Game, given: Mapping[str, float]) -> dict[str, float]:
+    """Return all the weights of a game's heuristic."""
     weights = heuristic_of(game.name).defaults(game.setup)
-    for key, value in given.items():
-        name = lookup(key, (*weights, *others), f"option for {game.name}")
-        weights[name] = real(value, name, -MAX_WEIGHT, MAX_WEIGHT)
-    return weights
+    return weights | {lookup(key, weights, f"option for {game.name}"): given[key] for key in given}
 
 
 class HeuristicAgent(CompiledAgent):
@@ -73,14 +82,14 @@ class HeuristicAgent(CompiledAgent):
 
     def __init__(self, epsilon: float = 0.0, **weights: float) -> None:
         self.epsilon = real(epsilon, "epsilon", 0, 1)
-        self.weights = weights
+        self.weights = checked_weights(weights, ("epsilon",))
 
     def options(self, game: Game) -> dict[str, Any]:
-        return {"epsilon": self.epsilon} | resolve_weights(game, self.weights, ("epsilon",))
+        return {"epsilon": self.epsilon} | resolve_weights(game, self.weights)
 
     def prepare(self, game: Game) -> Player:
         heuristic = heuristic_of(game.name)
-        weights = heuristic.weights(**resolve_weights(game, self.weights, ("epsilon",)))
+        weights = heuristic.weights(**resolve_weights(game, self.weights))
         rate, _ = heuristic.entries
         memory = Memory(rate=rate.address, weights=address(weights), epsilon=self.epsilon)
         return Player(game, choose, memory, keep=weights)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pangaia_agents import guided
-from pangaia_agents.heuristic import resolve_weights
+from pangaia_agents.heuristic import checked_weights, resolve_weights
 from pangaia_agents.heuristics import heuristic_of
 from pangaia_agents.search import SearchAgent
 from pangaia_sim.core.errors import whole
@@ -31,7 +33,7 @@ class Knob(NamedTuple):
 KNOBS = {
     "exploration": Knob(2.0, 0, 1000),
     "temperature": Knob(1.0, 1e-6, 1e6),
-    "doubt": Knob(0.1, 0, 1),
+    "floor": Knob(0.1, 0, 1),
     "fpu": Knob(0.0, -10, 10),
     "playout": Knob(30, 0, 100_000),
     "turns": Knob(1, 0, 100_000),
@@ -39,7 +41,7 @@ KNOBS = {
     "grow": Knob(0, 0, 100),
     "rerate": Knob(0, 0, 1),
     "reuse": Knob(1, 0, 1),
-    "pair": Knob(1, 0, 1),
+    "pair": Knob(1, 0, 2),
     "cut": Knob(0, 0, 1),
 }
 
@@ -50,22 +52,20 @@ class MctsAgent(SearchAgent):
     def __init__(self, sims: int | None = None, ms: float | None = None, **options: Any) -> None:
         super().__init__(sims, ms)
         self.knobs = {k: KNOBS[k].checked(k, v) for k, v in options.items() if k in KNOBS}
-        self.weights = {k: v for k, v in options.items() if k not in KNOBS}
+        weights = {k: v for k, v in options.items() if k not in KNOBS}
+        self.weights = checked_weights(weights, ("sims", "ms", *KNOBS))
 
     def _knobs(self, game: Game) -> dict[str, float]:
         chosen = dict(heuristic_of(game.name).search(game.setup)) | self.knobs
         defaults = {name: knob.default for name, knob in KNOBS.items()}
         return defaults | {name: KNOBS[name].checked(name, v) for name, v in chosen.items()}
 
-    def _weights(self, game: Game) -> dict[str, float]:
-        return resolve_weights(game, self.weights, ("sims", "ms", *KNOBS))
-
     def options(self, game: Game) -> dict[str, Any]:
-        return super().options(game) | self._knobs(game) | self._weights(game)
+        return super().options(game) | self._knobs(game) | resolve_weights(game, self.weights)
 
     def prepare(self, game: Game) -> Player:
         heuristic, knobs = heuristic_of(game.name), self._knobs(game)
-        weights = heuristic.weights(**self._weights(game))
+        weights = heuristic.weights(**resolve_weights(game, self.weights))
         rate, evaluate = heuristic.entries
         streams, offset = game.rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
         memory = guided.Memory(
@@ -73,5 +73,5 @@ class MctsAgent(SearchAgent):
             chance_streams=streams.itemsize // 8, **knobs,
         )  # fmt: skip
         nodes = 8 * (1 + int(knobs["grow"])) * self.sims
-        last = game.rules.position()
-        return self.plant(game, guided.choose, memory, nodes, weights=weights, last=last)
+        last, luck = game.rules.position(), np.empty(guided.LUCKS, np.float32)
+        return self.plant(game, guided.choose, memory, nodes, weights=weights, last=last, luck=luck)

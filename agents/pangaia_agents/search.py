@@ -69,7 +69,6 @@ class SearchAgent(CompiledAgent):
             "totals": np.zeros((game.num_actions, game.players)),
         }
         player = Player(game, choose, memory, keep, keep["visits"])
-        player.halt = np.zeros(1, np.int64)
         for name, value in (keep | {"halt": player.halt}).items():
             setattr(memory, name, address(value))
         memory.sims = self.sims

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import inspect
-import os
+import json
 import sys
 import threading
 from collections.abc import Callable, Mapping
 from importlib import import_module, metadata
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from pangaia_sim.core.chance import MAX_SEED, checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, unknown
 from pangaia_sim.core.seats import Player, decide_once
 from pangaia_sim.core.state import State
-from pangaia_sim.core.values import parse_options
+from pangaia_sim.core.values import parse_options, parse_value
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
@@ -37,6 +39,7 @@ class Agent:
     """Plays a seat. `ps.agent` wraps anything with `act` or `act_batch` in one of these."""
 
     name = ""  # As the results show it.
+    spec: str | None = None  # What `agent` would make it from again, if it came from a string.
 
     def act(self, state: State, rng: Any = None) -> int:
         """Choose for the seat to move. `rng` is a NumPy generator, a seed or None."""
@@ -105,11 +108,11 @@ class PythonAgent(Agent):
         check_live(state)
         if self.batched:
             chosen = self.act_batch(state.observe(state.player)[None], state.mask()[None])
-            return state.game.action_index(chosen[0])
+            return state.checked(chosen.tolist()[0])
         if not isinstance(rng, np.random.Generator):
             rng = np.random.default_rng(draw_seed(rng))
         view = state.resample(state.player, draw_seed(rng))
-        return state.game.action_index(getattr(self.inner, "act", self.inner)(view, rng))
+        return state.checked(getattr(self.inner, "act", self.inner)(view, rng))
 
     def act_batch(self, observations: NDArray[Any], masks: NDArray[Any]) -> NDArray[Any]:
         chosen = np.asarray(self.inner.act_batch(observations, masks))
@@ -137,10 +140,20 @@ def agent(spec: Any) -> Agent:
     name, factory = _find(name)
     options = parse_options(text, f"agent {shown(name)}")
     label = options.pop("name", None)
+    if label == "":
+        raise InputError(f"agent {shown(name)}: the option name cannot be empty")
     found = _wrap(_build(factory, options, name))
-    spelt = ",".join(f"{key}={value}" for key, value in options.items())
-    found.name = str(label) if label is not None else f"{name}:{spelt}" if spelt else name
+    spelt = ",".join(f"{key}={_spell(value)}" for key, value in options.items())
+    found.spec = f"{name}:{spelt}" if spelt else name
+    found.name = found.spec if label is None else str(label)
     return found
+
+
+def _spell(value: Any) -> str:
+    """Write an option's value so that it is read back the same."""
+    if parse_value(str(value)) == value:
+        return str(value)
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _wrap(thing: Any) -> Agent:
@@ -165,14 +178,14 @@ def _find(name: str) -> tuple[str, Any]:
         module, attribute = target.module, target.attr
     else:
         module, _, attribute = name.rpartition(".")
-        if not all(part.isidentifier() for part in name.split(".")):
+        if module.endswith(".py") or not all(part.isidentifier() for part in name.split(".")):
             raise InputError(f"agent {shown(name)} is no import path, like my_agents.Greedy")
         # A command, unlike a script, does not look in the folder that it is run from.
-        if os.curdir not in sys.path:
-            sys.path.append(os.curdir)
+        if str(Path.cwd()) not in sys.path:
+            sys.path.append(str(Path.cwd()))
     try:
         home = import_module(module)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"agent {name!r} cannot be imported: {error!r}") from error
     if not hasattr(home, attribute):
         public = (member for member in vars(home) if not member.startswith("_"))
@@ -185,7 +198,7 @@ def _build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -
     if not (inspect.isclass(factory) or inspect.isfunction(factory)):
         if options:
             raise InputError(f"agent {name!r} takes no options")
-        return factory
+        return copy.copy(factory) if isinstance(factory, Agent) else factory  # It gets a new name.
     signature = inspect.signature(factory)
     parameters = list(signature.parameters.values())[0 if inspect.isclass(factory) else 2 :]
     if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):

@@ -35,18 +35,13 @@ def distinct_agents(specs: Sequence[Any]) -> tuple[list[Agent], list[int]]:
     order = []
     for spec in specs:
         made = agent(spec)
-        key = (made.name, _unnamed(spec)) if isinstance(spec, str) else id(spec)
+        key = (made.name, made.spec) if isinstance(spec, str) else id(spec)
         if key not in agents and any(other.name == made.name for other in agents.values()):
             made = copy.copy(made)
             made.name = f"{made.name} #{len(agents) + 1}"
         agents.setdefault(key, made)
         order.append(list(agents).index(key))
     return list(agents.values()), order
-
-
-def _unnamed(spec: str) -> str:
-    """What tells apart two agents that were given the same `name` option."""
-    return "".join(spec.split()) if "name" in spec.casefold() else ""
 
 
 class Lineup:
@@ -65,7 +60,7 @@ class Lineup:
         self.game = game
         self.agents, order = distinct_agents(specs)
         self.options = {one.name: one.options(game) for one in self.agents}
-        self.specs = {one.name: getattr(one, "spec", None) for one in self.agents}
+        self.specs = {one.name: one.spec for one in self.agents}
         self.label = " vs ".join(self.agents[index].name for index in order)
         order *= game.players // len(order)
         rotations = (tuple(np.roll(order, shift).tolist()) for shift in range(game.players))

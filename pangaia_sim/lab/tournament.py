@@ -81,7 +81,8 @@ class Tournament:
         )
         results = tabulate(self.game, self.agents, played, "")
         results["lineup"] = self._lineups()
-        results.attrs["pangaia"] = provenance(self.game, seed, self.options)
+        specs = {one.name: one.spec for one in self.agents}
+        results.attrs["pangaia"] = provenance(self.game, seed, self.options, specs)
         return self._standings(results, self._points(results, seatings), seed)
 
     def _lineups(self) -> pd.Categorical:
