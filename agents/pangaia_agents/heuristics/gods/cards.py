@@ -57,14 +57,16 @@ def _plague_value(s: Position, t: Table, w: Weights, view: Survey, kind: int) ->
 
 @inline_kernel
 def _march_value(s: Position, t: Table, w: Weights, view: Survey, kind: int) -> float:
-    """Extra moves are judged once the usual one is made, and only if they can claim."""
-    seat = s.player
-    if s.moves > 0 or claimable(s, t, seat, 0) | claimable(s, t, seat, 1) == 0:
+    """Extra moves are judged once the usual one is made, by the route that they would start."""
+    seat, pawn = s.player, s.pawn[s.player]
+    if s.moves > 0:
         return 0.0
-    route = prospect(view, seat, s.pawn[seat], view.left[seat] + 1)
+    may_claim = claimable(s, t, seat, 0) | claimable(s, t, seat, 1) != 0
     if view.left[seat] == 0:
-        return route
-    return t.march[kind] * w.march * route - w.thrift * view.claim
+        return may_claim * (prospect(view, seat, pawn, 1) - prospect(view, seat, pawn, 0))
+    return t.march[kind] * (
+        w.march * view.claim * may_claim + w.haste * view.pull[seat] * (pawn != TOP)
+    )
 
 
 @inline_kernel

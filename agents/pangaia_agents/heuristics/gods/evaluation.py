@@ -39,16 +39,22 @@ def _forecast(s: Position, t: Table, w: Weights, view: Survey, seat: int) -> flo
     room = 0
     for word in range(WORDS):
         room += count(s.border[seat, word] & s.free[word])
-    route = prospect(view, seat, pawn, left) - view.top * left * (pawn == TOP)
+    climb = prospect(view, seat, pawn, left)
+    view.pull[seat] = 0
+    route = prospect(view, seat, pawn, left)
 
-    total = (score(s, t, seat) + w.value_route * route) / view.claim + w.value_move * left
+    total = (
+        score(s, t, seat) + w.value_route * route + w.value_climb * (climb - route)
+    ) / view.claim
+    total += w.value_move * left
     total += _hand(s, t, w, view, seat, plays)
-    total += w.value_room * min(room, left) * (1 + w.value_top_room * (pawn == TOP))
+    total += (w.value_top_room if pawn == TOP else w.value_room) * min(room, left)
     total += w.value_height * LAYER[pawn] * left + w.value_top * (pawn == TOP) * left
     total -= w.value_hunger * hunger(s, t, view, seat, s.population[seat])
     if s.spaces[TOP] == FREE:
         total -= w.value_race * min(DISTANCE[TOP, pawn], left)
     elif pawn != TOP:
+        total -= w.value_distance * min(DISTANCE[TOP, pawn], left)
         total += w.value_odds * (view.odds[seat] - 0.5) * left
     if seat == s.player and s.deck_size > 0 and s.picked_up == NO_CARD:
         total += w.value_pickup
@@ -59,6 +65,7 @@ def _forecast(s: Position, t: Table, w: Weights, view: Survey, seat: int) -> flo
 def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
     view = local(Survey)
     survey(s, t, w, view)
+    view.top = 0  # It has a weight of its own here.
     left, best = 0.0, -math.inf
     for seat in range(s.players):
         values[seat] = _forecast(s, t, w, view, seat)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pangaia_agents.heuristics.gods.routes import (
     CLIMB,
     DOWNHILL,
-    HORIZON,
     Survey,
     odds_of,
     prospect,
@@ -18,6 +17,7 @@ from pangaia_sim.games.gods.battles import fallback
 from pangaia_sim.games.gods.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, TOP, WORDS
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
 
+IN_THE_WAY = 2  # A space further from a pawn than this is taken not to matter to it.
 UNKNOWN = -1e9  # In `now`, which remembers each seat's prospect once it has been needed.
 
 
@@ -42,7 +42,7 @@ def prospect_if(s: Position, view: Survey, seat: int, space: int, content: int, 
 @inline_kernel
 def loss(s: Position, view: Survey, now: Array, seat: int, space: int, content: int) -> float:
     """What a seat below the top would lose if a free space were filled."""
-    if s.pawn[seat] == TOP or DISTANCE[s.pawn[seat], space] > HORIZON:
+    if s.pawn[seat] == TOP or DISTANCE[s.pawn[seat], space] > IN_THE_WAY:
         return 0.0
     before = standing(s, view, now, seat)
     return before - prospect_if(s, view, seat, space, content, view.left[seat])
@@ -59,14 +59,12 @@ def harm(s: Position, view: Survey, now: Array, space: int, content: int) -> flo
 
 
 @kernel
-def after_step(s: Position, w: Weights, view: Survey, there: int) -> float:
+def after_step(s: Position, view: Survey, there: int) -> float:
     """What the mover can expect once its pawn has stepped to a space, which is then its own."""
     seat, before = s.player, view.spaces[there]
     view.spaces[there] = seat
     value = view.patience * prospect(view, seat, there, view.left[seat] - 1)
     view.spaces[there] = before
-    if s.spaces[TOP] == FREE and DISTANCE[TOP, there] < view.left[seat]:
-        value += w.climb * view.claim * (DISTANCE[TOP, s.pawn[seat]] - DISTANCE[TOP, there])
     return value
 
 
@@ -75,7 +73,7 @@ def claim_value(s: Position, w: Weights, view: Survey, now: Array, space: int) -
     seat = s.player
     value = view.worth[LAYER[space]] + w.denial * harm(s, view, now, space, seat)
     if s.pawn[seat] != TOP:
-        return value + after_step(s, w, view, space)
+        return value + after_step(s, view, space)
     opened = 0
     for word in range(WORDS):
         opened += count(ADJACENT[space, word] & s.free[word] & ~s.border[seat, word])
@@ -94,7 +92,7 @@ def break_value(s: Position, t: Table, view: Survey, direction: int) -> float:
 @inline_kernel
 def wall_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, space: int) -> float:
     value = w.blocking * harm(s, view, now, space, WALLED) - t.wall_cost * t.resource_points
-    value += view.claim * (w.wall + w.early_wall * (s.moves > 0))
+    value += w.early_wall * view.claim * (s.moves > 0)
     for rival in range(s.players):
         pawn = s.pawn[rival]
         if rival != s.player and DISTANCE[pawn, space] == 1 and LAYER[space] >= LAYER[pawn]:

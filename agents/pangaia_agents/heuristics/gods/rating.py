@@ -64,7 +64,7 @@ def _move_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, act
     if action < Action.WALL:
         return claim_value(s, w, view, now, action - Action.CLAIM)
     if action < Action.BREAK:
-        return after_step(s, w, view, NEIGHBOUR[s.pawn[seat], action - Action.WALK])
+        return after_step(s, view, NEIGHBOUR[s.pawn[seat], action - Action.WALK])
     if s.phase == Phase.EARTHQUAKE:
         return quake_value(s, view, now, action - Action.BREAK)
     if action < Action.CHALLENGE:

@@ -13,6 +13,7 @@ from pangaia_sim.core.memory import clear, copy_bytes, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.board import (
     ADJACENT,
+    DISTANCE,
     LAYER,
     LAYERS,
     NEIGHBOUR,
@@ -33,6 +34,8 @@ NO_DIRECTION = -1
 _beyond = np.append(LAYER, -1)[NEIGHBOUR]
 # CLIMB[space, direction]: the layer that a pawn would claim on, or DOWNHILL if it may not.
 CLIMB = np.where(_beyond >= LAYER[:, None], _beyond, DOWNHILL).astype(np.int8)
+# CLOSER[space, direction]: 1 for a step towards the top, and -1 for one away from it.
+CLOSER = (DISTANCE[TOP, :, None] - np.append(DISTANCE[TOP], 0)[NEIGHBOUR]).astype(np.int8)
 
 
 class Survey(Record):
@@ -43,6 +46,7 @@ class Survey(Record):
     claim: float = field(np.float64)  # The unit of the weights.
     patience: float = field(np.float64)
     top: float = field(np.float64)  # Points for holding the top, for each move left.
+    pull: Array = field(np.float64, SEATS)  # Points for a step towards the top.
     toll: Array = field(np.float64, SEATS, EDGE + 1)  # Added to a seat's claim, by what is there.
     reign: Array = field(np.float64, SEATS, HORIZON + 1)  # So many claims of a seat as the holder.
     prize: Array = field(np.float64, SEATS)  # Points for taking the top now, if it succeeds.
@@ -78,17 +82,29 @@ def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
     view.worth[DOWNHILL] = IMPOSSIBLE
     view.claim = max(total / LAYERS, 1.0)
     view.patience, view.top = min(max(w.patience, 0.0), 1.0), w.top * view.claim
-    breaking = t.break_cost * t.resource_points + w.detour * view.claim
     holder = s.spaces[TOP]
     for seat in range(s.players):
         view.left[seat] = t.turns - s.round + (seat > s.player) + s.moves * (seat == s.player)
         for content in range(EDGE + 1):
             view.toll[seat, content] = IMPOSSIBLE
         view.toll[seat, FREE] = 0
-        view.toll[seat, WALLED] = -breaking if s.resources[seat] >= t.break_cost else IMPOSSIBLE
         view.prize[seat] = view.worth[LAYERS - 1] if holder == FREE else t.territory_points
         view.odds[seat] = 1 if holder == FREE else odds_of(t, s.war_cry[seat] - s.war_cry[holder])
+        spare = view.left[seat] - DISTANCE[TOP, s.pawn[seat]]
+        urge = w.race if holder == FREE else 2 * view.odds[seat] * w.climb
+        view.pull[seat] = urge * view.claim * min(max(spare, 0) / max(w.fade, 1.0), 1.0)
+        view.toll[seat, WALLED] = _wall_toll(s, t, w, view, seat)
         _plan_reign(s, view, seat)
+
+
+@inline_kernel
+def _wall_toll(s: Position, t: Table, w: Weights, view: Survey, seat: int) -> float:
+    """Only the mover's cards are looked at: it does not know the others'."""
+    if seat == s.player and s.held[seat] & t.earthquakes != 0:
+        return -w.quake * view.claim
+    if s.resources[seat] < t.break_cost:
+        return IMPOSSIBLE
+    return -t.break_cost * t.resource_points - w.detour * (view.claim + view.pull[seat])
 
 
 @inline_kernel
@@ -109,9 +125,12 @@ def _plan_reign(s: Position, view: Survey, seat: int) -> None:
 
 
 @inline_kernel
-def reign(view: Survey, seat: int, left: int, horizon: int) -> float:
-    """What holding the top is worth to a seat with `left` moves."""
-    return view.reign[seat, min(left, horizon)] + view.top * left
+def _pull_over(view: Survey, seat: int, moves: int) -> float:
+    """On the top, each move of a route counts as a step closer, so that it pays to arrive early."""
+    total = 0.0
+    for _ in range(moves):
+        total = view.pull[seat] + view.patience * total
+    return total
 
 
 def _longer(rest: Callable[..., float], horizon: int) -> Callable[..., float]:
@@ -119,7 +138,7 @@ def _longer(rest: Callable[..., float], horizon: int) -> Callable[..., float]:
 
     @inline_kernel
     def route(view: Survey, seat: int, space: int, came: int, left: int) -> float:
-        best = 0.0
+        best = 0.0  # Staying put.
         if left <= 0:
             return best
         for direction in range(4):
@@ -129,10 +148,13 @@ def _longer(rest: Callable[..., float], horizon: int) -> Callable[..., float]:
             gain = 0.0 if content == seat else gain
             gain = IMPOSSIBLE if direction + came == 3 else gain  # Opposite directions.
             if there == TOP:
-                later = view.patience * reign(view, seat, left - 1, horizon - 1)
+                later = view.patience * view.reign[seat, min(left, horizon) - 1]
                 gain = view.odds[seat] * (view.prize[seat] + later)
-            elif horizon > 1 and gain > IMPOSSIBLE / 2:
-                gain += view.patience * rest(view, seat, there, direction, left - 1)
+                gain += _pull_over(view, seat, horizon)
+            else:
+                gain += view.pull[seat] * CLOSER[space, direction]
+                if horizon > 1 and gain > IMPOSSIBLE / 2:
+                    gain += view.patience * rest(view, seat, there, direction, left - 1)
             best = max(best, gain)
         return best
 
@@ -180,6 +202,9 @@ def _far_claim(view: Survey, seat: int, space: int, left: int) -> float:
 def prospect(view: Survey, seat: int, space: int, left: int) -> float:
     """What a pawn on a space can expect from its next moves, of which `left` remain."""
     if space == TOP:
-        return reign(view, seat, left, HORIZON)
+        near = view.reign[seat, min(left, HORIZON)] + _pull_over(view, seat, HORIZON)
+        return near + view.top * left
     best = _best_route(view, seat, space, NO_DIRECTION, left)
-    return best if best > 0 else _far_claim(view, seat, space, left)
+    if best <= 0:
+        best = _far_claim(view, seat, space, left)
+    return best - view.pull[seat] * DISTANCE[TOP, space]
