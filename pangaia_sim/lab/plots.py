@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import matplotlib
@@ -51,6 +51,16 @@ def label(text: Any, width: int = 38) -> str:
     return "\n".join(textwrap.wrap(plain, width, max_lines=2, placeholder=" ..."))
 
 
+def as_percent(share: float, place: int) -> str:
+    """Write a tick's share as a percentage."""
+    return f"{round(100 * share, 6) + 0:g}%"
+
+
+def add_legend(axes: Axes, handles: Sequence[Any], names: Iterable[Any]) -> None:
+    titles = [label(name, 28) for name in names]
+    axes.legend(handles, titles, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+
+
 def draw_intervals(
     axes: Axes, table: pd.DataFrame, x_label: str, *, percent: bool = True, mark: str = "fair share"
 ) -> None:
@@ -71,7 +81,7 @@ def draw_intervals(
         dots = axes.plot(part["value"], heights, marker, color=colour, markersize=5)
         if "series" in table:
             handles += dots
-            titles.append(label(name, 26))
+            titles.append(name)
     if "mark" in table:
         style: Any = {"color": "#444444", "linestyle": "--", "linewidth": 1, "zorder": 1}
         marks = table["mark"].groupby(rows).first()
@@ -86,9 +96,9 @@ def draw_intervals(
         axes.tick_params(axis="y", which="minor", length=0)
         axes.grid(axis="y", which="minor")
     if percent:
-        axes.xaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6) + 0:g}%")
+        axes.xaxis.set_major_formatter(as_percent)
     if handles:
-        axes.legend(handles, titles, loc="upper left", bbox_to_anchor=(1, 1))
+        add_legend(axes, handles, titles)
 
 
 def interval_plot(panels: Mapping[str, pd.DataFrame], x_label: str, **how: Any) -> Figure:

@@ -24,29 +24,40 @@ def columns_of(results: Any, names: str | Sequence[str]) -> list[str]:
     return names
 
 
-def totals_by_deal(results: pd.DataFrame, by: Sequence[str], column: str) -> pd.DataFrame:
-    """Return the `total` of a column, and its `rows` and `games`, for each group and deal."""
-    columns_of(results, [*by, column, "deal", "game_id"])
+def totals_by_deal(
+    results: pd.DataFrame, by: Sequence[str], column: str, per: str | None = None
+) -> pd.DataFrame:
+    """Return for each group and deal a column's `total`, the `games`, and the `weight`.
+
+    The weight is the number of rows, or the total of the column `per`.
+    """
+    columns_of(results, [*by, column, per or column, "deal", "game_id"])
     if results.empty:
         raise InputError("the results hold no games")
     if results[column].dtype.kind not in "biuf" or results[column].isna().any():
         raise InputError(f"the column {column!r} must hold a number in every row")
     # Keys go by number, so that no column's name can clash with another here.
     keys = {index: results[name].array for index, name in enumerate((*by, "deal"))}
-    values = {"value": results[column].to_numpy(float), "game": results["game_id"].array}
+    values = {
+        "total": results[column].to_numpy(float),
+        "weight": results[per].to_numpy(float) if per else 1.0,
+        "games": results["game_id"].array,
+    }
     groups = pd.DataFrame(keys | values).groupby(list(keys), observed=True, dropna=False)
-    totals = groups["value"].agg(["sum", "size"]).set_axis(["total", "rows"], axis=1)
-    return totals.assign(games=groups["game"].nunique().to_numpy())
+    totals = groups.agg({"total": "sum", "weight": "sum", "games": "nunique"})
+    return totals[totals["weight"] > 0]
 
 
-def moments(results: pd.DataFrame, by: Sequence[str], column: str) -> pd.DataFrame:
+def moments(
+    results: pd.DataFrame, by: Sequence[str], column: str, per: str | None = None
+) -> pd.DataFrame:
     """Return each group's `games`, `deals`, `mean`, and `squares` of its deals about the mean."""
-    totals = totals_by_deal(results, by, column)
+    totals = totals_by_deal(results, by, column, per)
     keys = totals.index.to_frame(index=False).iloc[:, :-1]
     group = np.zeros(len(keys), int)
     if by:
         group = keys.groupby(list(keys), observed=True, dropna=False).ngroup().to_numpy()
-    total, rows = totals["total"].to_numpy(), totals["rows"].to_numpy()
+    total, rows = totals["total"].to_numpy(), totals["weight"].to_numpy()
     deals, size = np.bincount(group), np.bincount(group, rows)
     mean = np.bincount(group, total) / size
     table = keys.iloc[np.unique(group, return_index=True)[1]].set_axis(list(by), axis=1)

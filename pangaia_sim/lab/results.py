@@ -57,8 +57,11 @@ def save_results(results: pd.DataFrame, path: PathLike) -> None:
             results.to_parquet(draft, index=False)
 
 
-def load_results(path: PathLike) -> pd.DataFrame:
-    """Read a results file, or a study's folder. A spreadsheet may have saved the CSV again."""
+def load_results(path: PathLike, *, before: int | None = None) -> pd.DataFrame:
+    """Read a results file, or a study's folder. A spreadsheet may have saved the CSV again.
+
+    `before` keeps only the games with a lower `game_id`, for a file that is too large to load.
+    """
     path = Path(path) / STUDY_RESULTS if Path(path).is_dir() else Path(path)
     try:
         with path.open("rb") as file:
@@ -70,8 +73,10 @@ def load_results(path: PathLike) -> pd.DataFrame:
     parquet = start == b"PAR1" or path.suffix.casefold() == ".parquet"
     source = path if parquet else spreadsheets.read_cells(path, COLUMNS)
     try:
-        results = _from_parquet(path) if parquet else _from_cells(source)
+        results = _from_parquet(path, before) if parquet else _from_cells(source)
         _require_columns(results)
+        if before is not None and not parquet:
+            results = results[results["game_id"] < before].reset_index(drop=True)
         if results.empty:
             raise InputError("it holds no games")
         _check_format(results.attrs.get("pangaia"))
@@ -92,9 +97,9 @@ def _check_format(provenance: Any) -> None:
             raise InputError(f"it has format {given}; upgrade pangaia-sim to read it")
 
 
-def _from_parquet(path: Path) -> pd.DataFrame:
+def _from_parquet(path: Path, before: int | None) -> pd.DataFrame:
     try:
-        return pd.read_parquet(path)
+        return pd.read_parquet(path, filters=None if before is None else [("game_id", "<", before)])
     except (ValueError, OSError) as error:
         raise InputError(f"it is damaged, or is no Parquet file ({error})") from None
 

@@ -1,0 +1,22 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pangaia_sim.cli.reporting import print_report
+
+
+def command(
+    path: Annotated[Path, typer.Argument(help="A study's folder, or a .parquet or .csv file.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="By default the study's folder, or NAME-report."),
+    ] = None,
+) -> None:
+    """Make a report from saved results."""
+    from pangaia_sim.lab.reports.document import PAGE, home_of, report
+
+    out = out or home_of(path)
+    print_report(report(path, out), out / PAGE)

@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pangaia_sim.cli.options import Workers
+from pangaia_sim.cli.reporting import Folder, print_report
+from pangaia_sim.cli.terminal import progress_bar
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study.")],
+    out: Folder,
+    workers: Workers = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Play a study's setups and line-ups on shared deals, and write its results and report."""
+    from pangaia_sim.lab.studies.running import plan_of, run_in_folder
+
+    plan = plan_of(file)
+    print(f"{plan.rules.title}: {plan.games:,} games of {len(plan.cases)} setup(s)", flush=True)
+    try:
+        run_in_folder(plan, out, workers, scheduler, progress_bar)
+    except (KeyboardInterrupt, OSError):
+        print("Stopped. The same command goes on from the games that are saved.", file=sys.stderr)
+        raise
+
+    from pangaia_sim.lab.reports import report
+
+    made = report(out)
+    print_report(made, made.save(out, plan.own_agents()))

@@ -1,0 +1,22 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pangaia_sim.cli.options import Workers
+from pangaia_sim.cli.reporting import Folder, print_sentences
+from pangaia_sim.cli.terminal import printable, progress_bar
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The ranges and the target.")],
+    out: Folder,
+    workers: Workers = None,
+) -> None:
+    """Search setups for a target, measure the best again, and write it as a setup file."""
+    from pangaia_sim.lab.tuning.search import SETUP_FILE, run
+
+    print_sentences(run(file, out, workers, progress_bar).findings)
+    print(printable(f"\nWrote {out / SETUP_FILE}"))

@@ -1,0 +1,75 @@
+"""What a report says about one game's own columns, declared as data.
+
+A game's package may have a module `topics` with a tuple `TOPICS` of these. Wherever one takes
+`columns`, it maps the label that readers see to a column's name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    _: KW_ONLY
+    note: str = ""
+    # Whether it applies to a whole setup, as `Game.setup_dict` gives it.
+    when: Callable[[Mapping[str, Any]], Any] = field(default=lambda setup: True)
+
+
+@dataclass(frozen=True)
+class Points(Topic):
+    """The columns that add up to the score."""
+
+    columns: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Averages(Topic):
+    """The mean of each column for one seat in one game."""
+
+    columns: Mapping[str, str]
+    unit: str
+
+
+@dataclass(frozen=True)
+class Ratios(Topic):
+    """One column's total over another's. With `share`, the first counts a part of the second."""
+
+    columns: Mapping[str, tuple[str, str]]
+    unit: str
+    share: bool = False
+
+
+@dataclass(frozen=True)
+class Shares(Topic):
+    """How often each value of a column occurs."""
+
+    column: str
+    unit: str = "share of games"
+
+
+@dataclass(frozen=True)
+class WinsBy(Topic):
+    """The win rate of the seats with each value of a column: an association."""
+
+    column: str
+
+
+@dataclass(frozen=True)
+class WinsWith(Topic):
+    """The win rate of the seats for which each column is above 0, or `value`: an association."""
+
+    columns: Mapping[str, str]
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class Survival(Topic):
+    """Of the seats that reached each `stage`, the share for which `end` did not come in it."""
+
+    stage: str
+    end: str

@@ -1,0 +1,53 @@
+"""What a report says about Forests of Pangaia."""
+
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
+from typing import Any
+
+from pangaia_sim.core.topics import Averages, Points, Ratios, Shares, WinsWith
+from pangaia_sim.games.forests.names import ACHIEVEMENTS, BLESSINGS, SHAPES, SLOTS
+
+_EACH = "for a seat in a game"
+_SHAPES = {shape.title(): f"{shape}s" for shape in SHAPES}
+_SLOTS = {f"slot {slot}": f"slot_{slot}_grown" for slot in range(1, SLOTS + 1)}
+_blessings, _achievements = itemgetter("blessings"), itemgetter("achievements")
+
+
+def _solo(setup: Mapping[str, Any]) -> bool:
+    return setup["players"] == 1
+
+
+def _by_kind(prefix: str, kinds: Iterable[str]) -> dict[str, str]:
+    return {kind.replace("_", " "): f"{prefix}_{kind}" for kind in kinds}
+
+
+TOPICS = (
+    Points(
+        "Where the points came from",
+        {
+            "Life": "life",
+            "secret Ritual": "secret",
+            "empty slots": "slot_points",
+            "Achievements": "achievement_points",
+        },
+    ),
+    Shares("Endings", "ending"),
+    Shares("Solo titles", "title", when=_solo, note="A lost game is untitled."),
+    Averages("Rituals played", _SHAPES, _EACH),
+    Ratios(
+        "Life from a Ritual",
+        {shape.title(): (f"{shape}_life", f"{shape}s") for shape in SHAPES},
+        "Life for each one played",
+    ),
+    WinsWith("Wins by Ritual played", _SHAPES),
+    Averages("Treetops grown", _SLOTS, _EACH),
+    WinsWith("Wins by slot used", _SLOTS),
+    WinsWith(
+        "Wins by Achievement held alone",
+        _by_kind("achievement", ACHIEVEMENTS),
+        value="won",
+        when=_achievements,
+    ),
+    Averages("Blessings played", _by_kind("played", BLESSINGS), _EACH, when=_blessings),
+    WinsWith("Wins by Blessing gained", _by_kind("gained", BLESSINGS), when=_blessings),
+)

@@ -1,0 +1,110 @@
+"""Who wins, and what a changed setup does. Only these parts of a report call anything clear."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from pangaia_sim.lab.estimates import interval, is_clear, paired_moments
+from pangaia_sim.lab.reports.evidence import Evidence, estimate, seat_name
+from pangaia_sim.lab.reports.exhibits import Exhibit
+
+SHARED = "all seats"
+
+
+def _claims(table: pd.DataFrame, keys: list[str]) -> int:
+    """Count a table's claims. Two sides that share one win make a single claim."""
+    sizes = table.groupby(keys).size()
+    return int((sizes - (sizes == 2)).sum())
+
+
+def _labels(table: pd.DataFrame, by: str | None) -> pd.Series | str:
+    if by is None:
+        return SHARED
+    return table[by].map(seat_name) if by == "seat" else table[by].astype(str)
+
+
+def _groupings(evidence: Evidence) -> dict[str | None, pd.Series]:
+    """The ways to split a win, and the cells in which each makes sense."""
+    shared = evidence.cells["cooperative"]
+    return {"seat": ~shared, "agent": ~shared & (evidence.cells["agents"] > 1), None: shared}
+
+
+def win_exhibits(evidence: Evidence) -> dict[str | None, Exhibit]:
+    """Return win rates by `seat`, by `agent`, and under None those that all seats share."""
+    exhibits = {}
+    for by, chosen in _groupings(evidence).items():
+        rows = evidence.where(chosen)
+        table = estimate(rows, rows["win"], [by] if by else [], share=True)
+        if table.empty:
+            continue
+        table["label"] = _labels(table, by)
+        if by:
+            table["fair"] = 1 / evidence.of(table, "players")
+            moments = table.rename(columns={"value": "mean"})
+            table["clear"] = is_clear(moments, table["fair"], _claims(table, ["cell"]), least=0.0)
+        title = f"Win rate by {by}" if by else "Shared win rate"
+        exhibits[by] = Exhibit(title, table, "win rate", share=True)
+    return exhibits
+
+
+def _pairs(evidence: Evidence) -> pd.DataFrame:
+    """Return each `cell` with each `baseline`: the same line-up, on a setup one change away."""
+    cells = evidence.cells
+    numbers = {key: n for n, key in enumerate(zip(cells["setup_id"], cells["lineup"], strict=True))}
+    pairs = [
+        (number, numbers[baseline, lineup])
+        for (setup_id, lineup), number in numbers.items()
+        for baseline in evidence.setups[setup_id].get("baselines", ())
+        if (baseline, lineup) in numbers
+    ]
+    return pd.DataFrame(pairs, columns=["cell", "baseline"], dtype=int)
+
+
+def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
+    """Return the paired differences in `seat`, `agent`, `shared`, `score` and `rounds`."""
+    pairs, cells = _pairs(evidence), evidence.cells
+    tables: dict[str, pd.DataFrame] = {}
+
+    def compare(key: str, column: str, by: str | None, usable: pd.DataFrame) -> None:
+        if len(usable):
+            table = paired_moments(evidence.rows, column, [by] if by else [], "cell", usable)
+            if len(table):
+                tables[key] = table.assign(label=_labels(table, by))
+
+    def both(column: pd.Series) -> tuple[pd.Series, pd.Series]:
+        return pairs["cell"].map(column), pairs["baseline"].map(column)
+
+    players, players_before = both(cells["players"])
+    for by, chosen in _groupings(evidence).items():
+        after, before = both(chosen)
+        alike = (players == players_before) | (by is None)  # Else the fair share differs too.
+        compare(by or "shared", "win", by, pairs[after & before & alike])
+    compare("score", "score", None, pairs)
+    compare("rounds", "rounds", None, pairs)
+
+    claims = sum(_claims(table, ["cell", "baseline"]) for table in tables.values())
+    return {key: _change(evidence, key, table, claims) for key, table in tables.items()}
+
+
+_CHANGES = {
+    "seat": ("Change in win rate by seat", "percentage points"),
+    "agent": ("Change in win rate by agent", "percentage points"),
+    "shared": ("Change in shared win rate", "percentage points"),
+    "score": ("Change in mean score", "points"),
+    "rounds": ("Change in length", "rounds"),
+}
+
+
+def _change(evidence: Evidence, key: str, table: pd.DataFrame, claims: int) -> Exhibit:
+    share = key not in ("score", "rounds")
+    least = -1.0 if share else None
+    low, high = interval(table, least=least)
+    table = table.assign(
+        against=evidence.cells["setup"].to_numpy()[table["baseline"]],
+        value=table["mean"],
+        low=low,
+        high=high,
+        clear=is_clear(table, 0, claims, least),
+    )
+    title, unit = _CHANGES[key]
+    return Exhibit(title, table, f"change in {unit}", share=share, signed=True)

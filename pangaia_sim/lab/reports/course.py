@@ -1,0 +1,78 @@
+"""How games went, whatever the game: scores, length, and changes of the lead."""
+
+from __future__ import annotations
+
+import functools
+
+import pandas as pd
+
+from pangaia_sim.lab.reports import charts
+from pangaia_sim.lab.reports.evidence import Evidence, estimate, stacked
+from pangaia_sim.lab.reports.exhibits import Exhibit
+
+
+def score_exhibits(evidence: Evidence) -> list[Exhibit]:
+    rows, games = evidence.rows, evidence.games
+    contests = evidence.where(~evidence.cells["cooperative"], games)
+    scores = {
+        "mean score": estimate(rows, rows["score"]),
+        "winner's score": estimate(contests, contests["score"]),
+    }
+    margins = {"winner's margin": estimate(contests, contests["margin"])}
+    return [
+        Exhibit("Scores", stacked(scores), "points"),
+        _with_spread(evidence, contests, "margin", "Margins", margins, "points ahead of the next"),
+    ]
+
+
+def length_exhibits(evidence: Evidence) -> list[Exhibit]:
+    games = evidence.games
+    lengths = {name: estimate(games, games[name]) for name in ("rounds", "decisions")}
+    truncated = {"truncated": estimate(games, games["truncated"], share=True)}
+    return [
+        _with_spread(evidence, games, "rounds", "Game length", lengths, "rounds"),
+        Exhibit(
+            "Truncated games",
+            stacked(truncated),
+            "share of games",
+            share=True,
+            note="Games that reached the limit on their length. They count as they stood.",
+            plotted=bool(games["truncated"].any()),
+        ),
+    ]
+
+
+def lead_exhibits(evidence: Evidence) -> list[Exhibit]:
+    games = evidence.where(~evidence.cells["cooperative"], evidence.games)
+    shares = {
+        "the lead changed": games["lead_changes"] > 0,
+        "the winner had trailed": games["deficit"] > 0,
+        "the win was shared": games["win"] < 1,
+    }
+    sizes = {"changes of the lead": "lead_changes", "most points the winner trailed by": "deficit"}
+    return [
+        Exhibit(
+            "Comebacks",
+            stacked({label: estimate(games, was, share=True) for label, was in shares.items()}),
+            "share of games",
+            share=True,
+        ),
+        Exhibit(
+            "Lead changes and deficits",
+            stacked({label: estimate(games, games[name]) for label, name in sizes.items()}),
+            "mean for a game",
+        ),
+    ]
+
+
+def _with_spread(
+    evidence: Evidence,
+    games: pd.DataFrame,
+    column: str,
+    title: str,
+    means: dict[str, pd.DataFrame],
+    unit: str,
+) -> Exhibit:
+    draw = functools.partial(charts.spread, evidence, games, column, title, unit)
+    varies = games[column].nunique() > 1
+    return Exhibit(title, stacked(means), "mean for a game", draw=draw, plotted=varies)

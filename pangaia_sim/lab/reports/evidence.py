@@ -1,0 +1,120 @@
+"""Results made ready for a report. A cell is one setup with one line-up."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.setup import resolve
+from pangaia_sim.games import rules_of
+from pangaia_sim.lab.estimates import interval
+from pangaia_sim.lab.rates import columns_of, moments
+from pangaia_sim.lab.results import COLUMNS
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+def seat_name(seat: int) -> str:
+    return f"{ORDINALS[seat]} seat"
+
+
+class Evidence:
+    """`rows` is the results with a column `cell`, and `cells` says what each cell is."""
+
+    def __init__(self, results: pd.DataFrame) -> None:
+        columns_of(results, [*COLUMNS, "lead_changes", "deficit"])
+        if results.empty:
+            raise InputError("the results hold no games")
+        self.provenance: dict[str, Any] = results.attrs.get("pangaia") or {}
+        self.rows = results.copy(deep=False)
+        self.rows.attrs = {}  # pandas would copy them at every step.
+        self.rows.index = pd.RangeIndex(len(results))
+        groups = self.rows.groupby(["setup_id", "lineup"], observed=True)
+        self.rows["cell"] = groups.ngroup().astype(np.int32)
+        try:
+            self.rules: Rules = rules_of(self.provenance["game"])
+            self.setups: list[dict[str, Any]] = self.provenance["setups"]
+            self.cells = self._cells(groups)
+        except (KeyError, IndexError, TypeError):
+            raise InputError(
+                'the results have lost their provenance (attrs["pangaia"], or the last column of '
+                "a CSV), which names the game and its setups"
+            ) from None
+        whole = groups.size().to_numpy() == self.cells["games"] * self.cells["players"]
+        if not whole.all():
+            raise InputError("a report needs exactly one row for each seat of each game")
+
+    def _cells(self, groups: Any) -> pd.DataFrame:
+        cells = groups.agg(
+            players=("players", "first"),
+            games=("game_id", "nunique"),
+            deals=("deal", "nunique"),
+            agents=("agent", "nunique"),
+        ).reset_index()
+        cells["lineup"] = cells["lineup"].astype(str)
+        entries = [self.setups[setup_id] for setup_id in cells["setup_id"]]
+        cells["setup"] = [entry.get("label", "") for entry in entries]
+        cells["cooperative"] = [
+            self.rules.cooperative(resolve(self.rules.setup, entry["setup"], "the results' setup"))
+            for entry in entries
+        ]
+        several = cells["lineup"].nunique() > 1
+        cells["name"] = [
+            f"{setup}; {lineup}" if setup and several else setup or lineup
+            for setup, lineup in zip(cells["setup"], cells["lineup"], strict=True)
+        ]
+        return cells
+
+    def where(self, chosen: Any, rows: pd.DataFrame | None = None) -> pd.DataFrame:
+        """Return the rows of the cells for which `chosen`, one truth value for each, holds."""
+        rows, chosen = self.rows if rows is None else rows, np.asarray(chosen, bool)
+        return rows if chosen.all() else rows[chosen[rows["cell"].to_numpy()]]
+
+    def of(self, table: pd.DataFrame, name: str) -> Any:
+        """Return a column of `cells` for each row of a table."""
+        return self.cells[name].to_numpy()[table["cell"].to_numpy(int)]
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Put `setup_id`, `setup` and `lineup` in the place of a table's `cell`."""
+        names = pd.DataFrame({n: self.of(table, n) for n in ("setup_id", "setup", "lineup")})
+        return pd.concat([names, table.drop(columns="cell").reset_index(drop=True)], axis=1)
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """One row for each game: the winner's, with the `margin` over the best other score."""
+        keys = [-self.rows["score"], -self.rows["win"], self.rows["game_id"], self.rows["cell"]]
+        order = np.lexsort(keys)
+        sizes = self.cells["players"].repeat(self.cells["games"]).to_numpy()
+        first = np.cumsum(sizes) - sizes
+        kept = [*COLUMNS, "cell", "lead_changes", "deficit"]
+        games = self.rows[kept].iloc[order[first]].reset_index(drop=True)
+        runner_up = self.rows["score"].to_numpy()[order[first + (sizes > 1)]]
+        return games.assign(margin=games["score"] - runner_up)
+
+
+def estimate(
+    rows: pd.DataFrame, values: Any, by: Sequence[str] = (), share: bool = False, per: Any = None
+) -> pd.DataFrame:
+    """Return `value`, `low` and `high` for each cell: the mean of `values`, one for each row."""
+    slim = rows[["cell", *by, "deal", "game_id"]].assign(value=values, per=per)
+    if per is not None:
+        slim = slim[slim["per"] > 0]
+    if slim.empty:
+        return pd.DataFrame()
+    table = moments(slim, ["cell", *by], "value", None if per is None else "per")
+    low, high = interval(table, least=0.0 if share else None)
+    return table.rename(columns={"mean": "value"}).assign(low=low, high=high)
+
+
+def stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Join estimates into one table, in the order of cells, with each one's key as its `label`."""
+    parts = [table.assign(label=label) for label, table in tables.items() if len(table)]
+    if not parts:
+        return pd.DataFrame()
+    return pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)

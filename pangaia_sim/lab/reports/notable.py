@@ -1,0 +1,70 @@
+"""The games that are most worth watching."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pangaia_sim.core.agents import agent
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.lab.replay import record_from_results, replay_command
+from pangaia_sim.lab.reports.evidence import Evidence
+
+FOLDER = "games"
+# A kind of game, and the columns that pick it: True takes the least, False the most.
+_CONTESTS = {
+    "closest": {"margin": True, "lead_changes": False},
+    "most one-sided": {"margin": False},
+    "greatest comeback": {"deficit": False},
+}
+_SHARED = {
+    "closest": {"win": True, "score": False},  # The best of the lost games.
+    "most one-sided": {"win": False, "score": False},
+    "worst": {"win": True, "score": True},
+}
+
+
+def notable_games(evidence: Evidence) -> pd.DataFrame:
+    """Return a row for each `kind` of notable game."""
+    picks = {"longest": _first(evidence.games, {"rounds": False, "decisions": False})}
+    shared = evidence.cells["cooperative"]
+    for chosen, kinds in ((~shared, _CONTESTS), (shared, _SHARED)):
+        if len(games := evidence.where(chosen, evidence.games)):
+            picks = {kind: _first(games, order) for kind, order in kinds.items()} | picks
+    table = pd.concat(picks.values()).assign(kind=list(picks))
+    scores = [
+        evidence.rows.loc[(evidence.rows["game_id"] == game) & (evidence.rows["cell"] == cell)]
+        .sort_values("seat")["score"]
+        for game, cell in zip(table["game_id"], table["cell"], strict=True)
+    ]  # fmt: skip
+    table["scores"] = [", ".join(map(str, score)) for score in scores]
+    return table[["cell", "kind", "game_id", "deal", "scores", "rounds"]].reset_index(drop=True)
+
+
+def _first(games: pd.DataFrame, order: dict[str, bool]) -> pd.DataFrame:
+    for column, least in (order | {"game_id": True}).items():
+        games = games[games[column] == (games[column].min() if least else games[column].max())]
+    return games.head(1)
+
+
+def store_records(
+    evidence: Evidence, games: pd.DataFrame, out: Path, agents: Sequence[Any]
+) -> Iterator[str]:
+    """Save each game's record, and yield the command that replays it or the reason for none."""
+    for game in games.itertuples():
+        path = Path(FOLDER, f"{game.kind.replace(' ', '-')}.json")
+        rows = evidence.rows
+        rows = rows[(rows["game_id"] == game.game_id) & (rows["cell"] == game.cell)]
+        rows.attrs = {"pangaia": evidence.provenance}
+        seated = [one for one in map(agent, agents) if one.name in set(rows["agent"])]
+        try:
+            record = record_from_results(rows, game.game_id, seated)
+        except InputError as error:
+            (out / path).unlink(missing_ok=True)
+            yield f"No record: {error}"
+        else:
+            record.save(out / path)
+            yield replay_command(path.as_posix())

@@ -1,0 +1,90 @@
+"""A report as one HTML file, with its pictures inside it. The template escapes all text."""
+
+from __future__ import annotations
+
+import base64
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+import numpy as np
+import pandas as pd
+
+from pangaia_sim.lab.reports.evidence import Evidence
+from pangaia_sim.lab.reports.exhibits import Exhibit
+
+if TYPE_CHECKING:
+    from pangaia_sim.lab.reports.document import Report
+
+MAX_ROWS = 200  # Of a table on the page. Its CSV file has them all.
+MAX_OPEN_ROWS = 10
+MAX_SETUPS = 30
+
+
+def _figure(exhibit: Exhibit, value: float, signed: bool) -> str:
+    sign = "+" if signed else ""
+    if not np.isfinite(value):
+        return "?"
+    if exhibit.share:
+        return f"{100 * value:{sign}.1f}" + ("" if signed else "%")
+    return f"{value:{sign},.2f}"
+
+
+def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, Any]:
+    """Return an exhibit's columns as text: `names` to the left and `figures` to the right."""
+    table = exhibit.table.head(MAX_ROWS)
+
+    def column(name: str, signed: bool = exhibit.signed) -> list[str]:
+        return ["" if pd.isna(v) else _figure(exhibit, v, signed) for v in table[name]]
+
+    names = {"case": evidence.of(table, "name")} if len(evidence.cells) > 1 else {}
+    figures: dict[str, Any] = {}
+    if exhibit.signed:
+        names["against"], figures["before"] = table["against"], column("before", signed=False)
+    names[""] = table["label"]
+    figures[exhibit.unit] = column("value")
+    figures["95% interval"] = map(" to ".join, zip(column("low"), column("high"), strict=True))
+    if "fair" in table and table["fair"].notna().any():
+        figures["fair"] = column("fair")
+    if "clear" in table:
+        figures["clear"] = ["yes" if clear else "no" for clear in table["clear"]]
+    figures["deals"] = [f"{deals:,}" for deals in table["deals"]]
+    return {
+        "header": [*names, *figures],
+        "names": len(names),
+        "rows": list(zip(*names.values(), *figures.values(), strict=True)),
+        "left_out": len(exhibit.table) - len(table),
+        "open": len(table) <= MAX_OPEN_ROWS or not exhibit.plotted,
+    }
+
+
+def _picture(path: Path) -> str:
+    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+
+
+def render(report: Report, out: Path, games: pd.DataFrame) -> str:
+    """Return the page. Its plots are read from `out`."""
+    evidence = report.evidence
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    fields = evidence.rules.setup.model_fields.items()
+    setup_ids = evidence.cells["setup_id"].unique()
+    return environment.get_template("report.html.jinja").render(
+        report=report,
+        rules=evidence.rules,
+        provenance=evidence.provenance,
+        cells=evidence.cells,
+        table_of=lambda exhibit: _table(evidence, exhibit),
+        picture_of=lambda exhibit: _picture(out / f"{exhibit.name}.png"),
+        games=games.assign(case=evidence.of(games, "name")).to_dict("records"),
+        assumed=[key for key, field in fields if "assumed" in (field.description or "").casefold()],
+        setups=[evidence.setups[setup_id] for setup_id in setup_ids[:MAX_SETUPS]],
+        more_setups=max(len(setup_ids) - MAX_SETUPS, 0),
+        as_json=lambda value: json.dumps(value, ensure_ascii=False, default=str),
+    )

@@ -1,0 +1,139 @@
+"""Exhibits for the topics that a game declares."""
+
+from __future__ import annotations
+
+import functools
+from importlib import import_module
+from importlib.util import find_spec
+
+import pandas as pd
+
+from pangaia_sim.core import topics
+from pangaia_sim.core.contract import Rules
+from pangaia_sim.lab.reports import charts
+from pangaia_sim.lab.reports.evidence import Evidence, estimate, stacked
+from pangaia_sim.lab.reports.exhibits import Exhibit
+
+MAX_STAGES = 12
+ASSOCIATION = "An association, not an effect: these seats differ from the rest in other ways too."
+
+
+def topics_of(rules: Rules) -> tuple[topics.Topic, ...]:
+    """Return a game's topics. One that declares none gets the mean of each of its counts."""
+    module = f"{rules.package}.topics"
+    if hasattr(import_module(rules.package), "__path__") and find_spec(module):
+        return import_module(module).TOPICS
+    counts = {name: name for name, column in rules.columns.fields.items() if not column.labels}
+    return (topics.Averages("The game's own counts", counts, "for a seat in a game"),)
+
+
+def topic_exhibit(evidence: Evidence, topic: topics.Topic) -> Exhibit:
+    setups = (evidence.setups[setup_id]["setup"] for setup_id in evidence.cells["setup_id"])
+    rows = evidence.where([bool(topic.when(setup)) for setup in setups])
+    exhibit = _exhibit(topic, evidence, rows) if len(rows) else Exhibit("", pd.DataFrame(), "")
+    exhibit.note = f"{exhibit.note} {topic.note}".strip()
+    return exhibit
+
+
+def _present(rows: pd.DataFrame, *columns: str) -> bool:
+    """Results from another version, or cut down by their owner, may lack a column."""
+    return all(column in rows for column in columns)
+
+
+def _words(value: object) -> str:
+    return str(value).replace("_", " ")
+
+
+@functools.singledispatch
+def _exhibit(topic: topics.Topic, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    raise TypeError(f"{topic!r} is no kind of topic that a report knows")
+
+
+@_exhibit.register
+def _points(topic: topics.Points, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    columns = {label: name for label, name in topic.columns.items() if _present(rows, name)}
+    sides = {"winners": rows["win"] > 0, "others": rows["win"] == 0}
+    tables = {
+        f"{label}, {side}": estimate(rows, rows[name] * won, per=won).assign(side=side, part=label)
+        for side, won in sides.items()
+        for label, name in columns.items()
+    }
+    table = stacked(tables)
+
+    def draw() -> charts.Figure:
+        names = table["side"]
+        if len(evidence.cells) > 1:
+            names = evidence.of(table, "name") + ": " + names
+        bars = table.pivot_table("value", names, "part", sort=False)
+        return charts.stacked_bars(bars, topic.title, "mean points")
+
+    return Exhibit(topic.title, table, "mean points", draw=draw)
+
+
+@_exhibit.register
+def _averages(topic: topics.Averages, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    columns = topic.columns.items()
+    tables = {label: estimate(rows, rows[name]) for label, name in columns if _present(rows, name)}
+    return Exhibit(topic.title, stacked(tables), topic.unit)
+
+
+@_exhibit.register
+def _ratios(topic: topics.Ratios, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    tables = {
+        label: estimate(rows, rows[over], share=topic.share, per=rows[under])
+        for label, (over, under) in topic.columns.items()
+        if _present(rows, over, under)
+    }
+    return Exhibit(topic.title, stacked(tables), topic.unit, share=topic.share)
+
+
+def _values(rows: pd.DataFrame, column: str) -> dict[str, pd.Series]:
+    """Return, for each value that a column takes, the rows that have it."""
+    values = rows[column].drop_duplicates().sort_values() if _present(rows, column) else ()
+    return {_words(value): rows[column] == value for value in values}
+
+
+@_exhibit.register
+def _shares(topic: topics.Shares, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    groups = _values(rows, topic.column).items()
+    tables = {label: estimate(rows, has, share=True) for label, has in groups}
+    return Exhibit(topic.title, stacked(tables), topic.unit, share=True)
+
+
+def _wins(
+    title: str, evidence: Evidence, rows: pd.DataFrame, groups: dict[str, pd.Series]
+) -> Exhibit:
+    table = stacked(
+        {k: estimate(rows, rows["win"] * has, share=True, per=has) for k, has in groups.items()}
+    )
+    if len(table):
+        fair = pd.Series(1 / evidence.of(table, "players"))
+        table["fair"] = fair.mask(evidence.of(table, "cooperative"))
+    return Exhibit(title, table, "win rate", share=True, note=ASSOCIATION)
+
+
+@_exhibit.register
+def _wins_by(topic: topics.WinsBy, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    return _wins(topic.title, evidence, rows, _values(rows, topic.column))
+
+
+@_exhibit.register
+def _wins_with(topic: topics.WinsWith, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    groups = {
+        label: rows[name] > 0 if topic.value is None else rows[name] == topic.value
+        for label, name in topic.columns.items()
+        if _present(rows, name)
+    }
+    return _wins(topic.title, evidence, rows, groups)
+
+
+@_exhibit.register
+def _survival(topic: topics.Survival, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    tables = {}
+    last = rows[topic.stage].max() if _present(rows, topic.stage, topic.end) else 0
+    for stage in range(1, min(last, MAX_STAGES) + 1):
+        passed = rows[topic.stage] > stage
+        # A seat whose game stopped in this stage for another reason tells nothing about it.
+        known = passed | ((rows[topic.stage] == stage) & (rows[topic.end] > 0))
+        tables[str(stage)] = estimate(rows, passed, share=True, per=known)
+    return Exhibit(topic.title, stacked(tables), "share of those in it that lived on", share=True)

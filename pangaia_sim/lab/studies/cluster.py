@@ -1,0 +1,124 @@
+"""Playing a study's shards on a Dask cluster. They come back as bytes, so no disk is shared."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import threading
+import uuid
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.lab.studies.design import Design
+from pangaia_sim.lab.studies.identity import difference, identity
+from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.shards import Played, Shard, play_shard
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 120
+TASKS_PER_THREAD = 2
+
+_checked: set[str] = set()  # On a worker: the runs that it has been found fit for.
+_checking = threading.Lock()
+_kept = threading.local()  # A thread has its own plan, as a user's agent need not be thread-safe.
+
+
+class Order(NamedTuple):
+    """All that a worker needs, sent with each task so that it may join at any time."""
+
+    run: str
+    design: Design
+    identity: dict[str, Any]
+
+
+def _plan_here(order: Order) -> Plan:
+    if getattr(_kept, "run", None) != order.run:
+        from distributed import get_worker
+
+        try:
+            plan = Plan(order.design)
+            with _checking:
+                if order.run not in _checked:
+                    if cause := difference(order.identity, identity(plan)):
+                        raise InputError(f"it has {cause}")
+                    _checked.add(order.run)
+        except InputError as error:
+            raise InputError(
+                f"the worker {get_worker().address} is refused: {error}. "
+                "Install the same pangaia-sim and agents on every machine"
+            ) from None
+        _kept.plan, _kept.run = plan, order.run
+    return _kept.plan
+
+
+def _check(order: Order) -> None:
+    _plan_here(order)
+
+
+def _play(order: Order, shard: Shard) -> Played:
+    return play_shard(_plan_here(order), shard)
+
+
+class Cluster:
+    def __init__(self, client: Any, order: Order) -> None:
+        self.client, self.order = client, order
+
+    def check_workers(self) -> None:
+        try:
+            self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the scheduler had no worker for {WORKER_SECONDS} seconds") from None
+        checks = [
+            self.client.submit(
+                _check, self.order, workers=[w], allow_other_workers=True, pure=False
+            )
+            for w in self.client.nthreads()
+        ]
+        for check in checks:
+            _result(check)
+
+    def play(self, shards: Iterator[Shard]) -> Iterator[Played]:
+        """Yield shards as they end. Dask plays again those of a worker that dies."""
+        from distributed import as_completed
+
+        running = as_completed(loop=self.client.loop)
+        while True:
+            threads = max(sum(self.client.nthreads().values()), 1)
+            room = max(TASKS_PER_THREAD * threads - running.count(), 0)
+            for shard in itertools.islice(shards, room):
+                running.add(self.client.submit(_play, self.order, shard, pure=False))
+            if running.is_empty():
+                return
+            yield _result(next(running))
+
+
+def _result(future: Any) -> Any:
+    try:
+        return future.result()
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"the cluster failed: {type(error).__name__}: {error}. The scheduler and its workers "
+            "need the same pangaia-sim as this machine. The same command goes on from here"
+        ) from error
+
+
+@contextlib.contextmanager
+def connected(address: str, plan: Plan, known: dict[str, Any]) -> Iterator[Cluster]:
+    """Connect to a scheduler, and refuse it unless all its workers would play the same games."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("a scheduler needs Dask: pip install 'pangaia-sim[cluster]'") from None
+    if not (isinstance(address, str) and address.strip()):  # Dask would start a cluster of its own.
+        raise InputError(f"a scheduler's address is like tcp://HOST:8786, not {shown(address)}")
+    try:
+        client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach the scheduler {shown(address)}: {error}") from None
+    with contextlib.closing(client):
+        cluster = Cluster(client, Order(uuid.uuid4().hex, plan.design, known))
+        cluster.check_workers()
+        yield cluster

@@ -1,0 +1,85 @@
+"""What a study file may say."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Self, TypeAlias, TypeVar
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.files import PathLike, read_toml
+from pangaia_sim.core.setup import Flag, Model, between, named, validate
+from pangaia_sim.core.setup_files import keys_of
+from pangaia_sim.core.values import real
+from pangaia_sim.games import GAMES
+from pangaia_sim.lab.simulation import listed
+
+MAX_STUDY_GAMES = 1_000_000_000
+MAX_LINEUPS = 100
+
+Source: TypeAlias = PathLike | Mapping[str, Any]
+Games = Annotated[int, between(1, MAX_STUDY_GAMES)]
+Agents = Annotated[list[Any], BeforeValidator(listed)]
+
+
+def number(low: float, high: float) -> Any:
+    """For `Annotated[float, ...]`: a number in a range."""
+    return BeforeValidator(lambda value: real(value, "it", low, high))
+
+
+class Question(Model):
+    """What study files and tuning files share."""
+
+    game: Annotated[str, named(GAMES, "game")]
+    title: Annotated[str, Field(strict=True, max_length=200)] = ""
+    seed: Annotated[int, between(0, MAX_SEED)] = 0
+    agents: Agents = Field(default_factory=lambda: ["heuristic"])
+    setup: dict[str, Any] = Field(default_factory=dict)
+
+
+class Design(Question):
+    games: Games | None = None  # For each setup and line-up.
+    precision: Annotated[float, number(0.0001, 0.5)] | None = None
+    lineups: list[Agents] | None = None
+    record: Flag = False
+    sweep: dict[str, Any] = Field(default_factory=dict)
+    variants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if (self.games is None) == (self.precision is None):
+            raise ValueError("give either games, like games = 10000, or precision = 0.01")
+        if self.lineups is not None and "agents" in self.model_fields_set:
+            raise ValueError("give either agents or lineups, not both")
+        if self.lineups is not None and not 1 <= len(self.lineups) <= MAX_LINEUPS:
+            raise ValueError(f"lineups must list 1 to {MAX_LINEUPS}, not {len(self.lineups)}")
+        return self
+
+
+Q = TypeVar("Q", bound=Question)
+
+
+def name_of(source: Source) -> str:
+    return "the design" if isinstance(source, Mapping) else str(source)
+
+
+def read(model: type[Q], source: Source) -> Q:
+    """Check a TOML file, or a dict with the same keys."""
+    if not isinstance(source, Mapping | str | os.PathLike):
+        raise InputError(f"expected a TOML file's path or a dict, not {shown(source)}")
+    data = source if isinstance(source, Mapping) else read_toml(source)
+    keys = keys_of({str(key): value for key, value in data.items()}, name_of(source))
+    return validate(model, keys, name_of(source), InputError)
+
+
+@contextlib.contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say where in the input an error lies."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

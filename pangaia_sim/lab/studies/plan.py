@@ -1,0 +1,191 @@
+"""A study's setups and line-ups, all checked before a game is played."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pangaia_sim.core.agents import PythonAgent
+from pangaia_sim.core.errors import InputError, shown, tidy
+from pangaia_sim.core.game import Game
+from pangaia_sim.games import rules_of
+from pangaia_sim.lab.rates import critical_value
+from pangaia_sim.lab.simulation import Lineup, provenance
+from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design, within
+
+MAX_CELLS = 1000  # Setups times line-ups.
+MAX_VARIANT_NAME = 80
+UNCHANGED = "unchanged"
+
+
+@dataclass(frozen=True)
+class Case:
+    """One setup of a study."""
+
+    game: Game
+    label: str
+    columns: dict[str, Any]  # Its swept values and its variant, as the results show them.
+    baselines: list[int]  # The setups that differ from it in one change.
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One setup with one line-up."""
+
+    number: int
+    setup_id: int
+    lineup: Lineup
+    games: int
+
+
+def deals_for(precision: float) -> int:
+    """Enough deals for every seat's 95% interval to be this narrow, whatever the win rates."""
+    return math.ceil((critical_value(0.95) / 2 / precision) ** 2)
+
+
+class Plan:
+    """All that a design asks for. Making one raises `InputError` at the design's first fault."""
+
+    def __init__(self, design: Design) -> None:
+        self.design, self.rules = design, rules_of(design.game)
+        self.lineups = design.lineups or [design.agents]
+        with within("setup"):
+            self.base = keys.changed(self.rules, {}, design.setup)
+        with within("sweep"):
+            swept = keys.dotted(self.rules, design.sweep).items()
+            self.sweep = {key: keys.checked_values(key, values) for key, values in swept}
+        self._seat_the_lineups()
+        size = math.prod(map(len, self.sweep.values())) * (1 + len(design.variants))
+        if size * len(self.lineups) > MAX_CELLS:
+            raise InputError(
+                f"it has {size:,} setups for {len(self.lineups)} line-up(s); the limit is "
+                f"{MAX_CELLS:,} setups times line-ups"
+            )
+        self.cases = self._cases()
+        self.cells = self._cells()
+        self.games = sum(cell.games for cell in self.cells)
+        if self.games > MAX_STUDY_GAMES:
+            raise InputError(f"it has {self.games:,} games; the limit is {MAX_STUDY_GAMES:,}")
+        self.agents = self._agents()
+        self.labels = self._labels()
+
+    def _seat_the_lineups(self) -> None:
+        """Unless the design gives `players`, there is a seat for each agent of a line-up."""
+        sizes = sorted({len(agents) for agents in self.lineups if len(agents) > 1})
+        if sizes and "players" not in self.base | self.sweep:
+            if len(sizes) > 1:
+                self.sweep = {"players": sizes} | self.sweep
+            else:
+                self.base["players"] = sizes[0]
+
+    def _variants(self) -> dict[str, dict[str, Any]]:
+        variants: dict[str, dict[str, Any]] = {UNCHANGED: {}}
+        for name, changes in self.design.variants.items():
+            with within(f"variant {shown(name)}"):
+                if not tidy(name) or len(name) > MAX_VARIANT_NAME:
+                    raise InputError(f"its name must have 1 to {MAX_VARIANT_NAME} characters")
+                if tidy(name) in map(tidy, variants):
+                    raise InputError("that name is taken")
+                for key, swept in itertools.product(keys.dotted(self.rules, changes), self.sweep):
+                    if f"{swept}.".startswith(f"{key}."):
+                        raise InputError(f"it sets {key}, which would undo the sweep of {swept}")
+            variants[name.strip()] = changes
+        return variants
+
+    def _cases(self) -> list[Case]:
+        labels = {key: keys.labels_of(key, values) for key, values in self.sweep.items()}
+        variants = list(self._variants().items())
+        points = itertools.product(*(range(len(v)) for v in (*self.sweep.values(), variants)))
+        numbers = {point: number for number, point in enumerate(points)}
+        cases = []
+        for point in numbers:
+            picked = dict(zip(self.sweep, point, strict=False))
+            name, changes = variants[point[-1]]
+            columns = {f"setup.{key}": labels[key][i] for key, i in picked.items()}
+            words = [f"{key}={keys.as_typed(labels[key][i])}" for key, i in picked.items()]
+            if len(variants) > 1:
+                columns["variant"] = name
+                words.append(name)
+            label = ", ".join(words)
+            with within(label or "setup"):
+                values = {key: self.sweep[key][i] for key, i in picked.items()}
+                setup = keys.changed(self.rules, self.base, values)
+                game = Game(self.rules, keys.changed(self.rules, setup, changes))
+            # A variant is compared with its unchanged setup, and a swept value with the first one.
+            axes = [len(point) - 1] if point[-1] else [a for a, i in enumerate(point) if i]
+            baselines = [numbers[*point[:axis], 0, *point[axis + 1 :]] for axis in axes]
+            cases.append(Case(game, label, columns, baselines))
+        return cases
+
+    def _cells(self) -> list[Cell]:
+        """Give each setup the line-ups that fit its seats. None may be left over."""
+        cells: list[Cell] = []
+        counts = {case.game.players for case in self.cases}
+        for setup_id, case in enumerate(self.cases):
+            others = counts - {1, case.game.players}
+            fitting = [agents for agents in self.lineups if len(agents) not in others]
+            with within(case.label or "agents"):
+                lineups = [Lineup(case.game, agents) for agents in fitting or self.lineups]
+                if len({lineup.label for lineup in lineups}) < len(lineups):
+                    raise InputError("two line-ups are the same; tell agents apart with name=...")
+            for lineup in lineups:
+                deals = deals_for(self.design.precision) if self.design.precision else 0
+                games = lineup.rounded(self.design.games or deals * len(lineup.seatings))
+                cells.append(Cell(len(cells), setup_id, lineup, games))
+        return cells
+
+    def _agents(self) -> list[dict[str, Any]]:
+        """Return the options of each setup's agents, by name."""
+        agents: list[dict[str, Any]] = [{} for _ in self.cases]
+        for cell in self.cells:
+            for name, options in cell.lineup.options.items():
+                if agents[cell.setup_id].setdefault(name, options) != options:
+                    raise InputError(f"two different agents have the name {shown(name)}")
+        return agents
+
+    def _labels(self) -> dict[str, list[str]]:
+        """Return all that each column of text can hold, so that every shard has the same types."""
+        labels = {
+            "lineup": [cell.lineup.label for cell in self.cells],
+            "agent": [name for agents in self.agents for name in agents],
+        }
+        for name, value in self.cases[0].columns.items():
+            if isinstance(value, str):
+                labels[name] = [case.columns[name] for case in self.cases]
+        return {name: list(dict.fromkeys(texts)) for name, texts in labels.items()}
+
+    def play(self, cell: Cell, first: int, last: int, **how: Any) -> pd.DataFrame:
+        """Return the rows of a cell's games from number `first` up to `last`."""
+        design = self.design
+        table = cell.lineup.play(design.seed, first, last - first, record=design.record, **how)
+        table.attrs = {}
+        # Cells take turns at the ids, so that a game keeps its id when `games` is raised.
+        table["game_id"] = table["game_id"] * len(self.cells) + cell.number
+        table["setup_id"] = np.int32(cell.setup_id)
+        place = table.columns.get_loc("decisions") + 1
+        for name, value in reversed(self.cases[cell.setup_id].columns.items()):
+            table.insert(place, name, value)
+        for name, labels in self.labels.items():
+            table[name] = table[name].astype("category").cat.set_categories(labels)
+        return table
+
+    def own_agents(self) -> list[Any]:
+        """Return the agents that Python plays, which a results file cannot make again."""
+        agents = {agent.name: agent for cell in self.cells for agent in cell.lineup.agents}
+        return [agent for agent in agents.values() if isinstance(agent, PythonAgent)]
+
+    def provenance(self) -> dict[str, Any]:
+        setups: list[dict[str, Any]] = [
+            {"setup": c.game.setup_dict, "agents": a, "label": c.label, "baselines": c.baselines}
+            for c, a in zip(self.cases, self.agents, strict=True)
+        ]
+        for cell in self.cells:
+            setups[cell.setup_id].setdefault("specs", {}).update(cell.lineup.specs)
+        shared = provenance(self.cases[0].game, self.design.seed, {})
+        return shared | {"title": self.design.title, "setups": setups}

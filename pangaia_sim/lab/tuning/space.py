@@ -1,0 +1,139 @@
+"""What a tuning file may say, and the setups that it allows."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.errors import InputError, shown, whole
+from pangaia_sim.core.setup import between
+from pangaia_sim.games import rules_of
+from pangaia_sim.lab.simulation import MAX_GAMES
+from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies.design import Agents, Design, Question, number, within
+from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.tuning.targets import Target
+
+MAX_TRIALS = 5000
+MAX_KEYS = 50
+MAX_VALUES = 10_000  # Of one key.
+TUNED = "tuned"
+
+Games = Annotated[int, between(1, MAX_GAMES // 10)]
+
+
+class Tuning(Question):
+    target: Target
+    ranges: dict[str, Any] = Field(default_factory=dict)  # The least and the most.
+    choices: dict[str, Any] = Field(default_factory=dict)
+    trials: Annotated[int, between(1, MAX_TRIALS)] = 40
+    games: Games = 2000  # For each trial.
+    change_cost: Annotated[float, number(0, 1)] = 0.0  # Added to the distance for each changed key.
+    check_games: Games | None = None  # By default four times `games`.
+    second_agents: Agents | None = None
+    second_games: Games = 200
+
+
+def _range(key: str, ends: Any) -> range:
+    if not (isinstance(ends, list | tuple) and len(ends) == 2):
+        raise InputError(f"{key} needs its least and its most, like [0, 5], not {shown(ends)}")
+    low = whole(ends[0], f"the least of {key}", -(2**31), 2**31)
+    return range(low, whole(ends[1], f"the most of {key}", low + 1, low + MAX_VALUES) + 1)
+
+
+class Space:
+    """The setups to search. A point gives each key the index of one of its `values`."""
+
+    def __init__(self, tuning: Tuning) -> None:
+        self.tuning, self.rules = tuning, rules_of(tuning.game)
+        self.unchanged = self.plan({})
+        self.values: dict[str, Sequence[Any]] = {}
+        with within("ranges"):
+            for key, ends in keys.dotted(self.rules, tuning.ranges).items():
+                self.values[key] = _range(key, ends)
+        with within("choices"):
+            for key, values in keys.dotted(self.rules, tuning.choices).items():
+                if key in self.values:
+                    raise InputError(f"{key} has a range already")
+                self.values[key] = keys.checked_values(key, values)[:MAX_VALUES]
+        if not 1 <= len(self.values) <= MAX_KEYS:
+            raise InputError(f"[ranges] and [choices] must give 1 to {MAX_KEYS} keys to search")
+        if "players" in self.values:
+            raise InputError("players cannot be searched; tune each number of players by itself")
+        self.size = math.prod(map(len, self.values.values()))
+        self._check_values()
+        self.checks({})
+
+    def _check_values(self) -> None:
+        """Try each end and each choice, so that a typing error is found before the search."""
+        for key, values in self.values.items():
+            for value in (values[0], values[-1]) if isinstance(values, range) else values:
+                faults = []
+                # A value may be right only together with another key's.
+                others = [{k: v[i] for k, v in self.values.items()} for i in (0, -1)]
+                for beside in ({}, *others):
+                    try:
+                        self.plan(beside | {key: value})
+                        break
+                    except InputError as fault:
+                        faults.append(fault)
+                else:
+                    raise InputError(f"{key} = {shown(value)}: {faults[0]}")
+
+    def _design(self, **keywords: Any) -> Design:
+        shared = {name: getattr(self.tuning, name) for name in Question.model_fields}
+        return Design(**shared | keywords)
+
+    def plan(self, changes: Mapping[str, Any]) -> Plan:
+        """One trial. All trials play the same deals."""
+        base = keys.changed(self.rules, {}, self.tuning.setup)
+        setup = keys.changed(self.rules, base, changes)
+        plan = Plan(self._design(setup=setup, games=self.tuning.games))
+        with within("target"):
+            self.tuning.target.check(plan.cases[0].game)
+        return plan
+
+    def checks(self, changes: Mapping[str, Any]) -> dict[str, Plan]:
+        """The studies that measure a winner on fresh deals, beside the unchanged setup."""
+        tuning = self.tuning
+        searches = self.unchanged.cells[0].lineup.label != "heuristic"
+        second = tuning.second_agents or ["heuristic" if searches else "mcts:sims=50"]
+        runs = {
+            "check": (tuning.agents, tuning.check_games or 4 * tuning.games),
+            "second": (second, tuning.second_games),
+        }
+        shared = {
+            "seed": (tuning.seed + 1) % (MAX_SEED + 1),
+            "setup": self.unchanged.base,
+            "variants": {TUNED: dict(changes)},
+        }
+        return {
+            name: Plan(self._design(agents=agents, games=games, **shared))
+            for name, (agents, games) in runs.items()
+        }
+
+    def _usual(self, key: str) -> str:
+        return keys.as_typed(keys.value_at(self.unchanged.cases[0].game.setup_dict, key))
+
+    def changes(self, point: Mapping[str, int]) -> dict[str, Any]:
+        """Return a point's values, but for those that the unchanged setup has."""
+        values = {key: self.values[key][index] for key, index in point.items()}
+        return {key: v for key, v in values.items() if keys.as_typed(v) != self._usual(key)}
+
+    def starts(self) -> list[dict[str, int]]:
+        """The points to try first: all if the trials allow, else the unchanged setup."""
+        if self.size <= self.tuning.trials:
+            points = itertools.product(*(range(len(values)) for values in self.values.values()))
+            return [dict(zip(self.values, point, strict=True)) for point in points]
+        point = {
+            key: index
+            for key, values in self.values.items()
+            for index, value in enumerate(values)
+            if keys.as_typed(value) == self._usual(key)
+        }
+        return [point] if len(point) == len(self.values) else []

@@ -1,0 +1,70 @@
+"""What tuning aims at, and how far some results are from it."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Self
+
+import pandas as pd
+from pydantic import model_validator
+
+from pangaia_sim.core.contract import MAX_SEATS
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.setup import Flag, Model, between
+from pangaia_sim.lab.estimates import interval, is_clear
+from pangaia_sim.lab.rates import moments
+from pangaia_sim.lab.reports.evidence import seat_name
+from pangaia_sim.lab.studies.design import number
+
+
+class Target(Model):
+    even_seats: Flag = False
+    win_rate: Annotated[float, number(0, 1)] | None = None
+    seat: Annotated[int, between(0, MAX_SEATS - 1)] | None = None  # Whose `win_rate`.
+    rounds: Annotated[float, number(1, 1e6)] | None = None
+
+    @model_validator(mode="after")
+    def _aims_at_something(self) -> Self:
+        if not self.even_seats and self.win_rate is None and self.rounds is None:
+            raise ValueError("give even_seats = true, win_rate = 0.5 or rounds = 15, or several")
+        if self.seat is not None and self.win_rate is None:
+            raise ValueError("seat says whose win_rate is meant, so it needs a win_rate")
+        return self
+
+    def check(self, game: Game) -> None:
+        """Refuse a game in which the target means nothing."""
+        if game.cooperative and self.even_seats:
+            raise InputError("all seats win together here, so they are even; aim at a win_rate")
+        if not game.cooperative and self.win_rate is not None and self.seat is None:
+            raise InputError("say whose win_rate is meant, like seat = 0 for the first")
+        if (self.seat or 0) >= game.players:
+            raise InputError(f"seat must be from 0 to {game.players - 1}, not {self.seat}")
+
+    def measure(self, results: pd.DataFrame) -> pd.DataFrame:
+        """Return a row for each `measure`: its `goal`, `value`, interval, and if it is `off`."""
+        parts = []
+        seats = moments(results, ["seat"], "win")
+        seats["measure"] = [f"the {seat_name(seat)}'s win rate" for seat in seats["seat"]]
+        if self.even_seats:
+            parts.append(seats.assign(aim="even_seats", goal=1 / len(seats)))
+        if self.win_rate is not None:
+            row = seats.iloc[[self.seat or 0]].assign(aim="win_rate", goal=self.win_rate)
+            parts.append(row.assign(measure="the win rate") if self.seat is None else row)
+        if self.rounds is not None:
+            length = moments(results, [], "rounds").assign(measure="the length in rounds")
+            parts.append(length.assign(aim="rounds", goal=self.rounds))
+        claims = sum(map(len, parts))
+        for part in parts:
+            least = None if part["aim"].iloc[0] == "rounds" else 0.0
+            part["low"], part["high"] = interval(part, least=least)
+            part["off"] = is_clear(part, part["goal"], claims, least)
+        table = pd.concat(parts, ignore_index=True).rename(columns={"mean": "value"})
+        return table[["aim", "measure", "goal", "value", "low", "high", "off", "games"]]
+
+
+def distance(measured: pd.DataFrame) -> float:
+    """Add up each aim's root mean square miss. A miss in length is a share of its goal."""
+    misses = measured["value"] - measured["goal"]
+    misses = misses.mask(measured["aim"] == "rounds", misses / measured["goal"])
+    return sum(math.sqrt(mean) for mean in (misses**2).groupby(measured["aim"]).mean())
