@@ -18,6 +18,7 @@ import numba
 from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.types.misc import unliteral
 from numba.core.untyped_passes import IRProcessing
 from numba.extending import models, register_model
 
@@ -149,9 +150,7 @@ class KernelType(types.Callable, types.Dummy):
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
         if kws:
             raise errors.TypingError(f"{self} takes its arguments by position")
-        widened = (
-            types.int64 if isinstance(a, types.Integer) else types.unliteral(a) for a in args
-        )
+        widened = (types.int64 if isinstance(a, types.Integer) else unliteral(a) for a in args)
         return self.kernel.signature(tuple(widened))
 
     def get_call_signatures(self) -> Any:

@@ -119,7 +119,7 @@ def _changed(old: Any, path: list[str], value: Any, key: str) -> Any:
     if isinstance(old, list | tuple):
         if not (step.isascii() and step.isdigit() and len(step) < 5 and 1 <= int(step) < MAX_ITEMS):
             raise InputError(f"in {shown(key)}, {shown(step)} must be a position, counted from 1")
-        items = [*old, *({} for _ in range(int(step) - len(old)))]
+        items: list[Any] = [*old, *({} for _ in range(int(step) - len(old)))]
         items[int(step) - 1] = _changed(items[int(step) - 1], rest, value, key)
         return items
     if old is None or isinstance(old, Mapping):

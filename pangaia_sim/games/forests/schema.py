@@ -108,4 +108,4 @@ class Written(Model):
     achievements: list[Annotated[str, named(ACHIEVEMENTS, "Achievement")]] | None = None
     seats: list[Seat] = Field(max_length=SEATS)
     solo: Solo | None = None
-    pending: Pending = Field(default_factory=Pending)
+    pending: Pending = Field(default_factory=lambda: Pending.model_validate({}))

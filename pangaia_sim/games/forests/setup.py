@@ -96,7 +96,8 @@ class ForestsSetup(Setup):
     )
     slots: tuple[Slot, ...] = Field(
         default_factory=lambda: tuple(
-            Slot(**dict(zip(Slot.model_fields, slot, strict=True))) for slot in SLOT_TABLE
+            Slot(cost=cost, plants=plants, life=life, locks=locks)
+            for cost, plants, life, locks in SLOT_TABLE
         ),
         min_length=SLOTS,
         max_length=SLOTS,
