@@ -20,12 +20,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.values import real
 
 FORMAT = 1
 MAX_BYTES = 1 << 29
+COLD = 1e-9  # Below this temperature nothing is drawn.
 ACTIVATIONS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
     "Identity": lambda values: values,
     "ReLU": lambda values: np.maximum(values, 0),
@@ -162,12 +165,18 @@ def _stored_layers(arrays: Any, activations: list[str]) -> Iterator[Layer]:
 
 
 class PpoAgent:
-    """Plays the legal action that the policy in the file at `path` likes best."""
+    """Plays by the policy in the file at `path`.
 
-    def __init__(self, path: PathLike | None = None) -> None:
+    At `temperature` 1 it draws actions as the policy did in training, and at 0 it takes the
+    likeliest. The draw is a hash of `seed` and the observation, so no batch can change it.
+    """
+
+    def __init__(self, path: PathLike | None = None, temperature: float = 1, seed: int = 0) -> None:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"it needs its file, as in ppo:path=policy.npz, not {shown(path)}")
         self.path = Path(path).expanduser()
+        self.temperature = real(temperature, "temperature", 0, 1000)
+        self.seed = whole(seed, "seed", 0, MAX_SEED)
         self.about, self.layers, self.digest = _read_policy(self.path)
 
     def options(self, game: Game) -> dict[str, Any]:
@@ -186,11 +195,24 @@ class PpoAgent:
         ]
         if changes:
             warnings.warn(f"{policy} was trained with {', '.join(changes)}", stacklevel=2)
-        return {"path": str(self.path), "sha256": self.digest}
+        drawing = {"temperature": self.temperature, "seed": self.seed}
+        return {"path": str(self.path), "sha256": self.digest} | drawing
 
     def act_batch(self, observations: NDArray[Any], masks: NDArray[Any]) -> NDArray[np.intp]:
         _check_fit(self.layers, observations.shape[-1], masks.shape[-1])
         values = observations
         for weights, bias, activation in self.layers:
             values = ACTIVATIONS[activation](values @ weights + bias)
-        return np.where(masks, values, -np.inf).argmax(axis=-1)
+        values = np.where(masks, values, -np.inf)
+        if self.temperature < COLD:
+            return values.argmax(axis=1)
+        odds = np.exp((values - values.max(axis=1, keepdims=True)) / self.temperature).cumsum(
+            axis=1
+        )
+        return (odds > odds[:, -1:] * self._draws(observations)[:, None]).argmax(axis=1)
+
+    def _draws(self, observations: NDArray[Any]) -> NDArray[np.float64]:
+        """A number from 0 up to 1 for each row."""
+        key, rows = self.seed.to_bytes(8, "little"), np.ascontiguousarray(observations, "<f4")
+        digests = b"".join(hashlib.sha256(key + row.tobytes()).digest()[:4] for row in rows)
+        return np.frombuffer(digests, "<u4") / 2**32
