@@ -69,6 +69,7 @@ class Prompt:
         # The seat whose secrets may be on the screen, and how many steps each has been told.
         self.viewer = None if self.hot_seat else sitting.humans[0]
         self.heard = {seat: sitting.last_move_of([seat]) for seat in sitting.humans}
+        self.written = {path}
         self.warned = False
         self.commands: dict[str, Callable[[], None]] = {
             "hint": self._hint, "undo": self._undo, "save": lambda: self._save(""),
@@ -191,9 +192,10 @@ class Prompt:
             path = path.expanduser()
         path = path if path.suffix else Path(f"{path}.json")
         record, is_record = self.sitting.record(), path.suffix.casefold() == ".json"
-        if path.exists() and path != self.path and not _holds_game(path, record):
+        if path.exists() and path not in self.written and not _holds_game(path, record):
             raise InputError(f"{path} exists already; choose another name")
         record.save(path, None if is_record else self.viewer)
+        self.written.add(path)
         say(f"Saved in {path}.")
 
     def _keep(self) -> bool:

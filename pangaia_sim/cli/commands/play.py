@@ -82,17 +82,22 @@ def _dealt(name: str, keys: dict[str, Any], seed: int | None, specs: list[str]) 
 
 
 def _resumed(path: Path, name: str | None, specs: list[str]) -> GameRecord:
-    from pangaia_sim.lab.replay import GameRecord
+    from pangaia_sim.lab.replay import GameRecord, replay_command
     from pangaia_sim.lab.replay.sitting import HUMAN
 
     old = GameRecord.load(path)
     if name is not None and tidy(name) != old.game.name:
         raise InputError(f"{path} is a game of {old.game.name}, not of {name}")
+    if old.state.over:
+        raise InputError(
+            f"the game in {path} is over. To play on from one of its moves, cut it there: "
+            f"{replay_command(path)} --until MOVE --out cut.json"
+        )
     if not specs and HUMAN in old.agents:
         return old
     # Seat 0 of a game between agents goes to the person who resumes it.
     names = _seats(specs or list(old.agents[1:]), old.game.players)
-    return old if old.state.over else GameRecord(old.game, old.deal, old.moves, names)
+    return GameRecord(old.game, old.deal, old.moves, names)
 
 
 def _seats(specs: list[str], players: int) -> list[str]:

@@ -12,7 +12,7 @@ GOLD = "#e2a92b"
 RED = "#b8321f"
 
 # They differ in lightness as well as in hue, so that colour-blind readers can tell them apart.
-SEATS = ("#1668b0", "#c9490c", "#f4cf3a", "#e9a3cf", "#14503c", "#a5e3e6")
+SEATS = ("#1668b0", "#c9490c", "#f4cf3a", "#e9a3cf", "#14503c", "#c4f2f4")
 
 
 def channels(colour: str) -> tuple[int, ...]:

@@ -43,14 +43,15 @@ class Window:
     def __init__(self) -> None:
         self._figure: Any = None
         self._image: Any = None
+        self._has_screen = True
 
     def show(self, state: State, seat: int | None = None) -> None:
         """Show a position and return at once. A window that the user closed opens again."""
         from matplotlib import pyplot
 
-        if self._figure is None or not pyplot.fignum_exists(self._figure.number):
+        if self._has_screen and not (self._figure and pyplot.fignum_exists(self._figure.number)):
             self._open(pyplot, state.game.rules.title)
-        if self._image is not None:
+        if self._has_screen:
             self._image.set_data(rgb_array(state, seat))
             self._figure.canvas.draw_idle()
             self._figure.canvas.flush_events()
@@ -58,14 +59,17 @@ class Window:
     def _open(self, pyplot: Any, title: str) -> None:
         theirs = pyplot.gcf() if pyplot.get_fignums() else None
         self._figure = pyplot.figure(figsize=(WIDTH / 100, HEIGHT / 100), dpi=100)
-        if theirs is not None:
-            pyplot.figure(theirs)  # The user's next plot must not land in this window.
-        axes = self._figure.add_axes((0, 0, 1, 1))
-        axes.set_axis_off()
-        if self._figure.canvas.required_interactive_framework:
+        self._has_screen = bool(self._figure.canvas.required_interactive_framework)
+        if self._has_screen:
+            axes = self._figure.add_axes((0, 0, 1, 1))
+            axes.set_axis_off()
             self._image = axes.imshow(np.zeros((HEIGHT, WIDTH, 3), np.uint8))
             self._figure.canvas.manager.set_window_title(title)
             self._figure.show()
+        else:
+            self.close()
+        if theirs is not None:
+            pyplot.figure(theirs)  # The user's next plot must not land in this window.
 
     def close(self) -> None:
         if self._figure is not None:

@@ -91,7 +91,8 @@ def _seated(names: list[str], ran: Mapping[str, Any], specs: Sequence[Any]) -> l
 
 def built_in(spec: str, options: Mapping[str, Any] | None = None) -> Agent:
     """Make an agent that a file names. A file may not have other code imported or loaded."""
-    for point in metadata.entry_points(group=GROUP, name=str(spec).partition(":")[0].strip()):
+    name = str(spec).partition(":")[0].strip().casefold()
+    for point in metadata.entry_points(group=GROUP, name=name):
         kind = point.load()
         if isinstance(kind, type) and issubclass(kind, CompiledAgent):
             try:

@@ -35,9 +35,9 @@ class Written(Model):
     game: StrictStr
     rules: Annotated[int, between(1, 2**31)]
     deal: Annotated[int, between(0, MAX_SEED)]
-    agents: list[StrictStr] = []  # noqa: RUF012
+    agents: list[StrictStr] = []
     scores: list[StrictInt] | None = None
-    setup: dict[str, Any] = {}  # noqa: RUF012
+    setup: dict[str, Any] = {}
     moves: list[StrictStr]
 
 

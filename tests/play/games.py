@@ -1,0 +1,33 @@
+"""Games for these tests to look at."""
+
+import functools
+
+import numpy as np
+
+import pangaia_sim as ps
+from pangaia_sim.lab.replay import GameRecord
+
+SETUPS = {
+    "forests": ("forests", {"blessings": True, "achievements": True}),
+    "forests-4": ("forests", {"players": 4, "blessings": True}),
+    "solo": ("forests", {"players": 1}),
+    "gods": ("gods", {"players": 3, "turns": 8}),
+    "sprout": ("sprout", {"challenges": 6}),
+    "sprout-6": ("sprout", {"players": 6, "challenges": 3, "difficulty": "harsh"}),
+}
+WITH_SECRETS = ("forests", "forests-4", "gods")
+
+
+def played(game, deal=1, agents=()):
+    state, moves, rng = game.new(deal), [], np.random.default_rng(deal)
+    while not state.over:
+        moves.append(int(rng.choice(state.legal_actions())))
+        state.apply(moves[-1])
+    return GameRecord(game, deal, moves, agents)
+
+
+@functools.cache
+def record_of(label):
+    name, setup = SETUPS[label]
+    game = ps.make(name, **setup)
+    return played(game, agents=["random"] * game.players)
