@@ -33,15 +33,18 @@ def print_sentences(sentences: Iterable[str]) -> None:
 def print_report(report: Report, page: Path) -> None:
     """Print the win rates, the findings, and where the page is."""
     summary = report.tables["summary"]
+    names = summary["setup"]
+    if summary["lineup"].nunique() > 1 or (names == "").all():
+        names = (names + "; " + summary["lineup"]).str.removeprefix("; ")
     rows = [
         (
-            "; ".join(filter(None, (row.setup, row.lineup))),
+            name,
             row.label,
             f"{row.win_rate:.1%}",
             f"{row.low:.1%} to {row.high:.1%}",
             f"{row.games:,}",
         )
-        for row in summary.head(MAX_ROWS).itertuples()
+        for name, row in zip(names, summary.head(MAX_ROWS).itertuples(), strict=False)
     ]
     print_table(report.title, ("case", "", "wins", "95% interval", "games"), rows)
     if len(summary) > MAX_ROWS:

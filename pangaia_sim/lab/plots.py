@@ -70,22 +70,25 @@ def draw_intervals(
     """
     rows, names = pd.factorize(table["label"])
     kinds, series = pd.factorize(table["series"] if "series" in table else np.zeros(len(table)))
+    heights = rows + 0.7 * (kinds - (len(series) - 1) / 2) / len(series)
     handles: list[Any] = []
     titles = []
     for index, name in enumerate(series):
         part = table[kinds == index]
-        shift = 0.7 * (index - (len(series) - 1) / 2) / len(series)
         colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
-        heights = rows[kinds == index] + shift
-        axes.hlines(heights, part["low"], part["high"], color=colour, linewidth=1.6)
-        dots = axes.plot(part["value"], heights, marker, color=colour, markersize=5)
+        axes.hlines(heights[kinds == index], part["low"], part["high"], color=colour, linewidth=1.6)
+        dots = axes.plot(part["value"], heights[kinds == index], marker, color=colour, markersize=5)
         if "series" in table:
             handles += dots
             titles.append(name)
     if "mark" in table:
         style: Any = {"color": "#444444", "linestyle": "--", "linewidth": 1, "zorder": 1}
-        marks = table["mark"].groupby(rows).first()
-        handles.append(axes.vlines(marks, marks.index - 0.5, marks.index + 0.5, **style))
+        marks = table["mark"].groupby(rows)
+        if marks.nunique().max() > 1:  # Each series has its own.
+            at, middles, reach = table["mark"], heights, 0.35 / len(series)
+        else:
+            at, middles, reach = marks.first(), np.arange(len(names)), 0.5
+        handles.append(axes.vlines(at, middles - reach, middles + reach, **style))
         titles.append(mark)
     axes.set_yticks(range(len(names)), [label(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)

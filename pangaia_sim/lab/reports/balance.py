@@ -68,7 +68,7 @@ def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     def compare(key: str, column: str, by: str | None, usable: pd.DataFrame) -> None:
         if len(usable):
             table = paired_moments(evidence.rows, column, [by] if by else [], "cell", usable)
-            if len(table):
+            if len(table) and (column == "win" or table[["mean", "squares"]].any(axis=None)):
                 tables[key] = table.assign(label=_labels(table, by))
 
     def both(column: pd.Series) -> tuple[pd.Series, pd.Series]:
@@ -83,7 +83,7 @@ def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     compare("rounds", "rounds", None, pairs)
 
     claims = sum(_claims(table, ["cell", "baseline"]) for table in tables.values())
-    return {key: _change(evidence, key, table, claims) for key, table in tables.items()}
+    return {key: _change(key, table, claims) for key, table in tables.items()}
 
 
 _CHANGES = {
@@ -95,12 +95,11 @@ _CHANGES = {
 }
 
 
-def _change(evidence: Evidence, key: str, table: pd.DataFrame, claims: int) -> Exhibit:
+def _change(key: str, table: pd.DataFrame, claims: int) -> Exhibit:
     share = key not in ("score", "rounds")
     least = -1.0 if share else None
     low, high = interval(table, least=least)
     table = table.assign(
-        against=evidence.cells["setup"].to_numpy()[table["baseline"]],
         value=table["mean"],
         low=low,
         high=high,

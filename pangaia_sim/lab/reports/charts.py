@@ -11,7 +11,7 @@ from pangaia_sim.lab import plots
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, MAX_SERIES
 
-MAX_BINS = 40
+MAX_BINS = 24
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -29,11 +29,13 @@ def spread(evidence: Evidence, games: pd.DataFrame, column: str, title: str, uni
         for index, (_, part) in enumerate(values.groupby("cell")):
             shares = np.histogram(part[column], edges)[0] / len(part)
             style = {"color": plots.COLOURS[index], "linestyle": _DASHES[index % len(_DASHES)]}
-            lines.append(axes.stairs(shares, edges.tolist(), linewidth=1.6, **style))
+            marker = plots.MARKERS[index]
+            lines += axes.plot(edges[:-1] + step / 2, shares, marker=marker, markersize=4, **style)
         axes.set_title(title + " (in part)" * (len(cells) > MAX_SERIES))
         axes.set(xlabel=unit + f", in steps of {step}" * (step > 1), ylabel="share of games")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.yaxis.set_major_formatter(plots.as_percent)
+        axes.set_ylim(bottom=0)
         axes.grid(axis="y")
         if len(cells) > 1:
             plots.add_legend(axes, lines, evidence.cells["name"][cells[:MAX_SERIES]])

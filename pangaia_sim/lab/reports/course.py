@@ -29,6 +29,7 @@ def length_exhibits(evidence: Evidence) -> list[Exhibit]:
     games = evidence.games
     lengths = {name: estimate(games, games[name]) for name in ("rounds", "decisions")}
     truncated = {"truncated": estimate(games, games["truncated"], share=True)}
+    cut = int(games["truncated"].sum())
     return [
         _with_spread(evidence, games, "rounds", "Game length", lengths, "rounds"),
         Exhibit(
@@ -36,8 +37,8 @@ def length_exhibits(evidence: Evidence) -> list[Exhibit]:
             stacked(truncated),
             "share of games",
             share=True,
-            note="Games that reached the limit on their length. They count as they stood.",
-            plotted=bool(games["truncated"].any()),
+            note=f"{cut or 'None'} of the games reached the limit on their length.",
+            plotted=cut > 0,
         ),
     ]
 

@@ -60,6 +60,7 @@ class Evidence:
         cells["lineup"] = cells["lineup"].astype(str)
         entries = [self.setups[setup_id] for setup_id in cells["setup_id"]]
         cells["setup"] = [entry.get("label", "") for entry in entries]
+        cells["words"] = [entry.get("words", []) for entry in entries]
         cells["cooperative"] = [
             self.rules.cooperative(resolve(self.rules.setup, entry["setup"], "the results' setup"))
             for entry in entries
@@ -80,9 +81,15 @@ class Evidence:
         """Return a column of `cells` for each row of a table."""
         return self.cells[name].to_numpy()[table["cell"].to_numpy(int)]
 
+    def against(self, table: pd.DataFrame) -> Any:
+        """Return the setup of each row's `baseline`, which is a cell."""
+        return self.cells["setup"].to_numpy()[table["baseline"].to_numpy(int)]
+
     def named(self, table: pd.DataFrame) -> pd.DataFrame:
         """Put `setup_id`, `setup` and `lineup` in the place of a table's `cell`."""
         names = pd.DataFrame({n: self.of(table, n) for n in ("setup_id", "setup", "lineup")})
+        if "baseline" in table:
+            table = table.assign(baseline=self.against(table))
         return pd.concat([names, table.drop(columns="cell").reset_index(drop=True)], axis=1)
 
     @functools.cached_property

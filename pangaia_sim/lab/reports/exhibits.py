@@ -15,7 +15,7 @@ from pangaia_sim.lab.reports.evidence import Evidence
 
 MAX_SERIES = 6  # Cells that one plot can show side by side.
 MAX_PLOT_ROWS = 24
-COLUMNS = ("cell", "against", "label", "games", "deals", "before", "value", "low", "high")
+COLUMNS = ("cell", "baseline", "label", "games", "deals", "before", "value", "low", "high")
 
 
 @dataclass
@@ -41,8 +41,9 @@ class Exhibit:
     def _intervals(self, evidence: Evidence) -> Figure:
         table = self.table.assign(name=evidence.of(self.table, "name"))
         if self.signed:
-            twice = table.groupby("cell")["against"].transform("nunique") > 1
-            table["name"] = table["name"].mask(twice, table["name"] + " vs " + table["against"])
+            twice = table.groupby("cell")["baseline"].transform("nunique") > 1
+            against = table["name"] + " vs " + evidence.against(table)
+            table["name"] = table["name"].mask(twice, against)
             table["mark"] = 0.0
         elif "fair" in table and table["fair"].notna().any():
             table["mark"] = table["fair"]

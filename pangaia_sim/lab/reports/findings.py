@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from pangaia_sim.lab.rates import percent
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
+from pangaia_sim.lab.studies.plan import UNCHANGED
 
 MAX_SENTENCES = 8  # On one subject.
 
@@ -23,14 +24,17 @@ def findings(
     return [*sentences, *_changes(evidence, changes), *_cautions(evidence)]
 
 
-def _setting(evidence: Evidence, cell: int) -> str:
-    """Name a cell, like `With 3 players (blessings=true; mcts)`."""
+def _setting(evidence: Evidence, cell: int, without: Collection[str] = ()) -> str:
+    """Name a cell, like `With 3 players (blessings=true; mcts)`, but for some of its words."""
     about = evidence.cells.iloc[cell]
-    parts = [part for part in about["setup"].split(", ") if not part.startswith("players=")]
+    players = f"players={about['players']}"
+    words = [word for word in about["words"] if word not in (players, *without)]
     lineup = about["lineup"] if evidence.cells["lineup"].nunique() > 1 else ""
-    details = "; ".join(filter(None, (", ".join(parts), lineup)))
-    players = f"With {about['players']} player{'s' * int(about['players'] > 1)}"
-    return f"{players} ({details})" if details else players
+    details = "; ".join(filter(None, (", ".join(words), lineup)))
+    if players in without:
+        return f"With {details}" if details else ""
+    count = f"With {about['players']} player{'s' * int(about['players'] > 1)}"
+    return f"{count} ({details})" if details else count
 
 
 def _rate(row: Any) -> str:
@@ -75,48 +79,54 @@ def _shared(evidence: Evidence, table: pd.DataFrame) -> Iterator[str]:
         yield f"{_setting(evidence, row['cell'])} the game is won {_rate(row)} of the time."
 
 
-def _change(key: str, row: Any) -> str:
+def _change(row: Any) -> str:
     subject, scale, unit = {
         "seat": (f"the {row['label']}'s win rate", 100, "percentage points"),
         "agent": (f"the win rate of {row['label']}", 100, "percentage points"),
         "shared": ("the win rate", 100, "percentage points"),
         "score": ("the mean score", 1, "points"),
         "rounds": ("the length", 1, "rounds"),
-    }[key]
+    }[row["key"]]
     value, low, high = (scale * row[name] for name in ("value", "low", "high"))
-    places = 1 if abs(value) >= 0.5 or high - low >= 0.5 else 2
-    return f"{subject} by {value:+.{places}f} {unit} ({low:+.{places}f} to {high:+.{places}f})"
+    places = 1 if high - low >= 0.5 else 2
+    figures = f"{value:+.{places}f} {unit} ({low:+.{places}f} to {high:+.{places}f})"
+    if row["clear"]:
+        return f"{subject} by {figures}"
+    many = ", given how many things were compared" * bool(low * high > 0)
+    return f"The data cannot tell whether {subject} changes{many}: {figures}."
+
+
+def _cause(evidence: Evidence, cell: int, baseline: int) -> str:
+    """Name a change, like `With 2 players, going from turns=20 to turns=15`."""
+    new, old = (evidence.cells["words"][index] for index in (cell, baseline))
+    gained = [word for word in new if word not in old]
+    lost = [word for word in old if word not in new and word != UNCHANGED]
+    cause = f"going from {lost[0]} to" if lost else "the variant"
+    setting = _setting(evidence, cell, gained)
+    opening = f"{setting}, {cause}" if setting else cause[0].upper() + cause[1:]
+    return f"{opening} {', '.join(gained)}"
 
 
 def _changes(evidence: Evidence, changes: Mapping[str, Exhibit]) -> Iterator[str]:
     if not changes:
         return
     table = pd.concat([e.table.assign(key=key, share=e.share) for key, e in changes.items()])
-    table = table.assign(size=table["value"].abs(), weight=lambda t: t["size"] * t["share"])
-    table["weight"] *= table["clear"]
-    pairs = table.groupby(["cell", "against"], sort=False)
+    table["size"] = table["value"].abs().round(9)
+    table["weight"] = table["size"] * table["share"] * table["clear"]
+    pairs = table.groupby(["cell", "baseline"])
     ranks = pairs.agg(weight=("weight", "max"), clear=("clear", "any"))
     if len(ranks) > MAX_SENTENCES:
         yield (
             f"{ranks['clear'].sum()} of {len(ranks)} changes to the setup have a clear effect. "
             f"The {MAX_SENTENCES} with the largest on win rates follow."
         )
-    for cell, against in sorted(ranks.sort_values(["weight", "clear"]).index[-MAX_SENTENCES:]):
-        rows = pairs.get_group((cell, against))
-        rows = rows.assign(size=rows["size"].round(9))
-        rows = rows.sort_values(["clear", "size"], ascending=False, kind="stable")
-        largest = {
-            key: rows[rows["key"] == key].iloc[0] for key in changes if key in set(rows["key"])
-        }
-        clear = [_change(key, row) for key, row in largest.items() if row["clear"]]
-        unclear = [
-            _change(k, row) for k, row in largest.items() if row["share"] and not row["clear"]
-        ]
-        sentence = f"Going from {against} to {evidence.cells['name'][cell]} "
-        sentence += f"changes {', and '.join(clear)}." if clear else "has no clear effect."
-        if unclear:
-            sentence += f" The data cannot tell whether it moves {', or '.join(unclear)}."
-        yield sentence
+    for pair in sorted(ranks.sort_values(["weight", "clear"]).index[-MAX_SENTENCES:]):
+        rows = pairs.get_group(pair).sort_values(["clear", "size"], ascending=False, kind="stable")
+        largest = [row for key in changes for _, row in rows[rows["key"] == key].head(1).iterrows()]
+        clear = [_change(row) for row in largest if row["clear"]]
+        effect = f"changes {', and '.join(clear)}." if clear else "has no clear effect."
+        doubts = [_change(row) for row in largest if row["share"] and not row["clear"]]
+        yield " ".join((_cause(evidence, *pair), effect, *doubts))
 
 
 def _cautions(evidence: Evidence) -> Iterator[str]:

@@ -41,7 +41,10 @@ def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, Any]:
     names = {"case": evidence.of(table, "name")} if len(evidence.cells) > 1 else {}
     figures: dict[str, Any] = {}
     if exhibit.signed:
-        names["against"], figures["before"] = table["against"], column("before", signed=False)
+        names["against"], figures["before"] = (
+            evidence.against(table),
+            column("before", signed=False),
+        )
     names[""] = table["label"]
     figures[exhibit.unit] = column("value")
     figures["95% interval"] = map(" to ".join, zip(column("low"), column("high"), strict=True))
@@ -55,7 +58,7 @@ def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, Any]:
         "names": len(names),
         "rows": list(zip(*names.values(), *figures.values(), strict=True)),
         "left_out": len(exhibit.table) - len(table),
-        "open": len(table) <= MAX_OPEN_ROWS or not exhibit.plotted,
+        "open": len(table) <= MAX_OPEN_ROWS,
     }
 
 

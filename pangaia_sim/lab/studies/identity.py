@@ -82,8 +82,9 @@ def _agent_mark(agent: Agent, game: Game) -> str:
     state, choices = game.new(0), []
     for move in range(PROBE_MOVES):
         state = game.new(move) if state.over else state
-        choices.append(agent.act(state, move))
-        state.apply(choices[-1])
+        if not state.over:  # A deal may leave nothing to decide.
+            choices.append(agent.act(state, move))
+            state.apply(choices[-1])
     return digest(choices)
 
 

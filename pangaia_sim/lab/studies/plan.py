@@ -30,6 +30,7 @@ class Case:
 
     game: Game
     label: str
+    words: list[str]  # The parts of the label.
     columns: dict[str, Any]  # Its swept values and its variant, as the results show them.
     baselines: list[int]  # The setups that differ from it in one change.
 
@@ -111,7 +112,7 @@ class Plan:
             words = [f"{key}={keys.as_typed(labels[key][i])}" for key, i in picked.items()]
             if len(variants) > 1:
                 columns["variant"] = name
-                words.append(name)
+                words += [name] if point[-1] or not words else []
             label = ", ".join(words)
             with within(label or "setup"):
                 values = {key: self.sweep[key][i] for key, i in picked.items()}
@@ -120,7 +121,7 @@ class Plan:
             # A variant is compared with its unchanged setup, and a swept value with the first one.
             axes = [len(point) - 1] if point[-1] else [a for a, i in enumerate(point) if i]
             baselines = [numbers[*point[:axis], 0, *point[axis + 1 :]] for axis in axes]
-            cases.append(Case(game, label, columns, baselines))
+            cases.append(Case(game, label, words, columns, baselines))
         return cases
 
     def _cells(self) -> list[Cell]:
@@ -182,10 +183,17 @@ class Plan:
 
     def provenance(self) -> dict[str, Any]:
         setups: list[dict[str, Any]] = [
-            {"setup": c.game.setup_dict, "agents": a, "label": c.label, "baselines": c.baselines}
-            for c, a in zip(self.cases, self.agents, strict=True)
+            {
+                "setup": case.game.setup_dict,
+                "agents": agents,
+                "specs": {},
+                "label": case.label,
+                "words": case.words,
+                "baselines": case.baselines,
+            }
+            for case, agents in zip(self.cases, self.agents, strict=True)
         ]
         for cell in self.cells:
-            setups[cell.setup_id].setdefault("specs", {}).update(cell.lineup.specs)
+            setups[cell.setup_id]["specs"].update(cell.lineup.specs)
         shared = provenance(self.cases[0].game, self.design.seed, {})
         return shared | {"title": self.design.title, "setups": setups}

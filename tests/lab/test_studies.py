@@ -1,0 +1,243 @@
+import dataclasses
+import errno
+import json
+import tracemalloc
+
+import pandas as pd
+import pytest
+
+import pangaia_sim as ps
+import tests.toy
+from pangaia_sim.cli import main
+from pangaia_sim.lab.studies import folder, running, shards
+from pangaia_sim.lab.studies.running import plan_of, run_in_folder
+
+DESIGN = {
+    "game": "pig",
+    "games": 60,
+    "seed": 1,
+    "agents": ["random"],
+    "sweep": {"players": [2, 3]},
+    "variants": {"short": {"goal": 20}},
+}
+
+
+def assert_same(left, right):
+    pd.testing.assert_frame_equal(left, right, check_exact=True)
+    assert left.attrs == right.attrs
+
+
+def contents(home):
+    return {path: path.read_bytes() for path in home.rglob("[!.]*") if path.is_file()}
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """Small shards, and the list of those that get played."""
+    seen = []
+
+    def play(plan, shard, **how):
+        seen.append(shard)
+        return shards.play_shard(plan, shard, **how)
+
+    monkeypatch.setattr(shards, "MAX_SHARD_GAMES", 25)
+    monkeypatch.setattr(running, "play_shard", play)
+    return seen
+
+
+def test_each_setup_has_the_games_that_simulate_plays():
+    results = ps.study(DESIGN)
+    assert results["game_id"].nunique() == 4 * 60
+    part = results[(results["setup.players"] == 3) & (results["variant"] == "short")]
+    alone = ps.simulate("pig", "random", 60, 1, setup={"players": 3, "goal": 20})
+    for column in ("deal", "seat", "score", "win", "short_by"):
+        assert part[column].tolist() == alone[column].tolist()
+    setups = results.attrs["pangaia"]["setups"]
+    assert setups[part["setup_id"].iloc[0]]["setup"] == {"players": 3, "goal": 20}
+    assert [setup["baselines"] for setup in setups] == [[], [0], [0], [2]]
+
+
+def test_the_table_depends_on_neither_shards_nor_workers(tmp_path, played):
+    design = {**DESIGN, "record": True, "lineups": [["random", "uct:sims=3"], ["random"]]}
+    del design["agents"]
+    assert_same(ps.study(design, tmp_path, workers=3), ps.study(design, workers=1))
+    assert len(played) > 12
+
+
+def test_lineups_set_the_number_of_players_and_fit_their_setups():
+    lineups = [["random", "uct:sims=2"], ["random", "random", "uct:sims=2"]]
+    results = ps.study({"game": "pig", "games": 5, "lineups": lineups})
+    assert results.groupby("players")["game_id"].nunique().to_dict() == {2: 6, 3: 6}
+
+
+def test_nested_keys_may_be_quoted_or_not_and_compound_values_get_labels(tmp_path):
+    (file := tmp_path / "a.toml").write_bytes(
+        '\ufeffGame = " Gods"\r\ngames = 1\r\nagents = "Random"\r\n'
+        '[setup]\r\npoints.territory = 9\r\n'
+        '[Sweep]\r\npowers.1.Copies = [0, 1]\r\nspinner = [[1, 2], [1, 3]]\r\n'
+        '[variants.a]\r\npoints.resources = 1\r\n"claim_cost.2" = 7\r\n'.encode()
+    )  # fmt: skip
+    results = ps.study(file)
+    last = results.attrs["pangaia"]["setups"][-1]["setup"]
+    assert (last["points"]["territory"], last["points"]["resources"]) == (9, 1)
+    assert (last["powers"][0]["copies"], last["claim_cost"][1], last["spinner"]) == (1, 7, [1, 3])
+    assert results["setup.spinner"].unique().tolist() == ["[1, 2]", "[1, 3]"]
+    assert results["setup.powers.1.copies"].unique().tolist() == [0, 1]
+
+
+def test_precision_sizes_the_run_for_every_seat():
+    design = {"game": "pig", "precision": 0.03, "agents": ["random", "random:name=twin"]}
+    rates = ps.win_rates(ps.study(design), "seat")
+    assert ((rates["high"] - rates["low"]) / 2).between(0.028, 0.03).all()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"sweeps": {}}, "did you mean 'sweep'"),
+        ({"sweep": {"gaol": [1]}}, "did you mean 'goal'"),
+        ({"sweep": {"players": [2, 9]}}, "players=9.*from 2 to 4"),
+        ({"sweep": {"players": 2}}, "needs a list"),
+        ({"sweep": {"players": [2, 2]}}, "a value twice"),
+        ({"sweep": {"goal": range(10**12), "players": [2, 3]}}, "the limit is 1,000"),
+        ({"variants": {"a": {"players": 4}}}, "undo the sweep"),
+        ({"variants": {"Unchanged": {}}}, "name is taken"),
+        ({"agents": ["random", "rndom"]}, "did you mean 'random'"),
+        ({"agents": ["random", "uct"]}, "2 agents for 3 players"),
+        ({"lineups": [["random"]]}, "not both"),
+        ({"precision": 0.1}, "either games"),
+        ({"games": 1.5}, "whole number"),
+        ({"games": 10**9}, "the limit is 1,000,000,000"),
+        ({"format": 2}, "upgrade"),
+    ],
+)
+def test_a_fault_anywhere_is_named_before_anything_is_written(tmp_path, change, cause):
+    with pytest.raises(ps.InputError, match=cause):
+        ps.study(DESIGN | change, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left")])
+@pytest.mark.parametrize("writes", [0, 1, 6])
+def test_a_run_that_fails_while_writing_goes_on(tmp_path, played, monkeypatch, fault, writes):
+    faults = iter([None] * writes + [fault])
+
+    def sync(descriptor):
+        if error := next(faults, None):
+            raise error
+
+    ps.study(DESIGN)  # Compiled code is written by the same means.
+    monkeypatch.setattr("os.fsync", sync)
+    with pytest.raises(type(fault)):
+        ps.study(DESIGN, tmp_path, workers=1)
+    assert_same(ps.study(DESIGN, tmp_path), ps.study(DESIGN))
+    assert sum(shard.games for shard in played) <= 4 * 60 + 25
+
+
+def test_raising_games_plays_only_the_new_ones(tmp_path, played):
+    few = ps.study(DESIGN, tmp_path)
+    played.clear()
+    more = ps.study(DESIGN | {"games": 100}, tmp_path)
+    assert sum(shard.games for shard in played) == 4 * 40
+    assert_same(more, ps.study(DESIGN | {"games": 100}))
+    assert_same(more[more["game_id"].isin(few["game_id"])].reset_index(drop=True), few)
+    played.clear()
+    assert_same(ps.study(DESIGN | {"games": 7}, tmp_path), ps.study(DESIGN | {"games": 7}))
+    assert not played
+
+
+def test_lost_and_damaged_shards_are_played_again(tmp_path, played):
+    whole = ps.study(DESIGN, tmp_path)
+    _, lost, cut, scratched, *_ = sorted((tmp_path / "shards").iterdir())
+    lost.unlink()
+    cut.write_bytes(cut.read_bytes()[:100])
+    scratched.write_bytes(b"PAR1" + bytes(200) + scratched.read_bytes()[204:])
+    with pytest.raises(ps.InputError, match="was damaged; run the same command"):
+        ps.study(DESIGN, tmp_path)
+    assert_same(ps.study(DESIGN, tmp_path), whole)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"seed": 2}, "another seed"),
+        ({"game": "gods", "variants": {}}, "another game"),
+        ({"variants": {"short": {"goal": 21}}}, "other setups"),
+        ({"agents": ["uct:sims=2"]}, "other agents"),
+        ({"record": True}, "`record`"),
+    ],
+)
+def test_a_folder_with_another_study_is_left_alone(tmp_path, change, cause):
+    ps.study(DESIGN, tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(ps.InputError, match=f"holds another study.*{cause}"):
+        ps.study(DESIGN | change, tmp_path)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "another version of the rules"),
+        ({"pack": lambda setup: tests.toy.Table(goal=setup.goal + 9)}, "play differently"),
+    ],
+)
+def test_a_folder_with_other_rules_is_refused(tmp_path, monkeypatch, change, cause):
+    ps.study(DESIGN, tmp_path)
+    monkeypatch.setattr(tests.toy, "RULES", dataclasses.replace(tests.toy.RULES, **change))
+    with pytest.raises(ps.InputError, match=cause):
+        ps.study(DESIGN, tmp_path)
+
+
+def test_a_folder_is_refused_once_an_agent_has_been_edited(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    source = tmp_path / "edited_agent.py"
+    source.write_text("def act(state, rng):\n    return state.legal_actions()[-1]\n")
+    design = DESIGN | {"games": 2, "agents": ["edited_agent.act"]}
+    ps.study(design, tmp_path / "out")
+    source.write_text("def act(state, rng):\n    return state.legal_actions()[0]\n")
+    with pytest.raises(ps.InputError, match="another version of an agent"):
+        ps.study(design, tmp_path / "out")
+
+
+def test_files_that_could_be_overwritten_keep_a_study_out(tmp_path):
+    (tmp_path / "summary.csv").write_text("mine")
+    with pytest.raises(ps.InputError, match=r"summary\.csv, which is no part"):
+        ps.study(DESIGN, tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["summary.csv"]
+
+
+def test_a_folder_of_a_later_format_is_refused(tmp_path):
+    (tmp_path / "study.json").write_text(json.dumps({"format": 2}))
+    with pytest.raises(ps.InputError, match="upgrade"):
+        ps.study(DESIGN, tmp_path)
+
+
+def test_one_run_writes_a_folder_at_a_time(tmp_path):
+    with folder.locked(tmp_path), pytest.raises(ps.InputError, match="another run is writing"):
+        ps.study(DESIGN, tmp_path)
+    assert len(ps.study(DESIGN, tmp_path)) == 60 * 10
+
+
+def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
+    monkeypatch.setattr(shards, "MAX_SHARD_GAMES", 2000)
+    peaks = []
+    for games in (10, 6000, 48_000):
+        plan = plan_of({"game": "pig", "games": games, "agents": "random", "setup": {"goal": 5}})
+        tracemalloc.start()
+        run_in_folder(plan, tmp_path / str(games), 1)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 2 * peaks[1]
+
+
+def test_the_command_writes_results_and_a_report(tmp_path, capsys):
+    (file := tmp_path / "a.toml").write_text('game = "pig"\ngames = 50\nagents = ["random"]')
+    assert main(["study", str(file), "--out", str(tmp_path)]) == 0
+    summary, rates = pd.read_csv(tmp_path / "summary.csv"), ps.load_results(tmp_path)
+    assert summary["win_rate"].tolist() == pytest.approx(rates.groupby("seat")["win"].mean())
+    assert f"{summary['low'][0]:.1%} to {summary['high'][0]:.1%}" in capsys.readouterr().out
+    page = (tmp_path / "report.html").read_text()
+    (tmp_path / "report.html").unlink()
+    assert main(["report", str(tmp_path)]) == 0
+    assert (tmp_path / "report.html").read_text() == page
