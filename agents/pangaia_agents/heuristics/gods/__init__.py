@@ -6,4 +6,9 @@ from pangaia_agents.heuristics.gods.rating import rate
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.games.gods import RULES
 
-HEURISTIC = Heuristic(rules=RULES, weights=Weights, rate=rate, evaluate=evaluate)
+# Walls and gates pay off some rounds later, where the evaluation alone does not see it.
+SEARCH = {"rounds": 3, "playout": 200}
+
+HEURISTIC = Heuristic(
+    rules=RULES, weights=Weights, rate=rate, evaluate=evaluate, search=lambda setup: SEARCH
+)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from pangaia_agents.heuristics.gods.cards import face_value, hunger
-from pangaia_agents.heuristics.gods.routes import Survey, prospect, survey
+from pangaia_agents.heuristics.gods.routes import Survey, access, is_shut_out, prospect, survey
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.bits import count
 from pangaia_sim.core.jit import inline_kernel, kernel
@@ -15,7 +15,7 @@ from pangaia_sim.games.gods.board import DISTANCE, LAYER, TOP, WORDS
 from pangaia_sim.games.gods.scoring import score
 from pangaia_sim.games.gods.state import FREE, NO_CARD, Position, Table
 
-LEAST_DOUBT = 1e-3
+LEAST_DOUBT = 0.05  # With no move left, a card may still be played.
 
 
 @inline_kernel
@@ -51,8 +51,11 @@ def _forecast(s: Position, t: Table, w: Weights, view: Survey, seat: int) -> flo
     total += (w.value_top_room if pawn == TOP else w.value_room) * min(room, left)
     total += w.value_height * LAYER[pawn] * left + w.value_top * (pawn == TOP) * left
     total -= w.value_hunger * hunger(s, t, view, seat, s.population[seat])
+    total += w.value_gate * access(view, seat, pawn) * left
     if s.spaces[TOP] == FREE:
         total -= w.value_race * min(DISTANCE[TOP, pawn], left)
+    elif pawn != TOP and is_shut_out(view, seat):
+        total -= w.value_shut * left
     elif pawn != TOP:
         total -= w.value_distance * min(DISTANCE[TOP, pawn], left)
         total += w.value_odds * (view.odds[seat] - 0.5) * left
@@ -65,12 +68,12 @@ def _forecast(s: Position, t: Table, w: Weights, view: Survey, seat: int) -> flo
 def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
     view = local(Survey)
     survey(s, t, w, view)
-    view.top = 0  # It has a weight of its own here.
+    view.top = view.gate = 0  # They have weights of their own here.
     left, best = 0.0, -math.inf
     for seat in range(s.players):
         values[seat] = _forecast(s, t, w, view, seat)
         left, best = left + view.left[seat] / s.players, max(best, values[seat])
-    doubt = max(w.value_doubt + w.value_luck * left**w.value_growth, LEAST_DOUBT)
+    doubt = max(w.value_luck * left**w.value_growth, LEAST_DOUBT)
     total = 0.0
     for seat in range(s.players):
         values[seat] = math.exp((values[seat] - best) / doubt)

@@ -7,6 +7,7 @@ from pangaia_agents.heuristics.gods.routes import (
     DOWNHILL,
     Survey,
     odds_of,
+    owns_gate,
     prospect,
 )
 from pangaia_agents.heuristics.gods.weights import Weights
@@ -17,7 +18,7 @@ from pangaia_sim.games.gods.battles import fallback
 from pangaia_sim.games.gods.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, TOP, WORDS
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
 
-IN_THE_WAY = 2  # A space further from a pawn than this is taken not to matter to it.
+IN_THE_WAY = 2  # A space further from a pawn than this matters to it only if it is a gate.
 UNKNOWN = -1e9  # In `now`, which remembers each seat's prospect once it has been needed.
 
 
@@ -42,7 +43,8 @@ def prospect_if(s: Position, view: Survey, seat: int, space: int, content: int, 
 @inline_kernel
 def loss(s: Position, view: Survey, now: Array, seat: int, space: int, content: int) -> float:
     """What a seat below the top would lose if a free space were filled."""
-    if s.pawn[seat] == TOP or DISTANCE[s.pawn[seat], space] > IN_THE_WAY:
+    matters = DISTANCE[s.pawn[seat], space] <= IN_THE_WAY or DISTANCE[TOP, space] == 1
+    if s.pawn[seat] == TOP or not matters:
         return 0.0
     before = standing(s, view, now, seat)
     return before - prospect_if(s, view, seat, space, content, view.left[seat])
@@ -90,6 +92,15 @@ def break_value(s: Position, t: Table, view: Survey, direction: int) -> float:
 
 
 @inline_kernel
+def _reserves(s: Position, view: Survey, space: int) -> bool:
+    """Whether a wall keeps a gate for a seat that has moved next to it, and has no other."""
+    pawn = s.pawn[s.player]
+    if s.moves > 0 or s.spaces[TOP] == FREE or pawn == TOP or owns_gate(view, s.player):
+        return False
+    return DISTANCE[TOP, space] == 1 and DISTANCE[pawn, space] == 1
+
+
+@inline_kernel
 def wall_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, space: int) -> float:
     value = w.blocking * harm(s, view, now, space, WALLED) - t.wall_cost * t.resource_points
     value += w.early_wall * view.claim * (s.moves > 0)
@@ -97,6 +108,8 @@ def wall_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, spac
         pawn = s.pawn[rival]
         if rival != s.player and DISTANCE[pawn, space] == 1 and LAYER[space] >= LAYER[pawn]:
             value += w.crowding * view.claim * (view.left[rival] > 0)
+    if _reserves(s, view, space):
+        return value + w.reserve * view.gate * view.left[s.player] - view.claim
     if value > -view.claim / 10:  # Otherwise it is out of the question, whatever else it costs.
         value -= w.hemming * loss(s, view, now, s.player, space, WALLED)
     return value

@@ -22,6 +22,7 @@ from pangaia_sim.games.gods.board import (
     SPACES,
     TOP,
     WORDS,
+    neighbours,
 )
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import EDGE, FREE, WALLED, Position, Table
@@ -30,6 +31,7 @@ HORIZON = 3  # Moves in a route. None so short can claim a space twice, unless i
 IMPOSSIBLE = -1e9
 DOWNHILL = LAYERS
 NO_DIRECTION = -1
+GATES = tuple(neighbours(TOP))  # A seat whose rivals own all four can never challenge.
 
 _beyond = np.append(LAYER, -1)[NEIGHBOUR]
 # CLIMB[space, direction]: the layer that a pawn would claim on, or DOWNHILL if it may not.
@@ -46,6 +48,9 @@ class Survey(Record):
     claim: float = field(np.float64)  # The unit of the weights.
     patience: float = field(np.float64)
     top: float = field(np.float64)  # Points for holding the top, for each move left.
+    gate: float = field(np.float64)  # The same for owning a gate.
+    near_gate: float = field(np.float64)
+    far_gate: float = field(np.float64)
     pull: Array = field(np.float64, SEATS)  # Points for a step towards the top.
     toll: Array = field(np.float64, SEATS, EDGE + 1)  # Added to a seat's claim, by what is there.
     reign: Array = field(np.float64, SEATS, HORIZON + 1)  # So many claims of a seat as the holder.
@@ -68,6 +73,34 @@ def odds_of(t: Table, lead: int) -> float:
     return wins / (wins + losses)
 
 
+@inline_kernel
+def is_shut_out(view: Survey, seat: int) -> bool:
+    shut = True
+    for gate in GATES:
+        shut &= (view.spaces[gate] < SEATS) & (view.spaces[gate] != seat)
+    return shut
+
+
+@inline_kernel
+def owns_gate(view: Survey, seat: int) -> bool:
+    owns = False
+    for gate in GATES:
+        owns |= view.spaces[gate] == seat
+    return owns
+
+
+@inline_kernel
+def access(view: Survey, seat: int, space: int) -> float:
+    """How sure a seat with its pawn on a space is of a gate, from 0 to 1."""
+    if space == TOP or owns_gate(view, seat):
+        return 1.0
+    total = 0.0
+    for gate in GATES:
+        share = view.near_gate if DISTANCE[gate, space] == 1 else view.far_gate
+        total += share * (view.spaces[gate] >= SEATS)
+    return min(total, 1.0)
+
+
 @kernel
 def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
     copy_bytes(view.spaces, s.spaces, SPACES + 1)
@@ -82,6 +115,7 @@ def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
     view.worth[DOWNHILL] = IMPOSSIBLE
     view.claim = max(total / LAYERS, 1.0)
     view.patience, view.top = min(max(w.patience, 0.0), 1.0), w.top * view.claim
+    view.gate, view.near_gate, view.far_gate = w.gate * view.claim, w.near_gate, w.far_gate
     holder = s.spaces[TOP]
     for seat in range(s.players):
         view.left[seat] = t.turns - s.round + (seat > s.player) + s.moves * (seat == s.player)
@@ -92,6 +126,7 @@ def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
         view.odds[seat] = 1 if holder == FREE else odds_of(t, s.war_cry[seat] - s.war_cry[holder])
         spare = view.left[seat] - DISTANCE[TOP, s.pawn[seat]]
         urge = w.race if holder == FREE else 2 * view.odds[seat] * w.climb
+        urge *= seat == holder or not is_shut_out(view, seat)
         view.pull[seat] = urge * view.claim * min(max(spare, 0) / max(w.fade, 1.0), 1.0)
         view.toll[seat, WALLED] = _wall_toll(s, t, w, view, seat)
         _plan_reign(s, view, seat)
@@ -203,8 +238,9 @@ def prospect(view: Survey, seat: int, space: int, left: int) -> float:
     """What a pawn on a space can expect from its next moves, of which `left` remain."""
     if space == TOP:
         near = view.reign[seat, min(left, HORIZON)] + _pull_over(view, seat, HORIZON)
-        return near + view.top * left
+        return near + (view.top + view.gate) * left
     best = _best_route(view, seat, space, NO_DIRECTION, left)
     if best <= 0:
         best = _far_claim(view, seat, space, left)
+    best += view.gate * left * access(view, seat, space)
     return best - view.pull[seat] * DISTANCE[TOP, space]
