@@ -1,0 +1,1 @@
+"""One whole game for each setup, as text. `python -m tests.golden` writes them again."""
