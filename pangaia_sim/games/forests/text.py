@@ -15,6 +15,7 @@ from pangaia_sim.games.forests.names import (
     SPACE_NAMES,
     TILE_NAMES,
     TITLES,
+    TREES,
     Ending,
 )
 from pangaia_sim.games.forests.words import ENDS, TASKS, blessing_name, card_title, titled
@@ -28,6 +29,8 @@ def text(state: State, seat: int | None) -> str:
     lines = [_headline(state, data), "", *_map(state), _legend(state), ""]
     row = ", ".join(f"{i}: {card_title(c)}" for i, c in enumerate(data["open_rituals"], 1) if c)
     lines.append(f"Rituals: {row or 'none open'}; {data['deck']} in the deck")
+    slots = (f"{x.cost}/{x.plants}/{x.life}/{x.locks or '-'}" for x in state.game.setup.slots)
+    lines.append(f"Slots (cost/plants/Life/lock): {' '.join(slots)}")
     if data["achievements"]:
         lines.append(f"Achievements: {', '.join(map(titled, data['achievements']))}")
     if state.table.blessings:
@@ -94,10 +97,12 @@ def _slots(filled: list[int]) -> str:
 
 def _board(state: State, seat: int, board: dict[str, Any], own: bool) -> list[str]:
     resources = ", ".join(f"{n} {element}" for element, n in board["resources"].items())
+    trees = TREES - (state.position.trees[seat] | state.position.captive).bit_count()
     lines = [
-        f"Seat {seat} ({_letter(state, seat)}): {board['life']} Life; {resources}; "
-        f"Treetops in slots {_slots(board['treetops'])}; "
-        f"Seeds in supply: {state.position.supply[seat]}; Rituals played: {len(board['rituals'])}"
+        f"Seat {seat} ({_letter(state, seat)}): score {state.scores()[seat]}; "
+        f"{board['life']} Life; {resources}",
+        f"  Treetops in slots {_slots(board['treetops'])}; in supply: Trees {trees}, "
+        f"Seeds {state.position.supply[seat]}; Rituals played: {len(board['rituals'])}",
     ]
     if board["secret"]:
         card = card_title(board["secret"]) if own or board["secret_known"] else "hidden"

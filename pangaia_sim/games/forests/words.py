@@ -26,7 +26,6 @@ from pangaia_sim.games.forests.names import (
     Ending,
     Phase,
 )
-from pangaia_sim.games.forests.state import Position
 
 TASKS = {
     "grow": "grow Seeds",
@@ -80,6 +79,14 @@ _TREE = {
 }
 _ANCHOR = ("begin the Trail on {}", "centre the Star on {}", "make the Tree on {} the Peak")
 _BLESSING_NAMES = ("Grow a Seed", "Grow a Treetop", "Decay a Tree")
+_EFFECTS = {
+    "grow_seed": "any Seed grows",
+    "grow_treetop": "a Treetop for 2 less",
+    "decay_tree": "an own Tree makes way for 3 Seeds",
+    "plant_seeds": "2 Seeds on any one space",
+    "gain_elements": "any 2 Resources",
+    "gain_life": "1 Life",
+}
 _WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
 
 
@@ -105,7 +112,9 @@ def describe(state: State, action: int) -> str:
     verb, _, noun = ACTIONS[action].partition(" ")
     match verb:
         case "plant":
-            return f"plant a Seed on {noun}"
+            return f"plant a Seed on {noun} ({ELEMENTS[t.element[action // 3]].title()})"
+        case "spirit" if s.phase == Phase.START_LAKE:
+            return f"place the Spirit on Lake {noun}"
         case "spirit":
             stays = action in members(s.spirits[seat])
             return f"{'keep the Spirit on' if stays else 'move the Spirit to'} Lake {noun} to plant"
@@ -138,7 +147,7 @@ def describe(state: State, action: int) -> str:
             card = s.secret[seat] if secret else s.open[action - Act.RITUAL]
             return f"pray with the {'secret' if secret else 'open'} {card_title(CARDS[card])}"
         case "slot":
-            return _slot(s, t.cost[action - Act.SLOT], noun)
+            return _slot(state, action - Act.SLOT)
         case "take" if s.phase == Phase.REWARD:
             return "draw a Blessing for the first Ritual"
         case "take" if noun == "deck":
@@ -151,7 +160,7 @@ def describe(state: State, action: int) -> str:
         case "gain":
             return f"take 1 {noun.title()}"
         case "keep" | "play":
-            return f"{verb} the Blessing {blessing_name(noun)}"
+            return f"{verb} the Blessing {blessing_name(noun)} ({_effect(noun)})"
         case "buy":
             return f"buy a Blessing for 2 {noun.title()}"
     return f"trade 3 {noun.title()} for 1 Life"
@@ -170,13 +179,26 @@ def _paying(state: State, action: int) -> str:
     return f", paying {price} Life" if price else ""
 
 
-def _slot(s: Position, cost: int, number: str) -> str:
-    if s.phase == Phase.RETURN:
-        return f"return a Treetop to slot {number}"
+def _effect(blessing: str) -> str:
+    element = blessing.removeprefix("lord_").title()
+    return _EFFECTS.get(blessing, f"1 {element} for each own Tree on {element}")
+
+
+def _slot(state: State, slot: int) -> str:
+    s, shown = state.position, state.game.setup.slots[slot]
     if s.phase == Phase.BIND:
-        return f"bind a Corrupted Treetop in slot {number}, at a cost of {cost}"
-    price = max(cost - DISCOUNT, 0) if s.phase == Phase.BLESSED_SLOT else cost
-    return f"grow the Treetop of slot {number}, at a cost of {price}"
+        blessings = shown.life * state.game.setup.blessings
+        terms = f"cost {shown.cost}" + (f", Blessings {blessings}" if blessings else "")
+        return f"bind a Corrupted Treetop in slot {slot + 1} ({terms})"
+    cost = max(shown.cost - DISCOUNT, 0) if s.phase == Phase.BLESSED_SLOT else shown.cost
+    terms = f"cost {cost}" + (f", plants {shown.plants}" if shown.plants else "")
+    terms += f", {shown.life} Life if empty at the end" if shown.life else ""
+    if s.phase == Phase.RETURN:
+        return f"return a Treetop to slot {slot + 1} ({terms})"
+    for lock, slots in enumerate(state.table.lock):
+        if slots & s.treetops[s.player] == 1 << slot and lock not in members(s.unlocked[s.player]):
+            terms += f", unlocks Seed {LOCKS[lock]}"
+    return f"grow the Treetop of slot {slot + 1} ({terms})"
 
 
 def narrate(state: State, event: Event, seat: int | None) -> str:
