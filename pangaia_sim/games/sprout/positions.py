@@ -222,7 +222,8 @@ def read(state: State, data: dict[str, Any]) -> None:
 def _read_challenge(s: Position, given: Challenge) -> None:
     s.kind, s.bout, s.target = KINDS.index(given.kind), given.round, given.target or 0
     cards = 2 if s.kind == Kind.COMPLEX else 1
-    require(len(given.cards) == cards, f"the {given.kind} challenge must have {cards} of cards")
+    needed = "two cards" if cards == 2 else "one card"
+    require(len(given.cards) == cards, f"the {given.kind} challenge must have {needed}")
     aimed = s.phase in AIMED
     require(aimed == (given.target is not None), "just control, keep and magic have a target")
     require(s.target < cards, "the target is a card that the challenge does not have")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from pangaia_agents.heuristics import Heuristic
+from pangaia_agents.heuristics.sprout.forecast import evaluate
 from pangaia_agents.heuristics.sprout.lineage import rate_evolving, rate_making, rate_returns
 from pangaia_agents.heuristics.sprout.tactics import rate_turn
-from pangaia_agents.heuristics.sprout.weights import Weights
+from pangaia_agents.heuristics.sprout.weights import SOLO, Weights
 from pangaia_sim.core.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.sprout import RULES
@@ -24,10 +25,11 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
         rate_turn(s, t, w, ratings)
 
 
-@kernel
-def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
-    for seat in range(s.players):
-        values[seat] = (s.won + 1) / (s.round + 2)
-
-
-HEURISTIC = Heuristic(RULES, Weights, rate, evaluate)
+HEURISTIC = Heuristic(
+    RULES,
+    Weights,
+    rate,
+    evaluate,
+    search=lambda setup: {"rerate": 1, "turns": 0, "rounds": 1},
+    adjust=lambda setup: SOLO if setup.players == 1 else {},
+)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_agents.heuristics.sprout.odds import Force, chance_against, share, worth
+from pangaia_agents.heuristics.sprout.odds import chance_against, share, worth
 from pangaia_agents.heuristics.sprout.weights import Weights
 from pangaia_sim.core.bits import bit, count, has
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.engine import is_legal
 from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.core.memory import local
-from pangaia_sim.core.records import Array, field
+from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.cards import KING, MAX_STAT, SUITS, Suit, card_of, suit_of, value_of
 from pangaia_sim.games.sprout.challenges import returned_by
 from pangaia_sim.games.sprout.lives import first_piles, up_to
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,
     ROUNDS,
+    UNPICKED,
     Action,
     Phase,
     Position,
@@ -29,7 +30,7 @@ STAYS_MISSING = 0.75  # The chance that one challenge leaves a given suit unachi
 LONGEST_LIFE = 6  # In challenges; later ones do little for the risk of perishing.
 
 
-class Party(Force):
+class Party(Record):
     piles: Array = field(np.int64, MAX_SEATS)  # As they might be.
     chances: Array = field(np.float64, SUITS)
 
@@ -55,19 +56,19 @@ def appetite(s: Position, w: Weights, seat: int, suit: int) -> float:
     for other in range(s.players):
         others += s.stats[other, suit]
     covered = w.cover * others / max(s.players - 1, 1)
-    return lead(w, s.role[seat], suit) - heir_stat(s, seat, suit) - covered
+    return lead(w, s.role[seat], suit) - s.stats[seat, suit] - covered
 
 
 @kernel
 def rate_making(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     if s.phase == Phase.CLASS:
-        likings = (w.warrior, w.rascal, w.book, w.sage)
-        for role in range(len(likings)):
-            ratings[Action.CLASS + role] = likings[role]
-            for seat in range(s.players):
-                ratings[Action.CLASS + role] -= w.variety * (s.role[seat] == role)
-        if t.book_uses == 0:
-            ratings[Action.CLASS + Role.BOOK] = min(likings) - w.variety * s.players - 1
+        ratings[Action.CLASS + Role.WARRIOR] = w.warrior
+        ratings[Action.CLASS + Role.RASCAL] = w.rascal
+        ratings[Action.CLASS + Role.BOOK] = w.book + w.book_use * t.book_uses
+        ratings[Action.CLASS + Role.SAGE] = w.sage
+        for seat in range(s.players):
+            if s.role[seat] != UNPICKED:
+                ratings[Action.CLASS + s.role[seat]] -= w.variety
     elif s.phase == Phase.MAIN:
         for suit in range(SUITS):
             ratings[Action.MAIN + suit] = lead(w, s.role[s.player], suit)
@@ -84,8 +85,7 @@ def rate_returns(s: Position, w: Weights, ratings: Array) -> None:
             owner, card = returned_by(s, action)
             left = heir_stat(s, owner, suit_of(card)) - 1
             peril = w.return_peril / (1 << min(max(left, 0), MAX_STAT)) * (1 + (left < 1))
-            need = w.return_need * appetite(s, w, owner, suit_of(card))
-            ratings[action] = -need - peril - w.return_rank * value_of(card)
+            ratings[action] = -peril - w.return_rank * value_of(card)
 
 
 @inline_kernel
@@ -153,7 +153,7 @@ def readiness(party: Party, s: Position, t: Table, w: Weights) -> float:
     """The chance to win the next challenge. `party.chances` gets it by suit."""
     chance = 0.0
     for suit in range(SUITS):
-        party.chances[suit] = chance_against(party, s, t, party.piles, suit, w)
+        party.chances[suit] = chance_against(s, t, w, party.piles, suit)
         chance += party.chances[suit] / SUITS
     return chance
 
@@ -167,6 +167,12 @@ def hope(party: Party, s: Position, seat: int) -> float:
     return suits
 
 
+@inline_kernel
+def spare_losses(s: Position, t: Table) -> int:
+    """How many of the challenges after this one the party can lose, if it wins no more now."""
+    return s.won + t.challenges - s.round - t.wins_needed
+
+
 @kernel
 def rate_evolving(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     seat, party = s.player, local(Party)
@@ -178,21 +184,12 @@ def rate_evolving(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     gain = readiness(party, s, t, w) - before
     worn = 1 - worth(s.piles[seat]) / worth(first_piles(s, seat))
     missing, to_come = missing_suits(s, seat), t.challenges - s.round
-    heritage = 0
-    for suit in range(SUITS):
-        heritage += s.memory[seat, suit]
     later = min(to_come, ROUNDS)
     risk = risk_of_evolving(s, seat, 0) - risk_of_evolving(s, seat, later)
     risk += risk_for_heir(s, seat, to_come)
     if to_come > later:
         risk -= risk_for_heir(s, seat, to_come - later)
-    penalty = (w.penalty * missing + w.hope * winnable) * to_come / (to_come + abs(w.horizon))
-    ratings[Action.LIVE_ON] = penalty + w.peril * risk
-    ratings[Action.EVOLVE] = (
-        w.evolve
-        + w.complete * (missing == 0)
-        + w.readiness * gain
-        + w.worn * worn
-        + w.heritage * heritage
-        + w.closing * (to_come < LONGEST_LIFE) * (LONGEST_LIFE - to_come) / LONGEST_LIFE
-    )
+    penalty = w.penalty * missing + w.hope * winnable
+    comfort = min(max(spare_losses(s, t) / to_come, 0.0), 1.0)
+    ratings[Action.LIVE_ON] = penalty + w.peril * (1 + w.comfort * comfort) * risk
+    ratings[Action.EVOLVE] = w.evolve + w.readiness * gain + w.worn * worn

@@ -9,7 +9,7 @@ import numpy as np
 from pangaia_agents.heuristics.sprout.weights import Weights
 from pangaia_sim.core.bits import bit, bitset, count, has, highest
 from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import clear
+from pangaia_sim.core.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.cards import (
     ACE,
@@ -230,15 +230,15 @@ def chance_to_fell_both(force: Force, w: Weights, first: int, second: int) -> fl
     for part in range(shares + 1):
         here = min(force.magic * part / max(shares, 1), force.magic_for[0])
         there = min(force.magic - here, force.magic_for[1])
-        one = max(turns_to_fell(force, 0, first - here * w.magic_trust), w.least_turns)
-        other = max(turns_to_fell(force, 1, second - there * w.magic_trust), w.least_turns)
+        one = turns_to_fell(force, 0, max(first - here * w.magic_trust, 0.0))
+        other = turns_to_fell(force, 1, max(second - there * w.magic_trust, 0.0))
         effort = one + other + 3 * (max(one - force.draws[0], 0) + max(other - force.draws[1], 0))
         if effort < least:
             least, needed, for_first, for_second = effort, one + other, here, there
     draws = max(force.draws[0] + force.draws[1], 1)
     per_turn = (force.points[0] + force.points[1]) / draws
     variance = (force.variance[0] + force.variance[1]) * force.turns / draws + force.magic_variance
-    margin = (force.turns - needed - w.split_loss) * max(per_turn, 1.0)
+    margin = (force.turns - needed) * max(per_turn, 1.0)
     too_slow = chance_to_reach(-margin, variance + w.doubt) * force.unlucky[0] * force.unlucky[1]
     each = chance_to_fell(force, w, 0, 1.0 * first, for_first)
     each *= chance_to_fell(force, w, 1, 1.0 * second, for_second)
@@ -255,11 +255,9 @@ def chance_to_win(force: Force, w: Weights, first: int, second: int) -> float:
 
 
 @kernel
-def chance_against(
-    force: Force, s: Position, t: Table, party: Array, suit: int, w: Weights
-) -> float:
+def chance_against(s: Position, t: Table, w: Weights, party: Array, suit: int) -> float:
     """The chance that a party with these piles fells the next host's typical card of a suit."""
-    deck = s.resources[seat_after(s, s.host, 1)]
+    force, deck = local(Force), s.resources[seat_after(s, s.host, 1)]
     reset(force)
     for seat in range(s.players):
         draws = add_draws(force, 0, suit, s, t, seat, party[seat], ROUNDS, True)

@@ -59,6 +59,7 @@ class Turn(Force):
     needs: Array = field(np.int64, 2)  # By target.
     piles: int = field(np.int64)
     stake: float = field(np.float64)  # The worth of winning.
+    premium: float = field(np.float64)  # The added cost of a point of Magic.
     thrift: float = field(np.float64)  # Turns a cost into its share of a challenge.
 
 
@@ -66,6 +67,7 @@ class Turn(Force):
 def size_up(turn: Turn, s: Position, t: Table, w: Weights) -> None:
     muster_others(turn, s, t)
     turn.needs[0], turn.needs[1], turn.piles = lacking(s, t, 0), lacking(s, t, 1), s.piles[s.player]
+    turn.premium = w.sage_pip_cost * (s.role[s.player] == Role.SAGE)
     achieved, suits = s.achieved[s.player], challenge_suits(s)
     turn.stake = 1 + w.new_suit * count(suits & ~achieved)
     turn.thrift = PERCENT * w.last_life if count(suits | achieved) == SUITS else PERCENT
@@ -98,7 +100,8 @@ def cost_of(turn: Turn, w: Weights, card: int, piles: int) -> float:
     """What later challenges lose by a card's leaving its pile, which `piles` no longer has."""
     scarce = w.scarce_cost + w.ace_cost * (rank_of(card) == ACE)
     size = count(of_suit(piles, suit_of(card))) + 1
-    return turn.thrift * (w.pip_cost * value_of(card) + scarce / size)
+    pip = w.pip_cost + turn.premium * (suit_of(card) == Suit.MAGIC)
+    return turn.thrift * (pip * value_of(card) + scarce / size)
 
 
 @inline_kernel
