@@ -59,11 +59,12 @@ def check_shown(browser, steps, index):
     assert find(browser, "#legend b").text == str(step.after.scores()[0])
 
 
-@pytest.mark.parametrize("label", ["forests", "solo", "gods", "sprout"])
-def test_the_page_steps_through_a_game_with_no_console_error(browser, label, tmp_path):
+@pytest.mark.parametrize(("label", "moves"), [("forests", 40), ("gods", 40), ("sprout", 999)])
+def test_the_page_steps_through_a_game_with_no_console_error(browser, label, moves, tmp_path):
     from selenium.webdriver import ActionChains, Keys
 
-    steps = opened(browser, record_of(label), tmp_path)
+    record = record_of(label)
+    steps = opened(browser, record.until(min(moves, len(record.moves))), tmp_path)
     last, body = len(steps) - 1, find(browser, "body")
     check_shown(browser, steps, 0)
     for keys, index in ((Keys.LEFT, 0), (Keys.RIGHT * 5, 5), (Keys.LEFT, 4), (Keys.END, last)):

@@ -54,9 +54,9 @@ def _mountain(p: Picture) -> None:
             p.line([(x + step, y + 2), (x + step, y + side - 2)], blend(ground, INK, 0.16))
             p.line([(x + 2, y + step), (x + side - 2, y + step)], blend(ground, INK, 0.16))
     for index, letter in enumerate(COLUMNS):
-        x, y = _centre(index * (SIDE + 1))
-        p.text(x, UPPER - 15, letter, 15, MUTED, "bold", "middle")
-        p.text(LEFT - 17, y, index + 1, 15, MUTED, "bold", "middle")
+        across, down = _centre(index * (SIDE + 1))
+        p.text(across, UPPER - 15, letter, 15, MUTED, "bold", "middle")
+        p.text(LEFT - 17, down, index + 1, 15, MUTED, "bold", "middle")
 
 
 def _pieces(p: Picture, data: dict[str, Any]) -> None:
@@ -118,7 +118,7 @@ def _stocks(p: Picture, area: Area, data: dict[str, Any], seat: int) -> None:
     one = data["seats"][seat]
     stocks = {
         "territory": "".join(data["board"]).count(str(seat)),
-        "resources": one["resources"],
+        "resource" + "s" * (one["resources"] != 1): one["resources"],
         "population": one["population"],
         "in hand": len(one["hand"]),
     }

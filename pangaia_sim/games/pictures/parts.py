@@ -80,8 +80,8 @@ def banner(state: State, stage: str, seat: int | None) -> Picture:
     p.box(0, 0, WIDTH, BANNER, FOREST, radius=0)
     middle, faint = BANNER / 2, blend(PAPER, FOREST, 0.2)
     x = MARGIN + 4 + p.text(MARGIN + 4, middle, state.game.rules.title, 20, WHITE, "bold")
-    right = WIDTH - MARGIN - 4
-    right -= p.text(right, middle, standing(state), 16, WHITE, "bold", "end")
+    edge = WIDTH - MARGIN - 4
+    right = edge - p.text(edge, middle, standing(state), 16, WHITE, "bold", "end")
     view = "" if seat is None or state.game.players == 1 else f" · as seat {seat} sees it"
     p.text(x + 20, middle + 1, stage + view, 14, faint, room=right - x - 40)
     return p

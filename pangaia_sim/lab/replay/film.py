@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -17,13 +18,14 @@ MAX_FRAMES = 300  # Pillow holds them all in memory.
 SCALE = 0.8
 CAPTION = 80
 MILLISECONDS, LAST_MILLISECONDS = 700, 4000
+EXACT = 48
 SAMPLES = 6  # Frames from which the one palette is made.
 
 
 def gif(steps: Sequence[Step], seat: int | None) -> bytes:
     runs = scenes(steps, MAX_FRAMES)
     sampled = np.unique(np.linspace(0, len(runs) - 1, SAMPLES).astype(int))
-    palette = _palette([_frame(runs[index], seat) for index in sampled])
+    palette = palette_of([_frame(runs[index], seat) for index in sampled])
     # With one palette and no dithering, a frame stores only the pixels that changed.
     frames = (_frame(run, seat).quantize(palette=palette, dither=Image.Dither.NONE) for run in runs)
     buffer = io.BytesIO()
@@ -35,9 +37,14 @@ def gif(steps: Sequence[Step], seat: int | None) -> bytes:
     return buffer.getvalue()
 
 
-def _palette(frames: list[Image.Image]) -> Image.Image:
+def palette_of(frames: list[Image.Image]) -> Image.Image:
+    """The commonest colours as they are, and a spread of the rest; one entry stays free."""
     sheet = Image.fromarray(np.vstack([np.asarray(frame)[::2, ::2] for frame in frames]))
-    return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    counted: Any = sheet.getcolors(sheet.width * sheet.height)
+    exact = [part for _, colour in sorted(counted, reverse=True)[:EXACT] for part in colour]
+    spread = sheet.quantize(255 - EXACT, Image.Quantize.MAXCOVERAGE)
+    spread.putpalette(exact + (spread.getpalette() or []))
+    return spread
 
 
 def _frame(run: Sequence[Step], seat: int | None) -> Image.Image:

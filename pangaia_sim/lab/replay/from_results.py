@@ -108,8 +108,8 @@ def built_in(spec: str, options: Mapping[str, Any] | None = None) -> Agent:
 def _played_again(game: Game, deal: int, seated: list[Agent]) -> list[Any]:
     agents = list(dict.fromkeys(seated))
     seating = np.array([[agents.index(one) for one in seated]])
-    (moves,) = arena.play(game, agents, np.array([deal]), seating, record=True).moves or ()
-    return moves.tolist()
+    played = arena.play(game, agents, np.array([deal]), seating, record=True)
+    return np.concatenate(played.moves or []).tolist()
 
 
 def _compare(record: GameRecord, rows: Any, subject: str, advice: str) -> None:
