@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _lock = threading.RLock()
 _announced: set[str] = set()
 compiled: list[str] = []  # The entries that this process had to compile.
+loaded: dict[str, int] = {}  # The address of each one in use, by its name in the cache.
 
 
 def kernel(function: F) -> F:
@@ -62,7 +63,7 @@ class Entry:
                 code = compiler.build(self.function, self.annotations, symbol)
                 compiled.append(self.function.__name__)
                 cache.save(symbol, code)
-            return compiler.link(code, symbol)
+            return loaded.setdefault(symbol, compiler.link(code, symbol))
 
     @functools.cached_property
     def raw(self) -> Callable[..., int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
@@ -19,6 +19,7 @@ from pydantic import (
 from pangaia_sim.core.errors import InputError, SetupError, lookup, shown, tidy, whole
 
 M = TypeVar("M", bound="Model")
+MAX_PARTS = 8  # Of a dotted key.
 MAX_ITEMS = 1000  # In any list of a setup.
 
 
@@ -84,6 +85,7 @@ def validate(model: type[M], data: Any, subject: str, error: type[InputError]) -
 
 def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
     """Build a setup from keys, of which a dotted one, like `slots.1.cost`, changes one part."""
+    keys = dict(pair for key, value in keys.items() for pair in _opened(key, value, False))
     dotted = {k: v for k, v in keys.items() if isinstance(k, str) and "." in k}
     plain = {k: v for k, v in keys.items() if k not in dotted}
     if not dotted:
@@ -100,6 +102,16 @@ def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
     return validate(model, plain, subject, SetupError)
 
 
+def _opened(key: Any, value: Any, inside: bool) -> Iterator[tuple[Any, Any]]:
+    """Make dotted keys of a numbered table, which is how TOML reads `slots.1.cost` unquoted."""
+    table = isinstance(value, Mapping) and len(value) > 0 and str(key).count(".") <= MAX_PARTS
+    if table and (inside or all(str(part).isdigit() for part in value)):
+        for part, inner in value.items():
+            yield from _opened(f"{key}.{part}", inner, True)
+    else:
+        yield key, value
+
+
 def _parts_to_change(model: type[Model], plain: dict[str, Any]) -> dict[str, Any]:
     """Spell out every key's value. Keys that only agree after the changes are left as given."""
     try:
@@ -113,7 +125,7 @@ def _parts_to_change(model: type[Model], plain: dict[str, Any]) -> dict[str, Any
 def _changed(old: Any, path: list[str], value: Any, key: str) -> Any:
     if not path:
         return value
-    if len(path) > 8:
+    if len(path) > MAX_PARTS:
         raise InputError(f"the key {shown(key)} has too many parts")
     step, rest = path[0].strip(), path[1:]
     if isinstance(old, list | tuple):

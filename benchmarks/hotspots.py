@@ -1,0 +1,131 @@
+"""Where a game's time goes, and how many instructions a decision takes. It needs Linux.
+
+python -m benchmarks.hotspots time forests --work playouts     (needs perf and nm)
+python -m benchmarks.hotspots instructions forests             (needs valgrind)
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import pangaia_sim as ps
+from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.core import cache, compiler, jit
+from pangaia_sim.lab import bench
+
+app = typer.Typer(add_completion=False, help=__doc__, rich_markup_mode=None)
+MYSELF = [sys.executable, "-m", "benchmarks.hotspots"]
+# valgrind knows no AVX-512, so the counted code is compiled for an older processor.
+OLDER_CPU = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+lzcnt,+popcnt"}
+
+
+class Work(StrEnum):
+    PLAYOUTS = "playouts"
+    MCTS = "mcts"
+    VECTOR = "vector"
+    SIMULATE = "simulate"
+
+
+def keep_kernels_apart() -> None:
+    """Stop LLVM from merging kernels into their callers, so that each keeps a name in a profile."""
+    merge = compiler.KernelLibrary.add_ir_module
+
+    def add(library: Any, module: Any) -> None:
+        for function in module.functions:
+            if function.blocks and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        merge(library, module)
+
+    compiler.KernelLibrary.add_ir_module = add  # type: ignore[method-assign, assignment]
+
+
+def readable(symbol: str) -> str:
+    """Turn a mangled name into `module.kernel`."""
+    parts, rest = [], symbol.removeprefix("_ZN")
+    while length := re.match(r"\d+", rest):
+        end = length.end() + int(length[0])
+        parts, rest = [*parts, rest[length.end() : end]], rest[end:]
+    return ".".join(parts[-2:]).replace("_3clocals_3e.", "") or symbol.rpartition("_")[0]
+
+
+def write_symbols(folder: Path) -> None:
+    """Tell perf what lies at the addresses of compiled code."""
+    lines = []
+    for symbol, address in jit.loaded.items():
+        code: Any = cache.load(symbol)
+        (folder / "code.o").write_bytes(code[0][2][0])
+        listing = subprocess.check_output(["nm", "-S", folder / "code.o"], text=True)
+        found = re.findall(r"^(\w+) (\w+) [tT] (\S+)$", listing, re.MULTILINE)
+        base = address - next(int(offset, 16) for offset, _, name in found if name == symbol)
+        lines += [f"{base + int(at, 16):x} {size} {readable(name)}\n" for at, size, name in found]
+    Path(f"/tmp/perf-{os.getpid()}.map").write_text("".join(lines))
+
+
+@app.command(hidden=True)
+def labour(game: str, work: Work, seconds: float, folder: Path) -> None:
+    from benchmarks import workloads
+
+    keep_kernels_apart()
+    made = ps.make(game)
+    if work in (Work.PLAYOUTS, Work.MCTS):
+        (bench.playouts if work == Work.PLAYOUTS else bench.searches)(made, seconds)
+    else:
+        maker = workloads.vector_stepper if work == Work.VECTOR else workloads.simulator
+        workloads.rate(maker(game), seconds)
+    write_symbols(folder)
+
+
+@app.command()
+def time(game: str, work: Work = Work.PLAYOUTS, rows: int = 12) -> None:
+    """Sample a workload. Its kernels are kept apart, which makes it a little slower."""
+    with tempfile.TemporaryDirectory() as folder:
+        # Code that was compiled this way must stay out of the usual cache.
+        env = os.environ | {"PANGAIA_CACHE_DIR": str((cache.folder() or Path(folder)) / "apart")}
+        data, command = f"{folder}/perf.data", [*MYSELF, "labour", game, work]
+        subprocess.run([*command, "0.01", folder], env=env, check=True)
+        record = ["perf", "record", "-q", "-e", "cpu-clock", "-o", data, "--"]
+        subprocess.run([*record, *command, "2", folder], env=env, check=True)
+        script = ["perf", "script", "-i", data, "-F", "ip,sym,dso"]
+        samples = re.findall(r"\w+ (.*) \((.*)\)", subprocess.check_output(script, text=True))
+    first = next(i for i, (_, home) in enumerate(samples) if home.endswith(".map"))
+    shares = Counter(
+        name if home.endswith(".map") else f"({Path(home).name.split('.')[0].strip('[')})"
+        for name, home in samples[first:]
+    )
+    top = [(name, f"{n / shares.total():.1%}") for name, n in shares.most_common(rows)]
+    print_table(f"{game}, {work}", ["where", "share of the time"], top)
+
+
+@app.command(hidden=True)
+def play(game: str, rollouts: int) -> None:
+    made = ps.make(game)
+    print(sum(made.counted_rollouts(made.new(n), rollouts, n)[2].sum() for n in range(20)))
+
+
+@app.command()
+def instructions(game: str) -> None:
+    """Count a long and a short run of random playouts, so that start-up cancels out."""
+    env, counts = os.environ | OLDER_CPU | {"PYTHONHASHSEED": "0"}, []
+    subprocess.run([*MYSELF, "play", game, "1"], env=env, check=True, capture_output=True)
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    for rollouts in ("1", "1000"):
+        command = [*counter, *MYSELF, "play", game, rollouts]
+        ended = subprocess.run(command, env=env, check=True, capture_output=True, text=True)
+        executed = re.findall(r"I +refs: +([\d,]+)", ended.stderr)[0].replace(",", "")
+        counts.append((int(executed), int(ended.stdout)))
+    (few, short), (many, long) = counts
+    print(f"{game}: {(many - few) / (long - short):.0f} instructions a decision")
+
+
+if __name__ == "__main__":
+    app()

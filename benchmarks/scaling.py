@@ -1,0 +1,87 @@
+"""How time and memory grow with ten times the work, and how quickly the toolkit starts.
+
+python -m benchmarks.scaling
+"""
+
+from __future__ import annotations
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+
+import pangaia_sim as ps
+from benchmarks import workloads
+from benchmarks.loops import rate
+from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.games import GAMES
+
+Work = Callable[[], int]
+
+
+def searcher(name: str, sims: int) -> Work:
+    state, agent = ps.make(name).new(1), ps.agent(f"mcts:sims={sims}")
+    return lambda: agent.act(state, 1)
+
+
+def cost(prepare: Callable[[str, int], Work], name: str, size: int) -> tuple[float, int]:
+    """The CPU seconds of one piece of work, and the peak of the memory that it and its setup take."""
+    prepare(name, size)()
+    tracemalloc.start()
+    work = prepare(name, size)
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    def once() -> int:
+        work()
+        return 1
+
+    return 1 / rate(once, 0.2), peak
+
+
+def growth(prepare: Callable[[str, int], Work], name: str, size: int) -> str:
+    (time_1, memory_1), (time_10, memory_10) = (cost(prepare, name, n) for n in (size, 10 * size))
+    return f"time {time_10 / time_1:.1f}x, memory {memory_10 / memory_1:.1f}x"
+
+
+def seconds(*arguments: str, **variables: str) -> float:
+    began = time.perf_counter()
+    command = [sys.executable, *arguments]
+    subprocess.run(command, env=os.environ | variables, check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def start_times(name: str) -> tuple[str, str]:
+    simulate = ("-m", "pangaia_sim", "simulate", name, "-a", "heuristic", "--games", "10")
+    with tempfile.TemporaryDirectory() as cache:
+        cold = seconds(*simulate, PANGAIA_CACHE_DIR=cache)
+        pairs = [
+            (seconds(*simulate, PANGAIA_CACHE_DIR=cache), seconds("-c", "import numba, pandas"))
+            for _ in range(7)
+        ]
+    warm, imports = map(statistics.median, zip(*pairs, strict=True))
+    return f"{cold:.0f} s", f"{warm:.2f} s ({warm / imports:.2f}x importing numba and pandas)"
+
+
+def main() -> None:
+    kinds = {
+        "games, from 10,000": (workloads.simulator, 10_000),
+        "batch size, from 1,024": (workloads.vector_stepper, 1024),
+        "simulations, from 1,000": (searcher, 1000),
+    }
+    rows = [
+        [label, *(growth(prepare, name, size) for name in GAMES)]
+        for label, (prepare, size) in kinds.items()
+    ]
+    print_table("Ten times the work", ["", *GAMES], rows)
+    starts = [[name, *start_times(name)] for name in GAMES]
+    print_table("Ten games of heuristic, by the command", ["", "first start", "later"], starts)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Our side of the benchmark: two players and the default setup, on one core unless it says so."""
+
+from __future__ import annotations
+
+import itertools
+import multiprocessing
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+import pangaia_sim as ps
+from benchmarks.loops import BATCH, aec_rate, rate
+from pangaia_sim import envs
+from pangaia_sim.core.chance import below
+from pangaia_sim.core.jit import entry
+from pangaia_sim.core.memory import array_at
+from pangaia_sim.lab import bench
+
+SIMULATED = 20_000  # Games in one call of `ps.simulate`.
+
+
+@entry
+def pick_legal(masks: int, rows: int, width: int, stream: int, out: int) -> int:
+    """Choose from each row's mask at random, in compiled code, as the peer's driver does."""
+    for i in range(rows):
+        mask, legal = array_at(np.int8, masks + i * width, width), np.int16(0)
+        for action in range(width):
+            legal = np.int16(legal + mask[action])
+        left, first = below(array_at(np.int64, stream, 1), 0, legal), 0
+        while first + 32 <= width:
+            passed = np.int8(0)
+            for action in range(32):
+                passed = np.int8(passed + array_at(np.int8, masks + i * width + first, 32)[action])
+            if passed > left:
+                break
+            left, first = left - int(passed), first + 32
+        for action in range(first, min(first + 32, width)):
+            left -= mask[action]
+            first += left >= 0
+        array_at(np.int64, out, rows)[i] = first if legal else 0
+    return 0
+
+
+def vector_stepper(name: str, size: int = BATCH) -> Callable[[], int]:
+    """Step every seat, so that a step is one decision, with new observations and masks each time."""
+    env: Any = gymnasium.make_vec(f"pangaia/{name}-v0", size, opponents=None, illegal="raise")
+    env.reset(seed=1)
+    stream, actions = np.ones(1, np.int64), np.zeros(size, np.int64)
+    resetting = 0
+
+    def step() -> int:
+        nonlocal resetting
+        masks = env.action_masks()
+        pick_legal(masks, *masks.shape, stream, actions)
+        moved, resetting = size - resetting, np.count_nonzero(env.step(actions)[2])
+        return int(moved)
+
+    for _ in range(50):
+        step()
+    return step
+
+
+def simulator(name: str, games: int = SIMULATED) -> Callable[[], int]:
+    seeds = itertools.count()
+    return lambda: len(ps.simulate(name, "random", games, next(seeds), workers=1)) // 2
+
+
+def one_core(name: str, seconds: float) -> dict[str, float]:
+    game = ps.make(name, players=2)
+    return {
+        **bench.playouts(game, seconds),
+        **bench.searches(game, seconds),
+        "vector_steps_per_s": rate(vector_stepper(name), seconds),
+        "aec_steps_per_s": aec_rate(getattr(envs, f"{name}_v0").env(players=2), seconds),
+        "simulated_games_per_s": rate(simulator(name), seconds),
+    }
+
+
+def _play_half(name: str, agent: str, games: int, gate: Any) -> None:
+    ps.simulate(name, agent, 10)
+    gate.wait()
+    ps.simulate(name, agent, games // 2, workers=1)
+    gate.wait()
+
+
+def two_workers(name: str, agent: str, seconds: float) -> float:
+    """Two threads' speed as a share of two processes', by the wall clock and without start-up."""
+    ps.simulate(name, agent, 10)
+    games = round(2 * seconds * rate(lambda: len(ps.simulate(name, agent, 2000)) // 2, 0.1))
+    context, shares = multiprocessing.get_context("spawn"), []
+    for _ in range(3):
+        gate = context.Barrier(3, timeout=600)
+        pair = [context.Process(target=_play_half, args=(name, agent, games, gate)) for _ in "ab"]
+        for process in pair:
+            process.start()
+        gate.wait()
+        began = time.perf_counter()
+        gate.wait()
+        apart = time.perf_counter() - began
+        for process in pair:
+            process.join()
+        began = time.perf_counter()
+        ps.simulate(name, agent, games, workers=2)
+        shares.append(apart / (time.perf_counter() - began))
+    return statistics.median(shares)

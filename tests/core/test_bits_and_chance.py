@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from pangaia_sim.core import bits, chance
+from pangaia_sim.core.jit import entry
+from pangaia_sim.core.memory import array_at
+from pangaia_sim.lab.arena import deals_of
+
+pytestmark = pytest.mark.rules
+
+
+@entry
+def inspect_set(word: int, out_at: int) -> int:
+    out = array_at(np.int64, out_at, 68)
+    out[0], out[1], out[2] = bits.lowest(word), bits.highest(word), bits.but_lowest(word)
+    for n in range(bits.count(word)):
+        out[4 + n] = bits.nth(word, n)
+    return bits.count(word)
+
+
+@entry
+def draw(seed: int, n: int, weights: int, out_at: int) -> int:
+    out = array_at(np.int64, out_at, 3 * n + 2)
+    streams = out[3 * n :]
+    chance.rekey(streams, seed)
+    for i in range(n):
+        out[3 * i], out[3 * i + 1] = chance.below(streams, 0, 6), chance.below(streams, 1, 6)
+        out[3 * i + 2] = chance.weighted(streams, 1, array_at(np.int8, weights, 4))
+    return 0
+
+
+@pytest.mark.parametrize("members", [[], [0], [63], [0, 63], [3, 17, 40, 62], list(range(64))])
+def test_sets_of_bits_in_kernels_match_lists(members):
+    out = np.zeros(68, np.int64)
+    size = inspect_set(bits.bitset(members), out)
+    assert out[4 : 4 + size].tolist() == members == bits.members(bits.bitset(members))
+    assert out[:2].tolist() == [min(members, default=64), max(members, default=-1)]
+    assert bits.members(int(out[2])) == members[1:]
+
+
+def test_streams_are_uniform_independent_and_follow_weights():
+    n = 60_000
+    out = np.zeros(3 * n + 2, np.int64)
+    draw(1, n, np.array([1, 0, 2, 5], np.int8), out)
+    first, second, weighted = out[: 3 * n].reshape(n, 3).T
+    assert chisquare(np.bincount(6 * first + second)).pvalue > 1e-3
+    assert chisquare(np.bincount(6 * first[1:] + first[:-1])).pvalue > 1e-3
+    counts = np.bincount(weighted)
+    assert counts[1] == 0
+    assert chisquare(counts[[0, 2, 3]], np.array([1, 2, 5]) * n / 8).pvalue > 1e-3
+
+
+def test_deals_fit_a_spreadsheet_and_neighbouring_seeds_share_none():
+    deals = np.concatenate([deals_of(seed, 0, 20_000) for seed in range(4)])
+    assert len(set(deals.tolist())) == len(deals)
+    assert deals.min() >= 0
+    assert deals.max() < 10**15
+    assert deals_of(2, 100, 5).tolist() == deals[40_100:40_105].tolist()

@@ -1,0 +1,110 @@
+"""Compiled code is reused when nothing changed, and never when something did."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pangaia_sim.core import cache
+
+HELPER = """
+from pangaia_sim.core.jit import kernel
+from limits import FACTOR
+
+@kernel
+def scaled(x):
+    return x * FACTOR + {offset}
+"""
+CALLER = """
+import numpy as np
+import helper
+from pangaia_sim.core import jit
+from pangaia_sim.core.memory import array_at
+
+@jit.entry
+def answer(x: int, numbers: int) -> int:
+    return helper.scaled(x) + array_at(np.int64, numbers, 1)[x - 10]
+
+import sys
+print(answer(int(sys.argv[1]), np.zeros(8, np.int64)), len(jit.compiled))
+"""
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        (folder / "caller.py").write_text(CALLER)
+        self.edit(factor=2, offset=0)
+
+    def edit(self, factor, offset):
+        (self.folder / "limits.py").write_text(f"FACTOR = {factor}")
+        (self.folder / "helper.py").write_text(HELPER.format(offset=offset))
+
+    def start(self, x=10, **variables):
+        env = os.environ | {"PANGAIA_CACHE_DIR": str(self.folder / "cache")}
+        env |= {"NUMBA_BOUNDSCHECK": "0"} | variables
+        command = [sys.executable, "-B", "caller.py", str(x)]
+        return subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
+
+    def run(self, **variables):
+        """Return the answer, and how many entries were compiled."""
+        ended = self.start(**variables)
+        assert ended.returncode == 0, ended.stderr
+        answer, compiled = map(int, ended.stdout.split())
+        assert ("compiling" in ended.stderr) == (compiled > 0)
+        return answer, compiled
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def test_a_second_start_compiles_nothing_and_an_edited_helper_recompiles_its_caller(project):
+    assert project.run() == (20, 1)
+    assert project.run() == (20, 0)
+    project.edit(factor=2, offset=1)
+    assert project.run() == (21, 1)
+    project.edit(factor=3, offset=1)  # A constant that the helper imports from a third file.
+    assert project.run() == (31, 1)
+
+
+def test_bounds_checks_get_their_own_code_which_reports_a_bad_index(project):
+    assert project.run() == (20, 1)
+    assert project.run(NUMBA_BOUNDSCHECK="1") == (20, 1)
+    assert "IndexError" not in project.start(x=13).stderr
+    assert "IndexError" in project.start(x=13, NUMBA_BOUNDSCHECK="1").stderr
+
+
+def test_starts_at_once_on_a_cold_cache_agree_and_damage_to_it_is_mended(project):
+    with ThreadPoolExecutor(3) as pool:
+        assert {answer for answer, _ in pool.map(lambda _: project.run(), range(3))} == {20}
+    (stored,) = (project.folder / "cache").iterdir()
+    stored.write_bytes(stored.read_bytes()[:-100])
+    assert project.run() == (20, 1)
+    assert project.run() == (20, 0)
+
+
+def test_without_a_writable_cache_folder_a_private_temporary_one_serves(project):
+    blocked = {"PANGAIA_CACHE_DIR": str(project.folder / "caller.py" / "cache")}
+    assert project.run(TMPDIR=str(project.folder), **blocked) == (20, 1)
+    assert project.run(TMPDIR=str(project.folder), **blocked) == (20, 0)
+
+
+@pytest.mark.skipif(not hasattr(os, "getuid"), reason="needs POSIX permissions")
+def test_a_temporary_folder_that_others_can_write_is_not_trusted(project):
+    shared = project.folder / f"pangaia-sim-{os.getuid()}"
+    shared.mkdir()
+    shared.chmod(0o777)
+    blocked = {"PANGAIA_CACHE_DIR": str(project.folder / "caller.py" / "cache")}
+    assert project.run(TMPDIR=str(project.folder), **blocked) == (20, 1)
+    assert not list(shared.iterdir())
+
+
+def test_a_fingerprint_follows_a_records_layout():
+    from pangaia_sim.core.records import Record, field
+
+    narrow, wide, again = (type("R", (Record,), {"x": field(k)}) for k in ("i1", "i2", "i1"))
+    assert cache.fingerprint(narrow) == cache.fingerprint(again) != cache.fingerprint(wide)

@@ -1,0 +1,93 @@
+import tomllib
+
+import numpy as np
+import pytest
+
+import pangaia_sim as ps
+from pangaia_sim.cli import main
+from pangaia_sim.cli.options import setup_keys
+from pangaia_sim.core import jit
+from pangaia_sim.core.values import parse_value
+from pangaia_sim.games import GAMES
+
+
+def printed(capsys, *arguments):
+    assert main(["setup", *map(str, arguments)]) == 0
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_printed_setup_reads_back_whole_even_with_other_players(name, capsys, tmp_path):
+    text, file = printed(capsys, name), tmp_path / "setup.toml"
+    assert all(f"{key} =" in text for key in ps.make(name).setup_dict)
+    for players in (2, 4):
+        file.write_text(text.replace("players = 2", f"players = {players}"))
+        assert ps.make(name, **setup_keys(file, None)) == ps.make(name, players=players)
+
+
+def test_a_drawn_map_and_changed_parts_survive_printing(capsys, tmp_path):
+    game = ps.make("forests", map=ps.make("forests").new(4).to_dict()["map"], **{"slots.2.cost": 4})
+    file = tmp_path / "setup.toml"
+    file.write_text(
+        printed(capsys, "forests", f"--set=map={game.setup.map}", "--set=slots.2.cost=4")
+    )
+    assert tomllib.loads(file.read_text())["slots"][1]["cost"] == 4
+    assert ps.make("forests", **setup_keys(file, None)) == game
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_setup_file_works_as_people_save_and_type_it(encoding, tmp_path):
+    file = tmp_path / "setup.toml"
+    text = "# d\u00e9j\u00e0\r\nPlayers = 3\r\nMax-Rounds = 9\r\n"
+    text += "achievements = [\u201cMost Trees\u201d]\r\n"
+    file.write_bytes(text.encode(encoding))
+    expected = ps.make("forests", players=3, max_rounds=9, achievements=["most_trees"])
+    assert ps.make("forests", **setup_keys(file, None)) == expected
+
+
+def test_set_overrides_the_file(tmp_path):
+    file = tmp_path / "setup.toml"
+    file.write_text("PLAYERS = 3\nslots.1.cost = 3")
+    game = ps.make("forests", **setup_keys(file, ["players=4", "slots.2.cost=0"]))
+    assert (game.players, game.setup.slots[0].cost, game.setup.slots[1].cost) == (4, 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [(" TRUE ", True), ("007", 7), (".5", 0.5), ("1e3", 1000.0), ("[1, 2]", [1, 2]),
+     ('"3"', "3"), ("harsh", "harsh"), ("2024-01-02", "2024-01-02")],
+)  # fmt: skip
+def test_typed_values(text, value):
+    assert parse_value(text) == value
+    assert type(parse_value(text)) is type(value)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"player": 3}, "did you mean 'players'"),
+        ({"players": 5}, "players must be a whole number from 1 to 4, not 5"),
+        ({"players": 2.0}, "whole number"),
+        ({"players": 2, "Players": 2}, "twice"),
+        ({"blessings": "yes"}, "blessings must be a valid boolean"),
+        ({"slots.0.cost": 1}, "counted from 1"),
+        ({"slots.1.cots": 1}, "did you mean 'cost'"),
+        ({"slots.3.cost": 99}, "slots.3.cost must be a whole number from 0 to 8"),
+        ({"players.1": 1}, "has no part"),
+    ],
+)
+def test_a_bad_setup_names_its_cause(keys, message):
+    with pytest.raises(ValueError, match=message):
+        ps.make("forests", **keys)
+
+
+def test_numpy_values_are_taken():
+    assert ps.make("forests", players=np.int64(3), blessings=np.True_).setup.blessings is True
+
+
+def test_changing_a_setup_compiles_nothing():
+    ps.simulate("forests", "random", games=1, setup={"map": 1})
+    before = list(jit.compiled)
+    changed = {"players": 3, "map": 2, "blessings": True, "slots.1.cost": 3, "ritual_count": 9}
+    assert len(ps.simulate("forests", "random", games=1, setup=changed)) == 3
+    assert jit.compiled == before
