@@ -123,7 +123,7 @@ class Curve:
         # An update has just been made, so `--steps` can stop at the very same policy.
         if len(self.ended) >= GAMES_PER_POINT:
             self.add_point()
-        return time.process_time() - self.began < self.seconds
+        return self.learnt == 0 or time.process_time() - self.began < self.seconds
 
     @property
     def learnt(self) -> int:
