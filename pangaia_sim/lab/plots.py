@@ -51,7 +51,7 @@ def label(text: Any, width: int = 38) -> str:
     return "\n".join(textwrap.wrap(plain, width, max_lines=2, placeholder=" ..."))
 
 
-def as_percent(share: float, place: int) -> str:
+def as_percent(share: float, place: float) -> str:
     """Write a tick's share as a percentage."""
     return f"{round(100 * share, 6) + 0:g}%"
 

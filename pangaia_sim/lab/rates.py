@@ -57,16 +57,18 @@ def moments(
     group = np.zeros(len(keys), int)
     if by:
         group = keys.groupby(list(keys), observed=True, dropna=False).ngroup().to_numpy()
-    total, rows = totals["total"].to_numpy(), totals["weight"].to_numpy()
-    deals, size = np.bincount(group), np.bincount(group, rows)
-    mean = np.bincount(group, total) / size
     table = keys.iloc[np.unique(group, return_index=True)[1]].set_axis(list(by), axis=1)
-    return table.reset_index(drop=True).assign(
-        games=np.bincount(group, totals["games"]).astype(int),
-        deals=deals,
-        mean=mean,
-        squares=np.bincount(group, (total - mean[group] * rows) ** 2) * (deals / size) ** 2,
-    )
+    parts = (totals[name].to_numpy() for name in ("total", "weight", "games"))
+    return pd.concat([table.reset_index(drop=True), pooled(group, *parts)], axis=1)
+
+
+def pooled(group: Any, total: Any, weight: Any, games: Any) -> pd.DataFrame:
+    """Return the `moments` of groups, numbered from 0, from arrays with an entry for each deal."""
+    deals, size = np.bincount(group), np.bincount(group, weight)
+    mean = np.bincount(group, total) / size
+    squares = np.bincount(group, (total - mean[group] * weight) ** 2) * (deals / size) ** 2
+    games = np.bincount(group, games).astype(int)
+    return pd.DataFrame({"games": games, "deals": deals, "mean": mean, "squares": squares})
 
 
 def critical_value(confidence: float, claims: int = 1) -> float:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import pandas as pd
 
-from pangaia_sim.lab.estimates import interval, is_clear, paired_moments
-from pangaia_sim.lab.reports.evidence import Evidence, estimate, seat_name
+from pangaia_sim.lab.estimates import is_clear, paired_moments
+from pangaia_sim.lab.rates import moments
+from pangaia_sim.lab.reports.evidence import Evidence, seat_name, with_interval
 from pangaia_sim.lab.reports.exhibits import Exhibit
 
 SHARED = "all seats"
@@ -34,14 +35,13 @@ def win_exhibits(evidence: Evidence) -> dict[str | None, Exhibit]:
     exhibits = {}
     for by, chosen in _groupings(evidence).items():
         rows = evidence.where(chosen)
-        table = estimate(rows, rows["win"], [by] if by else [], share=True)
-        if table.empty:
+        if rows.empty:
             continue
+        table = with_interval(moments(rows, ["cell", by] if by else ["cell"], "win"), 0.0)
         table["label"] = _labels(table, by)
         if by:
             table["fair"] = 1 / evidence.of(table, "players")
-            moments = table.rename(columns={"value": "mean"})
-            table["clear"] = is_clear(moments, table["fair"], _claims(table, ["cell"]), least=0.0)
+            table["clear"] = is_clear(table, table["fair"], _claims(table, ["cell"]), least=0.0)
         title = f"Win rate by {by}" if by else "Shared win rate"
         exhibits[by] = Exhibit(title, table, "win rate", share=True)
     return exhibits
@@ -98,12 +98,6 @@ _CHANGES = {
 def _change(key: str, table: pd.DataFrame, claims: int) -> Exhibit:
     share = key not in ("score", "rounds")
     least = -1.0 if share else None
-    low, high = interval(table, least=least)
-    table = table.assign(
-        value=table["mean"],
-        low=low,
-        high=high,
-        clear=is_clear(table, 0, claims, least),
-    )
+    table = with_interval(table, least).assign(clear=is_clear(table, 0, claims, least))
     title, unit = _CHANGES[key]
     return Exhibit(title, table, f"change in {unit}", share=share, signed=True)

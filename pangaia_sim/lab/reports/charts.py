@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -28,7 +30,7 @@ def spread(evidence: Evidence, games: pd.DataFrame, column: str, title: str, uni
         lines = []
         for index, (_, part) in enumerate(values.groupby("cell")):
             shares = np.histogram(part[column], edges)[0] / len(part)
-            style = {"color": plots.COLOURS[index], "linestyle": _DASHES[index % len(_DASHES)]}
+            style: Any = {"color": plots.COLOURS[index], "linestyle": _DASHES[index % len(_DASHES)]}
             marker = plots.MARKERS[index]
             lines += axes.plot(edges[:-1] + step / 2, shares, marker=marker, markersize=4, **style)
         axes.set_title(title + " (in part)" * (len(cells) > MAX_SERIES))

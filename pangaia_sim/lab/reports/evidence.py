@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.estimates import interval
-from pangaia_sim.lab.rates import columns_of, moments
+from pangaia_sim.lab.rates import columns_of, pooled
 from pangaia_sim.lab.results import COLUMNS
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -25,7 +24,10 @@ def seat_name(seat: int) -> str:
 
 
 class Evidence:
-    """`rows` is the results with a column `cell`, and `cells` says what each cell is."""
+    """`cells` says what each cell is, and `rows` is the results with three more columns.
+
+    They number each row's `cell`, its `cluster` (a deal in that cell) and its `game`.
+    """
 
     def __init__(self, results: pd.DataFrame) -> None:
         columns_of(results, [*COLUMNS, "lead_changes", "deficit"])
@@ -37,6 +39,8 @@ class Evidence:
         self.rows.index = pd.RangeIndex(len(results))
         groups = self.rows.groupby(["setup_id", "lineup"], observed=True)
         self.rows["cell"] = groups.ngroup().astype(np.int32)
+        for name, column in (("cluster", "deal"), ("game", "game_id")):
+            self.rows[name] = self.rows.groupby(["cell", column]).ngroup()
         try:
             self.rules: Rules = rules_of(self.provenance["game"])
             self.setups: list[dict[str, Any]] = self.provenance["setups"]
@@ -99,24 +103,36 @@ class Evidence:
         order = np.lexsort(keys)
         sizes = self.cells["players"].repeat(self.cells["games"]).to_numpy()
         first = np.cumsum(sizes) - sizes
-        kept = [*COLUMNS, "cell", "lead_changes", "deficit"]
+        kept = [*COLUMNS, "cell", "cluster", "game", "lead_changes", "deficit"]
         games = self.rows[kept].iloc[order[first]].reset_index(drop=True)
         runner_up = self.rows["score"].to_numpy()[order[first + (sizes > 1)]]
         return games.assign(margin=games["score"] - runner_up)
 
 
-def estimate(
-    rows: pd.DataFrame, values: Any, by: Sequence[str] = (), share: bool = False, per: Any = None
-) -> pd.DataFrame:
-    """Return `value`, `low` and `high` for each cell: the mean of `values`, one for each row."""
-    slim = rows[["cell", *by, "deal", "game_id"]].assign(value=values, per=per)
-    if per is not None:
-        slim = slim[slim["per"] > 0]
-    if slim.empty:
+def estimate(rows: pd.DataFrame, values: Any, share: bool = False, per: Any = None) -> pd.DataFrame:
+    """Return for each cell the mean of `values`, or their total over that of `per`.
+
+    A report makes dozens of these, so it works on the numbers that `Evidence` gave the rows.
+    """
+    weights = np.ones(len(rows)) if per is None else np.asarray(per, float)
+    used = weights > 0
+    if not used.any():
         return pd.DataFrame()
-    table = moments(slim, ["cell", *by], "value", None if per is None else "per")
-    low, high = interval(table, least=0.0 if share else None)
-    return table.rename(columns={"mean": "value"}).assign(low=low, high=high)
+    cell, cluster, game = (rows[name].to_numpy()[used] for name in ("cell", "cluster", "game"))
+    cell_of, cluster_of = np.full(cluster.max() + 1, -1), np.full(game.max() + 1, -1)
+    cell_of[cluster], cluster_of[game] = cell, cluster
+    seen = cell_of >= 0
+    group, cells = pd.factorize(cell_of[seen], sort=True)
+    total = np.bincount(cluster, np.asarray(values, float)[used])
+    weight, games = np.bincount(cluster, weights[used]), np.bincount(cluster_of[cluster_of >= 0])
+    table = pooled(group, total[seen], weight[seen], games[seen])
+    return with_interval(table.assign(cell=cells), 0.0 if share else None)
+
+
+def with_interval(table: pd.DataFrame, least: float | None) -> pd.DataFrame:
+    """Add the columns that an exhibit shows to `moments`."""
+    low, high = interval(table, least=least)
+    return table.assign(value=table["mean"], low=low, high=high)
 
 
 def stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
