@@ -83,6 +83,7 @@ def test_results_tell_what_the_reference_counted(setup):
             "score": end.won,
             "win": end.wins()[0],
             "rounds": end.round,
+            "ending": "perished" if end.perished() else ("too_few_wins", "won")[end.wins()[0]],
             "character_class": me.character_class,
             "main_stat": me.main_stat,
             "generations": me.generation,
@@ -95,5 +96,4 @@ def test_results_tell_what_the_reference_counted(setup):
             **{f"{kind}_won": n for kind, n in end.kinds_won.items()},
         }
         assert {column: row[column] for column in expected} == expected
-        assert (row["ending"] == "perished") == end.perished()
     assert len(rows) == 10 * setup["players"]

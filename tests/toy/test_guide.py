@@ -42,13 +42,12 @@ def copy(tmp_path_factory):
     return copy
 
 
-def python(copy, *arguments, typed=""):
+def python(copy, *arguments):
     path = os.pathsep.join([str(copy), str(copy / "agents")])
     done = subprocess.run(
         [sys.executable, *arguments],
         cwd=copy,
         env=os.environ | {"PYTHONPATH": path},
-        input=typed,
         capture_output=True,
         text=True,
     )
@@ -72,6 +71,7 @@ def test_the_new_game_has_agents_results_and_an_environment(copy):
     assert results.groupby("agent").win.mean()["heuristic:hold_at=22"] > 0.6
 
 
+@pytest.mark.ci
 def test_the_new_game_has_a_command_line(copy):
     commands = [shlex.split(line) for line in code(4, "sh").splitlines()]
     assert {command[0] for command in commands} == {"pangaia"}
@@ -80,3 +80,4 @@ def test_the_new_game_has_a_command_line(copy):
     results = pd.read_csv(copy / "pig.csv")
     assert set(results.agent) == {"mcts:sims=50", "uct:sims=50"}
     assert list(results[results.win == 1].score.between(30, 35)) == [True] * 20
+    assert any("Pig" in page.read_text(encoding="utf-8") for page in copy.glob("pig*/*.html"))
