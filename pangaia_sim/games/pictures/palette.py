@@ -1,5 +1,7 @@
 """Colours. Nothing is told by colour alone: each seat also has its own shape of token."""
 
+import functools
+
 PAPER = "#f5f0e4"
 PANEL = "#fffdf7"
 WHITE = "#ffffff"
@@ -19,12 +21,14 @@ def channels(colour: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour[1:]))
 
 
+@functools.cache
 def blend(colour: str, other: str, share: float) -> str:
     """Return `colour` with a share of `other` mixed in."""
     pairs = zip(channels(colour), channels(other), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
+@functools.cache
 def ink_on(colour: str) -> str:
     """Return the colour of text that can be read on this one."""
     red, green, blue = channels(colour)
