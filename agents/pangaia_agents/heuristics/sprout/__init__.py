@@ -30,6 +30,6 @@ HEURISTIC = Heuristic(
     Weights,
     rate,
     evaluate,
-    search=lambda setup: {"rerate": 1, "turns": 0, "rounds": 1},
+    search=lambda setup: {"turns": 0, "rounds": 2, "cut": 1, "exploration": 1.0, "floor": 0.2},
     adjust=lambda setup: SOLO if setup.players == 1 else {},
 )

@@ -37,7 +37,7 @@ NETWORK_FILE = Path(__file__).with_name("forecast.json")
 HIDDEN = 32
 # The network's outputs, as log odds. The last two are given that no species perishes.
 SURVIVES, WINS_THIS, LOSES_LATER = range(3)
-STEADINESS = 150.0  # The chance of a later loss is as sure as if seen in so many challenges.
+STEADINESS = 400.0  # The chance of a later loss is as sure as if seen in so many challenges.
 POSITION_SIZE = Position.dtype.itemsize
 
 _network = json.loads(NETWORK_FILE.read_text(encoding="utf-8"))

@@ -169,7 +169,7 @@ def hope(party: Party, s: Position, seat: int) -> float:
 
 @inline_kernel
 def spare_losses(s: Position, t: Table) -> int:
-    """How many of the challenges after this one the party can lose, if it wins no more now."""
+    """How many later challenges the party can lose, if its wins stay as they are until then."""
     return s.won + t.challenges - s.round - t.wins_needed
 
 
@@ -185,7 +185,9 @@ def rate_evolving(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     worn = 1 - worth(s.piles[seat]) / worth(first_piles(s, seat))
     missing, to_come = missing_suits(s, seat), t.challenges - s.round
     later = min(to_come, ROUNDS)
-    risk = risk_of_evolving(s, seat, 0) - risk_of_evolving(s, seat, later)
+    now = risk_of_evolving(s, seat, 0)
+    # No gain is worth anything to a species that perishes for it.
+    risk = (now - risk_of_evolving(s, seat, later)) / max(1 - now, 0.01)
     risk += risk_for_heir(s, seat, to_come)
     if to_come > later:
         risk -= risk_for_heir(s, seat, to_come - later)

@@ -14,7 +14,7 @@ class Weights(Record):
     sage: float = weight(4.0)
     variety: float = weight(1.5)  # Against a class, for each player who has it already.
 
-    # Spreading points: how many points a stat should lead the others by. The main stat leads most.
+    # Spreading points: how many points a stat should lead the others by.
     warrior_strength: float = weight(0.0)
     warrior_magic: float = weight(17.0)
     rascal_speed: float = weight(0.7)
@@ -22,7 +22,7 @@ class Weights(Record):
     book_mind: float = weight(29.0)
     book_magic: float = weight(14.0)
     sage_magic: float = weight(15.0)
-    king: float = weight(1.0)  # For Magic as the main stat, beside that lead.
+    king: float = weight(30.0)  # The main stat is the one that leads most, with this for Magic.
     cover: float = weight(3.5)  # Against a stat, for each point that the others average in it.
 
     # In a challenge. Costs are in percent of a won challenge.
@@ -60,6 +60,7 @@ class Weights(Record):
 
 # The defaults are tuned for harsh parties. Alone, a player has fewer turns and larger piles.
 SOLO = {
+    "king": 1.0,
     "sage_magic": 4.7,
     "new_suit": 0.09,
     "round_cost": 3.0,
