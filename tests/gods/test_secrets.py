@@ -68,7 +68,8 @@ def test_the_observation_holds_the_setup(change):
 @pytest.mark.parametrize(
     ("action", "words"),
     [
-        ("claim f4", "claim f4 on layer 4, paying 4 population to gain 8 population and 4 resources"),
+        ("claim f4",
+         "claim f4 on layer 4, paying 4 population to gain 8 population and 4 resources"),
         ("wall d5", "build a wall on d5, paying 1 resource"),
         ("walk west", "walk to d4"),
         ("break north", "break the wall on e3, paying 3 resources"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from pangaia_agents.heuristics.gods.routes import (
     CLIMB,
     DOWNHILL,
@@ -19,7 +21,7 @@ from pangaia_sim.games.gods.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, T
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
 
 IN_THE_WAY = 2  # A space further from a pawn than this matters to it only if it is a gate.
-UNKNOWN = -1e9  # In `now`, which remembers each seat's prospect once it has been needed.
+UNKNOWN = math.inf  # In `now`, which remembers each seat's prospect once it has been needed.
 
 
 @inline_kernel

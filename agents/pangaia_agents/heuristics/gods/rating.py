@@ -120,4 +120,5 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     scale = w.sharpness / view.claim
     for index in range(choices):
         action = notes.legal[index]
-        ratings[action] = scale * (notes.value[index] - best_move * _is_move(s, action))
+        par = best_move if _is_move(s, action) else 0.0
+        ratings[action] = scale * (notes.value[index] - par)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -28,7 +29,7 @@ from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import EDGE, FREE, WALLED, Position, Table
 
 HORIZON = 3  # Moves in a route. None so short can claim a space twice, unless it turns back.
-IMPOSSIBLE = -1e9
+IMPOSSIBLE = -math.inf
 DOWNHILL = LAYERS
 NO_DIRECTION = -1
 GATES = tuple(neighbours(TOP))  # A seat whose rivals own all four can never challenge.
@@ -188,7 +189,7 @@ def _longer(rest: Callable[..., float], horizon: int) -> Callable[..., float]:
                 gain += _pull_over(view, seat, horizon)
             else:
                 gain += view.pull[seat] * CLOSER[space, direction]
-                if horizon > 1 and gain > IMPOSSIBLE / 2:
+                if horizon > 1 and gain > IMPOSSIBLE:
                     gain += view.patience * rest(view, seat, there, direction, left - 1)
             best = max(best, gain)
         return best

@@ -33,7 +33,7 @@ class Weights(Record):
     guard: float = weight(0.372)  # The same for the holder, whoever starts the battle.
     sharpness: float = weight(6.0)  # Ratings for one claim. It shapes search's prior only.
 
-    # For `evaluate`, fitted to the results of games by experiments/calibrate_gods.py.
+    # For `evaluate`, fitted to the results of self-play. Those that overlap may be negative.
     value_move: float = weight(0.941)  # A move that is left.
     value_route: float = weight(0.105)  # How much of the best route's points will come true.
     value_climb: float = weight(0.167)  # How much of its pull towards the top will.
@@ -52,3 +52,26 @@ class Weights(Record):
     value_pickup: float = weight(0.744)  # A card that is yet to be picked up this turn.
     value_luck: float = weight(0.511)  # The lead that gives odds of e to 1 with one move left.
     value_growth: float = weight(0.649)  # The power of the moves left with which that grows.
+
+
+# The same fit with four players, among whom no one rival decides the game. It serves three too.
+CROWDED = {
+    "value_move": 0.481,
+    "value_route": 0.501,
+    "value_climb": 0.106,
+    "value_room": 0.0269,
+    "value_top_room": -0.0377,
+    "value_height": -0.0039,
+    "value_top": -0.0286,
+    "value_gate": 0.0706,
+    "value_shut": 0.232,
+    "value_distance": 0.252,
+    "value_race": 0.538,
+    "value_odds": 0.257,
+    "value_hunger": 4.07,
+    "value_march": 1.64,
+    "value_tools": 0.678,
+    "value_pickup": 0.523,
+    "value_luck": 0.36,
+    "value_growth": 0.704,
+}
