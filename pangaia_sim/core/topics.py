@@ -73,3 +73,4 @@ class Survival(Topic):
 
     stage: str
     end: str
+    unit: str  # What one stage is called.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -178,12 +179,18 @@ def _typed(cells: pd.Series, kind: Any) -> pd.Series:
     return spreadsheets.texts(cells)
 
 
+def _loosely(name: str) -> str:
+    return tidy(unicodedata.normalize("NFKC", name))
+
+
 def _labelled(cells: pd.Series, labels: list[Any]) -> pd.Series:
     texts = spreadsheets.texts(cells)
     if not labels:
         return texts.astype("category")
     exact = {str(label): code for code, label in enumerate(labels)}
-    loose = {"": -1} | {tidy(label): code for label, code in exact.items()}
-    codes = texts.map({text: exact.get(text, loose.get(tidy(text))) for text in texts.unique()})
+    loose = {_loosely(label): code for label, code in exact.items()}
+    if cells.name not in COLUMNS:
+        loose.setdefault("", -1)  # A column that the user added may have gaps.
+    codes = texts.map({text: exact.get(text, loose.get(_loosely(text))) for text in texts.unique()})
     spreadsheets.refuse(cells, codes.isna(), f"is none of the saved names, {shown(labels)}")
     return pd.Series(pd.Categorical.from_codes(codes.astype(int), labels), index=cells.index)

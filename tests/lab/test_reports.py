@@ -68,7 +68,8 @@ def test_margins_and_comebacks_match_a_plain_count():
 
 def test_survival_leaves_out_lives_that_the_games_end_cut_short():
     results = ps.simulate("sprout", "random", 300, setup={"difficulty": "harsh"})
-    second = ps.report(results).tables["survival_by_generation"].set_index("label").loc["2"]
+    table = ps.report(results).tables["survival_by_generation"]
+    second = table.set_index("label").loc["generation 2"]
     lived = (results["generations"] > 2).sum()
     died = ((results["generations"] == 2) & (results["perished"] == 1)).sum()
     assert died > 0

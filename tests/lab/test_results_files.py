@@ -2,6 +2,7 @@ import csv
 import io
 import subprocess
 import sys
+import unicodedata
 
 import pandas as pd
 import pytest
@@ -73,6 +74,7 @@ def test_names_stay_text_in_a_spreadsheet(results, tmp_path):
         {"change": in_column("deal", lambda cell: f"{int(cell):,}")},
         {"change": in_column("score", lambda cell: f" {cell}.00 ")},
         {"change": in_column("agent", lambda cell: cell.upper().removeprefix("'"))},
+        {"change": in_column("agent", lambda cell: unicodedata.normalize("NFD", cell))},
         {"change": lambda rows: [["My run"], [], *([*row, ""] for row in rows), [""] * 5]},
         {"change": lambda rows: [[f" {n.title().replace('_', ' ')}" for n in rows[0]], *rows[1:]]},
     ],
@@ -86,6 +88,7 @@ def test_a_csv_saved_again_gives_the_same_table(results, tmp_path, how):
     [
         (in_column("deal", lambda cell: f"{int(cell):.5E}"), "row 2, column deal.*lost digits"),
         (in_column("agent", lambda cell: cell.replace("'007", "7")), "none of the saved names"),
+        (in_column("lineup", lambda cell: ""), "none of the saved names"),
         (in_column("win", lambda cell: "50"), "no share from 0 to 1"),
         (in_column("score", lambda cell: "1.000"), "no plain whole number"),
         (in_column("provenance", lambda cell: cell[:255]), "provenance column is damaged"),

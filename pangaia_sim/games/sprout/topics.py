@@ -16,7 +16,7 @@ TOPICS = (
     Shares("Classes played", "character_class", "share of seats"),
     WinsBy("Wins by class", "character_class", note=_CHOSEN.format("character_class")),
     WinsBy("Wins by main stat", "main_stat", note=_CHOSEN.format("main_stat")),
-    Survival("Survival by generation", "generations", "perished"),
+    Survival("Survival by generation", "generations", "perished", "generation"),
     Averages(
         "Stats of the first and the last plant",
         {f"{stat}, {age}": f"{age}_{stat}" for stat in STATS for age in ("start", "final")},

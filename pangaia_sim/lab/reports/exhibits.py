@@ -48,7 +48,7 @@ class Exhibit:
         elif "fair" in table and table["fair"].notna().any():
             table["mark"] = table["fair"]
         title, count = self.title, table["name"].nunique()
-        if count == 1:
+        if len(evidence.cells) == 1:
             pass
         elif table["label"].nunique() == 1:
             table["label"] = table["name"]

@@ -56,7 +56,7 @@ def _rates(evidence: Evidence, table: pd.DataFrame, by: str) -> Iterator[str]:
         best_name, worst_name = (f"{'the ' * (by == 'seat')}{r['label']}" for r in (best, worst))
         told = f"{best_name} wins {_rate(best)}"
         told += f" and {worst_name} {_rate(worst)}" * (len(rows) > 2 or by == "agent")
-        if best["clear"] and worst["clear"]:
+        if best["clear"] and worst["clear"] and len(rows) > 2:
             verdict = "The difference is clear."
         elif best["clear"] or worst["clear"]:
             verdict = f"The {'advantage' if best['clear'] else 'handicap'} is clear."
@@ -102,7 +102,7 @@ def _cause(evidence: Evidence, cell: int, baseline: int) -> str:
     gained = [word for word in new if word not in old]
     lost = [word for word in old if word not in new and word != UNCHANGED]
     cause = f"going from {lost[0]} to" if lost else "the variant"
-    setting = _setting(evidence, cell, gained)
+    setting = _setting(evidence, baseline, [*lost, UNCHANGED])
     opening = f"{setting}, {cause}" if setting else cause[0].upper() + cause[1:]
     return f"{opening} {', '.join(gained)}"
 

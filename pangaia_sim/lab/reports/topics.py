@@ -135,5 +135,5 @@ def _survival(topic: topics.Survival, evidence: Evidence, rows: pd.DataFrame) ->
         passed = rows[topic.stage] > stage
         # A seat whose game stopped in this stage for another reason tells nothing about it.
         known = passed | ((rows[topic.stage] == stage) & (rows[topic.end] > 0))
-        tables[str(stage)] = estimate(rows, passed, share=True, per=known)
+        tables[f"{topic.unit} {stage}"] = estimate(rows, passed, share=True, per=known)
     return Exhibit(topic.title, stacked(tables), "share of those in it that lived on", share=True)
