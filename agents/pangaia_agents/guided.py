@@ -19,8 +19,8 @@ from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_
 from pangaia_sim.core.records import Array, field
 
 JITTER = 1e-3  # Enough to break ties between priors at random.
+SECOND_OPINION = 0.35  # How far the ratings of another world move a prior.
 LEAST_SPREAD = 1e-5
-LUCKS = 1 << 16
 
 
 class Memory(Search):
@@ -30,21 +30,16 @@ class Memory(Search):
     last: int = field(np.int64)  # Room for the position of the last decision.
     chance_offset: int = field(np.int64)  # Where a position's streams lie, and how many.
     chance_streams: int = field(np.int64)
-    luck: int = field(np.int64)  # float32 by visit
-    luck_used: int = field(np.int64)
 
+    # The options, which `mcts.KNOBS` describes.
     exploration: float = field(np.float64)
     temperature: float = field(np.float64)
     floor: float = field(np.float64)
-    fpu: float = field(np.float64)
     playout: int = field(np.int64)
     turns: int = field(np.int64)
     rounds: int = field(np.int64)
-    grow: int = field(np.int64)
-    rerate: int = field(np.int64)
-    reuse: int = field(np.int64)
-    pair: int = field(np.int64)
     cut: int = field(np.int64)
+    grow: int = field(np.int64)
 
     # Over all of this tree's simulations, by seat. Exploration is in units of their deviation.
     samples: int = field(np.int64)
@@ -55,7 +50,7 @@ class Memory(Search):
 
 @inline_kernel
 def fade(gap: float) -> float:
-    """Nearly exp(-gap), for a gap of 0 or more, and the same on every machine."""
+    """Nearly exp(-gap) for a gap of 0 or more, but quicker, and with a longer tail."""
     x = 1.0 + min(gap, 100.0) / 16.0
     x *= x
     x *= x
@@ -65,9 +60,11 @@ def fade(gap: float) -> float:
 
 @kernel
 def set_priors(
-    m: Memory, game: Calls, node: Node, s: Header, ratings: Array, share: float, stream: Array
+    m: Memory, game: Calls, node: Node, s: Header, table: int, share: float, stream: Array
 ) -> None:
-    """Move the priors of a node so far towards the softmax of these ratings, and add new edges."""
+    """Move a node's priors so far towards the softmax of the ratings, and add its new edges."""
+    ratings = local(Ratings).of
+    call(m.rate, s, table, m.weights, ratings)
     top, total = ratings[best_rated(game, s, ratings, stream)], 0.0
     sharpness = 1.0 / m.temperature
     for i in range(game.words):
@@ -95,7 +92,7 @@ def set_priors(
 
 @inline_kernel
 def needs_rating(game: Calls, node: Node, s: Header) -> bool:
-    """Rate new actions, and all again now and then, so that no one world's secrets set a prior."""
+    """For new actions; and whenever visits double, so that no one world's secrets set a prior."""
     new = 0
     for i in range(game.words):
         new |= s.legal[i] & ~node.known[i]
@@ -103,40 +100,61 @@ def needs_rating(game: Calls, node: Node, s: Header) -> bool:
 
 
 @inline_kernel
-def select(m: Memory, node: Node, s: Header, spread: float) -> int:
-    """The legal edge with the highest PUCT bound. An untried one is valued like its node."""
-    untried = node.total / max(node.visits, 1) - m.fpu * spread
-    urge = m.exploration * spread
+def select(m: Memory, place: int, s: Header) -> int:
+    """Step along the legal edge with the highest PUCT bound. Each starts from its node's mean."""
+    node = node_at(m, place)
+    mean, urge = node.total / max(node.visits, 1), m.exploration * m.spread[s.player]
     best, top, index = NONE, -math.inf, node.first
     while index != NONE:
         edge = edge_at(m, index)
         if is_legal(s, edge.action):
             edge.available += 1
             bonus = urge * edge.prior * math.sqrt(edge.available)
-            bound = (edge.total + untried + bonus) / (1 + edge.visits)
+            bound = (edge.total + mean + bonus) / (1 + edge.visits)
             if best == NONE or bound > top:
                 best, top = index, bound
         index = edge.next
+    tree.descend(m, place, best, s.player)
     return best
 
 
 @inline_kernel
-def enter(m: Memory, game: Calls, parent: int, table: int, stream: Array) -> int:
-    """Return the node of the present world below an edge, ready to select from, or NONE."""
-    s, ratings = at(Header, m.world), local(Ratings)
-    key = s.player + 0
-    if m.rerate:
-        call(m.rate, s, table, m.weights, ratings)
-        key += MAX_SEATS * best_rated(game, s, ratings.of, stream)
-    index = tree.node_after(m, parent, key)
-    if not tree.can_enter(m, s, index):
+def select_below(m: Memory, game: Calls, parent: int, table: int, stream: Array) -> int:
+    """Take the next step in the tree after an edge, or return NONE if there is no room for it."""
+    s = at(Header, m.world)
+    place = tree.node_after(m, parent, s.player)
+    if not tree.can_enter(m, s, place):
         return NONE
-    node = node_at(m, index)
-    if needs_rating(game, node, s):
-        if not m.rerate:
+    if needs_rating(game, node_at(m, place), s):
+        set_priors(m, game, node_at(m, place), s, table, SECOND_OPINION, stream)
+    return select(m, place, s)
+
+
+@inline_kernel
+def play_on(m: Memory, game: Calls, edge: int, horizon: int, table: int, stream: Array) -> None:
+    """Play from a root's edge down the tree, and from the first new edge on by the heuristic."""
+    s, ratings = at(Header, m.world), local(Ratings).of
+    action, playing_out = edge_at(m, edge).action, edge_at(m, edge).visits == 0
+    steps = turns = 0
+    while True:
+        mover, played = s.player, s.round
+        apply(game, m.world, table, action)
+        if s.over or (m.cut and s.round >= horizon):
+            return
+        if playing_out:
+            turns += s.player != mover or s.round != played
+            if steps >= m.playout or (turns >= m.turns and s.round >= horizon):
+                return
+            steps += 1
+        in_tree = edge != NONE and steps <= m.grow
+        edge = select_below(m, game, edge, table, stream) if in_tree else NONE
+        if edge != NONE:
+            action = edge_at(m, edge).action
+            playing_out |= edge_at(m, edge).visits == 0
+        else:
             call(m.rate, s, table, m.weights, ratings)
-        set_priors(m, game, node, s, ratings.of, 0.35, stream)
-    return index
+            action, playing_out = best_rated(game, s, ratings, stream), True
+            m.decisions += 1
 
 
 @inline_kernel
@@ -163,50 +181,14 @@ def note_spread(m: Memory, players: int) -> None:
 
 @kernel
 def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stream: Array) -> None:
-    s, ratings = at(Header, m.world), local(Ratings)
-    index = select(m, node_at(m, m.root), root, m.spread[root.player])
-    tree.descend(m, m.root, index, root.player)
+    edge = select(m, m.root, root)
     # Each action's nth visit meets the same world, so that luck cancels between them.
-    first = edge_at(m, index)
-    counts = array_at(np.float32, m.visits, game.actions)
-    nth = int(counts[first.action]) % LUCKS
-    counts[first.action] += 1
-    world = key_of(worlds, nth) if m.pair else word(stream, 0)
+    world = key_of(worlds, edge_at(m, edge).visits)
     imagine(game, m.world, address_of(root), table, root.player, world)
-    action, left_tree = first.action, first.visits == 0
-    steps = turns = 0
-    while True:
-        mover, played = s.player, s.round
-        apply(game, m.world, table, action)
-        if s.over or (m.cut and s.round >= root.round + m.rounds):
-            break
-        if left_tree:
-            turns += s.player != mover or s.round != played
-            if steps >= m.playout or (turns >= m.turns and s.round >= root.round + m.rounds):
-                break
-            steps += 1
-        node = NONE
-        if index != NONE and steps <= m.grow:
-            node = enter(m, game, index, table, stream)
-        if node != NONE:
-            index = select(m, node_at(m, node), s, m.spread[s.player])
-            tree.descend(m, node, index, s.player)
-            action = edge_at(m, index).action
-            left_tree |= edge_at(m, index).visits == 0
-        else:
-            call(m.rate, s, table, m.weights, ratings)
-            action, index, left_tree = best_rated(game, s, ratings.of, stream), NONE, True
-            m.decisions += 1
+    play_on(m, game, edge, root.round + m.rounds, table, stream)
     take_value(m, game, table)
-    note_spread(m, s.players)
-    if m.pair == 2:
-        luck = array_at(np.float32, m.luck, LUCKS)
-        if nth == m.luck_used:
-            luck[nth] = m.values[root.player]
-            m.luck_used += 1
-        first.total -= luck[nth]
-        node_at(m, m.root).total -= luck[nth]
-    tree.back_up(m, s.players)
+    note_spread(m, root.players)
+    tree.back_up(m, root.players)
 
 
 @inline_kernel
@@ -222,24 +204,21 @@ def chance_of(m: Memory, position: int) -> int:
 def kept_root(m: Memory, game: Calls, s: Header, table: int, previous: int) -> int:
     """The node that the seat's last action led to, unless chance had a say or room is short."""
     crowded = 2 * m.nodes_used > m.node_room or 2 * m.edges_used > m.edge_room
-    if previous < 0 or not m.reuse or m.root == NONE or crowded:
-        return NONE
-    if not is_legal(at(Header, m.last), previous):
+    if previous < 0 or m.root == NONE or crowded or not is_legal(at(Header, m.last), previous):
         return NONE
     before = chance_of(m, m.last)
     apply(game, m.last, table, previous)
     if chance_of(m, m.last) != before:
         return NONE
     index = node_at(m, m.root).first
-    while index != NONE and edge_at(m, index).action != previous:
+    while edge_at(m, index).action != previous:  # Each action that was legal has an edge.
         index = edge_at(m, index).next
-    child = edge_at(m, index).child if index != NONE else NONE
-    return child if child != NONE and node_at(m, child).key % MAX_SEATS == s.player else NONE
+    return tree.node_after(m, index, s.player)
 
 
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
-    stream, ratings = array_at(np.int64, stream_at, 1), local(Ratings)
+    stream = array_at(np.int64, stream_at, 1)
     m.root = kept_root(m, game, s, table, previous)
     if m.root == NONE:
         tree.uproot(m)
@@ -250,18 +229,8 @@ def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previo
             m.spread[seat] = LEAST_SPREAD
     copy_bytes(m.last, s, game.position_size)
     tree.begin(m, game, s)
-    call(m.rate, s, table, m.weights, ratings)
-    set_priors(m, game, node_at(m, m.root), s, ratings.of, 1.0, stream)
+    set_priors(m, game, node_at(m, m.root), s, table, 1.0, stream)
     worlds = word(stream, 0)
-    clear(array_at(np.float32, m.visits, game.actions))
-    m.luck_used = 0
-    if m.pair == 2:
-        node = node_at(m, m.root)
-        mean, index = node.total / max(node.visits, 1), node.first
-        node.total = 0
-        while index != NONE:
-            edge_at(m, index).total -= mean * edge_at(m, index).visits
-            index = edge_at(m, index).next
     while tree.has_budget(m):
         simulate(m, game, s, table, worlds, stream)
     return tree.most_visited(m, game, s)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from pangaia_agents import guided
 from pangaia_agents.heuristic import checked_weights, resolve_weights
 from pangaia_agents.heuristics import heuristic_of
@@ -31,18 +29,14 @@ class Knob(NamedTuple):
 
 
 KNOBS = {
-    "exploration": Knob(2.0, 0, 1000),
-    "temperature": Knob(1.0, 1e-6, 1e6),
-    "floor": Knob(0.1, 0, 1),
-    "fpu": Knob(0.0, -10, 10),
-    "playout": Knob(30, 0, 100_000),
-    "turns": Knob(1, 0, 100_000),
-    "rounds": Knob(0, 0, 1000),
-    "grow": Knob(0, 0, 100),
-    "rerate": Knob(0, 0, 1),
-    "reuse": Knob(1, 0, 1),
-    "pair": Knob(1, 0, 2),
-    "cut": Knob(0, 0, 1),
+    "exploration": Knob(2.0, 0, 1000),  # PUCT's constant, in standard deviations of the values.
+    "temperature": Knob(1.0, 1e-6, 1e6),  # Of the softmax that turns ratings into priors.
+    "floor": Knob(0.1, 0, 1),  # The share of the prior that is spread evenly.
+    "turns": Knob(1, 0, 100_000),  # A playout lasts until so many turns have ended in it,
+    "rounds": Knob(0, 0, 1000),  # and so many rounds since the root,
+    "playout": Knob(30, 0, 100_000),  # but so many decisions at most.
+    "cut": Knob(0, 0, 1),  # Whether those rounds end a simulation at once, in the tree too.
+    "grow": Knob(0, 0, 100),  # How many of a playout's first steps join the tree.
 }
 
 
@@ -73,5 +67,5 @@ class MctsAgent(SearchAgent):
             chance_streams=streams.itemsize // 8, **knobs,
         )  # fmt: skip
         nodes = 8 * (1 + int(knobs["grow"])) * self.sims
-        last, luck = game.rules.position(), np.empty(guided.LUCKS, np.float32)
-        return self.plant(game, guided.choose, memory, nodes, weights=weights, last=last, luck=luck)
+        last = game.rules.position()
+        return self.plant(game, guided.choose, memory, nodes, weights=weights, last=last)

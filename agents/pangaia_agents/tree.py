@@ -25,7 +25,7 @@ class Node(Record):
     visits: int = field(np.int32)
     first: int = field(np.int32)  # Its first edge.
     next: int = field(np.int32)  # Another node that the same edge has led to.
-    key: int = field(np.int32)  # What tells it from those.
+    seat: int = field(np.int32)  # Who decides here, which tells it from those.
 
 
 class Edge(Record):
@@ -112,17 +112,17 @@ def has_budget(m: Search) -> bool:
 
 
 @inline_kernel
-def node_after(m: Search, parent: int, key: int) -> int:
-    """The node with this key below an edge. It is added if need be; NONE if there is no room."""
+def node_after(m: Search, parent: int, seat: int) -> int:
+    """The node of a seat below an edge. It is added if need be; NONE if there is no room."""
     edge = edge_at(m, parent)
     index = edge.child
-    while index != NONE and node_at(m, index).key != key:
+    while index != NONE and node_at(m, index).seat != seat:
         index = node_at(m, index).next
     if index != NONE or m.nodes_used == m.node_room:
         return index
     node = node_at(m, m.nodes_used)
     clear(node)
-    node.key, node.next, edge.child = key, edge.child, m.nodes_used
+    node.seat, node.next, edge.child = seat, edge.child, m.nodes_used
     m.nodes_used += 1
     return edge.child
 

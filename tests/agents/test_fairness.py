@@ -38,7 +38,7 @@ class BatchPeeker:
 
 
 AGENTS = ["random", "heuristic", "heuristic:epsilon=0.5", "uct:sims=20", "mcts:sims=60"]
-AGENTS += ["mcts:sims=30,rerate=1", peeker, BatchPeeker]
+AGENTS += ["mcts:sims=30,grow=4", peeker, BatchPeeker]
 
 
 @functools.cache
