@@ -12,6 +12,7 @@ from pangaia_sim.core.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, row
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
+from pangaia_sim.envs.prefetch import prefetch
 from pangaia_sim.envs.rewards import Account, open_account, pay
 
 # A row's status. Between steps it is READY or ENDED, or STUCK if the learner never gets a choice.
@@ -51,7 +52,7 @@ class Report(Record):
     illegal_action: int = field(np.int8)
 
 
-REPORT_SIZE = Report.dtype.itemsize
+EPISODE_SIZE, REPORT_SIZE = Episode.dtype.itemsize, Report.dtype.itemsize
 
 
 class Host(Record):
@@ -154,6 +155,16 @@ def play_on(game: Calls, h: Host, i: int, e: Episode, s: Header, table: int) -> 
             e.status = TO_DEAL
 
 
+@inline_kernel
+def prefetch_row(game: Calls, h: Host, rows: Rows, i: int) -> None:
+    """Writing the observations drives all else out of the cache between two steps."""
+    position, table = place(game, rows, i)
+    prefetch(position, game.position_size)
+    prefetch(table, game.table_size)
+    prefetch(h.episodes + i * EPISODE_SIZE, EPISODE_SIZE)
+    prefetch(h.masks + i * game.actions, game.actions)
+
+
 @entry
 def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -> int:
     """Play the learner's actions, if any are given, and then on. Count the rows that need Python.
@@ -166,6 +177,7 @@ def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -
         position, table = place(game, rows, i)
         s = at(Header, position)
         if actions != 0:
+            prefetch_row(game, h, rows, i + 1)
             report = row(Report, h.reports, i)
             clear(report)
             if e.status == READY:
