@@ -134,7 +134,7 @@ def grow_blessed_seed(s: Position, t: Table, owner: int) -> None:
 
 @kernel
 def decay_blessed_tree(s: Position, t: Table, space: int) -> None:
-    remove_tree(s, s.player, space)
+    remove_tree(s, t, s.player, space)
     grant_planting(s, Planting.FREELY, bit(space) | (t.near[space] & t.spaces), 3)
     s.phase = Phase.CARRY_ON
 

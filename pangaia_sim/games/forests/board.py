@@ -102,27 +102,29 @@ def recall_seeds(s: Position, seat: int, space: int) -> None:
 
 
 @inline_kernel
-def put_tree(s: Position, seat: int, space: int) -> None:
+def put_tree(s: Position, t: Table, seat: int, space: int) -> None:
     s.trees[seat] |= bit(space)
     s.forest |= bit(space)
+    s.beside_trees |= t.near[space]
     s.level[space] = 1
 
 
 @kernel
-def remove_tree(s: Position, seat: int, space: int) -> None:
+def remove_tree(s: Position, t: Table, seat: int, space: int) -> None:
     """Decay a Tree fully. Its Treetops then wait for their slots."""
     s.returning += s.level[space] - 1
     s.trees[seat] &= ~bit(space)
     s.forest &= ~bit(space)
+    s.beside_trees = around(t, s.forest)
     s.level[space] = 0
     emit(s, Happening.DECAYED, seat, space, 0, 0)
 
 
 @kernel
-def decay(s: Position, seat: int, space: int) -> bool:
+def decay(s: Position, t: Table, seat: int, space: int) -> bool:
     """Decay a Tree that has no Corrupted Treetop by one level. Return whether it is gone."""
     if s.level[space] == 1:
-        remove_tree(s, seat, space)
+        remove_tree(s, t, seat, space)
         return True
     s.level[space] -= 1
     s.returning += 1

@@ -138,6 +138,8 @@ def step(s: Position, t: Table, action: int) -> None:
             s.space, s.phase = action - Act.PLANT, Phase.SOURCE
     elif phase == Phase.SOURCE:
         planting.place_seed(s, action)
+        if not t.solo and planting.open_targets(s, t) == 0:
+            planting.end_planting(s)
     elif phase == Phase.TREETOPS:
         if action == Act.DONE:
             rounds.end_turn(s, t)
@@ -147,6 +149,17 @@ def step(s: Position, t: Table, action: int) -> None:
         step_rarer(s, t, action)
     while s.phase == Phase.CARRY_ON:
         rounds.carry_on(s, t)
+    if not (t.blessings | t.solo):
+        pass_idle_phases(s, t)
+
+
+@inline_kernel
+def pass_idle_phases(s: Position, t: Table) -> None:
+    """Leave the phases in which `done` would be forced, which is quicker than offering it."""
+    if s.phase == Phase.TREETOPS and treetops.growable_slots(s, t, 0) == 0:
+        rounds.end_turn(s, t)
+    if s.phase <= Phase.GROWING and s.ripe & ~s.forest == 0:
+        rounds.end_growth(s, t)
 
 
 @kernel

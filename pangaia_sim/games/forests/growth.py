@@ -51,7 +51,7 @@ def growable(s: Position, t: Table, seat: int, ripe: int, life: int) -> int:
 @inline_kernel
 def grow_tree(s: Position, t: Table, seat: int, space: int) -> None:
     """Place a Tree, and send every player's Seeds there home. Seeds of Evil stay for now."""
-    put_tree(s, seat, space)
+    put_tree(s, t, seat, space)
     sowers = 0
     for other in range(SEATS):
         sowers |= has(s.seeded[other], space) << other

@@ -45,27 +45,25 @@ def trail_ends(s: Position, t: Table, seat: int, card: int, start: int) -> int:
     return ends & connected(t, bit(start), s.forest) if ends != 0 else 0
 
 
-@inline_kernel
-def is_anchor(s: Position, t: Table, seat: int, card: int, space: int) -> bool:
-    """Whether a seat's Tree on the card's first element can begin that Ritual."""
-    if CARD_SHAPE[card] == STAR:
-        return t.near[space] & s.forest != 0
-    if CARD_SHAPE[card] == PEAK:
-        return is_peak(s, t, space)
-    return trail_ends(s, t, seat, card, space) != 0
-
-
-@inline_kernel
-def candidates(s: Position, t: Table, seat: int, card: int) -> int:
-    return 0 if card == NONE else s.trees[seat] & t.lands[CARD_FIRST[card]]
-
-
 @kernel
 def anchors(s: Position, t: Table, seat: int, card: int) -> int:
-    found = left = candidates(s, t, seat, card)
-    while left != 0:
-        found ^= (not is_anchor(s, t, seat, card, lowest(left))) << lowest(left)
-        left = but_lowest(left)
+    """The Trees with which a seat can begin a Ritual."""
+    if card == NONE:
+        return 0
+    found = s.trees[seat] & t.lands[CARD_FIRST[card]]
+    if CARD_SHAPE[card] == STAR:
+        return found & s.beside_trees
+    left = found & s.beside_trees
+    if CARD_SHAPE[card] == PEAK:
+        while left != 0:
+            found ^= (not is_peak(s, t, lowest(left))) << lowest(left)
+            left = but_lowest(left)
+        return found
+    found, ends = 0, s.trees[seat] & t.lands[CARD_SECOND[card]] & s.beside_trees
+    while left != 0 and ends != 0:
+        grove = connected(t, bit(lowest(left)), s.forest)
+        found |= grove & left if grove & ends & ~bit(lowest(left)) != 0 else 0
+        left, ends = left & ~grove, ends & ~grove
     return found
 
 
@@ -74,16 +72,29 @@ def card_at(s: Position, seat: int, place: int) -> int:
     return s.secret[seat] if place == SECRET else s.open[place]
 
 
-@kernel
+@inline_kernel
 def playable(s: Position, t: Table, seat: int) -> int:
     """The places, in the open row and then the hand, of the cards that a seat can fulfil."""
-    places = 0
+    lone, joined = s.trees[seat] & ~s.beside_trees, s.trees[seat] & s.beside_trees
+    # Most cards are settled at a glance, with no branch to mispredict.
+    places = unsure = 0
     for place in range(OPEN_CARDS + 1):
-        card = card_at(s, seat, place)
-        left = candidates(s, t, seat, card)
-        while left != 0 and not is_anchor(s, t, seat, card, lowest(left)):
-            left = but_lowest(left)
-        places |= (left != 0) << place
+        there = card_at(s, seat, place) != NONE
+        card = max(card_at(s, seat, place), 0)
+        shape, first, second = (
+            CARD_SHAPE[card],
+            t.lands[CARD_FIRST[card]],
+            t.lands[CARD_SECOND[card]],
+        )
+        likely = there & (joined & first != 0) & (joined & second != 0)
+        sure = (likely & (shape == STAR)) | (there & (shape == PEAK) & (lone & first != 0))
+        places |= sure << place
+        unsure |= likely << place
+    unsure &= ~places
+    while unsure != 0:
+        place = lowest(unsure)
+        unsure = but_lowest(unsure)
+        places |= (anchors(s, t, seat, card_at(s, seat, place)) != 0) << place
     return places
 
 

@@ -107,6 +107,8 @@ def _pieces(s: Position, t: Table, seat: int, given: schema.Pieces) -> None:
     s.trees[seat] = spaces_at(t, given.trees)
     s.seeded[seat] = spaces_at(t, (name for name, seeds in given.seeds.items() if seeds))
     s.forest |= s.trees[seat]
+    for space in members(s.trees[seat]):
+        s.beside_trees |= t.near[space]
 
 
 def _slots(numbers: list[int], what: str) -> int:

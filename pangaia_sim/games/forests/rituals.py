@@ -128,13 +128,13 @@ def decay_trees(s: Position, t: Table) -> None:
     seat = s.player
     own = s.involved & s.trees[seat]
     if t.solo:
-        purge(s, s.involved & s.trees[EVIL])
+        purge(s, t, s.involved & s.trees[EVIL])
     if CARD_SHAPE[s.ritual] == PEAK:
         s.peak, s.vacated = s.level[lowest(own)], own
-        remove_tree(s, seat, lowest(own))
+        remove_tree(s, t, seat, lowest(own))
     else:
         while own != 0:
-            s.vacated |= decay(s, seat, lowest(own)) << lowest(own)
+            s.vacated |= decay(s, t, seat, lowest(own)) << lowest(own)
             own = but_lowest(own)
     s.involved = s.ritual = s.origin = 0
     s.stage, s.phase = Stage.RITUAL, Phase.CARRY_ON

@@ -70,6 +70,7 @@ class Position(Header):
     seeded: Array = field(np.int64, SEATS)  # The spaces with a Seed of each seat's.
     spirits: Array = field(np.int64, SEATS)  # Each one's Lake; empty while it is off the map.
     forest: int = field(np.int64)  # All Trees.
+    beside_trees: int = field(np.int64)  # The cells adjacent to any of them.
     captive: int = field(np.int64)  # Corrupted Trees that are the player's underneath.
     corrupted: int = field(np.int64)  # The spaces of corrupted tiles.
 

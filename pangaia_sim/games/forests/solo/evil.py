@@ -70,7 +70,7 @@ def set_up(s: Position, t: Table) -> None:
         rank = from_centre(t, tip) * FAR + tiebreak(t, tip)
         if central == NONE or rank < least:
             central, least = tip, rank
-    put_tree(s, EVIL, central)
+    put_tree(s, t, EVIL, central)
     s.level[central], s.blight[central] = 2, 1
     displace(s, t, bit(central))
     shuffle_weather(s, t)
@@ -141,7 +141,7 @@ def drain(s: Position, t: Table, tile: int, remained: bool) -> None:
         s.energy[tile] -= lost
         emit(s, Happening.DRAINED, NONE, tile, s.energy[tile], 0)
         if s.energy[tile] == 0:
-            corrupt(s, tile)
+            corrupt(s, t, tile)
 
 
 @kernel
@@ -150,12 +150,12 @@ def markers(s: Position) -> int:
 
 
 @kernel
-def corrupt(s: Position, tile: int) -> None:
+def corrupt(s: Position, t: Table, tile: int) -> None:
     s.corrupted |= tile_spaces(tile)
     for space in range(3 * tile, 3 * tile + 3):
         recall_seeds(s, HERO, space)
         if has(s.trees[HERO], space):
-            remove_tree(s, HERO, space)
+            remove_tree(s, t, HERO, space)
     if markers(s) == MARKERS:
         end_game(s, Ending.CORRUPTION)
 
@@ -182,7 +182,7 @@ def blighted(s: Position) -> tuple[int, int]:
 
 
 @kernel
-def lift_treetop(s: Position, space: int) -> None:
+def lift_treetop(s: Position, t: Table, space: int) -> None:
     """Take a Corrupted Treetop off a Tree, which the last one leaves to the player again."""
     s.blight[space] -= 1
     s.level[space] -= 1
@@ -190,7 +190,7 @@ def lift_treetop(s: Position, space: int) -> None:
         change_sides(s, space)
         emit(s, Happening.FREED, HERO, space, not has(s.corrupted, space), 0)
         if has(s.corrupted, space):
-            remove_tree(s, HERO, space)
+            remove_tree(s, t, HERO, space)
 
 
 @kernel
@@ -202,7 +202,7 @@ def blight(s: Position, t: Table, target: int) -> None:
     if in_supply or donor != NONE:
         emit(s, Happening.BLIGHTED, NONE, target, donor, 0)
         if donor != NONE:
-            lift_treetop(s, donor)
+            lift_treetop(s, t, donor)
         if has(s.trees[HERO], target):
             change_sides(s, target)
         s.blight[target] += 1
@@ -216,7 +216,7 @@ def act(s: Position, t: Table, action: int) -> None:
         return
     target = closest(s, t, s.trees[EVIL if action == THRIVE else HERO])
     if target != NONE and action == DECAY:
-        decay(s, HERO, target)
+        decay(s, t, HERO, target)
     elif target != NONE:
         blight(s, t, target)
 

@@ -67,7 +67,7 @@ def heal(s: Position, tile: int) -> None:
 
 
 @kernel
-def purge(s: Position, trees: int) -> None:
+def purge(s: Position, t: Table, trees: int) -> None:
     """Decay the Corrupted Trees of a Ritual by one level."""
     while trees != 0:
         space = lowest(trees)
@@ -75,9 +75,9 @@ def purge(s: Position, trees: int) -> None:
         if s.blight[space] > 0:
             s.loose += 1
             emit(s, Happening.DECAYED, EVIL, space, s.level[space] - 1, 0)
-            lift_treetop(s, space)
+            lift_treetop(s, t, space)
         else:
-            remove_tree(s, EVIL, space)
+            remove_tree(s, t, EVIL, space)
             s.fallen |= bit(space)
 
 
