@@ -5,7 +5,8 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint
 
 demo: $(VENV)/.installed
-	$(BIN)/pangaia study experiments/demo.toml --out out/demo
+	rm -rf out/demo
+	$(BIN)/pangaia study experiments/seat_advantage.toml --out out/demo
 
 test: $(VENV)/.installed-test
 	$(BIN)/python -m pytest -q -n 2

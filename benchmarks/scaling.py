@@ -29,7 +29,7 @@ def searcher(name: str, sims: int) -> Work:
 
 
 def cost(prepare: Callable[[str, int], Work], name: str, size: int) -> tuple[float, int]:
-    """The CPU seconds of one piece of work, and the peak of the memory that it and its setup take."""
+    """The CPU seconds of one piece of work, and the peak memory of it and its preparation."""
     prepare(name, size)()
     tracemalloc.start()
     work = prepare(name, size)

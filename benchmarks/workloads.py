@@ -46,7 +46,7 @@ def pick_legal(masks: int, rows: int, width: int, stream: int, out: int) -> int:
 
 
 def vector_stepper(name: str, size: int = BATCH) -> Callable[[], int]:
-    """Step every seat, so that a step is one decision, with new observations and masks each time."""
+    """Step every seat, so that a step is one decision, with new observations and masks."""
     env: Any = gymnasium.make_vec(f"pangaia/{name}-v0", size, opponents=None, illegal="raise")
     env.reset(seed=1)
     stream, actions = np.ones(1, np.int64), np.zeros(size, np.int64)

@@ -1,4 +1,7 @@
-"""The weights of the Forests heuristic. Ratings are roughly in Life, and `done` rates 0."""
+"""The weights of the Forests heuristic. `done` rates 0, so an action above that is worth taking.
+
+experiments/tune_heuristic.py tuned the ratings, and experiments/fit_evaluation.py the `value_`s.
+"""
 
 from __future__ import annotations
 
@@ -22,9 +25,9 @@ class Weights(Record):
     site_secret: float = weight(0.133)
     site_new_element: float = weight(0.594)  # It yields a Resource that one lacks.
     site_achievement: float = weight(0.379)
-    site_blight: float = weight(0.8)  # Solo: for each adjacent Tree with a Corrupted Treetop.
-    site_weak_tile: float = weight(-0.3)  # Solo: its tile has 1 Land Energy.
-    site_corrupted_tile: float = weight(0.3)  # Solo: for each Corrupted Tree on its tile.
+    site_blight: float = weight(0.756)  # Solo: for each adjacent Tree with a Corrupted Treetop.
+    site_weak_tile: float = weight(-1.02)  # Solo: its tile has 1 Land Energy.
+    site_corrupted_tile: float = weight(0.154)  # Solo: for each Corrupted Tree on its tile.
     move_seed: float = weight(-0.8)  # Taking a Seed from the map, besides its site's loss.
 
     # Growth.
@@ -49,9 +52,9 @@ class Weights(Record):
     pray_idle: float = weight(0.291)  # For each Seed in supply, which the decay can plant.
     pray_denial: float = weight(0.498)  # A rival has a Tree on each of the card's elements.
     pray_last: float = weight(0.454)  # For each point of lead, when it takes the last open card.
-    pray_bind: float = weight(3.0)  # Solo: for each Corrupted Treetop that one can pay to bind.
-    pray_purge: float = weight(0.3)  # Solo: for each Corrupted Tree.
-    pray_spare_card: float = weight(0.2)  # Solo: for each card beyond the Treetops left to bind.
+    pray_bind: float = weight(5.65)  # Solo: for each Corrupted Treetop that one can pay to bind.
+    pray_purge: float = weight(0.336)  # Solo: for each Corrupted Tree.
+    pray_spare_card: float = weight(0.883)  # Solo: for each card beyond the Treetops left to bind.
     take_deck: float = weight(1.09)  # Against the present score of an open card.
 
     # Treetops.
@@ -83,17 +86,17 @@ class Weights(Record):
     bless_lord: float = weight(1.57)  # For each Resource beyond the first.
 
     # Solo.
-    bind: float = weight(5.0)
-    bind_cost: float = weight(0.5)  # A dear slot is best filled while it can be paid.
-    bind_blessings: float = weight(0.5)
-    trade: float = weight(-1.0)
-    trade_surplus: float = weight(0.3)
-    heal: float = weight(-3.0)
-    heal_weak: float = weight(1.5)  # The tile has 1 Land Energy.
-    heal_marker: float = weight(0.5)
-    heal_danger: float = weight(0.7)  # For each marker on the map.
-    heal_wealth: float = weight(0.1)  # For each Life.
-    heal_trees: float = weight(0.3)  # For each Healthy Tree on the tile.
+    bind: float = weight(3.38)
+    bind_cost: float = weight(0.353)  # A dear slot is best filled while it can be paid.
+    bind_blessings: float = weight(0.852)
+    trade: float = weight(-0.706)
+    trade_surplus: float = weight(0.715)
+    heal: float = weight(-5.31)
+    heal_weak: float = weight(0.464)  # The tile has 1 Land Energy.
+    heal_marker: float = weight(3.88)
+    heal_danger: float = weight(0.79)  # For each marker on the map.
+    heal_wealth: float = weight(0.431)  # For each Life.
+    heal_trees: float = weight(-0.316)  # For each Healthy Tree on the tile.
 
     # For `evaluate`: a seat's prospects in Life. `left` ones count for each card still to play.
     value_slot: float = weight(0.669)
@@ -115,19 +118,21 @@ class Weights(Record):
     value_spread: float = weight(2.37)  # The Life that makes a win e times as likely.
     value_spread_left: float = weight(0.001)
     # In solo the same sum, with these, is the logarithm of the odds.
-    value_solo: float = weight(-4.0)
-    value_life: float = weight(0.2)
-    value_bound: float = weight(0.8)
-    value_bound_cost: float = weight(0.2)
-    value_blight: float = weight(0.2)
-    value_blight_near: float = weight(0.3)
-    value_marker: float = weight(-0.8)
-    value_last_marker: float = weight(-0.5)
-    value_weak_tile: float = weight(-0.3)
-    value_overrun: float = weight(-0.3)
-    value_card: float = weight(0.1)  # For each Trail or Star in the open row.
-    value_cards_short: float = weight(-1.0)  # For each card too few to bind one Treetop with each.
-    value_cards_left: float = weight(0.1)
+    value_solo: float = weight(-1.852)
+    value_life: float = weight(0.109)
+    value_bound: float = weight(1.008)
+    value_bound_cost: float = weight(-0.101)
+    value_blight: float = weight(-0.007)
+    value_blight_near: float = weight(0.198)
+    value_marker: float = weight(-1.04)
+    value_last_marker: float = weight(-0.56)
+    value_weak_tile: float = weight(-0.314)
+    value_overrun: float = weight(-0.141)
+    value_card: float = weight(0.162)  # For each Trail or Star in the open row.
+    value_cards_short: float = weight(
+        -2.593
+    )  # For each card too few to bind one Treetop with each.
+    value_cards_left: float = weight(0.206)
 
 
 # The weights that differ in solo.
@@ -145,9 +150,6 @@ SOLO: dict[str, float] = {
     "site_star_arm": 0.391,
     "site_needed": 3.84,
     "site_new_element": 0.436,
-    "site_blight": 0.756,
-    "site_weak_tile": -1.02,
-    "site_corrupted_tile": 0.154,
     "move_seed": -0.173,
     "growth": 3.09,
     "growth_price": -0.318,
@@ -163,9 +165,6 @@ SOLO: dict[str, float] = {
     "pray_own_tree": -0.432,
     "pray_forest": 0.054,
     "pray_idle": 0.134,
-    "pray_bind": 5.65,
-    "pray_purge": 0.336,
-    "pray_spare_card": 0.883,
     "treetop": 0.025,
     "treetop_life": -0.077,
     "treetop_life_late": -0.023,
@@ -186,17 +185,6 @@ SOLO: dict[str, float] = {
     "bless_treetop": 0.802,
     "bless_planting": 0.691,
     "bless_lord": 0.392,
-    "bind": 3.38,
-    "bind_cost": 0.353,
-    "bind_blessings": 0.852,
-    "trade": -0.706,
-    "trade_surplus": 0.715,
-    "heal": -5.31,
-    "heal_weak": 0.464,
-    "heal_marker": 3.88,
-    "heal_danger": 0.79,
-    "heal_wealth": 0.431,
-    "heal_trees": -0.316,
     "value_next_ritual": 0.228,
     "value_later_ritual": 0.22,
     "value_tree": -0.018,
@@ -210,17 +198,4 @@ SOLO: dict[str, float] = {
     "value_resource": -0.031,
     "value_blessing": 0.027,
     "value_turn": -0.003,
-    "value_solo": -1.852,
-    "value_life": 0.109,
-    "value_bound": 1.008,
-    "value_bound_cost": -0.101,
-    "value_blight": -0.007,
-    "value_blight_near": 0.198,
-    "value_marker": -1.04,
-    "value_last_marker": -0.56,
-    "value_weak_tile": -0.314,
-    "value_overrun": -0.141,
-    "value_card": 0.162,
-    "value_cards_short": -2.593,
-    "value_cards_left": 0.206,
 }
