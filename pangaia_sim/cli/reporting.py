@@ -2,25 +2,49 @@
 
 from __future__ import annotations
 
+import contextlib
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pangaia_sim.cli.terminal import print_table, printable
+from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 
 if TYPE_CHECKING:
     from pangaia_sim.lab.reports import Report
 
 MAX_ROWS = 40
+LOG_SECONDS = 15
 
 Folder = Annotated[
     Path, typer.Option(metavar="DIR", help="Where the work is kept. The same command goes on.")
 ]
+
+
+@contextlib.contextmanager
+def long_progress(label: str, total: int, done: int) -> Iterator[Callable[[int], None]]:
+    """A progress bar on a terminal. A log gets a line now and then instead."""
+    if done:
+        print(f"{label}: {done:,} of {total:,} are saved already", file=sys.stderr)
+    began = told = time.monotonic()
+    fresh = 0
+
+    def log(steps: int) -> None:
+        nonlocal fresh, told
+        fresh += steps
+        if fresh and time.monotonic() - told >= LOG_SECONDS:
+            told = time.monotonic()
+            left = timedelta(seconds=round((told - began) * (total - done - fresh) / fresh))
+            print(f"{label}: {done + fresh:,} of {total:,}, {left} left", file=sys.stderr)
+
+    with progress_bar(label, total, done) as advance:
+        yield advance if sys.stderr.isatty() else log
 
 
 def print_sentences(sentences: Iterable[str]) -> None:

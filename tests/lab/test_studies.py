@@ -8,7 +8,7 @@ import pytest
 
 import pangaia_sim as ps
 import tests.toy
-from pangaia_sim.cli import main
+from pangaia_sim.cli import main, reporting
 from pangaia_sim.lab.studies import folder, running, shards
 from pangaia_sim.lab.studies.running import plan_of, run_in_folder
 
@@ -229,6 +229,15 @@ def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 2 * peaks[1]
+
+
+def test_a_log_is_told_of_saved_games_and_the_time_left(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(reporting, "LOG_SECONDS", 0)
+    ps.study(DESIGN | {"games": 10}, tmp_path)
+    run_in_folder(plan_of(DESIGN), tmp_path, 1, bar=reporting.long_progress)
+    told = capsys.readouterr().err
+    assert "pig: 40 of 240 are saved already" in told
+    assert "pig: 240 of 240, 0:00:00 left" in told
 
 
 def test_the_command_writes_results_and_a_report(tmp_path, capsys):

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from pangaia_sim.cli.options import Workers
-from pangaia_sim.cli.reporting import Folder, print_report
-from pangaia_sim.cli.terminal import progress_bar
+from pangaia_sim.cli.reporting import Folder, long_progress, print_report
 
 
 def command(
@@ -25,7 +24,7 @@ def command(
     plan = plan_of(file)
     print(f"{plan.rules.title}: {plan.games:,} games of {len(plan.cases)} setup(s)", flush=True)
     try:
-        run_in_folder(plan, out, workers, scheduler, progress_bar)
+        run_in_folder(plan, out, workers, scheduler, long_progress)
     except (KeyboardInterrupt, OSError):
         print("Stopped. The same command goes on from the games that are saved.", file=sys.stderr)
         raise
