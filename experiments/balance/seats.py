@@ -5,7 +5,7 @@ from harness import Harness, launch
 
 import pangaia_sim as ps
 
-SEARCHED = {"forests": 1000, "gods": 200}
+SEARCHED = {"forests": 200, "gods": 120}
 
 
 def seats(lab: Harness) -> None:
@@ -17,7 +17,7 @@ def seats(lab: Harness) -> None:
         results = pd.concat([weakest, lab.both(file, searched)])
         rates = ps.win_rates(results, ["players", "lineup", "seat"])
         lab.show(file, rates)
-        duel = lab.study(file, agents=[lab.mcts, "heuristic"], games=400, sweep={})
+        duel = lab.study(file, agents=[lab.mcts, "heuristic"], games=200, sweep={})
         lab.show(f"{file}_strength", ps.win_rates(duel))
         first = rates[rates["seat"] == 0]
         panels[f"The first seat in {game.title()}"] = first.assign(

@@ -6,7 +6,7 @@ import pangaia_sim as ps
 from pangaia_sim.lab.estimates import means
 
 # A study, the column that it varies, and the games of mcts for each setup.
-PARTS = (("classes", "variant", 100), ("stats", "variant", 60), ("parties", "players", 30))
+PARTS = (("classes", "variant", 50), ("stats", "variant", 30), ("parties", "players", 15))
 
 
 def sprout(lab: Harness) -> None:
