@@ -57,6 +57,8 @@ def edited(draw, data, others=()):
     # A seeded generator spreads the edits evenly, where Hypothesis would favour the first keys.
     rng = draw(st.randoms(use_true_random=True))
     for _ in range(rng.choice([1, 1, 1, 2, 3])):
+        if not data:
+            break
         key = rng.choice(list(data))
         box, key = rng.choice([(data, key), *places(data[key])])
         how = rng.choice(["change"] * 6 + ["remove", "repeat", "borrow", "junk"])

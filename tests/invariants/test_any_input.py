@@ -106,6 +106,19 @@ def test_an_edited_position_is_refused_or_plays(name, data, seed):
         play_out(state, seed)
 
 
+@seeded
+@given(data=st.data(), label=st.sampled_from(["4-advanced", "solo-cheap"]), seed=SEEDS)
+def test_an_edited_step_under_way_is_refused_or_plays(data, label, seed):
+    game, positions = positions_of("forests", label)
+    position, *others = random.Random(seed).sample(positions, 12)
+    ours, *theirs = ({key: it[key] for key in ("phase", "pending")} for it in [position, *others])
+    step = data.draw(edited(ours, theirs))
+    if seed % 3 == 0:
+        step["pending"] = theirs[0]["pending"]
+    if state := unless_refused(game.from_dict, position | step):
+        play_out(state, seed)
+
+
 @pytest.mark.parametrize(("name", "label"), [("forests", "2"), ("forests", "solo"), ("gods", "2")])
 def test_no_count_overflows_from_a_position_with_stocks_at_their_limits(name, label):
     game, positions = positions_of(name, label)

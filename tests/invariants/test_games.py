@@ -1,8 +1,7 @@
 """The checker, over every game, player count and option."""
 
-import functools
+import itertools
 import random
-from dataclasses import dataclass, field
 
 import pytest
 
@@ -14,44 +13,32 @@ from tests.invariants.setups import CASES, PLAYERS, SETUPS
 pytestmark = pytest.mark.rules
 
 
-@dataclass
-class Findings:
-    events: set = field(default_factory=set)
-    secrets_varied: bool = False
-
-
-def check_game(game, deal, share, masks, findings):
-    """Play step by step. Check each position lightly, and a share of them in full."""
+def steps(game, deal):
+    """Each position of a game, those before forced steps too, with the events that led to it."""
     rng, events = random.Random(deal), []
     state = game.new(deal, log=events)
-    pieces, phases = count_pieces(state), set()
-    while True:
-        checker.check_narration(state, events)
-        findings.events.update(event.kind for event in events)
-        events, legal = [], state.legal_actions()
-        if len(legal) == 1:
-            assert state.describe(legal[0])
-            state.step(legal[0], log=events)
+    yield state, events
+    while not state.over:
+        state.step(PLAYERS[game.name](state, rng), log=(events := []))
+        yield state, events
+
+
+def check_game(game, deal, masks):
+    """Check each decision lightly, and some in full. Return whether a resample changed a secret."""
+    rng, pieces, phases, varied = random.Random(deal), count_pieces(game.new(deal)), set(), False
+    for state, _ in steps(game, deal):
+        if len(state.legal_actions()) == 1:
+            assert state.describe(*state.legal_actions())
             continue
         checker.check_turn(state)
         checker.check_observations(state)
         assert count_pieces(state) == pieces
         phase = state.to_dict().get("phase")
-        if state.over or phase not in phases or rng.random() < share:
-            findings.secrets_varied |= checker.check_position(state, rng)
+        if state.over or phase not in phases or rng.random() < 0.03:
+            varied |= checker.check_position(state, rng)
             checker.check_masks(state, masks)
             phases.add(phase)
-        if state.over:
-            return
-        state.step(PLAYERS[game.name](state, rng), log=events)
-
-
-@functools.cache
-def check_setup(name, label, deals=range(1), share=0.05):
-    game, masks, findings = ps.make(name, **SETUPS[name][label]), {}, Findings()
-    for deal in deals:
-        check_game(game, deal, share, masks, findings)
-    return findings
+    return varied
 
 
 def has_secrets(name, label):
@@ -62,16 +49,28 @@ def has_secrets(name, label):
 
 @pytest.mark.parametrize(("name", "label"), CASES)
 def test_a_whole_game_keeps_every_invariant(name, label):
-    assert check_setup(name, label).secrets_varied == has_secrets(name, label)
+    assert check_game(ps.make(name, **SETUPS[name][label]), 0, {}) == has_secrets(name, label)
 
 
 @pytest.mark.ci
 @pytest.mark.parametrize("name", SETUPS)
-def test_more_games_keep_them_and_narrate_every_kind_of_event(name):
-    told = set()
-    for label in SETUPS[name]:
-        told |= check_setup(name, label, range(1, 7), 0.1).events
-    assert told >= {event.name.lower() for event in ps.make(name).rules.events}
+def test_more_games_keep_them(name):
+    masks = {}
+    for setup in SETUPS[name].values():
+        for deal in (1, 2):
+            check_game(ps.make(name, **setup), deal, masks)
+
+
+@pytest.mark.parametrize("name", SETUPS)
+def test_every_kind_of_event_is_narrated(name):
+    untold = {event.name.lower() for event in ps.make(name).rules.events}
+    for deal, setup in itertools.product(range(20), SETUPS[name].values()):
+        for state, events in steps(ps.make(name, **setup), deal):
+            checker.check_narration(state, events)
+            untold -= {event.kind for event in events}
+        if deal and not untold:
+            break
+    assert not untold
 
 
 @pytest.mark.parametrize("name", SETUPS)

@@ -28,8 +28,8 @@ def run(name, seed, numbers, workers):
             each = pool.map
         for tally in each(functools.partial(compare_numbered, name, seed), shards):
             total.add(tally)
-            if sys.stderr.isatty():
-                print(f"{total.games} games", end="\r", file=sys.stderr)
+            if total.games % 500 == 0:
+                print(f"{total.games:,} games agree so far", file=sys.stderr)
     return total
 
 
