@@ -24,7 +24,8 @@ import typer
 import pangaia_sim as ps
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.terminal import progress_bar
-from pangaia_sim.lab.rates import bounded_interval, critical_value, percent, win_rates
+from pangaia_sim.lab.estimates import differences
+from pangaia_sim.lab.rates import percent, win_rates
 from pangaia_sim.lab.results import check_writable
 from pangaia_sim.lab.spreadsheets import write_csv
 
@@ -56,8 +57,9 @@ def matches() -> Iterator[Match]:
         yield Match(f"{game}-heuristic-uct", "heuristic", "uct:sims=200", 400)
         yield Match(f"{game}-mcts-uct", BRIEF, EQUAL_TIME, 400)
         yield Match(f"{game}-more-sims", "mcts:sims=400", "mcts:sims=50", 400)
-        yield Match(f"{game}-3-players", BRISK, "heuristic", 402, {"players": 3})
-        yield Match(f"{game}-4-players", BRISK, "heuristic", 400, {"players": 4})
+        yield Match(f"{game}-3-players", BRIEF, "heuristic", 402, {"players": 3})
+        yield Match(f"{game}-4-players", BRIEF, "heuristic", 400, {"players": 4})
+        yield Match(f"{game}-brief-heuristic", BRIEF, "heuristic", 400)
         yield Match(f"{game}-mcts-heuristic", "mcts", "heuristic", 400)
     yield Match("forests-solo", BRIEF, "heuristic", 400, {"players": 1})
     yield Match("sprout-harsh", BRISK, "heuristic", 400, {"difficulty": "harsh"})
@@ -91,12 +93,10 @@ def uct_at_equal_time(game: ps.Game, agent: str) -> str:
     return f"uct:sims={sims}"
 
 
-def gain(ours: pd.DataFrame, theirs: pd.DataFrame) -> str:
-    """How much more often one party wins than another on the same deals."""
-    gaps = ours.groupby("deal")["win"].mean() - theirs.groupby("deal")["win"].mean()
-    squares = ((gaps - gaps.mean()) ** 2).sum()
-    ends = bounded_interval(gaps.mean(), squares, len(gaps), critical_value(0.95), least=-1)
-    return percent(gaps.mean(), *ends)
+def gain(runs: list[pd.DataFrame], rival: str) -> str:
+    """How much more often one party wins than the rival's on the same deals."""
+    gap = differences(pd.concat(runs), "win", [], between="agent", baseline=rival).iloc[0]
+    return percent(gap["difference"], gap["low"], gap["high"])
 
 
 def rate_of(results: pd.DataFrame, agent: str) -> str:
@@ -118,7 +118,7 @@ def play(match: Match, games: int, workers: int | None) -> dict[str, Any]:
         "games": runs[0]["game_id"].nunique(),
         "wins": rate_of(runs[0], agent),
         "rival_wins": rate_of(runs[-1], rival),
-        "gain": gain(*runs) if game.cooperative else "",
+        "gain": gain(runs, rival) if game.cooperative else "",
         "cpu_seconds": round(time.process_time() - began),
         "command": " ".join([*words, f"--games {games} --seed {SEED}"]),
     }

@@ -96,7 +96,7 @@ def with_other_secrets(state, rng):
 
 @functools.cache
 def look_alikes(name):
-    """For each position: its phase, itself, a resample, an edit, and how many cards that swapped."""
+    """For each position: its phase, itself, a resample, an edit, and the cards that it swapped."""
     rng = random.Random(2)
     return [
         (phase, state, state.resample(state.player, 5), *with_other_secrets(state, rng))
