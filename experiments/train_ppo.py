@@ -3,11 +3,13 @@
     python experiments/train_ppo.py forests --minutes 4
 
 It writes policy.npz, curve.csv, curve.png and results.csv. The policy then plays anywhere as
-ppo:path=out/ppo-forests/policy.npz. The same seed and number of steps give the same policy.
+ppo:path=out/ppo-forests/policy.npz. Ctrl-C ends the training early and keeps what was learnt.
+On one machine, the same seed and number of steps give the same policy.
 """
 
 from __future__ import annotations
 
+import contextlib
 import sys
 import time
 from pathlib import Path
@@ -159,7 +161,8 @@ def train(
         device="cpu",
         **PPO_OPTIONS,
     )
-    model.learn(steps, callback=curve)
+    with contextlib.suppress(KeyboardInterrupt):
+        model.learn(steps, callback=curve)
     save_policy(model, game, policy, inputs.as_layer())
     if not curve.points or curve.points[-1]["steps"] < curve.learnt:
         curve.add_point()

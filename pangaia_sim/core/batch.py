@@ -2,117 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.chance import MAX_SEED, checked_seed, deal_of
-from pangaia_sim.core.contract import Header, Outcome
-from pangaia_sim.core.engine import Calls, apply, is_legal, start, write_mask
+from pangaia_sim.core import rows
+from pangaia_sim.core.chance import MAX_SEED, checked_seed
+from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import entry, inline_kernel
-from pangaia_sim.core.memory import array_at, at, call, row
-from pangaia_sim.core.records import Record, address, field
+from pangaia_sim.core.records import address
 from pangaia_sim.core.state import State
 
 MAX_ROWS = 10_000_000
-ALL_LEGAL = -1
-
-
-class Rows(Record):
-    """Where a batch lies."""
-
-    positions: int = field(np.int64)
-    tables: int = field(np.int64)
-    n: int = field(np.int64)
-
-
-@inline_kernel
-def place(game: Calls, rows: Rows, i: int) -> tuple[int, int]:
-    """The addresses of a row's position and table."""
-    return rows.positions + i * game.position_size, rows.tables + i * game.table_size
-
-
-@inline_kernel
-def number(numbers: int, i: int) -> int:
-    """Item `i` of the int64 array at an address."""
-    return array_at(np.int64, numbers, i + 1)[i]
-
-
-@entry
-def fill_deals(seed: int, first: int, n: int, per_deal: int, out: int) -> int:
-    deals = array_at(np.int64, out, n)
-    for i in range(n):
-        deals[i] = deal_of(seed, (first + i) // per_deal)
-    return 0
-
-
-@entry
-def deal_rows(game: Calls, rows: Rows, players: int, deals: int) -> int:
-    for i in range(rows.n):
-        position, table = place(game, rows, i)
-        start(game, position, table, players, number(deals, i))
-    return 0
-
-
-@entry
-def first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
-    """The first live row whose action is unknown or, unless `lenient`, illegal; or `ALL_LEGAL`."""
-    for i in range(rows.n):
-        s, action = at(Header, place(game, rows, i)[0]), number(actions, i)
-        if not (s.over or (0 <= action < game.actions and (lenient != 0 or is_legal(s, action)))):
-            return i
-    return ALL_LEGAL
-
-
-@entry
-def apply_rows(game: Calls, rows: Rows, actions: int) -> int:
-    for i in range(rows.n):
-        position, table = place(game, rows, i)
-        if not at(Header, position).over:
-            apply(game, position, table, number(actions, i))
-    return 0
-
-
-@entry
-def observe_rows(game: Calls, rows: Rows, seats: int, out: int) -> int:
-    for i in range(rows.n):
-        position, table = place(game, rows, i)
-        call(game.observe, position, table, number(seats, i), out + i * game.observation_size)
-    return 0
-
-
-@entry
-def mask_rows(game: Calls, rows: Rows, out: int) -> int:
-    for i in range(rows.n):
-        mask = array_at(np.int8, out + i * game.actions, game.actions)
-        write_mask(game, at(Header, place(game, rows, i)[0]), mask)
-    return 0
-
-
-@entry
-def resample_rows(game: Calls, rows: Rows, seats: int, seeds: int) -> int:
-    for i in range(rows.n):
-        position, table = place(game, rows, i)
-        call(game.resample, position, table, number(seats, i), number(seeds, i))
-    return 0
-
-
-@entry
-def judge_rows(game: Calls, rows: Rows, out: int) -> int:
-    for i in range(rows.n):
-        position, table = place(game, rows, i)
-        call(game.outcome, position, table, row(Outcome, out, i))
-    return 0
 
 
 def deals_of(seed: int, first: int, games: int, per_deal: int = 1) -> NDArray[np.int64]:
     """The deals of a run's games from number `first`, where `per_deal` in a row share one."""
     deals = np.empty(games, np.int64)
-    fill_deals(seed, first, games, per_deal, deals)
+    rows.fill_deals(seed, first, games, per_deal, deals)
     return deals
 
 
@@ -167,7 +78,9 @@ class Batch:
     def _hold(self, game: Game, positions: NDArray[Any], tables: NDArray[Any]) -> Self:
         self.game, self.positions, self.tables = game, positions, tables
         self._headers = positions.view(game.rules.position.dtype)[:, 0]
-        self.rows = Rows(positions=address(positions), tables=address(tables), n=len(positions))
+        self.rows = rows.Rows(
+            positions=address(positions), tables=address(tables), n=len(positions)
+        )
         return self
 
     @classmethod
@@ -177,7 +90,7 @@ class Batch:
             raise InputError(f"expected a Game from pangaia_sim.make, not {shown(game)}")
         deals = seeds_by_row(seed, whole(n, "n", 1, MAX_ROWS))
         batch = cls.blank(game, len(deals))
-        deal_rows(game.engine.calls, batch.rows, game.players, deals)
+        rows.deal_rows(game.engine.calls, batch.rows, game.players, deals)
         return batch
 
     @classmethod
@@ -191,10 +104,14 @@ class Batch:
     def __iter__(self) -> Iterator[State]:
         return map(self.__getitem__, range(len(self)))
 
+    @functools.cached_property
+    def _indices(self) -> NDArray[np.intp]:
+        return np.arange(len(self))
+
     def _chosen(self, index: Any) -> NDArray[np.intp]:
         if isinstance(index, tuple) or np.ndim(index) > 1 or index is None:
             raise IndexError("a Batch has one axis")
-        return np.arange(len(self))[index]
+        return self._indices[index]
 
     def __getitem__(self, index: Any) -> Any:
         game = self.game
@@ -236,14 +153,14 @@ class Batch:
     def mask(self) -> NDArray[np.int8]:
         """1 for each legal action, by row and action. A finished game has none."""
         masks = np.empty((len(self), self.game.num_actions), np.int8)
-        mask_rows(self.game.engine.calls, self.rows, masks)
+        rows.mask_rows(self.game.engine.calls, self.rows, masks)
         return masks
 
     def checked(self, actions: Any, lenient: bool = False) -> NDArray[np.int64]:
         """Return one action a row if each live row's is legal, or with `lenient` just known."""
         actions = by_row(actions, len(self), "actions", error=ActionError)
-        index = first_illegal(self.game.engine.calls, self.rows, actions, lenient)
-        if index != ALL_LEGAL:
+        index = rows.first_illegal(self.game.engine.calls, self.rows, actions, lenient)
+        if index != rows.ALL_LEGAL:
             try:
                 self[index].checked(int(actions[index]))
             except ActionError as error:
@@ -252,7 +169,7 @@ class Batch:
 
     def apply(self, actions: Any) -> None:
         """Play one action a row, or none if any is illegal. Finished games ignore theirs."""
-        apply_rows(self.game.engine.calls, self.rows, self.checked(actions))
+        rows.apply_rows(self.game.engine.calls, self.rows, self.checked(actions))
 
     def _seats(self, seat: Any) -> NDArray[np.int64]:
         last = self.game.players - 1
@@ -265,13 +182,13 @@ class Batch:
     def observe(self, seat: Any = None) -> NDArray[np.float32]:
         """What one seat, or one seat a row, may know. By default it is each row's mover."""
         observations = np.empty((len(self), self.game.observation_size), np.float32)
-        observe_rows(self.game.engine.calls, self.rows, self._seats(seat), observations)
+        rows.observe_rows(self.game.engine.calls, self.rows, self._seats(seat), observations)
         return observations
 
     def resample(self, seat: Any = None, seed: Any = None) -> Batch:
         """A new batch that the seats cannot tell from this one. Each row is dealt on its own."""
         seats, seeds, twin = self._seats(seat), seeds_by_row(seed, len(self)), self.copy()
-        resample_rows(self.game.engine.calls, twin.rows, seats, seeds)
+        rows.resample_rows(self.game.engine.calls, twin.rows, seats, seeds)
         return twin
 
     def scores(self) -> NDArray[np.int64]:
@@ -284,7 +201,7 @@ class Batch:
 
     def _outcomes(self, name: str) -> NDArray[Any]:
         outcomes = np.empty(len(self), Outcome.dtype)
-        judge_rows(self.game.engine.calls, self.rows, outcomes)
+        rows.judge_rows(self.game.engine.calls, self.rows, outcomes)
         return outcomes[name][:, : self.game.players].copy()
 
     def __copy__(self) -> Batch:

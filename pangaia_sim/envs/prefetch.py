@@ -33,4 +33,4 @@ def _prefetch_line(typing: Any, address: Any) -> Any:
 def prefetch(address: int, size: int) -> None:
     """Start loading `size` bytes into the cache. Any address is safe, since nothing is read."""
     for offset in range(0, size, CACHE_LINE):
-        _prefetch_line(address + offset)  # type: ignore[call-arg]
+        _prefetch_line(address + offset)
