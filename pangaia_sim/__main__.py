@@ -1,5 +1,5 @@
 """`python -m pangaia_sim` is the `pangaia` command."""
 
-from pangaia_sim.cli import main
+from pangaia_sim.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -60,3 +61,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = " ".join(error.format_message().split())
     print(f"error: {printable(message)}", file=sys.stderr)
     return 2
+
+
+def run() -> int:
+    """`main`, in a process of its own."""
+    # Collecting garbage among the libraries' objects, as they load and at exit, would take a
+    # quarter of a short command's time.
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()

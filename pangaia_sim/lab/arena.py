@@ -48,8 +48,8 @@ class _Places:
     """Memory for games under way."""
 
     def __init__(self, game: Game, size: int) -> None:
-        self.slots = np.zeros(size, Slot.dtype)
-        # The spare row keeps another thread's memory off these cache lines.
+        # The spare rows keep another thread's memory off these cache lines.
+        self.slots = np.zeros(size + 2, Slot.dtype)[1:-1]
         self.states = Batch.blank(game, size + 1)
 
 
