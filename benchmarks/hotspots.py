@@ -46,12 +46,13 @@ def keep_kernels_apart() -> None:
                 function.attributes.add("noinline")
         merge(library, module)
 
-    compiler.KernelLibrary.add_ir_module = add  # type: ignore[method-assign, assignment]
+    compiler.KernelLibrary.add_ir_module = add  # type: ignore[assignment]
 
 
 def readable(symbol: str) -> str:
     """Turn a mangled name into `module.kernel`."""
-    parts, rest = [], symbol.removeprefix("_ZN")
+    parts: list[str] = []
+    rest = symbol.removeprefix("_ZN")
     while length := re.match(r"\d+", rest):
         end = length.end() + int(length[0])
         parts, rest = [*parts, rest[length.end() : end]], rest[end:]

@@ -30,7 +30,7 @@ def pick_legal(masks: int, rows: int, width: int, stream: int, out: int) -> int:
         mask, legal = array_at(np.int8, masks + i * width, width), np.int16(0)
         for action in range(width):
             legal = np.int16(legal + mask[action])
-        left, first = below(array_at(np.int64, stream, 1), 0, legal), 0
+        left, first = below(array_at(np.int64, stream, 1), 0, int(legal)), 0
         while first + 32 <= width:
             passed = np.int8(0)
             for action in range(32):
@@ -56,8 +56,8 @@ def vector_stepper(name: str, size: int = BATCH) -> Callable[[], int]:
         nonlocal resetting
         masks = env.action_masks()
         pick_legal(masks, *masks.shape, stream, actions)
-        moved, resetting = size - resetting, np.count_nonzero(env.step(actions)[2])
-        return int(moved)
+        moved, resetting = size - resetting, int(np.count_nonzero(env.step(actions)[2]))
+        return moved
 
     for _ in range(50):
         step()
