@@ -46,7 +46,7 @@ def keep_kernels_apart() -> None:
                 function.attributes.add("noinline")
         merge(library, module)
 
-    compiler.KernelLibrary.add_ir_module = add  # type: ignore[assignment]
+    compiler.KernelLibrary.add_ir_module = add
 
 
 def readable(symbol: str) -> str:

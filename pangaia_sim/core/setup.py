@@ -92,11 +92,13 @@ def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
         return validate(model, plain, subject, SetupError)
     try:
         plain = {lookup(k, model.model_fields, "key"): v for k, v in plain.items()}
-        wholes = _parts_to_change(model, plain)
+        wholes = _parts_to_change(model, plain, subject)
         for key, value in dotted.items():
             head, *path = key.split(".")
             head = lookup(head, model.model_fields, "key")
             plain[head] = wholes[head] = _changed(wholes.get(head), path, value, key)
+    except SetupError:
+        raise
     except InputError as error:
         raise SetupError(f"{subject}: {error}") from None
     return validate(model, plain, subject, SetupError)
@@ -112,13 +114,13 @@ def _opened(key: Any, value: Any, inside: bool) -> Iterator[tuple[Any, Any]]:
         yield key, value
 
 
-def _parts_to_change(model: type[Model], plain: dict[str, Any]) -> dict[str, Any]:
+def _parts_to_change(model: type[Model], plain: dict[str, Any], subject: str) -> dict[str, Any]:
     """Spell out every key's value. Keys that only agree after the changes are left as given."""
     try:
         return model.model_validate(plain).model_dump(mode="json")
     except ValidationError:
         players = {key: plain[key] for key in plain.keys() & {"players"}}
-        defaults = validate(model, players, "defaults", InputError).model_dump(mode="json")
+        defaults = validate(model, players, subject, SetupError).model_dump(mode="json")
         return defaults | copy.deepcopy(plain)
 
 

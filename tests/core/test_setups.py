@@ -73,6 +73,7 @@ def test_typed_values(text, value):
         ({"slots.0.cost": 1}, "counted from 1"),
         ({"slots.1.cots": 1}, "did you mean 'cost'"),
         ({"slots.3.cost": 99}, "slots.3.cost must be a whole number from 0 to 8"),
+        ({"players": "3", "slots.1.cost": 1}, "^forests setup: players must be"),
         ({"players.1": 1}, "has no part"),
     ],
 )
