@@ -17,7 +17,7 @@ try:
     from stable_baselines3.common.vec_env import VecEnv
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"training needs the rl extra, and {error.name} is missing: pip install 'pangaia-sim[rl]'",
+        f"training needs the rl extra, and {error.name} is missing: pip install '.[rl]' in a clone",
         name=error.name,
     ) from None
 

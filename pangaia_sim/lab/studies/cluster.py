@@ -111,7 +111,7 @@ def connected(address: str, plan: Plan, known: dict[str, Any]) -> Iterator[Clust
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs Dask: pip install 'pangaia-sim[cluster]'") from None
+        raise InputError("a scheduler needs Dask: pip install '.[cluster]' in a clone") from None
     if not (isinstance(address, str) and address.strip()):  # Dask would start a cluster of its own.
         raise InputError(f"a scheduler's address is like tcp://HOST:8786, not {shown(address)}")
     try:
