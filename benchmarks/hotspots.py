@@ -37,7 +37,7 @@ class Work(StrEnum):
 
 
 def keep_kernels_apart() -> None:
-    """Stop LLVM from merging kernels into their callers, so that each keeps a name in a profile."""
+    """Merge only the `inline_kernel`s into their callers, so that the rest keep their names."""
     merge = compiler.KernelLibrary.add_ir_module
 
     def add(library: Any, module: Any) -> None:
@@ -98,10 +98,10 @@ def time(game: str, work: Work = Work.PLAYOUTS, rows: int = 12) -> None:
         subprocess.run([*record, *command, "2", folder], env=env, check=True)
         script = ["perf", "script", "-i", data, "-F", "ip,sym,dso"]
         samples = re.findall(r"\w+ (.*) \((.*)\)", subprocess.check_output(script, text=True))
-    first = next(i for i, (_, home) in enumerate(samples) if home.endswith(".map"))
+    ours = [i for i, (_, home) in enumerate(samples) if home.endswith(".map")]
     shares = Counter(
         name if home.endswith(".map") else f"({Path(home).name.split('.')[0].strip('[')})"
-        for name, home in samples[first:]
+        for name, home in samples[ours[0] : ours[-1]]  # Without the start and the exit.
     )
     top = [(name, f"{n / shares.total():.1%}") for name, n in shares.most_common(rows)]
     print_table(f"{game}, {work}", ["where", "share of the time"], top)

@@ -42,7 +42,7 @@ class Entry:
         self, function: Callable[..., int], label: str = "", annotations: list[Any] | None = None
     ) -> None:
         self.function = cast(FunctionType, function)
-        self.label = label or function.__module__.rpartition(".")[2]
+        self.label = label or "code that all games share"
         self._annotations = annotations
 
     @functools.cached_property
@@ -79,7 +79,7 @@ class Entry:
     def _announce(self) -> None:
         if self.label not in _announced:
             _announced.add(self.label)
-            kept = "only this once" if cache.folder() else "no folder can keep it"
+            kept = "first use only" if cache.folder() else "no folder can keep it"
             print(f"pangaia-sim: compiling {self.label} ({kept})", file=sys.stderr, flush=True)
 
 
