@@ -9,7 +9,6 @@ positions at which a turn begins, and the error is measured again on fresh deals
 
 from __future__ import annotations
 
-import sys
 from fnmatch import filter as matching
 from typing import Annotated
 
@@ -20,6 +19,7 @@ from scipy.optimize import least_squares
 
 import pangaia_sim as ps
 from pangaia_agents.heuristics import Values, heuristic_of
+from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.errors import whole
@@ -102,7 +102,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except ps.InputError as error:
-        sys.exit(f"error: {error}")
+    run_script(main)

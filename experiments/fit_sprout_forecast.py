@@ -11,7 +11,6 @@ over agents/pangaia_agents/heuristics/sprout/forecast.json.
 from __future__ import annotations
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +25,7 @@ from pangaia_agents.heuristics.sprout import HEURISTIC, rate
 from pangaia_agents.heuristics.sprout.features import Features, is_fighting, note_features
 from pangaia_agents.heuristics.sprout.forecast import HIDDEN, LOSES_LATER, SURVIVES, WINS_THIS
 from pangaia_agents.heuristics.sprout.weights import Weights
+from pangaia_sim.cli import run_script
 from pangaia_sim.core.chance import key_of, uniform
 from pangaia_sim.core.engine import Calls, Stream, apply, random_action, start
 from pangaia_sim.core.errors import whole
@@ -196,7 +196,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except ps.InputError as error:
-        sys.exit(f"error: {error}")
+    run_script(main)

@@ -14,7 +14,8 @@ import time
 from pathlib import Path
 
 import pyarrow.parquet as pq
-import typer
+
+from pangaia_sim.cli import run_script
 
 KILLS = (0.2, 0.5)  # The shares of the games that are saved when a kill comes.
 
@@ -62,4 +63,4 @@ def main(games: int = 1_000_000, workers: int = 2) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

@@ -10,7 +10,6 @@ ends, with a command that repeats it.
 from __future__ import annotations
 
 import math
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,6 +21,7 @@ import pandas as pd
 import typer
 
 import pangaia_sim as ps
+from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.lab.estimates import differences
@@ -148,7 +148,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except ps.InputError as error:
-        sys.exit(f"error: {error}")
+    run_script(main)

@@ -22,6 +22,7 @@ from matplotlib.figure import Figure
 
 import pangaia_sim as ps
 from pangaia_agents.ppo import Layer, PpoAgent, save_policy
+from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.errors import whole
@@ -241,7 +242,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except ps.InputError as error:
-        sys.exit(f"error: {error}")
+    run_script(main)

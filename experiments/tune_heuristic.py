@@ -11,7 +11,6 @@ is the mean of the second half of the steps, and it is measured against the star
 
 from __future__ import annotations
 
-import sys
 from fnmatch import fnmatchcase
 from typing import Annotated
 
@@ -22,6 +21,7 @@ from numpy.typing import NDArray
 
 import pangaia_sim as ps
 from pangaia_agents.heuristics import heuristic_of
+from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import print_table, progress_bar
 from pangaia_sim.core.agents import Agent
@@ -152,7 +152,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(main)
-    except ps.InputError as error:
-        sys.exit(f"error: {error}")
+    run_script(main)

@@ -12,6 +12,7 @@ import pandas as pd
 import typer
 
 import pangaia_sim as ps
+from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.core.files import read_toml
 from pangaia_sim.lab import plots
@@ -87,4 +88,4 @@ def launch(question: Callable[[Harness], None]) -> None:
             raise SystemExit(f"error: {error}") from None
 
     main.__doc__ = question.__doc__
-    typer.run(main)
+    run_script(main)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Annotated
 
@@ -61,6 +61,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = " ".join(error.format_message().split())
     print(f"error: {printable(message)}", file=sys.stderr)
     return 2
+
+
+def run_script(function: Callable[..., None]) -> None:
+    """Run a script's function as a command, with one line and no traceback for bad input."""
+    try:
+        typer.run(function)
+    except InputError as error:
+        sys.exit(f"error: {printable(str(error))}")
 
 
 def run() -> int:
