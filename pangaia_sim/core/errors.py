@@ -8,6 +8,7 @@ import reprlib
 from collections.abc import Iterable
 from typing import Any
 
+FEW_NAMES = 30  # So many can be listed in a message.
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 80
 
@@ -47,7 +48,7 @@ def unknown(kind: str, name: Any, valid: Iterable[str]) -> str:
     message = f"unknown {kind} {shown(name)}"
     if not names:
         return f"{message}; there are none"
-    few = len(names) <= 12
+    few = len(names) <= FEW_NAMES
     near = difflib.get_close_matches(tidy(str(name)[:100]), names, n=1, cutoff=0.6 if few else 0)
     if near:
         return f"{message}; did you mean {names[near[0]]!r}?"

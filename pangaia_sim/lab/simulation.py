@@ -54,8 +54,8 @@ class Lineup:
         specs = listed(specs)
         if len(specs) not in (1, game.players):
             raise InputError(
-                f"{len(specs)} agents for {game.players} players: give one for each seat, "
-                "or a single one for all"
+                f"{len(specs)} agents for {game.players} player{'s' * (game.players > 1)}: "
+                "give one for each seat, or a single one for all"
             )
         self.game = game
         self.agents, order = distinct_agents(specs)
@@ -168,6 +168,8 @@ def simulate(
     """
     games, workers = whole(games, "games", 1, MAX_GAMES), checked_workers(workers)
     seed = checked_seed(seed)
+    if record not in (True, False):
+        raise InputError(f"record must be True or False, not {shown(record)}")
     lineup = Lineup(game_for(game, agents, setup), agents)
     return lineup.play(
         seed, 0, lineup.rounded(games), workers=workers, record=record, progress=progress

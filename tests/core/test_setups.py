@@ -92,3 +92,8 @@ def test_changing_a_setup_compiles_nothing():
     changed = {"players": 3, "map": 2, "blessings": True, "slots.1.cost": 3, "ritual_count": 9}
     assert len(ps.simulate("forests", "random", games=1, setup=changed)) == 3
     assert jit.compiled == before
+
+
+def test_a_key_of_another_game_gets_the_valid_keys_and_no_wild_guess():
+    with pytest.raises(ValueError, match="unknown key 'map'; choose from players"):
+        ps.make("gods", map="random")

@@ -155,3 +155,8 @@ def test_a_second_start_compiles_nothing_and_loads_one_game():
     assert "%" in ended.stdout
     assert "pangaia_sim.games.forests.rituals" in modules
     assert not modules & {"pangaia_sim.games.gods.state", "matplotlib", "scipy.stats", "torch"}
+
+
+def test_record_must_be_a_truth_value():
+    with pytest.raises(ValueError, match="record must be True or False"):
+        ps.simulate("forests", "random", games=1, record="False")

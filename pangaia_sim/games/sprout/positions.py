@@ -209,7 +209,8 @@ def read(state: State, data: dict[str, Any]) -> None:
     in_challenge = Phase.TURN <= s.phase <= Phase.RETURN
     fault = "needs a challenge" if in_challenge else "has no challenge"
     require(in_challenge == (given.challenge is not None), f"the phase {given.phase!r} {fault}")
-    require((s.round == 0) == (s.phase <= Phase.POINTS), "round is 0 just while making characters")
+    fault = f"round is 0 just while making characters; this is round {s.round}, in {given.phase!r}"
+    require((s.round == 0) == (s.phase <= Phase.POINTS), fault)
     if given.challenge is not None:
         _read_challenge(s, given.challenge)
     for seat, entry in enumerate(given.party):

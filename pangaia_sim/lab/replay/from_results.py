@@ -76,7 +76,8 @@ def _setup(results: pd.DataFrame, setup_id: int) -> tuple[Game, Mapping[str, Any
         return make(origin["game"], **ran["setup"]), ran
     except (KeyError, TypeError):
         raise RecordError(
-            "the results have lost their game and setup, which travel in attrs['pangaia']"
+            "the results have lost their game and setup, which travel in attrs['pangaia']; "
+            "ps.save_results keeps them in a file, and to_csv does not"
         ) from None
 
 

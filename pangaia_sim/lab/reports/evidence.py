@@ -48,7 +48,8 @@ class Evidence:
         except (KeyError, IndexError, TypeError):
             raise InputError(
                 'the results have lost their provenance (attrs["pangaia"], or the last column of '
-                "a CSV), which names the game and its setups"
+                "a CSV), which names the game and its setups; ps.save_results keeps it, and to_csv "
+                "does not"
             ) from None
         whole = groups.size().to_numpy() == self.cells["games"] * self.cells["players"]
         if not whole.all():
