@@ -45,9 +45,9 @@ def positions(game: Game, games: int) -> list[State]:
     return [found[index] for index in rng.permutation(len(found))]
 
 
-def searches(game: Game, seconds: float, spec: str = "mcts") -> dict[str, float]:
+def searches(game: Game, seconds: float) -> dict[str, float]:
     """Searches with the default options, from all stages of real games."""
-    searcher: Any = agent(spec)
+    searcher: Any = agent("mcts")
     roots = itertools.cycle(positions(game, 10))
     simulations = decisions = 0
 

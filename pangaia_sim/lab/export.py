@@ -93,8 +93,7 @@ def export_games(
     seed, workers = checked_seed(seed), checked_workers(workers)
     lineup = Lineup(game_for(game, agents, setup), agents)
     game, ids = lineup.game, np.arange(first, first + lineup.rounded(games))
-    deals = arena.deals_of(seed, first, len(ids), len(lineup.seatings))
-    seatings = lineup.seatings[ids % len(lineup.seatings)]
+    deals, seatings = lineup.schedule(seed, first, len(ids))
     _check_size(game, lineup.agents, deals, seatings)
     played = arena.play(
         game, lineup.agents, deals, seatings,

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 import pangaia_sim
 from pangaia_sim.core.agents import Agent, agent
@@ -70,10 +71,16 @@ class Lineup:
         """Round a number of games up to whole rotations."""
         return -(-games // len(self.seatings)) * len(self.seatings)
 
+    def schedule(
+        self, seed: int, first: int, games: int
+    ) -> tuple[NDArray[np.int64], NDArray[np.int16]]:
+        """The deal and the seating of each of `games` games of a run, from number `first`."""
+        deals = arena.deals_of(seed, first, games, len(self.seatings))
+        return deals, self.seatings[np.arange(first, first + games) % len(self.seatings)]
+
     def play(self, seed: int, first: int, games: int, **how: Any) -> pd.DataFrame:
         """Play `games` games of a run from number `first`. Keywords go to `arena.play`."""
-        deals = arena.deals_of(seed, first, games, len(self.seatings))
-        seatings = self.seatings[np.arange(first, first + games) % len(self.seatings)]
+        deals, seatings = self.schedule(seed, first, games)
         played = arena.play(self.game, self.agents, deals, seatings, **how)
         table = tabulate(self.game, self.agents, played, self.label, first)
         table.attrs["pangaia"] = provenance(self.game, seed, self.options, self.specs)
