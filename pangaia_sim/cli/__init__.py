@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import gc
+import io
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import pangaia_sim
 from pangaia_sim.cli import commands
 from pangaia_sim.cli.terminal import printable
-from pangaia_sim.core.errors import InputError, unknown
+from pangaia_sim.core.errors import InputError, shown, unknown
 
 INTERRUPTED = 130
 
@@ -33,8 +34,12 @@ def _root(
     """Simulate, study and play Forests of Pangaia, Planet of the Gods and Sprout in Wasteland."""
 
 
+def _plain_app() -> typer.Typer:
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
 def _app(arguments: Sequence[str]) -> typer.Typer:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = _plain_app()
     app.callback()(_root)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     if not arguments[0].startswith("-"):
@@ -46,11 +51,22 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     return app
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit code. Bad input gets one line and no traceback."""
-    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+def _usage_fault(error: Any) -> str:
+    """Word one of Typer's errors. Where pydantic refused a value, Typer leaves that value out."""
+    message = " ".join(error.format_message().split())
+    if hasattr(error.__cause__, "errors"):
+        fault = error.__cause__.errors()[0]
+        wanted = fault["msg"].partition(", unable to parse")[0].replace("Input should", "it must")
+        message = message.replace(fault["msg"], f"{wanted}, not {shown(fault['input'])}")
+    return message
+
+
+def _exit_code(call: Callable[[], int | None]) -> int:
+    """Run a command. Bad input gets one line and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a letter of a user's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return _app(arguments)(arguments, prog_name="pangaia", standalone_mode=False) or 0
+        return call() or 0
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except (InputError, OSError, MemoryError) as error:
@@ -58,17 +74,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if not hasattr(error, "format_message"):  # Typer's errors share no public base class.
             raise
-        message = " ".join(error.format_message().split())
+        message = _usage_fault(error)
     print(f"error: {printable(message)}", file=sys.stderr)
     return 2
 
 
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a `pangaia` command and return its exit code."""
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    return _exit_code(lambda: _app(words)(words, prog_name="pangaia", standalone_mode=False))
+
+
 def run_script(function: Callable[..., None]) -> None:
-    """Run a script's function as a command, with one line and no traceback for bad input."""
-    try:
-        typer.run(function)
-    except InputError as error:
-        sys.exit(f"error: {printable(str(error))}")
+    """Run a script's function as a command that answers bad input as `pangaia` does, and exit."""
+    app = _plain_app()
+    app.command()(function)
+    sys.exit(_exit_code(lambda: app(standalone_mode=False)))
 
 
 def run() -> int:

@@ -133,6 +133,8 @@ def agent(spec: Any) -> Agent:
         return found
     if len(spec) > MAX_NAME:
         raise InputError(f"an agent's name and options may have {MAX_NAME} characters at most")
+    if spec != spec.encode(errors="replace").decode():  # No results file could hold it.
+        raise InputError(f"agent {shown(spec)} has bytes that are not UTF-8 text")
     name, _, text = (part.strip() for part in spec.partition(":"))
     if name not in _registered() and text and _is_module_path(name, text):
         attribute, _, text = text.partition(":")

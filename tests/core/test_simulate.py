@@ -1,3 +1,4 @@
+import io
 import os
 import signal
 import subprocess
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.cli import main
+from pangaia_sim.cli import main, run_script
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab import arena
 
@@ -124,7 +125,10 @@ def test_ctrl_c_ends_a_long_run():
         ("simulate forests -a random --set players", "KEY=VALUE"),
         ("simulate forests -a random -a random --set players=3", "2 agents for 3 players"),
         ("simulate forests -a random --games 0", "games must be"),
-        ("simulate forests -a random --games many", "--games"),
+        ("simulate forests -a random --games many", "'many'"),
+        ("simulate forests -a random --games 1e1", "'1e1'"),
+        ("simulate forests -a random:name=\udcff", "not UTF-8 text"),
+        ("bench --seconds 1,5", "'1,5'"),
         ("simulate forests -a random --setup missing.toml", "cannot read missing.toml"),
         ("bench chess", "unknown game"),
     ],
@@ -133,6 +137,26 @@ def test_the_command_line_answers_bad_input_with_one_line(arguments, message, ca
     assert main(arguments.split()) != 0
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_a_script_answers_bad_input_as_the_command_does(monkeypatch, capsys):
+    def script(games: int = 1):
+        ps.simulate("forests", games=games)
+
+    for given, told in (("1e1", "'1e1'"), ("0", "not 0")):
+        monkeypatch.setattr(sys, "argv", ["script", f"--games={given}"])
+        with pytest.raises(SystemExit, match="2"):
+            run_script(script)
+        (line,) = capsys.readouterr().err.splitlines()
+        assert line.startswith("error: ")
+        assert told in line
+
+
+def test_a_name_that_the_output_cannot_encode_is_spelt_out(monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr(sys, "stdout", pipe)
+    assert main(["simulate", "forests", "-a", "random:name=\u6728", "--games=1"]) == 0
+    assert rb"\u6728" in pipe.buffer.getvalue()
 
 
 def imports_and_output(*arguments):

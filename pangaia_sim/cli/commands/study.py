@@ -22,7 +22,8 @@ def command(
     from pangaia_sim.lab.studies.running import plan_of, run_in_folder
 
     plan = plan_of(file)
-    print(f"{plan.rules.title}: {plan.games:,} games of {len(plan.cases)} setup(s)", flush=True)
+    setups = f"{len(plan.cases):,} setup{'s' * (len(plan.cases) > 1)}"
+    print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
     try:
         run_in_folder(plan, out, workers, scheduler, long_progress)
     except (KeyboardInterrupt, OSError):
