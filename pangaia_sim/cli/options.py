@@ -34,5 +34,11 @@ def setup_keys(file: Path | None, settings: list[str] | None) -> dict[str, Any]:
 
     keys = keys_of(read_toml(file), str(file)) if file else {}
     for key, value in (parse_pair(setting, "--set") for setting in settings or ()):
-        keys = {old: kept for old, kept in keys.items() if tidy(old) != tidy(key)} | {key: value}
+        keys = {old: kept for old, kept in keys.items() if not _covers(key, old)} | {key: value}
     return keys
+
+
+def _covers(key: str, other: str) -> bool:
+    """Whether the other key is the same, or names a part of this one's value."""
+    parts, others = ([tidy(part) for part in name.split(".")] for name in (key, other))
+    return others[: len(parts)] == parts

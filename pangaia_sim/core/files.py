@@ -43,15 +43,33 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
     raise InputError(f"{path} is not a text file; save it as UTF-8")
 
 
+class Parts(dict[str, Any]):
+    """A table that a TOML file wrote as dotted keys: it names parts of a value, not the whole."""
+
+
 def read_toml(path: PathLike) -> dict[str, Any]:
     """Read a TOML file. Curly quotes and the like are mended if it cannot be read as it is."""
+    import tomlkit
+
     text = read_text(path)
     try:
-        with contextlib.suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(text)
-        return tomllib.loads(text.translate(_PLAIN))
-    except (ValueError, RecursionError) as error:
+        try:
+            data = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            data = tomllib.loads(text := text.translate(_PLAIN))
+        _mark_parts(data, tomlkit.parse(text))
+    except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
+    return data
+
+
+def _mark_parts(data: dict[str, Any], written: Any) -> None:
+    """To tomllib `a.b = 1` is `a = { b = 1 }`. Only tomlkit's tree tells them apart."""
+    for key, item in written.body:
+        if key is not None and isinstance(data[key.key], dict):
+            if key.is_dotted() and not isinstance(data[key.key], Parts):
+                data[key.key] = Parts(data[key.key])
+            _mark_parts(data[key.key], item.value)
 
 
 @contextlib.contextmanager

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from pangaia_sim.core.errors import InputError, SetupError, lookup, shown, tidy, whole
+from pangaia_sim.core.files import Parts
 
 M = TypeVar("M", bound="Model")
 MAX_PARTS = 8  # Of a dotted key.
@@ -104,10 +105,15 @@ def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
     return validate(model, plain, subject, SetupError)
 
 
+def names_parts(table: Mapping[Any, Any]) -> bool:
+    """Whether a table stands for dotted keys, because it was written so or its keys are numbers."""
+    return isinstance(table, Parts) or all(str(part).strip().isdigit() for part in table)
+
+
 def _opened(key: Any, value: Any, inside: bool) -> Iterator[tuple[Any, Any]]:
-    """Make dotted keys of a numbered table, which is how TOML reads `slots.1.cost` unquoted."""
+    """Make dotted keys of a table that names parts of a value."""
     table = isinstance(value, Mapping) and len(value) > 0 and str(key).count(".") <= MAX_PARTS
-    if table and (inside or all(str(part).isdigit() for part in value)):
+    if table and (inside or names_parts(value)):
         for part, inner in value.items():
             yield from _opened(f"{key}.{part}", inner, True)
     else:

@@ -52,6 +52,27 @@ def test_set_overrides_the_file(tmp_path):
     assert (game.players, game.setup.slots[0].cost, game.setup.slots[1].cost) == (4, 3, 0)
 
 
+@pytest.mark.parametrize("key", ['"Points.territory"', "points.territory"])
+def test_set_of_a_whole_value_overrides_the_files_parts_of_it(key, tmp_path):
+    (file := tmp_path / "setup.toml").write_text(f"{key} = 9")
+    assert ps.make("gods", **setup_keys(file, ["points={territory=1}"])).setup.points.territory == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "others"),
+    [
+        ('"blessing_deck.gain_life" = 5', 3),
+        ("blessing_deck.gain_life = 5", 3),
+        ("blessing_deck = { gain_life = 5 }", 0),
+        ("[blessing_deck]\ngain_life = 5", 0),
+    ],
+)
+def test_a_dotted_key_changes_one_part_and_a_table_gives_the_whole(text, others, tmp_path):
+    (file := tmp_path / "setup.toml").write_text(text)
+    deck = ps.make("forests", **setup_keys(file, None)).setup.blessing_deck
+    assert (deck["gain_life"], deck["grow_seed"]) == (5, others)
+
+
 @pytest.mark.parametrize(
     ("text", "value"),
     [(" TRUE ", True), ("007", 7), (".5", 0.5), ("1e3", 1000.0), ("[1, 2]", [1, 2]),

@@ -85,6 +85,22 @@ def test_nested_keys_may_be_quoted_or_not_and_compound_values_get_labels(tmp_pat
     assert results["setup.powers.1.copies"].unique().tolist() == [0, 1]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[setup]\nblessing_deck.gain_life = 5\nplayers = 3\nblessing_deck.lord_sun = 2",
+        "[variants.a]\nblessing_deck.gain_life = 5",
+        "[variants]\na.blessing_deck.gain_life = 5",
+        "[variants]\na = { blessing_deck.gain_life = 5 }",
+        "[sweep]\nblessing_deck.gain_life = [5]",
+    ],
+)
+def test_a_dotted_key_without_quotes_leaves_the_rest_of_a_deck(tmp_path, text):
+    (file := tmp_path / "a.toml").write_text(f'game = "forests"\ngames = 1\n{text}')
+    deck = plan_of(file).cases[-1].game.setup.blessing_deck
+    assert (deck["gain_life"], deck["grow_seed"]) == (5, 3)
+
+
 def test_precision_sizes_the_run_for_every_seat():
     design = {"game": "pig", "precision": 0.03, "agents": ["random", "random:name=twin"]}
     rates = ps.win_rates(ps.study(design), "seat")

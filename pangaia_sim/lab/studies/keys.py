@@ -8,6 +8,7 @@ from typing import Any
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy
+from pangaia_sim.core.setup import names_parts
 
 MAX_DEPTH = 8
 MAX_LABEL = 48
@@ -49,11 +50,10 @@ def overlap(one: str, other: str) -> bool:
 
 
 def changed(rules: Rules, base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the keys of `base` with changes. A table changes only the parts that it names."""
+    """Return the keys of `base` with changes. A table is merged with one that `base` has."""
 
     def in_part(key: str, table: Mapping[Any, Any]) -> bool:
-        numbered = all(str(part).strip().isdigit() for part in table)
-        return "." in key or numbered or any(overlap(key, old) for old in base)
+        return "." in key or names_parts(table) or any(overlap(key, old) for old in base)
 
     new = spelt(rules, changes, in_part)
     replaced = [old for old in base for key in new if f"{old}.".startswith(f"{key}.")]
