@@ -23,6 +23,8 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^vP*X"
 WIDTH = 8.0
+LINE_HEIGHT = 0.17  # In inches, as is the width.
+LINES, MAX_LINES = 2, 8  # Of a label: as a rule, and where it takes more to tell labels apart.
 _STYLE: Any = {
     "text.parse_math": False,  # A name with dollar signs is text.
     "text.usetex": False,
@@ -45,10 +47,26 @@ def styled() -> Iterator[None]:
         yield
 
 
-def label(text: Any, width: int = 38) -> str:
-    """Fit a user's name on two printable lines."""
+def label(text: Any, width: int = 38, lines: int = LINES) -> str:
+    """Fit a user's name on a few printable lines."""
     plain = "".join(c if c.isprintable() else " " for c in str(text))
-    return "\n".join(textwrap.wrap(plain, width, max_lines=2, placeholder=" ..."))
+    return "\n".join(textwrap.wrap(plain, width, max_lines=lines, placeholder=" ..."))
+
+
+def _told_apart(axes: Axes, names: Sequence[Any], width: int) -> list[str]:
+    """Return labels with enough lines to differ, and make the figure taller by those lines."""
+    for lines in range(LINES, MAX_LINES + 1):
+        texts = [label(name, width, lines) for name in names]
+        if len(set(texts)) >= len(set(names)):
+            break
+    figure: Any = axes.figure
+    figure.set_figheight(figure.get_figheight() + LINE_HEIGHT * (lines - LINES) * len(names))
+    return texts
+
+
+def name_rows(axes: Axes, names: Iterable[Any]) -> None:
+    texts = _told_apart(axes, list(names), 38)
+    axes.set_yticks(range(len(texts)), texts)
 
 
 def as_percent(share: float, place: float) -> str:
@@ -57,7 +75,7 @@ def as_percent(share: float, place: float) -> str:
 
 
 def add_legend(axes: Axes, handles: Sequence[Any], names: Iterable[Any]) -> None:
-    titles = [label(name, 28) for name in names]
+    titles = _told_apart(axes, list(names), 28)
     axes.legend(handles, titles, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
 
 
@@ -90,7 +108,7 @@ def draw_intervals(
             at, middles, reach = marks.first(), np.arange(len(names)), 0.5
         handles.append(axes.vlines(at, middles - reach, middles + reach, **style))
         titles.append(mark)
-    axes.set_yticks(range(len(names)), [label(name) for name in names])
+    name_rows(axes, names)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlabel(x_label)
     axes.grid(axis="x")

@@ -109,6 +109,24 @@ def test_a_report_on_a_file_goes_beside_it_and_never_into_another_study(tmp_path
     assert "holds another study" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", ["scores.csv", "summary.csv", "games_to_watch.csv"])
+def test_a_report_never_replaces_the_results_that_it_is_made_from(tmp_path, name):
+    ps.save_results(ps.simulate("pig", "random", 3), tmp_path / name)
+    with pytest.raises(ps.InputError, match="would replace"):
+        ps.report(tmp_path / name, tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert len(ps.load_results(tmp_path / name)) == 6
+
+
+@pytest.mark.parametrize("plot", ["win_rate_by_seat", "change_in_length", "game_length"])
+def test_long_names_that_differ_at_their_end_are_told_apart_in_a_plot(plot):
+    stem = "the race to the goal is made shorter than the rules have it, by a matter of "
+    variants = {f"{stem}{cut}": {"goal": 50 - cut} for cut in (10, 20)}
+    (axes,) = ps.report(pig_study(games=30, variants=variants)).plot(plot).axes
+    texts = [text.get_text() for text in (*axes.get_yticklabels(), *axes.get_legend().texts)]
+    assert {text.replace("\n", " ") for text in texts} >= set(variants)
+
+
 def test_results_too_large_for_memory_are_reported_in_part(tmp_path, monkeypatch):
     monkeypatch.setattr(document, "MAX_ROWS", 120)
     ps.save_results(pig_study(sweep={"players": [2, 3]}), tmp_path / "a.parquet")

@@ -116,6 +116,7 @@ def test_precision_sizes_the_run_for_every_seat():
         ({"sweep": {"players": 2}}, "needs a list"),
         ({"sweep": {"players": [2, 2]}}, "a value twice"),
         ({"sweep": {"goal": range(10**12), "players": [2, 3]}}, "the limit is 1,000"),
+        ({"sweep": {"goal": range(1, 101), "players": range(11)}}, "2,200 setups.*limit is 1,000"),
         ({"variants": {"a": {"players": 4}}}, "undo the sweep"),
         ({"variants": {"Unchanged": {}}}, "name is taken"),
         ({"agents": ["random", "rndom"]}, "did you mean 'random'"),

@@ -61,6 +61,8 @@ def test_a_search_goes_on_where_it_stopped_and_writes_a_setup_file(tmp_path, mon
     assert ps.make("pig", **setup_keys(tmp_path / "tuned.toml", None)) == unbroken.game
     with pytest.raises(ps.InputError, match="holds another study"):
         ps.tune(DESIGN | {"target": {"rounds": 6}}, tmp_path)
+    with pytest.raises(ps.InputError, match="holds a tuning"):
+        ps.report(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +71,7 @@ def test_a_search_goes_on_where_it_stopped_and_writes_a_setup_file(tmp_path, mon
         ({"ranges": {"gaol": [1, 5]}}, "did you mean 'goal'"),
         ({"ranges": {"goal": [1, 500]}}, "goal = 500.*from 1 to 100"),
         ({"ranges": {"goal": [1, 2, 3]}}, "its least and its most"),
+        ({"ranges": {}, "choices": {"goal": range(10_001)}}, "the limit is 10,000"),
         ({"ranges": {}}, "keys to search"),
         ({"ranges": {"players": [2, 3]}}, "players cannot be searched"),
         ({"target": {}}, "give even_seats"),

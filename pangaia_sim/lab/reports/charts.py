@@ -55,7 +55,7 @@ def stacked_bars(parts: pd.DataFrame, title: str, unit: str) -> Figure:
             left = shown.iloc[:, :index].sum(axis=1)
             colour = plots.COLOURS[index % len(plots.COLOURS)]
             bars.append(axes.barh(range(len(shown)), shown[name], 0.7, left, color=colour, ec="w"))
-        axes.set_yticks(range(len(shown)), [plots.label(name) for name in shown.index])
+        plots.name_rows(axes, shown.index)
         axes.invert_yaxis()
         axes.set_title(title + " (in part)" * (len(parts) > len(shown)))
         axes.set_xlabel(unit)

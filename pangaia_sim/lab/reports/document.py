@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,10 @@ from pangaia_sim.lab.reports.findings import findings
 from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
 from pangaia_sim.lab.results import STUDY_RESULTS, check_writable, load_results
 from pangaia_sim.lab.spreadsheets import write_csv
-from pangaia_sim.lab.studies.folder import MANIFEST, locked
+from pangaia_sim.lab.studies.folder import MANIFEST, locked, read_json
 
 PAGE = "report.html"
+GAMES_TO_WATCH = "games_to_watch"
 MAX_ROWS = 12_000_000
 _PAIRED = (
     "Each setup against the one that lacks a single change, on the same deals. Nothing else "
@@ -91,7 +93,7 @@ class Report:
                     save_plot(self.plot(name), out / f"{name}.png")
             games = notable.notable_games(self.evidence)
             games["command"] = list(notable.store_records(self.evidence, games, out, agents))
-            write_csv(self.evidence.named(games), out / "games_to_watch.csv")
+            write_csv(self.evidence.named(games), out / f"{GAMES_TO_WATCH}.csv")
             with write_atomically(path) as draft:
                 draft.write_text(page.render(self, out, games), "utf-8")
         return path
@@ -99,10 +101,14 @@ class Report:
 
 def report(results: pd.DataFrame | PathLike, out: PathLike | None = None) -> Report:
     """Analyse results: a DataFrame, a file or a study's folder. With `out`, save the report."""
-    if isinstance(results, str | Path):
-        results = _load(Path(results), out)
-    made = Report(results)
+    source = Path(results) if isinstance(results, str | os.PathLike) else None
+    made = Report(results if source is None else _load(source, out))
     if out is not None:
+        tables = (Path(out, f"{name}.csv") for name in (*made.tables, GAMES_TO_WATCH))
+        if source and any(table.exists() and table.samefile(source) for table in tables):
+            raise InputError(
+                f"one of the report's tables would replace {source}; choose another folder"
+            )
         made.save(out)
     return made
 
@@ -117,6 +123,8 @@ def home_of(path: Path) -> Path:
 
 def _load(path: Path, out: PathLike | None) -> pd.DataFrame:
     if (path / MANIFEST).exists() and not (path / STUDY_RESULTS).exists():
+        if read_json(path / MANIFEST).get("kind") == "tuning":
+            raise InputError(f"{path} holds a tuning; give the folder of one of its checks")
         raise InputError(f"{path} holds no finished study; run its command again to go on")
     if out and Path(out, MANIFEST).exists() and Path(out).resolve() != home_of(path).resolve():
         raise InputError(f"{out} holds another study; choose another folder")

@@ -75,14 +75,16 @@ def as_typed(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def checked_values(key: str, values: Any) -> list[Any]:
+def checked_values(key: str, values: Any, most: int) -> list[Any]:
     """Return the values that a key is to take, which must be a list of different ones."""
     values = values.tolist() if hasattr(values, "tolist") else values
     if not isinstance(values, list | tuple | range) or not values:
         raise InputError(f"{key} needs a list of values, like [1, 2], not {shown(values)}")
-    if not isinstance(values, range) and len(set(map(as_typed, values))) < len(values):
+    if values[most:]:
+        raise InputError(f"{key} lists too many values; the limit is {most:,}")
+    if len(set(map(as_typed, values))) < len(values):
         raise InputError(f"{key} lists a value twice: {shown(values)}")
-    return list(values[:100_000])
+    return list(values)
 
 
 def labels_of(key: str, values: Sequence[Any]) -> list[Any]:

@@ -60,7 +60,7 @@ class Plan:
             self.base = keys.changed(self.rules, {}, design.setup)
         with within("sweep"):
             swept = keys.dotted(self.rules, design.sweep).items()
-            self.sweep = {key: keys.checked_values(key, values) for key, values in swept}
+            self.sweep = {key: keys.checked_values(key, values, MAX_CELLS) for key, values in swept}
         self._seat_the_lineups()
         size = math.prod(map(len, self.sweep.values())) * (1 + len(design.variants))
         if size * len(self.lineups) > MAX_CELLS:

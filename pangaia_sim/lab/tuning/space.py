@@ -60,7 +60,7 @@ class Space:
             for key, values in keys.dotted(self.rules, tuning.choices).items():
                 if key in self.values:
                     raise InputError(f"{key} has a range already")
-                self.values[key] = keys.checked_values(key, values)[:MAX_VALUES]
+                self.values[key] = keys.checked_values(key, values, MAX_VALUES)
         if not 1 <= len(self.values) <= MAX_KEYS:
             raise InputError(f"[ranges] and [choices] must give 1 to {MAX_KEYS} keys to search")
         if "players" in self.values:
