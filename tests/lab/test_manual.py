@@ -1,0 +1,36 @@
+"""The examples and figures of docs/lab.md."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+
+import pangaia_sim as ps
+from pangaia_sim.lab.studies.design import read
+from pangaia_sim.lab.studies.running import plan_of
+from pangaia_sim.lab.tuning.space import Space, Tuning
+
+PAGE = (Path(__file__).parents[2] / "docs/lab.md").read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+
+
+def test_the_study_and_the_tuning_on_the_page_are_valid():
+    study, tuning = map(tomllib.loads, blocks("toml"))
+    assert [case.game.setup.slots[0].cost for case in plan_of(study).cases] == [1, 2] * 3
+    assert Space(read(Tuning, tuning)).size == 21 * 2
+
+
+def test_the_python_example_runs():
+    (code,), names = blocks("python"), {}
+    exec(code, names)
+    assert any("from turns=20 to turns=15" in finding for finding in names["report"].findings)
+
+
+def test_the_figures_on_intervals_are_those_of_the_code():
+    assert f"`0.01` is {plan_of({'game': 'gods', 'precision': 0.01}).games:,} deals" in PAGE
+    won = pd.DataFrame({"game_id": range(100), "deal": range(100), "players": 2, "win": 1.0})
+    assert f"all of 100 deals gives {ps.win_rates(won, [])['low'][0]:.1%} to 100%" in PAGE
