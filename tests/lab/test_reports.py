@@ -139,6 +139,8 @@ def test_results_that_lack_seats_or_their_provenance_are_refused():
     results = pig_study(games=5)
     with pytest.raises(ps.InputError, match="one row for each seat"):
         ps.report(results[results["seat"] == 0])
+    with pytest.raises(ps.InputError, match="seats from 0"):
+        ps.report(results.assign(seat=results["seat"] + 1))
     results.attrs.clear()
     with pytest.raises(ps.InputError, match="lost their provenance"):
         ps.report(results)

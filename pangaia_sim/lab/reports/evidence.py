@@ -54,6 +54,8 @@ class Evidence:
         whole = groups.size().to_numpy() == self.cells["games"] * self.cells["players"]
         if not whole.all():
             raise InputError("a report needs exactly one row for each seat of each game")
+        if not self.rows["seat"].between(0, self.rows["players"] - 1).all():
+            raise InputError("the column 'seat' must count each game's seats from 0")
 
     def _cells(self, groups: Any) -> pd.DataFrame:
         cells = groups.agg(
