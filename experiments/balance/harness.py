@@ -78,7 +78,7 @@ def launch(question: Callable[[Harness], None]) -> None:
     def main(
         out: Annotated[Path, typer.Option(help="A longer run reuses it.")] = Path("out/balance"),
         scale: Annotated[float, typer.Option(min=0.001, help="Multiplies the games.")] = 1.0,
-        sims: Annotated[int, typer.Option(min=1, help="For each decision of mcts.")] = 32,
+        sims: Annotated[int, typer.Option(min=1, help="For each decision of mcts.")] = 100,
         quick: Annotated[bool, typer.Option("--quick", help="Only see that it runs.")] = False,
         workers: Workers = None,
     ) -> None:
