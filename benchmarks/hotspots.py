@@ -22,6 +22,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core import cache, compiler, jit
 from pangaia_sim.lab import bench
+from pangaia_sim.lab.timing import rate
 
 app = typer.Typer(add_completion=False, help=__doc__, rich_markup_mode=None)
 MYSELF = [sys.executable, "-m", "benchmarks.hotspots"]
@@ -82,7 +83,7 @@ def labour(game: str, work: Work, seconds: float, folder: Path) -> None:
         (bench.playouts if work == Work.PLAYOUTS else bench.searches)(made, seconds)
     else:
         maker = workloads.vector_stepper if work == Work.VECTOR else workloads.simulator
-        workloads.rate(maker(game), seconds)
+        rate(maker(game), seconds)
     write_symbols(folder)
 
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 import random
 import runpy
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+Work = Callable[[], int]  # It does a little, and says how many units that was.
 ROOT = Path(__file__).resolve().parent.parent
 BATCH = 1024  # Games in a vector environment.
-rate: Callable[[Callable[[], int], float], float]
-rate = runpy.run_path(str(ROOT / "pangaia_sim/lab/timing.py"))["rate"]
+stint: Callable[[Work, float], tuple[int, float]]
+stint = runpy.run_path(str(ROOT / "pangaia_sim/lab/timing.py"))["stint"]
 
 
 def use_one_core() -> None:
@@ -21,8 +24,24 @@ def use_one_core() -> None:
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
-def aec_rate(env: Any, seconds: float) -> float:
-    """Steps a second of PettingZoo's usual loop. The closing None steps cost time, and count 0."""
+def serve(works: dict[str, dict[str, Work]], facts: Callable[[], dict[str, Any]]) -> None:
+    """Be one side of the benchmark, which run.py talks to in lines of JSON.
+
+    First name the works, by kind and game. Then do each stint asked for, and last give the facts.
+    """
+    for games in works.values():
+        for work in games.values():
+            work()
+    print(json.dumps({kind: list(games) for kind, games in works.items()}), flush=True)
+    for line in sys.stdin:
+        kind, game, seconds = json.loads(line)
+        works[kind][game]()  # Untimed, since the other side has emptied the processor's caches.
+        print(json.dumps(stint(works[kind][game], seconds)), flush=True)
+    print(json.dumps(facts()))
+
+
+def aec_stepper(env: Any) -> Work:
+    """PettingZoo's usual loop. The closing None steps cost time, and count 0."""
 
     def one_game() -> int:
         env.reset()
@@ -34,4 +53,4 @@ def aec_rate(env: Any, seconds: float) -> float:
             moves += live
         return moves
 
-    return rate(one_game, seconds)
+    return one_game

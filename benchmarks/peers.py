@@ -1,17 +1,22 @@
-"""Print the peers' rates as JSON. run.py runs this in their own environment."""
+"""The peers' side of the benchmark. run.py runs this in their own environment."""
 
 from __future__ import annotations
 
-import json
 import os
 import random
-import sys
+import statistics
 from importlib import metadata
 from typing import Any
 
-from benchmarks.loops import BATCH, aec_rate, rate, use_one_core
+from benchmarks.loops import BATCH, Work, aec_stepper, serve, use_one_core
 
 PLAYOUTS = 100  # In one call into C++.
+OPEN_SPIEL = {
+    "OpenSpiel Hex 8x8": "hex(board_size=8)",
+    "OpenSpiel Havannah 5": "havannah(board_size=5)",
+    "OpenSpiel Havannah 8": "havannah(board_size=8)",
+    "OpenSpiel Hearts": "hearts",
+}
 
 
 def dealt(game: Any) -> Any:
@@ -25,36 +30,29 @@ def past_chance(state: Any) -> Any:
     return state
 
 
-def open_spiel(name: str, seconds: float) -> dict[str, float]:
-    """C++ playouts and MCTS. Its forced moves count as decisions, which only favours it."""
-    import pyspiel
-
-    game = pyspiel.load_game(name)
-    moves, samples = 0, 1000
+def mean_length(game: Any, samples: int = 1000) -> float:
+    """The moves of a random game. Forced ones count too, which only favours the peer."""
+    moves = 0
     for _ in range(samples):
         state = dealt(game)
         while not state.is_terminal():
             state.apply_action(random.choice(state.legal_actions()))
             past_chance(state)
             moves += 1
+    return moves / samples
+
+
+def searcher(game: Any, simulations: int, playouts: int, units: float = 1) -> Work:
+    """C++ MCTS, which counts so many units for each playout."""
+    import pyspiel
+
     starts = [dealt(game) for _ in range(20)]
-
-    def searcher(simulations: int, playouts: int) -> Any:
-        evaluator = pyspiel.RandomRolloutEvaluator(playouts, 1)
-        bot = pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1000, False, 1, False)
-        return lambda: playouts * bot.mcts_search(random.choice(starts)).explore_count
-
-    # Python cannot call the playouts by themselves, but a search of one simulation is just them.
-    games = rate(searcher(1, PLAYOUTS), seconds)
-    return {
-        "games_per_s": games,
-        "decisions_per_game": moves / samples,
-        "decisions_per_s": games * moves / samples,
-        "mcts_sims_per_s": rate(searcher(1000, 1), seconds),
-    }
+    evaluator = pyspiel.RandomRolloutEvaluator(playouts, 1)
+    bot = pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1000, False, 1, False)
+    return lambda: round(units * playouts * bot.mcts_search(random.choice(starts)).explore_count)
 
 
-def pgx_hex(seconds: float) -> float:
+def pgx_hex() -> Work:
     """One jitted call picks random legal moves, steps, observes and resets a whole batch."""
     import jax
     import pgx
@@ -77,14 +75,12 @@ def pgx_hex(seconds: float) -> float:
 
     for _ in range(50):
         step()
-    return rate(step, seconds)
+    return step
 
 
-def catan(seconds: float) -> dict[str, float]:
+def catan(lengths: list[int]) -> Work:
     """Four random players. Every action counts, forced or not."""
     from catanatron import Color, Game, RandomPlayer
-
-    lengths = []
 
     def one_game() -> int:
         game = Game([RandomPlayer(colour) for colour in Color])
@@ -92,35 +88,36 @@ def catan(seconds: float) -> dict[str, float]:
         lengths.append(len(game.state.actions))
         return lengths[-1]
 
-    decisions, length = rate(one_game, seconds), sum(lengths) / len(lengths)
-    return {
-        "games_per_s": decisions / length,
-        "decisions_per_game": length,
-        "decisions_per_s": decisions,
-    }
+    return one_game
 
 
-def main(seconds: float) -> None:
+def main() -> None:
     os.environ |= {"JAX_PLATFORMS": "cpu", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     use_one_core()
     random.seed(1)
+    import pyspiel
     from pettingzoo.classic import connect_four_v3
 
-    packages = ("open-spiel", "pgx", "jax", "pettingzoo", "catanatron")
-    figures = {
-        "versions": {name: metadata.version(name) for name in packages},
-        "playouts": {
-            "OpenSpiel Hex 8x8": open_spiel("hex(board_size=8)", seconds),
-            "OpenSpiel Havannah 5": open_spiel("havannah(board_size=5)", seconds),
-            "OpenSpiel Havannah 8": open_spiel("havannah(board_size=8)", seconds),
-            "OpenSpiel Hearts": open_spiel("hearts", seconds),
-            "Catanatron": catan(seconds),
-        },
-        "aec_steps_per_s": aec_rate(connect_four_v3.env(), seconds),
-        "vector_steps_per_s": pgx_hex(seconds),
+    games = {name: pyspiel.load_game(text) for name, text in OPEN_SPIEL.items()}
+    lengths = {name: mean_length(game) for name, game in games.items()}
+    catan_lengths: list[int] = []
+    # Python cannot call the playouts by themselves, but a search of one simulation is just them.
+    playouts = {name: searcher(game, 1, PLAYOUTS, lengths[name]) for name, game in games.items()}
+    works = {
+        "decisions": playouts | {"Catanatron": catan(catan_lengths)},
+        "simulations": {name: searcher(game, 1000, 1) for name, game in games.items()},
+        "vector_steps": {"Pgx Hex": pgx_hex()},
+        "aec_steps": {"PettingZoo connect_four_v3": aec_stepper(connect_four_v3.env())},
     }
-    print(json.dumps(figures))
+    packages = ("open-spiel", "pgx", "jax", "pettingzoo", "catanatron")
+    serve(
+        works,
+        lambda: {
+            "versions": {name: metadata.version(name) for name in packages},
+            "decisions_per_game": lengths | {"Catanatron": statistics.mean(catan_lengths)},
+        },
+    )
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]))
+    main()

@@ -2,18 +2,19 @@
 
     python -m benchmarks.run
 
-The peers are installed into benchmarks/.venv-peers, apart from the project. Run it on a quiet
-machine with two cores or more. It takes about three minutes, once the peers are there.
+The peers are installed into benchmarks/.venv-peers, apart from the project. Both sides take turns
+on one core in short stints, so that a change in the machine's pace meets them alike. Run it on a
+quiet machine with two cores or more. It takes about three minutes, once the peers are there.
 """
 
 from __future__ import annotations
 
+import itertools
 import json
 import subprocess
 import sys
 import venv
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,18 +22,21 @@ import numpy as np
 import typer
 
 from benchmarks import workloads
-from benchmarks.loops import ROOT, use_one_core
+from benchmarks.loops import ROOT
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.games import GAMES
 
 HEX = "OpenSpiel Hex 8x8"
-# What is compared with a peer: its key, the peer, and the ratio that we aim for.
+STINT = 0.1  # CPU seconds.
+# What is compared with a peer: its kind of work, the peer, and the ratio that we aim for.
 RACES = {
-    "random playouts, decisions": ("decisions_per_s", HEX, 8),
-    "mcts simulations": ("mcts_sims_per_s", f"{HEX}, MCTS", 2),
-    "vector environment steps": ("vector_steps_per_s", "Pgx Hex", 8),
-    "AEC steps": ("aec_steps_per_s", "PettingZoo connect_four_v3", 10),
+    "random playouts, decisions": ("decisions", HEX, 8),
+    "mcts simulations": ("simulations", HEX, 2),
+    "vector environment steps": ("vector_steps", "Pgx Hex", 8),
+    "AEC steps": ("aec_steps", "PettingZoo connect_four_v3", 10),
 }
+# By kind of work and by game, the units and the CPU seconds of each round's stint.
+Stints = dict[str, dict[str, list[tuple[int, float]]]]
 
 
 def peers_python() -> Path:
@@ -47,43 +51,94 @@ def peers_python() -> Path:
     return python
 
 
-def measure(seconds: float) -> dict[str, Any]:
-    command = [str(peers_python()), "-m", "benchmarks.peers", str(seconds)]
-    peers = json.loads(subprocess.check_output(command, cwd=ROOT).splitlines()[-1])
-    with ProcessPoolExecutor(1, get_context("spawn"), use_one_core) as pinned:
-        ours = {name: pinned.submit(workloads.one_core, name, seconds).result() for name in GAMES}
-    for name, figures in ours.items():
-        for agent in ("random", "heuristic"):
-            figures[f"two_workers_{agent}"] = workloads.two_workers(name, agent, seconds)
-    return {"peers": peers | peers["playouts"][HEX], "ours": ours}
+class Side:
+    """A process that does stints of work, as `loops.serve` describes."""
+
+    def __init__(self, python: Path | str, module: str) -> None:
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 1}
+        self.process: Any = subprocess.Popen([python, "-m", module], cwd=ROOT, text=True, **pipes)
+        self.works: dict[str, list[str]] = self._answer()
+
+    def _answer(self) -> Any:
+        for line in self.process.stdout:
+            if line.startswith(("[", "{")):  # A peer may print other things.
+                return json.loads(line)
+        raise SystemExit(f"error: {self.process.args[-1]} ended early")
+
+    def stint(self, kind: str, game: str) -> tuple[int, float]:
+        print(json.dumps([kind, game, STINT]), file=self.process.stdin)
+        return self._answer()
+
+    def finish(self) -> dict[str, Any]:
+        self.process.stdin.close()
+        facts = self._answer()
+        self.process.wait()
+        return facts
 
 
-def show(peers: dict[str, Any], ours: dict[str, dict[str, float]]) -> None:
+def measure(rounds: int) -> dict[str, Any]:
+    ours = Side(sys.executable, "benchmarks.workloads")
+    peers = Side(peers_python(), "benchmarks.peers")
+    stints: Stints = defaultdict(lambda: defaultdict(list))
+    for _, kind, side in itertools.product(range(rounds), ours.works, (peers, ours)):
+        for game in side.works.get(kind, ()):
+            stints[kind][game].append(side.stint(kind, game))
+    our_facts, their_facts = ours.finish(), peers.finish()
+    lengths = our_facts["decisions_per_game"] | their_facts["decisions_per_game"]
+    shares = {
+        agent: {game: workloads.two_workers(game, agent, STINT * rounds / 3) for game in GAMES}
+        for agent in ("random", "heuristic")
+    }
+    facts = our_facts | their_facts | {"decisions_per_game": lengths}
+    return facts | {"two_workers": shares, "stints": stints}
+
+
+def rate_of(stints: list[tuple[int, float]]) -> float:
+    units, seconds = np.sum(stints, axis=0)
+    return units / seconds
+
+
+def ratio(ours: list[tuple[int, float]], theirs: list[tuple[int, float]]) -> str:
+    """Our rate over theirs, with a 95% interval from resampling the rounds."""
+    draws = np.random.default_rng(0).integers(len(ours), size=(2000, len(ours)))
+    sums = np.array([ours, theirs])[:, draws].sum(axis=2)
+    rates = sums[..., 0] / sums[..., 1]
+    low, high = np.percentile(rates[0] / rates[1], [2.5, 97.5])
+    return f"{rate_of(ours) / rate_of(theirs):.1f}x ({low:.1f} to {high:.1f})"
+
+
+def show(figures: dict[str, Any]) -> None:
+    stints, lengths = figures["stints"], figures["decisions_per_game"]
+    rates = {kind: {game: rate_of(s) for game, s in stints[kind].items()} for kind in stints}
+    games = {game: rate / lengths[game] for game, rate in rates["decisions"].items()}
     rows = [
-        [label, peer, f"{peers[key]:,.0f}", f"{aim}x"]
-        + [f"{game[key]:,.0f} ({game[key] / peers[key]:.1f}x)" for game in ours.values()]
-        for label, (key, peer, aim) in RACES.items()
+        [label, peer, f"{rates[kind][peer]:,.0f}", f"{aim}x"]
+        + [ratio(stints[kind][game], stints[kind][peer]) for game in GAMES]
+        for label, (kind, peer, aim) in RACES.items()
     ]
-    shares = [game["simulated_games_per_s"] / game["games_per_s"] for game in ours.values()]
+    shares = [rates["simulated_games"][game] / games[game] for game in GAMES]
     rows.append(["simulate, random", "our playouts", "", "50%", *(f"{x:.0%}" for x in shares)])
-    for agent in ("random", "heuristic"):
-        cells = [f"{game[f'two_workers_{agent}']:.0%}" for game in ours.values()]
+    for agent, by_game in figures["two_workers"].items():
+        cells = [f"{share:.0%}" for share in by_game.values()]
         rows.append([f"two workers, {agent}", "two processes", "", "90%", *cells])
-    print_table("A second, on one core", ["", "peer", "its rate", "aim", *ours], rows)
+    print_table("A second, on one core", ["", "peer", "its rate", "aim", *GAMES], rows)
 
-    keys = ("games_per_s", "decisions_per_game", "decisions_per_s", "mcts_sims_per_s")
+    columns = {
+        "games/s": games,
+        "decisions/game": lengths,
+        "decisions/s": rates["decisions"],
+        "MCTS sims/s": rates["simulations"],
+        "decisions/sim": figures["decisions_per_sim"],
+    }
     rows = [
-        [name]
-        + [f"{one[key]:,.0f}" if key in one else "" for key in keys]
-        + [one.get("mcts_decisions_per_sim", "")]
-        for name, one in (ours | peers["playouts"]).items()
+        [game, *(f"{column[game]:,.0f}" if game in column else "" for column in columns.values())]
+        for game in lengths
     ]
-    header = ["", "games/s", "decisions/game", "decisions/s", "MCTS sims/s", "decisions/sim"]
-    print_table("Random playouts and search", header, rows)
-    print("\n" + ", ".join(f"{name} {version}" for name, version in peers["versions"].items()))
+    print_table("Random playouts and search", ["", *columns], rows)
+    print("\n" + ", ".join(f"{name} {version}" for name, version in figures["versions"].items()))
 
 
-def plot(peers: dict[str, Any], ours: dict[str, dict[str, float]], path: Path) -> None:
+def plot(stints: Stints, path: Path) -> None:
     from matplotlib.figure import Figure
 
     from pangaia_sim.lab.plots import COLOURS, save_plot, styled
@@ -91,8 +146,11 @@ def plot(peers: dict[str, Any], ours: dict[str, dict[str, float]], path: Path) -
     with styled():
         figure = Figure(figsize=(8, 4.2), layout="constrained")
         axes, places = figure.subplots(), np.arange(len(RACES))
-        for index, (name, game) in enumerate(ours.items()):
-            ratios = [game[key] / peers[key] for key, _, _ in RACES.values()]
+        for index, name in enumerate(GAMES):
+            ratios = [
+                rate_of(stints[kind][name]) / rate_of(stints[kind][peer])
+                for kind, peer, _ in RACES.values()
+            ]
             offsets = places + 0.26 * (index - 1)
             bars = axes.barh(offsets, ratios, 0.24, color=COLOURS[index], label=name)
             axes.bar_label(bars, fmt="%.1f", padding=3)
@@ -106,14 +164,14 @@ def plot(peers: dict[str, Any], ours: dict[str, dict[str, float]], path: Path) -
 
 def main(
     out: Annotated[Path, typer.Option(help="For speed.json and speed.png.")] = Path("out"),
-    seconds: Annotated[float, typer.Option(min=0.01, help="For each of a rate's 3 runs.")] = 1.0,
+    rounds: Annotated[int, typer.Option(min=1, help="Stints of each workload.")] = 30,
 ) -> None:
     """Measure the peers and the three games in one run, and print the ratios."""
     out.mkdir(parents=True, exist_ok=True)
-    figures = measure(seconds)
+    figures = measure(rounds)
     (out / "speed.json").write_text(json.dumps(figures, indent=2))
-    show(**figures)
-    plot(**figures, path=out / "speed.png")
+    show(figures)
+    plot(figures["stints"], out / "speed.png")
 
 
 if __name__ == "__main__":

@@ -16,11 +16,10 @@ from collections.abc import Callable
 
 import pangaia_sim as ps
 from benchmarks import workloads
-from benchmarks.loops import rate
+from benchmarks.loops import Work
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.games import GAMES
-
-Work = Callable[[], int]
+from pangaia_sim.lab.timing import rate
 
 
 def searcher(name: str, sims: int) -> Work:

@@ -6,19 +6,20 @@ import itertools
 import multiprocessing
 import statistics
 import time
-from collections.abc import Callable
 from typing import Any
 
 import gymnasium
 import numpy as np
 
 import pangaia_sim as ps
-from benchmarks.loops import BATCH, aec_rate, rate
+from benchmarks.loops import BATCH, Work, aec_stepper, serve, use_one_core
 from pangaia_sim import envs
 from pangaia_sim.core.chance import below
 from pangaia_sim.core.jit import entry
 from pangaia_sim.core.memory import array_at
+from pangaia_sim.games import GAMES
 from pangaia_sim.lab import bench
+from pangaia_sim.lab.timing import rate
 
 SIMULATED = 20_000  # Games in one call of `ps.simulate`.
 
@@ -45,7 +46,7 @@ def pick_legal(masks: int, rows: int, width: int, stream: int, out: int) -> int:
     return 0
 
 
-def vector_stepper(name: str, size: int = BATCH) -> Callable[[], int]:
+def vector_stepper(name: str, size: int = BATCH) -> Work:
     """Step every seat, so that a step is one decision, with new observations and masks."""
     env: Any = gymnasium.make_vec(f"pangaia/{name}-v0", size, opponents=None, illegal="raise")
     env.reset(seed=1)
@@ -64,20 +65,9 @@ def vector_stepper(name: str, size: int = BATCH) -> Callable[[], int]:
     return step
 
 
-def simulator(name: str, games: int = SIMULATED) -> Callable[[], int]:
+def simulator(name: str, games: int = SIMULATED) -> Work:
     seeds = itertools.count()
     return lambda: len(ps.simulate(name, "random", games, next(seeds), workers=1)) // 2
-
-
-def one_core(name: str, seconds: float) -> dict[str, float]:
-    game = ps.make(name, players=2)
-    return {
-        **bench.playouts(game, seconds),
-        **bench.searches(game, seconds),
-        "vector_steps_per_s": rate(vector_stepper(name), seconds),
-        "aec_steps_per_s": aec_rate(getattr(envs, f"{name}_v0").env(players=2), seconds),
-        "simulated_games_per_s": rate(simulator(name), seconds),
-    }
 
 
 def _play_half(name: str, agent: str, games: int, gate: Any) -> None:
@@ -107,3 +97,27 @@ def two_workers(name: str, agent: str, seconds: float) -> float:
         ps.simulate(name, agent, games, workers=2)
         shares.append(apart / (time.perf_counter() - began))
     return statistics.median(shares)
+
+
+def main() -> None:
+    use_one_core()
+    playouts = {name: bench.Playouts(ps.make(name)) for name in GAMES}
+    searches = {name: bench.Searches(ps.make(name)) for name in GAMES}
+    works: dict[str, Any] = {
+        "decisions": playouts,
+        "simulated_games": {name: simulator(name) for name in GAMES},
+        "simulations": searches,
+        "vector_steps": {name: vector_stepper(name) for name in GAMES},
+        "aec_steps": {name: aec_stepper(getattr(envs, f"{name}_v0").env()) for name in GAMES},
+    }
+    serve(
+        works,
+        lambda: {
+            "decisions_per_game": {name: playouts[name].decisions_per_game for name in GAMES},
+            "decisions_per_sim": {name: searches[name].decisions_per_sim for name in GAMES},
+        },
+    )
+
+
+if __name__ == "__main__":
+    main()

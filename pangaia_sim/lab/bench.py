@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import statistics
 from typing import Any
 
 import numpy as np
@@ -17,21 +16,22 @@ STARTS = 200
 ROLLOUTS = 100  # From one start, in one call.
 
 
-def playouts(game: Game, seconds: float) -> dict[str, float]:
+class Playouts:
     """Random games from many dealt starts. A decision is a choice of two or more actions."""
-    starts = itertools.cycle([game.new(seed) for seed in range(STARTS)])
-    counts: list[int] = []
 
-    def play() -> int:
-        counts.append(int(game.counted_rollouts(next(starts), ROLLOUTS, len(counts))[2].sum()))
-        return counts[-1]
+    def __init__(self, game: Game) -> None:
+        self.game, self.starts = game, [game.new(seed) for seed in range(STARTS)]
+        self.calls = self.decisions = 0
 
-    decisions, length = rate(play, seconds), statistics.mean(counts) / ROLLOUTS
-    return {
-        "games_per_s": round(decisions / length),
-        "decisions_per_s": round(decisions),
-        "decisions_per_game": round(length, 1),
-    }
+    def __call__(self) -> int:
+        start = self.starts[self.calls % STARTS]
+        decisions = int(self.game.counted_rollouts(start, ROLLOUTS, self.calls)[2].sum())
+        self.calls, self.decisions = self.calls + 1, self.decisions + decisions
+        return decisions
+
+    @property
+    def decisions_per_game(self) -> float:
+        return self.decisions / self.calls / ROLLOUTS
 
 
 def positions(game: Game, games: int) -> list[State]:
@@ -45,20 +45,38 @@ def positions(game: Game, games: int) -> list[State]:
     return [found[index] for index in rng.permutation(len(found))]
 
 
-def searches(game: Game, seconds: float) -> dict[str, float]:
+class Searches:
     """Searches with the default options, from all stages of real games."""
-    searcher: Any = agent("mcts")
-    roots = itertools.cycle(positions(game, 10))
-    simulations = decisions = 0
 
-    def search() -> int:
-        nonlocal simulations, decisions
-        analysis = searcher.analyse(next(roots), simulations)
-        simulations += analysis.simulations
-        decisions += analysis.decisions
+    def __init__(self, game: Game) -> None:
+        self.searcher: Any = agent("mcts")
+        self.roots = itertools.cycle(positions(game, 10))
+        self.simulations = self.decisions = 0
+
+    def __call__(self) -> int:
+        analysis = self.searcher.analyse(next(self.roots), self.simulations)
+        self.simulations += analysis.simulations
+        self.decisions += analysis.decisions
         return analysis.simulations
 
+    @property
+    def decisions_per_sim(self) -> float:
+        return self.decisions / self.simulations
+
+
+def playouts(game: Game, seconds: float) -> dict[str, float]:
+    work = Playouts(game)
+    decisions = rate(work, seconds)
     return {
-        "mcts_sims_per_s": round(rate(search, seconds)),
-        "mcts_decisions_per_sim": round(decisions / simulations, 1),
+        "games_per_s": round(decisions / work.decisions_per_game),
+        "decisions_per_s": round(decisions),
+        "decisions_per_game": round(work.decisions_per_game, 1),
+    }
+
+
+def searches(game: Game, seconds: float) -> dict[str, float]:
+    work = Searches(game)
+    return {
+        "mcts_sims_per_s": round(rate(work, seconds)),
+        "mcts_decisions_per_sim": round(work.decisions_per_sim, 1),
     }

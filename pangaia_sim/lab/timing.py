@@ -9,13 +9,16 @@ from collections.abc import Callable
 RUNS = 3
 
 
+def stint(work: Callable[[], int], seconds: float) -> tuple[int, float]:
+    """Repeat `work` for so many CPU seconds. Return the units that it says it did, and the time."""
+    units, began = 0, time.process_time()
+    while (spent := time.process_time() - began) < seconds:
+        units += work()
+    return units, spent
+
+
 def rate(work: Callable[[], int], seconds: float) -> float:
-    """Return the units that `work` says it did, per CPU second: the median of a few runs."""
+    """Return units per CPU second: the median of a few stints, after a warm-up."""
     work()
-    rates = []
-    for _ in range(RUNS):
-        units, began = 0, time.process_time()
-        while (spent := time.process_time() - began) < seconds:
-            units += work()
-        rates.append(units / spent)
-    return statistics.median(rates)
+    stints = [stint(work, seconds) for _ in range(RUNS)]
+    return statistics.median(units / spent for units, spent in stints)
