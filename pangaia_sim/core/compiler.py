@@ -19,8 +19,8 @@ from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.types.misc import unliteral
-from numba.core.untyped_passes import IRProcessing
-from numba.extending import models, register_model
+from numba.core.untyped_passes import GenericRewrites, IRProcessing
+from numba.extending import intrinsic, models, register_model
 
 from pangaia_sim.core.records import Record
 
@@ -65,6 +65,48 @@ class FoldNames(FunctionPass):
         return True
 
 
+def _unsigned(kind: Any) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        return types.BaseTuple.from_types([_unsigned(part) for part in kind])
+    return types.uint64 if isinstance(kind, types.Integer) else kind
+
+
+@intrinsic
+def _forward(typing: Any, container: Any, index: Any) -> Any:
+    result = _unsigned(index) if isinstance(container, types.Array) else index
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.cast(builder, values[1], index, result)
+
+    return result(container, index), emit
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class IndexForward(FunctionPass):
+    """Make arrays' indices unsigned. Counting from the end costs each lookup three instructions."""
+
+    _name = "pangaia_index_forward"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            lines, block.body = block.body, []
+            for line in lines:
+                reading = isinstance(line, ir.Assign) and getattr(line.value, "op", "") == "getitem"
+                if reading or isinstance(line, ir.SetItem):
+                    lookup, container = (line.value, line.value.value) if reading else (line, line.target)
+                    function, index = (block.scope.make_temp(line.loc) for _ in range(2))
+                    call = ir.Expr.call(function, (container, lookup.index), (), line.loc)
+                    block.append(ir.Assign(ir.Global("forward", _forward, line.loc), function, line.loc))
+                    block.append(ir.Assign(call, index, line.loc))
+                    lookup.index = index
+                block.append(line)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
 class KernelLibrary(codegen.JITCodeLibrary):
     """IR that waits to be linked into an entry."""
 
@@ -95,6 +137,7 @@ class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(FoldNames, IRProcessing)
+        passes.add_pass_after(IndexForward, GenericRewrites)  # Which sets constant indices apart.
         passes.finalize()
         return [passes]
 
