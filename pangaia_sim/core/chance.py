@@ -51,9 +51,15 @@ def word(streams: Array, source: int) -> int:
 
 
 @inline_kernel
+def scaled(bits: int, n: int) -> int:
+    """Turn a `word` into a number below `n`, for `n` under 2**31. The bias is under `n / 2**32`."""
+    return ((bits & 0xFFFFFFFF) * n) >> 32
+
+
+@inline_kernel
 def below(streams: Array, source: int, n: int) -> int:
-    """Draw a number from 0 to `n - 1`, for `n` under 2**31. The bias is under `n / 2**32`."""
-    return ((word(streams, source) & 0xFFFFFFFF) * n) >> 32
+    """Draw a number from 0 to `n - 1`."""
+    return scaled(word(streams, source), n)
 
 
 @inline_kernel

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.bits import count, nth
-from pangaia_sim.core.chance import below, key_of, rekey
+from pangaia_sim.core.chance import below, key_of, rekey, scaled, word
 from pangaia_sim.core.contract import FORCED, MAX_ACTIONS, Header, Outcome, Rules, emit
 from pangaia_sim.core.jit import Entry, entry, inline_kernel, kernel
 from pangaia_sim.core.memory import array_at, at, call, clear, copy_bytes, local
@@ -140,13 +140,13 @@ class Engine:
 
         @inline_kernel
         def refresh(s: Any, t: Any) -> int:
-            for word in range(words):
-                s.legal[word] = 0
+            for index in range(words):
+                s.legal[index] = 0
             if not s.over:
                 offer(s, t)
             choices = 0
-            for word in range(words):
-                choices += count(s.legal[word])
+            for index in range(words):
+                choices += count(s.legal[index])
             s.choices = choices
             return choices
 
@@ -158,22 +158,34 @@ class Engine:
             s.log = 0
             return 0
 
+        @inline_kernel
+        def play_at_random(s: Any, t: Any, stream: Array) -> int:
+            decisions, choices = 0, refresh(s, t)
+            key = local(Stream).key
+            key[0] = stream[0]
+            roll = word(key, 0)
+            while choices != 0:
+                action = nth_legal(s, words, scaled(roll, choices))
+                decisions += choices > 1
+                # Drawn early, so that it is ready when the processor finds that it guessed wrong.
+                stream[0], roll = key[0], word(key, 0)
+                step(s, t, action)
+                choices = refresh(s, t)
+            return decisions
+
         def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
+            if until not in (TO_DECISION, ONE_STEP):
+                return play_at_random(s, t, array_at(np.int64, until, 1))
             s.log = log
-            decisions = 0
             while True:
                 if action != NO_ACTION:
                     step(s, t, action)
-                choices = refresh(s, t)
-                if choices == 0 or until == ONE_STEP or (until == TO_DECISION and choices > 1):
+                if refresh(s, t) != 1 or until == ONE_STEP:
                     break
-                n = 0 if until == TO_DECISION else below(array_at(np.int64, until, 1), 0, choices)
-                action = nth_legal(s, words, n)
-                decisions += choices > 1
-                if log != 0 and choices == 1:
-                    emit(s, FORCED, s.player, action, 0, 0)
+                action = nth_legal(s, words, 0)
+                emit(s, FORCED, s.player, action, 0, 0)
             s.log = 0
-            return decisions
+            return 0
 
         def observe(s: Any, t: Any, seat: int, out: Any) -> int:
             clear(out)
