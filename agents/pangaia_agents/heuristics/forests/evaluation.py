@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 
-from pangaia_agents.heuristics.forests.prayer import cards_left
+from pangaia_agents.heuristics.forests.outlook import card_life, cards_left, grown, tall_trees
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.bits import but_lowest, count, has, lowest
 from pangaia_sim.core.jit import kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.board import around, elements_held, empty_slots, trees_left
+from pangaia_sim.games.forests.board import around, elements_held, empty_slots
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     EVIL,
@@ -21,39 +21,60 @@ from pangaia_sim.games.forests.names import (
     SLOTS,
     Stage,
 )
-from pangaia_sim.games.forests.patterns import best_score
 from pangaia_sim.games.forests.scoring import award, leaders, slot_points
 from pangaia_sim.games.forests.solo.evil import blighted, is_overrun, markers
 from pangaia_sim.games.forests.state import Position, Table
 
 
 @kernel
-def prospects(s: Position, t: Table, w: Weights, seat: int, left: int, is_next: bool) -> float:
-    """What a seat's forest, board and hand promise, in Life, with `left` cards to play."""
-    trees, links, stock = s.trees[seat], 0, 0
-    todo = trees
-    while todo != 0:
-        links += count(t.near[lowest(todo)] & s.forest)
-        todo = but_lowest(todo)
-    for element in range(4):
-        stock += min(s.resources[seat, element], 6)
-    seeds = min(count(s.seeded[seat] & ~s.forest), trees_left(s, seat))
-    ritual = 0
+def prospects(s: Position, t: Table, w: Weights, seat: int, left: float, wait: int) -> float:
+    """What a seat's forest, board and hand promise, in Life.
+
+    It has about `left` Rituals to come, and `wait` seats use their Spirits before it does.
+    """
+    own, tall, trees = grown(s, t, seat, 1), tall_trees(s), s.forest
+    for other in range(s.players):
+        trees |= s.seeded[other] if other == seat or wait > 0 else 0
+    scoring, late = own if t.solo else own | (trees & ~tall), 1 / (1 + left)
+    secret = card_life(s, t, s.secret[seat], own, trees, scoring)
+    value = (w.value_slot + w.value_slot_late * late) * slot_points(s, t, seat)
+    value += (w.value_secret + w.value_secret_late * late) * secret
+    if s.ending != 0 and seat < s.player:
+        return value
+    best = total = stock = lands = 0
     for place in range(OPEN_CARDS):
-        ritual = max(ritual, best_score(s, t, seat, s.open[place]))
-    value = (w.value_next_ritual if is_next else w.value_later_ritual) * ritual
-    value += (w.value_tree + w.value_tree_left * left) * count(trees)
-    value += (w.value_seed + w.value_seed_left * left) * seeds
-    value += left * (w.value_unlocked_left * count(s.unlocked[seat]) + w.value_link_left * links)
-    value += left * w.value_treetop_left * count(empty_slots(s, seat))
-    value += w.value_element * count(elements_held(s, seat, 1)) + w.value_resource * stock
-    return value + w.value_blessing * s.hand_size[seat] + w.value_turn * is_next
+        life = card_life(s, t, s.open[place], own, trees, scoring)
+        best, total = max(best, life), total + life
+    for element in range(4):
+        stock += min(s.resources[seat, element], 4)
+        lands += own & t.lands[element] != 0
+    if wait == 0:
+        value += w.value_turn + w.value_turn_late * late
+        value += (w.value_next_ritual + w.value_next_ritual_late * late) * best
+        value += w.value_next_choice * (max(best, secret) * (s.ending == 0))
+    else:
+        value += w.value_later_ritual * best
+    value += (
+        w.value_final_turn * (s.ending != 0)
+        + w.value_other_rituals * (total - best)
+        + w.value_ready * (best + secret > 0)
+    )
+    seeds, early = count(own & ~s.forest), 1 - late
+    value += (w.value_tree * early + w.value_tree_left * left) * count(s.trees[seat])
+    value += (w.value_seed + w.value_seed_left * left) * seeds + w.value_lands * early * lands
+    value += w.value_unlocked_left * left * count(s.unlocked[seat])
+    value += w.value_treetop_left * left * count(empty_slots(s, seat))
+    value += w.value_tall * early * count(own & tall) + w.value_supply * early * s.supply[seat]
+    means = count(elements_held(s, seat, 1))
+    value += (w.value_element + w.value_element_late * late) * means + w.value_resource * stock
+    value += w.value_unearned * late * (means * t.slot_life[s.treetops[seat]])
+    return value + w.value_blessing * s.hand_size[seat] + w.value_broke * (s.life[seat] == 0)
 
 
 @kernel
 def solo_odds(s: Position, t: Table, w: Weights) -> float:
     left, bound = cards_left(s), count(s.treetops[EVIL]) + s.loose
-    value = w.value_solo + prospects(s, t, w, HERO, SLOTS - bound, s.stage <= Stage.SPIRIT)
+    value = w.value_solo + prospects(s, t, w, HERO, 1.0 * (SLOTS - bound), 0)
     value += w.value_life * min(s.life[HERO], 15) + w.value_bound * bound
     for slot in range(SLOTS):
         value += w.value_bound_cost * (t.cost[slot] * has(s.treetops[EVIL], slot))
@@ -74,20 +95,24 @@ def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
     if t.solo:
         values[HERO] = 1 / (1 + math.exp(-solo_odds(s, t, w)))
         return
-    left = 0 if s.ending != 0 else min(cards_left(s), t.max_rounds - s.round)
-    following = s.player if s.stage <= Stage.SPIRIT else (s.player + 1) % s.players
+    left = 0.0 if s.ending != 0 else min(cards_left(s) / s.players, t.max_rounds - s.round)
+    following = s.player + (s.stage > Stage.SPIRIT)
     for seat in range(s.players):
-        values[seat] = s.life[seat] + w.value_slot * slot_points(s, t, seat)
-        values[seat] += w.value_secret * best_score(s, t, seat, s.secret[seat])
-        values[seat] += prospects(s, t, w, seat, left, seat == following)
+        wait = (seat + s.players - following) % s.players
+        values[seat] = s.life[seat] + prospects(s, t, w, seat, left, wait)
+        values[seat] += (
+            w.value_last_card * (cards_left(s) % s.players == (wait + 1) % s.players) / (1 + left)
+        )
     achievements = s.achievements
     while achievements != 0:
         seats = leaders(s, t, lowest(achievements))
         achievements = but_lowest(achievements)
         for seat in range(s.players):
-            values[seat] += w.value_achievement * award(seats, seat)
+            values[seat] += (w.value_achievement + w.value_achievement_late / (1 + left)) * award(
+                seats, seat
+            )
     spread = max(w.value_spread + w.value_spread_left * left, 0.01)
-    best, total = values[0], 0.0
+    best, total = -1e9, 0.0
     for seat in range(s.players):
         best = max(best, values[seat])
     for seat in range(s.players):

@@ -1,45 +1,39 @@
-"""What a Ritual is worth, and with which Trees."""
+"""What a Ritual is worth, with which Trees, and which card should follow a secret one."""
 
 from __future__ import annotations
 
+from pangaia_agents.heuristics.forests.outlook import (
+    Outlook,
+    card_life,
+    cards_left,
+    grown,
+    is_last_turn,
+    lateness,
+)
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import but_lowest, count, lowest
+from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.board import elements_held, empty_slots
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,
     CARD_SHAPE,
+    DECK,
     EVIL,
     HERO,
     NONE,
+    OPEN_CARDS,
     PEAK,
     SECRET,
     STAR,
+    Achievement,
 )
-from pangaia_sim.games.forests.patterns import (
-    anchors,
-    best_trail,
-    card_at,
-    scoring,
-    star,
-    trail_ends,
-)
-from pangaia_sim.games.forests.scoring import slot_points
+from pangaia_sim.games.forests.patterns import anchors, card_at, star, trail_ends, trail_steps
+from pangaia_sim.games.forests.scoring import award, leaders, slot_points
 from pangaia_sim.games.forests.solo.evil import blighted
 from pangaia_sim.games.forests.state import Position, Table
 
-
-@inline_kernel
-def cards_left(s: Position) -> int:
-    """The Rituals that can be played before the open row is empty."""
-    return s.deck + (s.open[0] != NONE) + (s.open[1] != NONE) + (s.open[2] != NONE)
-
-
-@inline_kernel
-def lateness(s: Position, t: Table) -> float:
-    """Near 0 at the start, and 1 in the last round."""
-    return 1.0 if s.ending != 0 else 1 / (1 + 0.5 * min(cards_left(s), t.max_rounds - s.round))
+WORST = -1000.0
 
 
 @kernel
@@ -57,59 +51,203 @@ def bindable(s: Position, t: Table, treetops: int, life: int) -> int:
 
 
 @kernel
-def trail_value(s: Position, t: Table, w: Weights, start: int, ends: int) -> float:
-    life = best_trail(s, t, start, ends, scoring(s, t, s.player, s.forest))
-    value = w.pray_life * life
+def slot_life_lost(s: Position, t: Table, treetops: int) -> int:
+    """The least Life that so many Treetops cover as they go back to the mover's slots."""
+    empty, lost = empty_slots(s, s.player), 0
+    for _ in range(min(treetops, count(empty))):
+        least, left = 1 << 20, empty
+        while left != 0:
+            least = min(least, 8 * t.slot_life[bit(lowest(left))] + lowest(left))
+            left = but_lowest(left)
+        empty, lost = empty & ~bit(least & 7), lost + (least >> 3)
+    return lost
+
+
+@inline_kernel
+def scoring(s: Position, t: Table, view: Outlook) -> int:
+    return s.trees[s.player] | (0 if t.solo else s.forest & ~view.tall)
+
+
+@kernel
+def ritual_value(s: Position, t: Table, w: Weights, view: Outlook, card: int, trees: int) -> float:
+    """The worth of scoring a card with these Trees, and of their decay."""
+    seat, late = s.player, view.late
+    own, supply = trees & s.trees[seat], s.supply[seat]
+    life, felled, returned = (
+        count(trees & scoring(s, t, view)),
+        own & ~view.tall,
+        count(own & view.tall),
+    )
+    seeds, value = count(felled), w.pray_trail * (CARD_SHAPE[card] < STAR)
+    if CARD_SHAPE[card] == PEAK:
+        seeds = s.level[lowest(own)]
+        life, felled, returned = seeds + 1, own, seeds - 1
+        value += w.pray_peak + w.pray_peak_level * seeds
+    lost = max(count(felled) - supply, 0)
+    value += (w.pray_life + w.pray_life_late * late) * life
+    value += (w.pray_lost + w.pray_lost_late * late) * lost
+    value += (w.pray_replant + w.pray_replant_late * late) * min(seeds, supply)
+    value += w.pray_idle * (1 - late) * max(supply - seeds, 0)
+    value += w.pray_bare * (count(s.trees[seat]) - lost <= 1) * (1 - late)
+    value += (w.pray_treetop + w.pray_treetop_late * late) * returned
+    value += (w.pray_slot_life + w.pray_slot_life_late * late) * slot_life_lost(s, t, returned)
+    value += w.pray_gift * count(trees & ~scoring(s, t, view))
+    if s.achievements != 0:
+        height = view.stake[Achievement.TALLEST_TREE] + view.stake[Achievement.MOST_TALL_TREES]
+        value += w.pray_most_tall * height * returned
     if t.solo:
-        treetops = best_trail(s, t, start, ends, blighted(s)[0])
-        value += w.pray_bind * bindable(s, t, treetops, life) + w.pray_purge * treetops
+        treetops = count(trees & blighted(s)[0])
+        bound = bindable(s, t, treetops, life)
+        value += w.pray_bind * bound + w.pray_unbound * (treetops - bound)
+        value += w.pray_heal * (bound == count(empty_slots(s, EVIL)))
     return value
 
 
 @kernel
-def anchor_value(s: Position, t: Table, w: Weights, card: int, space: int) -> float:
-    seat = s.player
-    if CARD_SHAPE[card] == PEAK:
-        return w.pray_peak + w.pray_life * (s.level[space] + 1) + w.pray_peak_level * s.level[space]
-    if CARD_SHAPE[card] != STAR:
-        return w.pray_trail + trail_value(s, t, w, space, trail_ends(s, t, seat, card, space))
-    trees = star(s, t, space)
-    life = count(scoring(s, t, seat, trees))
-    value = w.pray_life * life + w.pray_own_tree * count(trees & s.trees[seat])
-    if not t.solo:
-        return value + w.pray_gift * (count(trees) - life)
-    bound = bindable(s, t, count(trees & blighted(s)[0]), life)
-    return value + w.pray_bind * bound + w.pray_purge * (count(trees) - life)
+def path(s: Position, t: Table, view: Outlook, head: int, end: int) -> int:
+    """A shortest Trail, by Trees that score without decaying, or in solo by Corrupted ones."""
+    trees = bit(head) | bit(end)
+    while not has(t.near[head], end):
+        steps = trail_steps(s, t, head, end)
+        best = steps & (blighted(s)[0] if t.solo else ~view.tall & ~s.trees[s.player])
+        best = best if best != 0 else steps & s.trees[s.player]
+        head = lowest(best if best != 0 else steps)
+        trees |= bit(head)
+    return trees
+
+
+@kernel
+def best_trees(s: Position, t: Table, w: Weights, view: Outlook, card: int, starts: int) -> int:
+    """The best Trees for a card, from any of some anchors."""
+    best, chosen = WORST, 0
+    while starts != 0:
+        space = lowest(starts)
+        starts, is_trail = but_lowest(starts), CARD_SHAPE[card] < STAR
+        ends = trail_ends(s, t, s.player, card, space) if is_trail else 1
+        while ends != 0:
+            trees = star(s, t, space) if CARD_SHAPE[card] == STAR else bit(space)
+            trees = path(s, t, view, space, lowest(ends)) if is_trail else trees
+            ends = but_lowest(ends)
+            if chosen == 0 and starts == 0 and ends == 0:
+                return trees
+            value = ritual_value(s, t, w, view, card, trees)
+            if chosen == 0 or value > best:
+                best, chosen = value, trees
+    return chosen
+
+
+@kernel
+def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, trees: int) -> float:
+    """The worth of what the other cards give the next seat, and then the mover, after the decay."""
+    seat, late, own = s.player, view.late, trees & s.trees[s.player]
+    is_peak = CARD_SHAPE[card_at(s, seat, place)] == PEAK
+    felled = own if is_peak else own & ~view.tall
+    kept = view.own & ~felled if s.supply[seat] == 0 else view.own
+    rival = (seat + 1) % s.players
+    theirs = 0 if t.solo else grown(s, t, rival, 1)
+    standing_trees = (s.forest & ~felled) | theirs
+    threat = sequel = second = secret = 0
+    for other in range(OPEN_CARDS + 1):
+        card = card_at(s, seat, other)
+        if other != place and card != NONE:
+            life = view.life[other]
+            if CARD_SHAPE[card] == PEAK and own & t.lands[CARD_FIRST[card]] != 0:
+                life = min(life, 2) if is_peak else (life - 1) * (life > 2)
+            elif kept != view.own and life > 0:
+                life = card_life(
+                    s, t, card, kept, kept | view.rivals, view.scoring & (kept | view.rivals)
+                )
+            if other == SECRET:
+                secret = life
+            else:
+                sequel, second = max(sequel, life), max(second, min(sequel, life))
+                low = theirs | (standing_trees & ~view.tall)
+                threat = max(threat, card_life(s, t, card, theirs, standing_trees, low))
+    value = (w.after_threat + w.after_threat_late * late) * threat + w.after_no_threat * (
+        threat == 0
+    )
+    value += (w.after_secret + w.after_secret_late * late) * secret
+    value += (w.after_sequel + w.after_sequel_late * late) * sequel + w.after_second * second
+    if place == SECRET:
+        value += (w.pray_swap + w.pray_swap_late * late) * sequel + w.pray_swap_threat * threat
+    if cards_left(s) == 2:
+        value += w.after_last_card * (threat > 0) + w.after_last_card_life * threat
+    return value
+
+
+@inline_kernel
+def standing(s: Position, t: Table, seat: int) -> int:
+    points, left = s.life[seat] + slot_points(s, t, seat), s.achievements
+    while left != 0:
+        points += award(leaders(s, t, lowest(left)), seat)
+        left = but_lowest(left)
+    return points
 
 
 @kernel
 def lead(s: Position, t: Table) -> int:
-    """The mover's visible lead over its best rival, without Achievements."""
+    """The mover's visible lead over its best rival."""
     best = 0
     for seat in range(s.players):
-        best = max(best, 0 if seat == s.player else s.life[seat] + slot_points(s, t, seat))
-    return s.life[s.player] + slot_points(s, t, s.player) - best
+        best = max(best, 0 if seat == s.player else standing(s, t, seat))
+    return standing(s, t, s.player) - best
 
 
 @kernel
-def prayer_value(s: Position, t: Table, w: Weights, place: int) -> float:
-    """The rating of praying with a card that the mover can fulfil."""
+def timing_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -> float:
+    """The worth of bringing the end one card nearer, when few are left."""
+    left, later = cards_left(s), s.players - 1 - s.player
+    margin = lead(s, t) + view.life[place] + (0 if place == SECRET else view.life[SECRET])
+    if left > 1:
+        value = w.pray_hurry * max(min(margin - 4, 6), -6) / left
+        value += w.pray_hand_over * (left == 2) + w.pray_hand_over_seat * (
+            (left == 2) & (later == 0)
+        )
+        return value + w.pray_last_to_come * ((left - 1) % s.players == 0) / left
+    value = w.pray_last + w.pray_last_seat * (later == 0)
+    means = count(elements_held(s, s.player, 1))
+    value += w.pray_last_means * means + w.pray_last_secret * (place == SECRET)
+    return value + w.pray_last_lead * max(min(margin - 3, 6), -6)
+
+
+@kernel
+def prayer_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -> float:
+    """The rating of praying with a card that the mover can fulfil. It moves `view.late` on."""
     seat, card = s.player, card_at(s, s.player, place)
-    best, left = -100.0, anchors(s, t, seat, card)
-    while left != 0:
-        best = max(best, anchor_value(s, t, w, card, lowest(left)))
-        left = but_lowest(left)
-    value = best + w.pray + w.pray_forest * count(s.trees[seat]) + w.pray_idle * s.supply[seat]
+    late = view.late = lateness(s, t, w, cards_left(s) - 1)
+    trees = best_trees(s, t, w, view, card, anchors(s, t, seat, card))
+    best = ritual_value(s, t, w, view, card, trees) + aftermath(s, t, w, view, place, trees)
+    value = best + w.pray + w.pray_late * late + w.pray_forest * (1 - late) * count(s.trees[seat])
+    value += w.pray_means * count(elements_held(s, seat, 1))
+    value += w.pray_unlocked * (1 - late) * count(s.unlocked[seat])
+    value += w.pray_most_rituals * view.stake[Achievement.MOST_RITUALS]
     if t.solo:
         return value + w.pray_spare_card * (cards_left(s) - count(empty_slots(s, EVIL)))
+    value += w.pray_crowd * (s.players - 2) + w.pray_first_blessing * (
+        (s.prayers[seat] == 0) & (s.blessings_left > 0)
+    )
+    if is_last_turn(s, t):
+        return value + w.pray_last_turn + w.pray_last_turn_secret * (place == SECRET)
     if place == SECRET:
-        value += w.pray_secret + w.pray_secret_late * lateness(s, t)
+        value += w.pray_secret + w.pray_secret_late * late
+        value += w.pray_secret_life * late * view.life[SECRET]
     else:
-        others = s.forest & ~s.trees[seat]
-        wanted = (others & t.lands[CARD_FIRST[card]] != 0) & (
-            others & t.lands[CARD_SECOND[card]] != 0
-        )
-        value += w.pray_denial * wanted
-    if cards_left(s) == 1 and s.ending == 0:
-        value += w.pray_last * max(min(lead(s, t) + best, 4), -4)
+        value += w.pray_threat * view.threat[place] + w.pray_taken * (place == view.taken)
+        value += w.pray_secret_kept * late * view.life[SECRET]
+    return value + (timing_value(s, t, w, view, place) if cards_left(s) <= 5 else 0.0)
+
+
+@kernel
+def replacement_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -> float:
+    """The rating of a new secret card."""
+    if place == DECK:
+        return w.take_deck + w.take_deck_late * view.late
+    card, life = s.open[place], view.life[place]
+    first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
+    value = (w.take_life + w.take_life_late * view.late) * life
+    value += w.take_threat * view.threat[place] + w.take_taken * (place == view.taken)
+    value += w.take_contested * (life * (view.threat[place] > 0))
+    value += w.take_lands * ((view.own & first != 0) + (view.own & second != 0))
+    if CARD_SHAPE[card] == PEAK:
+        value += w.take_peak + w.take_peak_decayed * (life * (s.involved & view.own & first != 0))
     return value

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from pangaia_agents.heuristics.forests import prayer, sites
+from pangaia_agents.heuristics.forests import blessings, outlook, prayer, sites, treetops
+from pangaia_agents.heuristics.forests.blessings import AT_ONCE, NEVER
+from pangaia_agents.heuristics.forests.outlook import cards_left
 from pangaia_agents.heuristics.forests.sites import Aims
+from pangaia_agents.heuristics.forests.treetops import Crowns
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.core.memory import local
-from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests import blessings
+from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.blessings import DISCOUNT
 from pangaia_sim.games.forests.board import (
     elements_held,
     empty_slots,
@@ -21,29 +22,36 @@ from pangaia_sim.games.forests.board import (
 )
 from pangaia_sim.games.forests.growth import contested, price_of_growth
 from pangaia_sim.games.forests.names import (
-    ALL_SPACES,
+    BLESSING_KINDS,
+    CARD_FIRST,
+    CARD_SHAPE,
     DECK,
     EVIL,
     HERO,
     LAKE,
+    OPEN_CARDS,
     PEAK,
+    SECRET,
+    SLOTS,
     SPACES,
     STAR,
-    Achievement,
     Act,
-    Blessing,
     Phase,
 )
-from pangaia_sim.games.forests.patterns import best_score
+from pangaia_sim.games.forests.patterns import card_at
 from pangaia_sim.games.forests.solo.evil import markers
 from pangaia_sim.games.forests.solo.healing import price_of_healing
 from pangaia_sim.games.forests.state import Position, Table
 
-NEVER, AT_ONCE = -10.0, 10.0
-
-
-class Sites(Record):
-    value: Array = field(np.float32, SPACES)
+# The phases whose ratings need `take_aim`, and those in which a Ritual's Trees are chosen.
+AIMED = sum(
+    1 << phase
+    for phase in (
+        Phase.SPIRIT, Phase.PLANT, Phase.TREETOPS, Phase.CROWN, Phase.BLESSED_SEED,
+        Phase.BLESSED_SLOT, Phase.BLESSED_DECAY, Phase.START_LAKE, Phase.START_SEED,
+    )
+)  # fmt: skip
+PRAYING = sum(1 << phase for phase in (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL))
 
 
 @inline_kernel
@@ -54,246 +62,231 @@ def offered(s: Position, first: int, width: int) -> int:
 
 @kernel
 def healing_value(s: Position, w: Weights, tile: int) -> float:
-    value = w.heal + w.heal_danger * markers(s) + w.heal_wealth * s.life[HERO]
+    value = w.heal + w.heal_danger * markers(s) + w.heal_wealth * min(s.life[HERO], 12)
     value += w.heal_weak * (s.energy[tile] == 1) + w.heal_marker * (s.energy[tile] == 0)
-    return (
-        value + w.heal_trees * count(s.trees[HERO] & tile_spaces(tile)) - 2 * (s.energy[tile] > 2)
-    )
+    value += w.heal_trees * count(s.trees[HERO] & tile_spaces(tile))
+    return value + w.heal_strong * max(s.energy[tile] - 2, 0)
 
 
 @kernel
-def rate_lakes(s: Position, t: Table, w: Weights, ratings: Array) -> None:
-    aims, value, room = local(Aims), local(Sites).value, plantable(s, t)
-    sites.take_aim(s, t, w, aims)
-    sites.rate_sites(s, t, w, aims, room, value)
-    base = w.plant - sites.cost_of_a_seed(s, t, w, aims, s.seeded[s.player])
-    base += w.plant_no_trees * (trees_left(s, s.player) == 0)
+def best_cure(s: Position, t: Table, w: Weights, near: int) -> float:
+    cure = 0.0
+    for tile in range(t.tiles):
+        if near & tile_spaces(tile) != 0 and price_of_healing(s, tile) <= s.life[HERO]:
+            cure = max(cure, healing_value(s, w, tile))
+    return cure
+
+
+@kernel
+def rate_lakes(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
+    seat, room = s.player, plantable(s, t) & ~s.forest
+    sites.rate_sites(s, t, w, aims, room)
+    cost = sites.cost_of_a_seed(s, t, w, aims, s.seeded[seat])
+    base = w.plant_no_trees * (trees_left(s, seat) == 0)
+    base += w.plant_last_turn * outlook.is_last_turn(s, t) - w.plant_site * cost
     lakes = offered(s, Act.SPIRIT, t.tiles)
     while lakes != 0:
         tile = lowest(lakes)
-        lakes = but_lowest(lakes)
-        best, beside = np.float32(-3), t.near[LAKE + tile] & room
+        lakes, near = but_lowest(lakes), t.near[LAKE + tile]
+        best, beside = w.site_under_tree + 0.0, near & room
         while beside != 0:
-            best = max(best, value[lowest(beside)])
+            best = max(best, aims.site[lowest(beside)])
             beside = but_lowest(beside)
-        cure = 0.0
-        for other in range(t.tiles if t.solo and s.round > 0 else 0):
-            if (
-                t.near[LAKE + tile] & tile_spaces(other)
-                and price_of_healing(s, other) <= s.life[HERO]
-            ):
-                cure = max(cure, healing_value(s, w, other))
-        ratings[Act.SPIRIT + tile] = base + best + cure
+        value = base + w.plant_site * best
+        value += w.plant_guard * count(near & room & s.seeded[seat])
+        if t.solo and s.round > 0:
+            value += best_cure(s, t, w, near)
+        ratings[Act.SPIRIT + tile] = value
 
 
 @kernel
-def rate_planting(s: Position, t: Table, w: Weights, ratings: Array) -> None:
-    aims, targets = local(Aims), s.legal[0] & ALL_SPACES
-    sites.take_aim(s, t, w, aims)
-    sites.rate_sites(s, t, w, aims, targets, ratings)
+def rate_planting(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
+    targets = offered(s, Act.PLANT, SPACES)
+    sites.rate_sites(s, t, w, aims, targets)
     cost = sites.cost_of_a_seed(s, t, w, aims, s.movable)
+    # A Seed that stays in the supply can be planted by a Treetop.
+    cost += w.plant_last_seed * ((s.supply[s.player] == 1) & (s.treetops[s.player] != 0))
     while targets != 0:
-        ratings[Act.PLANT + lowest(targets)] -= cost
+        space = lowest(targets)
         targets = but_lowest(targets)
+        ratings[Act.PLANT + space] = aims.site[space] - cost
 
 
 @kernel
-def rate_by_site(s: Position, t: Table, w: Weights, first: int, ratings: Array) -> None:
-    """Rate growing a Seed, or taking one off the map, by the worth of its site."""
-    aims, seat = local(Aims), s.player
-    sites.take_aim(s, t, w, aims)
-    spaces = offered(s, first, SPACES)
+def rate_sources(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
+    """The supply comes first, unless a Seed on the map lies idle."""
+    spaces, seat = offered(s, Act.SEED, SPACES), s.player
+    if s.supply[seat] == 0:
+        sites.take_aim(s, t, w, aims)
     while spaces != 0:
         space = lowest(spaces)
         spaces = but_lowest(spaces)
-        loss = sites.cost_of_moving(s, t, w, aims, space) if has(s.seeded[seat], space) else NEVER
-        ratings[first + space] = -loss if first == Act.SEED else loss
+        if s.supply[seat] == 0:
+            ratings[Act.SEED + space] = -sites.cost_of_moving(s, t, w, aims, space)
+        else:
+            ratings[Act.SEED + space] = w.move_idle if has(s.forest, space) else NEVER
 
 
 @kernel
-def rate_growth(s: Position, t: Table, w: Weights, ratings: Array) -> None:
+def rate_growth(s: Position, t: Table, w: Weights, late: float, ratings: Array) -> None:
     seat, spaces = s.player, offered(s, Act.GROW, SPACES)
-    disputed = contested(s, seat)
+    disputed, own, peaks, stars = contested(s, seat), s.trees[seat], 0, 0
+    for place in range(OPEN_CARDS + 1):
+        card = max(card_at(s, seat, place), 0)
+        peaks |= t.lands[CARD_FIRST[card]] * (CARD_SHAPE[card] == PEAK)
+        stars |= t.lands[CARD_FIRST[card]] * ((CARD_SHAPE[card] == STAR) & (place != SECRET))
+    stars &= s.forest & ~own
+    peaks &= own & ~s.beside_trees
     while spaces != 0:
         space = lowest(spaces)
-        spaces = but_lowest(spaces)
-        price = price_of_growth(s, t, seat, space) if has(disputed, space) else 0
-        ratings[Act.GROW + space] = w.growth + (w.growth_price * price if price else 1)
-        ratings[Act.GROW + space] += 0.2 * count(t.near[space] & s.forest)
+        spaces, near = but_lowest(spaces), t.near[space]
+        value = w.growth + w.growth_joined * count(near & s.forest)
+        value += w.growth_feeds * late * (near & stars != 0)
+        if has(disputed, space) or near & peaks != 0:
+            price, tall = price_of_growth(s, t, seat, space), outlook.tall_trees(s)
+            gain = outlook.best_life(s, t, own | bit(space), tall)
+            gain -= outlook.best_life(s, t, own, tall)
+            value += w.growth_life * gain + w.growth_last * (price * outlook.is_last_turn(s, t))
+            value += (w.growth_price + w.growth_price_late * late) * price
+            value += w.growth_spoils * (gain < 0) * (1 + (s.phase == Phase.FINAL_GROWTH))
+        ratings[Act.GROW + space] = value
 
 
 @kernel
-def slot_value(s: Position, t: Table, w: Weights, slot: int, discount: int) -> float:
-    seat, late = s.player, prayer.lateness(s, t)
-    price = max(t.cost[slot] - discount, 0)
-    resources = min(price, count(elements_held(s, seat, 1)))
-    value = w.treetop + w.spend_resource * resources + w.spend_life * (price - resources)
-    value += (w.treetop_life + w.treetop_life_late * late) * t.slot_life[bit(slot)]
-    seeds = s.supply[seat]
-    for lock in range(len(t.lock)):
-        if has(t.lock[lock], slot) and not has(s.unlocked[seat], lock):
-            locking = count(t.lock[lock] & s.treetops[seat])
-            value += w.treetop_unlock * (1 - late) / locking
-            seeds += locking == 1
-    value += w.treetop_plants * min(t.plants[slot], seeds, trees_left(s, seat))
-    return value + w.treetop_peak * (s.trees[seat] & sites.wanted_for(s, t, PEAK) != 0)
-
-
-@kernel
-def best_slot(s: Position, t: Table, w: Weights, slots: int, discount: int) -> float:
-    best = NEVER
-    while slots != 0:
-        best = max(best, slot_value(s, t, w, lowest(slots), discount))
-        slots = but_lowest(slots)
-    return best
-
-
-@kernel
-def slot_rating(s: Position, t: Table, w: Weights, slot: int) -> float:
-    life = t.slot_life[bit(slot)]
-    if s.phase == Phase.RETURN:
-        regrowth = w.return_cost * t.cost[slot] + w.return_plants * t.plants[slot]
-        late = prayer.lateness(s, t)
-        return (1 - late) * regrowth + (w.return_life - late) * life
-    if s.phase == Phase.BIND:
-        # With several Treetops to bind, the cheap slots go first.
-        return (
-            w.bind + w.bind_blessings * life + (w.bind_cost if s.loose == 1 else -1) * t.cost[slot]
-        )
-    return slot_value(s, t, w, slot, blessings.DISCOUNT * (s.phase == Phase.BLESSED_SLOT))
-
-
-@kernel
-def tree_rating(s: Position, t: Table, w: Weights, space: int) -> float:
-    near, level = t.near[space], s.level[space]
-    if s.phase == Phase.ANCHOR:
-        return prayer.anchor_value(s, t, w, s.ritual, space)
-    if s.phase == Phase.TRAIL_END:
-        return prayer.trail_value(s, t, w, s.space, bit(space))
-    if s.phase == Phase.TRAIL:
-        return prayer.trail_value(s, t, w, space, bit(s.trail_end))
-    room = count(near & plantable(s, t) & ~s.forest & ~s.seeded[s.player])
+def tree_rating(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
     if s.phase == Phase.BLESSED_DECAY:
-        return 0.5 * min(room, 2) - level - 0.3 * count(near & s.forest)
-    value = w.crown_room * min(room, t.plants[s.slot]) + w.crown_low * (level == 1)
-    value += w.crown_rivals * ((level == 1) * count(near & s.forest & ~s.trees[s.player]))
-    value += w.crown_peak * (has(sites.wanted_for(s, t, PEAK), space) * (1 + 0.2 * level))
-    value += w.crown_star * has(sites.wanted_for(s, t, STAR), space)
-    tallest = has(s.achievements, Achievement.TALLEST_TREE) * level
-    return value + w.site_achievement * (
-        tallest + has(s.achievements, Achievement.MOST_TALL_TREES) * (level == 1)
+        sites.rate_sites(s, t, w, aims, t.near[space] & plantable(s, t))
+        return blessings.decay_value(s, t, w, aims, space)
+    if s.phase == Phase.ANCHOR:
+        trees = prayer.best_trees(s, t, w, aims, s.ritual, bit(space))
+        return prayer.ritual_value(s, t, w, aims, s.ritual, trees)
+    trail = prayer.path(s, t, aims, space, s.space if s.phase == Phase.TRAIL_END else s.trail_end)
+    return prayer.ritual_value(s, t, w, aims, s.ritual, s.involved | trail)
+
+
+@kernel
+def rest_value(s: Position, t: Table, w: Weights, late: float) -> float:
+    seat = s.player
+    held, gained = s.resources[seat, t.rest_element[seat]], count(empty_slots(s, seat))
+    value = w.rest + w.rest_resource * min(gained, max(3 - held, 0))
+    value += w.rest_new_element * ((held == 0) & (gained > 0))
+    value += w.rest_blessings * (gained * ((s.blessings_left > 0) | (t.solo != 0)))
+    value += w.rest_means * count(elements_held(s, seat, 1)) * (gained > 0)
+    return (
+        value
+        + w.rest_late * late
+        + w.rest_unearned * late * ((held == 0) * min(gained, 1) * t.slot_life[s.treetops[seat]])
     )
 
 
 @kernel
-def payment_rating(s: Position, elements: int) -> float:
-    """Resources before Life, and the plentiful ones first."""
-    value = 0.0
-    for element in range(4):
-        value += has(elements, element) * (3 + 0.5 * min(s.resources[s.player, element], 3))
-    return value
-
-
-@kernel
-def blessing_worth(s: Position, t: Table, w: Weights, kind: int) -> float:
-    """What a Blessing is worth to keep."""
-    if kind >= Blessing.LORD_SUN:
-        return w.bless_lord * count(s.trees[s.player] & t.lands[kind - Blessing.LORD_SUN])
-    if kind == Blessing.GAIN_LIFE:
-        return -w.spend_life
-    if kind == Blessing.GROW_SEED:
-        return w.bless_growth
-    if kind == Blessing.GROW_TREETOP:
-        return w.bless_treetop
-    if kind == Blessing.DECAY_TREE:
-        return w.bless_decay
-    return w.bless_planting if kind == Blessing.PLANT_SEEDS else w.bless_elements
-
-
-@kernel
-def play_rating(s: Position, t: Table, w: Weights, kind: int) -> float:
-    seat, worth = s.player, blessing_worth(s, t, w, kind)
-    if kind == Blessing.GAIN_LIFE or (kind == Blessing.GAIN_ELEMENTS and s.phase != Phase.GROW):
-        return AT_ONCE
-    if s.phase == Phase.GROW:
-        return NEVER
-    if kind >= Blessing.LORD_SUN:
-        return worth - w.bless_lord * (1.5 - prayer.lateness(s, t))
-    if kind == Blessing.GROW_SEED:
-        able = s.seeded[seat] & ~s.forest != 0 and trees_left(s, seat) > 0
-        return worth + 2 * (s.phase == Phase.SPIRIT) if able else NEVER
-    if kind == Blessing.GROW_TREETOP:
-        slots = s.treetops[seat] & t.within[min(2 + count(elements_held(s, seat, 1)), 8)]
-        return worth - 1 + best_slot(s, t, w, slots, blessings.DISCOUNT)
-    return worth if s.supply[seat] > 0 and s.phase == Phase.TREETOPS else NEVER
-
-
-@kernel
-def other_rating(s: Position, t: Table, w: Weights, action: int) -> float:
-    """The rating of any action that is not judged by a site."""
+def other_rating(s: Position, t: Table, w: Weights, aims: Aims, action: int) -> float:
+    """The rating of an action that is judged by itself."""
     seat = s.player
+    if action < Act.HEAL:  # Grow a Seed.
+        space = action - Act.GROW
+        return blessings.growth_value(s, t, w, aims, space) if has(s.seeded[seat], space) else NEVER
     if action < Act.TREE:
         return healing_value(s, w, action - Act.HEAL)
     if action < Act.PAY:
-        return tree_rating(s, t, w, action - Act.TREE)
+        return tree_rating(s, t, w, aims, action - Act.TREE)
     if action < Act.SEED:
-        return payment_rating(s, action - Act.PAY)
+        return treetops.payment_value(s, t, w, action - Act.PAY)
     if action < Act.SUPPLY:  # Cleanse the Seed of Evil that is most in the way.
         space = action - Act.SEED
-        return (
-            has(s.seeded[HERO], space) - s.seeds[space, EVIL] - has(s.forest | s.corrupted, space)
-        )
-    if action <= Act.DONE:
-        return 0.0
+        value = w.cleanse_own * has(s.seeded[HERO], space) + w.cleanse_heap * s.seeds[space, EVIL]
+        return value + w.cleanse_idle * has(s.forest | s.corrupted, space)
     if action == Act.REST:
-        held = s.resources[seat, t.rest_element[seat]]
-        useful = (
-            count(empty_slots(s, seat))
-            if t.blessings
-            else min(count(empty_slots(s, seat)), max(3 - held, 0))
-        )
-        return w.rest + w.rest_resource * useful
+        return rest_value(s, t, w, aims.late)
     if action < Act.SLOT:
-        return prayer.prayer_value(s, t, w, action - Act.RITUAL)
+        return prayer.prayer_value(s, t, w, aims, action - Act.RITUAL)
     if action < Act.TAKE:
-        return slot_rating(s, t, w, action - Act.SLOT)
-    if action == Act.TAKE + DECK:
-        return AT_ONCE if s.phase == Phase.REWARD else w.take_deck
+        slot = action - Act.SLOT
+        if s.phase == Phase.RETURN:
+            return treetops.return_value(s, t, w, slot)
+        value = w.bind + w.bind_blessings * t.slot_life[bit(slot)]
+        value += w.bind_life * max(t.cost[slot] - count(elements_held(s, seat, 1)), 0)
+        return value + (w.bind_cost if s.loose == 1 else w.bind_cost_first) * t.cost[slot]
+    if action == Act.TAKE + DECK and s.phase == Phase.REWARD:
+        return AT_ONCE
     if action < Act.OWNER:
-        return best_score(s, t, seat, s.open[action - Act.TAKE])
+        return prayer.replacement_value(s, t, w, aims, action - Act.TAKE)
     if action < Act.GAIN:
         return AT_ONCE * (action == Act.OWNER)
     if action < Act.KEEP:
-        return -s.resources[seat, action - Act.GAIN]
+        held = s.resources[seat, action - Act.GAIN]
+        return w.gain_new_element * (held == 0) + w.gain_pair * (held & 1) + w.gain_stock * held
     if action < Act.PLAY:
-        return blessing_worth(s, t, w, action - Act.KEEP)
-    if action < Act.BUY:
-        return play_rating(s, t, w, action - Act.PLAY)
-    if action < Act.TRADE:
-        surplus = s.resources[seat, action - Act.BUY] - 3
-        return w.buy + w.buy_surplus * surplus if s.phase == Phase.TREETOPS else NEVER
-    surplus = s.resources[seat, action - Act.TRADE] - 3
-    return w.trade + w.trade_surplus * surplus + AT_ONCE * ((surplus > 0) & (s.phase == Phase.BIND))
+        return blessings.worth(s, t, w, aims.late, action - Act.KEEP)
+    surplus = min(s.resources[seat, action - Act.TRADE] - 3, 3)
+    return w.trade + w.trade_surplus * surplus + w.trade_to_bind * (s.phase == Phase.BIND)
+
+
+@kernel
+def rate_blessings(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
+    kinds, elements = offered(s, Act.PLAY, BLESSING_KINDS), offered(s, Act.BUY, 4)
+    if s.phase == Phase.BIND:
+        sites.take_aim(s, t, w, aims)
+    while kinds != 0:
+        kind = lowest(kinds)
+        kinds = but_lowest(kinds)
+        ratings[Act.PLAY + kind] = blessings.play_value(s, t, w, aims, kind, ratings)
+    shopping = elements != 0 and s.phase == Phase.TREETOPS
+    offer = blessings.offer_worth(s, t, w, aims.late) if shopping else NEVER
+    while elements != 0:
+        element = lowest(elements)
+        elements = but_lowest(elements)
+        ratings[Act.BUY + element] = blessings.buy_value(s, t, w, aims.late, offer, element)
+
+
+@kernel
+def rate_each(
+    s: Position, t: Table, w: Weights, aims: Aims, first: int, width: int, ratings: Array
+) -> None:
+    left = offered(s, first, width)
+    while left != 0:
+        action = first + lowest(left)
+        left = but_lowest(left)
+        ratings[action] = other_rating(s, t, w, aims, action)
 
 
 @kernel
 def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
-    phase = s.phase
-    by_site = 0  # The word of the mask whose spaces are rated here.
+    phase, aims = s.phase, local(Aims)
+    if has(AIMED, phase):
+        sites.take_aim(s, t, w, aims)
+    elif phase == Phase.REPLACE:
+        outlook.look_ahead(s, t, w, aims)
+    elif has(PRAYING, phase):
+        outlook.look_around(s, t, w, aims, cards_left(s) - (s.origin == SECRET))
+    elif phase != Phase.PAY:
+        aims.late = outlook.lateness(s, t, w, cards_left(s))
+    if offered(s, Act.PLAY, BLESSING_KINDS + 4) != 0:
+        rate_blessings(s, t, w, aims, ratings)
+    ratings[Act.SUPPLY] = ratings[Act.DONE] = 0.0
     if phase <= Phase.GROWING or phase == Phase.FINAL_GROWTH:
-        rate_growth(s, t, w, ratings)
+        rate_growth(s, t, w, aims.late, ratings)
     elif phase in (Phase.SPIRIT, Phase.START_LAKE):
-        rate_lakes(s, t, w, ratings)
+        rate_lakes(s, t, w, aims, ratings)
+        rate_each(s, t, w, aims, Act.REST, Act.SLOT - Act.REST, ratings)
     elif phase in (Phase.PLANT, Phase.START_SEED):
-        rate_planting(s, t, w, ratings)
-    elif phase == Phase.BLESSED_SEED:
-        rate_by_site(s, t, w, Act.GROW, ratings)
+        rate_planting(s, t, w, aims, ratings)
     elif phase == Phase.SOURCE:
-        rate_by_site(s, t, w, Act.SEED, ratings)
-        by_site = Act.SEED >> 6
-    for word in range(Act.GROW >> 6, (Act.TRADE >> 6) + 1):
-        left = s.legal[word] & ~(ALL_SPACES if word in (Act.GROW >> 6, by_site) else 0)
-        while left != 0:
-            action = 64 * word + lowest(left)
-            left = but_lowest(left)
-            ratings[action] = other_rating(s, t, w, action)
+        rate_sources(s, t, w, aims, ratings)
+    elif phase in (Phase.TREETOPS, Phase.BLESSED_SLOT):
+        discount = DISCOUNT * (phase == Phase.BLESSED_SLOT)
+        treetops.rate_slots(s, t, w, aims, offered(s, Act.SLOT, SLOTS), discount, ratings)
+    elif phase == Phase.CROWN:
+        seeds = treetops.seeds_planted(s, t, aims, s.slot)
+        treetops.rate_crowns(s, t, w, aims, seeds, local(Crowns), ratings)
+    else:
+        for word in range(Act.GROW >> 6, (Act.PLAY >> 6) + 1):
+            left = s.legal[word]
+            while left != 0:
+                action = 64 * word + lowest(left)
+                left = but_lowest(left)
+                if action != Act.DONE and action < Act.PLAY:
+                    ratings[action] = other_rating(s, t, w, aims, action)
+    if t.solo:
+        rate_each(s, t, w, aims, Act.HEAL, t.tiles, ratings)
+        rate_each(s, t, w, aims, Act.TRADE, 4, ratings)

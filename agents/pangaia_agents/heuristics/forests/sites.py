@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from pangaia_agents.heuristics.forests.outlook import Outlook, cards_left, is_last_turn, look_ahead
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import but_lowest, count, has, lowest
+from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.board import element_of, tile_spaces
-from pangaia_sim.games.forests.growth import contested
+from pangaia_sim.core.records import Array, field
+from pangaia_sim.games.forests.board import around, element_of, tile_spaces, trees_left
+from pangaia_sim.games.forests.growth import contested, support
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,
@@ -17,104 +18,257 @@ from pangaia_sim.games.forests.names import (
     EVIL,
     NONE,
     OPEN_CARDS,
+    PEAK,
+    SEATS,
     SECRET,
+    SPACES,
     STAR,
     Achievement,
+    Phase,
 )
 from pangaia_sim.games.forests.patterns import card_at
 from pangaia_sim.games.forests.solo.evil import blighted
 from pangaia_sim.games.forests.state import Position, Table
 
+STEPS = 3  # The most Life that one more Tree is credited with adding to a card.
 
-class Aims(Record):
-    """What the cards that the mover can see ask of it."""
+
+class Aims(Outlook):
+    """Where one more Tree would help the mover."""
 
     by_element: Array = field(np.float32, 4)  # The worth of a Seed on each.
-    stars: int = field(np.int64)  # The spaces on which a Star can be centred.
+    worth: Array = field(np.float32, OPEN_CARDS + 2)  # Of each Life in `gains`.
+    # The spaces that add over 0, 1 and 2 Life to each place's card, and then to the best card.
+    gains: Array = field(np.int64, OPEN_CARDS + 2, STEPS)
+    keys: int = field(np.int64)  # Its spaces on the elements of cards that it will fulfil.
+    rival_keys: int = field(np.int64)  # The elements of open cards that rivals will fulfil.
+    rival_needs: int = field(np.int64)  # Those of them on which rivals have only one space.
+    lone_peaks: int = field(np.int64)  # Peaks of level 1, anyone's, which a neighbour would spoil.
+    lakes: int = field(np.int64)  # Those beside none of its Trees, if an Achievement counts them.
     blighted: int = field(np.int64)
     contested: int = field(np.int64)
+    horizon: float = field(np.float32)  # How much a good place matters beyond the next turn.
+    site: Array = field(np.float32, SPACES)  # Filled by `rate_sites`.
+
+
+@inline_kernel
+def note_gain(aims: Aims, place: int, spaces: int, life: int) -> None:
+    """Record that a Tree on any of some spaces would make a card give so much Life."""
+    more = life - max(aims.life[place], 1)
+    most = (life - max(aims.best, 1)) * (place != aims.taken)
+    for step in range(STEPS):
+        aims.gains[place, step] |= spaces * (more > step)
+        aims.gains[OPEN_CARDS + 1, step] |= spaces * (most > step)
 
 
 @kernel
-def wanted_for(s: Position, t: Table, shape: int) -> int:
-    """The spaces of the elements for which the mover has a card of a shape to play."""
-    spaces = 0
-    for place in range(OPEN_CARDS + 1):
-        card = card_at(s, s.player, place)
-        if card != NONE and CARD_SHAPE[card] == shape:
-            spaces |= t.lands[CARD_FIRST[card]]
-    return spaces
+def extend_trails(t: Table, aims: Aims, place: int, start_lands: int, end_lands: int) -> int:
+    """Note the spaces that would end a Trail. Return all that a Trail's start can reach."""
+    starts, trees, found = aims.own & start_lands, aims.own | aims.rivals, 0
+    while starts != 0:
+        layer = reached = bit(lowest(starts))
+        starts, life = but_lowest(starts), 1
+        while layer != 0:
+            beside = around(t, layer) & ~reached
+            reached |= beside
+            note_gain(aims, place, beside & end_lands & ~aims.own, life + 1)
+            layer = beside & trees
+            life += layer & aims.scoring != 0
+        found |= reached
+    return found
+
+
+@inline_kernel
+def find_gains(t: Table, aims: Aims, place: int, card: int) -> None:
+    first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
+    trees = aims.own | aims.rivals
+    if CARD_SHAPE[card] < STAR:
+        bridges = extend_trails(t, aims, place, first, second)
+        bridges &= extend_trails(t, aims, place, second, first)
+        note_gain(aims, place, bridges * ((aims.life[place] == 0) & (first != second)), 3)
+        return
+    while first != 0:
+        space = lowest(first)
+        first, near = but_lowest(first), t.near[space]
+        if CARD_SHAPE[card] == PEAK:
+            note_gain(aims, place, bit(space), 2 * (near & trees == 0))
+            aims.lone_peaks |= (bit(space) & trees & ~aims.tall) * (near & trees == 0)
+        else:
+            centred = has(aims.own, space)
+            spaces = near & ~aims.own if centred else bit(space)
+            note_gain(aims, place, spaces, 1 + centred + count(near & aims.scoring))
 
 
 @kernel
 def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
-    seat = s.player
-    own = s.trees[seat] | (s.seeded[seat] & ~s.forest)
+    look_ahead(s, t, w, aims)
+    seat, own, late, last = s.player, aims.own, aims.late, aims.closing
+    aims.horizon = (1 + w.site_late * late) * (1 - last)
     for element in range(4):
-        honoured = has(s.achievements, Achievement.MOST_SUN_TREES + element)
-        lacking = s.resources[seat, element] == 0
-        aims.by_element[element] = w.site_new_element * lacking + w.site_achievement * honoured
+        held, sown = s.resources[seat, element], own & ~s.forest & t.lands[element] != 0
+        value = w.site_new_element * (held + sown == 0) + w.site_stock * min(held, 3)
+        value += w.site_first_tree * (own & t.lands[element] == 0)
+        stake = aims.stake[Achievement.MOST_SUN_TREES + element]
+        aims.by_element[element] = aims.horizon * value + w.site_most_element * stake
+        aims.by_element[element] += w.site_most_trees * aims.stake[Achievement.MOST_TREES]
+        aims.by_element[element] += w.site + w.site_last * last
+    for place in range(OPEN_CARDS + 2):
+        for step in range(STEPS):
+            aims.gains[place, step] = 0
+    aims.keys = aims.rival_keys = aims.rival_needs = aims.lone_peaks = 0
     for place in range(OPEN_CARDS + 1):
-        card = card_at(s, seat, place)
+        card, secret = card_at(s, seat, place), place == SECRET
+        worth = w.gain + w.gain_first * (aims.life[place] == 0) + w.gain_late * late
+        worth += w.gain_threatened * (aims.threat[place] > 0) + w.gain_taken * (place == aims.taken)
+        worth += w.gain_outdone * late * (aims.life[place] < aims.best)
+        worth += w.gain_doomed * ((cards_left(s) < s.players) & (aims.threat[place] > 0))
+        bonus = w.gain_secret + w.gain_secret_late * late + w.gain_secret_last * last
+        aims.worth[place] = worth + bonus if secret else worth * (1 - last)
         if card != NONE:
-            first, second = CARD_FIRST[card], CARD_SECOND[card]
-            worth = w.site_needed + w.site_secret * (place == SECRET)
-            aims.by_element[first] += worth * (own & t.lands[first] == 0)
-            aims.by_element[second] += worth * ((own & t.lands[second] == 0) & (first != second))
-    aims.stars, aims.contested = wanted_for(s, t, STAR), contested(s, seat)
+            first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
+            need = (
+                w.site_needed
+                + w.site_secret_late * late * secret
+                + w.site_taken * (place == aims.taken)
+            )
+            need += w.site_peak * (CARD_SHAPE[card] == PEAK) + w.site_trail * (first != second)
+            need *= aims.horizon
+            aims.by_element[CARD_FIRST[card]] += need * (own & first == 0)
+            aims.by_element[CARD_SECOND[card]] += need * ((own & second == 0) & (first != second))
+            aims.keys |= (own & (first | second)) * (aims.life[place] > 0)
+            aims.rival_keys |= (first | second) * (aims.threat[place] > 0)
+            sole = first * (count(aims.rivals & first) == 1)
+            sole |= second * (count(aims.rivals & second) == 1)
+            aims.rival_needs |= sole * (aims.threat[place] > 0)
+            find_gains(t, aims, place, card)
+    aims.worth[OPEN_CARDS + 1] = (w.gain_best * late + w.gain_only * (aims.best == 0)) * (1 - last)
+    aims.contested = contested(s, seat)
     aims.blighted = blighted(s)[0] if t.solo else 0
+    aims.lakes = t.lakes & ~around(t, own) if has(s.achievements, Achievement.MOST_LAKES) else 0
+
+
+@inline_kernel
+def gain_at(aims: Aims, place: int, space: int) -> int:
+    gains = aims.gains
+    return has(gains[place, 0], space) + has(gains[place, 1], space) + has(gains[place, 2], space)
+
+
+@inline_kernel
+def tree_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
+    """The worth of a Tree of the mover's on a space next turn."""
+    near, own, rivals = t.near[space], aims.own, aims.rivals
+    value = w.site_own_tree * count(near & own & s.forest)
+    value += w.site_own_seed * count(near & own & ~s.forest)
+    value += w.site_rival_tree * count(near & rivals) + w.site_tall * count(
+        near & rivals & aims.tall
+    )
+    value += w.site_room * count(near & t.spaces) + w.site_joined * (near & own != 0)
+    value += w.site_star * (count(near & t.spaces) * has(aims.stars, space))
+    value += w.site_star_arm * count(near & own & aims.stars)
+    value += w.site_rival_star * count(near & aims.rival_stars)
+    value += w.site_rival_peak * count(near & rivals & aims.lone_peaks)
+    value = aims.horizon * value + aims.by_element[element_of(t, space)]
+    value += w.site_own_peak * count(near & own & aims.lone_peaks)
+    value += w.site_key * has(aims.keys, space)
+    for place in range(OPEN_CARDS + 2):
+        value += aims.worth[place] * gain_at(aims, place, space)
+    if s.achievements != 0:
+        links = aims.stake[Achievement.MOST_CONNECTED_TREES] * min(count(near & own), 2)
+        shores = aims.stake[Achievement.MOST_LAKES] * count(near & aims.lakes)
+        value += w.site_most_connected * links + w.site_most_lakes * shores
+    if t.solo:
+        value += w.site_blight * count(near & aims.blighted)
+        value += w.site_blight_star * (count(near & aims.blighted) * has(aims.stars, space))
+        value += w.site_weak_tile * (s.energy[space // 3] == 1)
+        value += w.site_corrupted_tile * count(s.trees[EVIL] & tile_spaces(space // 3))
+    return value
+
+
+@kernel
+def dispute_value(s: Position, t: Table, w: Weights, aims: Aims, space: int, seeds: int) -> float:
+    """The worth of one more Seed, after `seeds`, on a space with a rival's."""
+    seat, strongest, rival = s.player, 0, 0
+    for other in range(SEATS):
+        claim = (8 * s.seeds[space, other] + support(s, t, other, space)) * (other != seat)
+        rival, strongest = other if claim > strongest else rival, max(claim, strongest)
+    ahead, backing = seeds + 1 - (strongest >> 3), support(s, t, seat, space) - (strongest & 7)
+    if ahead > 1:
+        return w.site_doubled
+    backing += s.phase == Phase.SPIRIT
+    price = 0 if ahead < 0 else ahead + (backing >= 0)  # What the rival would pay to grow.
+    wins, blocks = (ahead > 0) | ((ahead == 0) & (backing > 0)), price > s.life[rival]
+    share = w.dispute_share + w.dispute_share_won * wins + w.dispute_share_blocked * blocks
+    value = w.dispute + share * tree_value(s, t, w, aims, space) + w.dispute_won * wins
+    value += w.dispute_price * price + w.dispute_tied * (price > 0) + w.dispute_blocked * blocks
+    value += w.dispute_key * (has(aims.rival_keys, space) * (price > 0))
+    value += w.dispute_crowd * ((s.players - 2) * (price > 0)) + w.dispute_again * seeds
+    harm = w.dispute_need * has(aims.rival_needs, space) + w.dispute_blocked_late * aims.late
+    value += harm * (price > s.life[rival]) + w.dispute_poor * price / (1 + s.life[rival])
+    value += w.dispute_next * ((price == 0) & (s.supply[seat] > 1))
+    if is_last_turn(s, t) and rival < seat:  # Its final growth cannot be paid for.
+        return value + w.dispute_final * (price > 0) + w.dispute_final_price * price
+    value += w.dispute_last * aims.closing * price
+    return value + w.dispute_late * aims.late * (price > 0)
 
 
 @inline_kernel
 def site_value(s: Position, t: Table, w: Weights, aims: Aims, space: int, seeds: int) -> float:
     """The worth of one more Seed on a space where the mover has `seeds`."""
-    seat, near = s.player, t.near[space]
-    own, trees = count(near & s.trees[seat]), count(near & s.forest)
-    value = w.site + aims.by_element[element_of(t, space)]
-    value += w.site_own_tree * own + w.site_rival_tree * (trees - own)
-    value += w.site_own_seed * count(near & s.seeded[seat] & ~s.forest)
-    value += w.site_room * count(near & t.spaces & ~s.forest)
-    value += w.site_star * (trees * has(aims.stars, space))
-    value += w.site_star_arm * count(near & s.trees[seat] & aims.stars)
-    if s.achievements != 0:
-        links = has(s.achievements, Achievement.MOST_CONNECTED_TREES) * min(own, 1)
-        shores = has(s.achievements, Achievement.MOST_LAKES) * count(near & t.lakes)
-        value += w.site_achievement * (links + 0.3 * shores)
-    if t.solo:
-        value += w.site_blight * (count(near & aims.blighted) * (1 + has(aims.stars, space)))
-        value += w.site_weak_tile * (s.energy[space // 3] == 1)
-        value += w.site_corrupted_tile * count(s.trees[EVIL] & tile_spaces(space // 3))
     if has(s.forest, space):
-        return w.site_under_tree + w.site_doubled * seeds + 0.1 * value
-    if not has(aims.contested, space):
-        return value if seeds == 0 else w.site_doubled
-    rival = 0
-    for other in range(4):
-        rival = max(rival, 0 if other == seat else s.seeds[space, other])
-    if seeds > rival:
-        return w.site_doubled
-    return value + w.site_contested + w.site_outbid * (seeds + 1 - rival)
+        doomed = has(aims.rival_keys & aims.rivals & ~aims.tall, space)
+        return w.site_under_tree + w.site_under_key * doomed + w.site_doubled * seeds
+    if has(aims.contested, space):
+        return dispute_value(s, t, w, aims, space, seeds)
+    if seeds > 0:
+        return w.site_doubled + w.site_doubled_late * aims.late * (seeds == 1)
+    return tree_value(s, t, w, aims, space)
 
 
 @kernel
-def rate_sites(s: Position, t: Table, w: Weights, aims: Aims, spaces: int, out: Array) -> None:
+def rate_sites(s: Position, t: Table, w: Weights, aims: Aims, spaces: int) -> None:
     while spaces != 0:
         space = lowest(spaces)
         spaces = but_lowest(spaces)
-        out[space] = site_value(s, t, w, aims, space, s.seeds[space, s.player])
+        aims.site[space] = site_value(s, t, w, aims, space, s.seeds[space, s.player])
+
+
+@kernel
+def best_site(s: Position, t: Table, w: Weights, aims: Aims, spaces: int) -> float:
+    """The worth of the best of some spaces for one more Seed; at least 0."""
+    rate_sites(s, t, w, aims, spaces)
+    best = 0.0
+    while spaces != 0:
+        best = max(best, aims.site[lowest(spaces)])
+        spaces = but_lowest(spaces)
+    return best
 
 
 @kernel
 def cost_of_moving(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
     """What the mover loses by taking one of its Seeds off a space."""
-    return max(site_value(s, t, w, aims, space, s.seeds[space, s.player] - 1), 0) - w.move_seed
+    value = site_value(s, t, w, aims, space, s.seeds[space, s.player] - 1)
+    return max(value, 0.0) + max(w.move_seed, 0.01)
 
 
 @kernel
 def cost_of_a_seed(s: Position, t: Table, w: Weights, aims: Aims, movable: int) -> float:
     """What the cheapest Seed that the mover can plant would cost it."""
-    least = 0.0 if s.supply[s.player] > 0 else 100.0
-    while movable != 0 and least > 0:
+    if s.supply[s.player] > 0:
+        return 0.0
+    least = 1000.0
+    while movable != 0:
         least = min(least, cost_of_moving(s, t, w, aims, lowest(movable)))
         movable = but_lowest(movable)
     return least
+
+
+@inline_kernel
+def spare_seeds(s: Position, aims: Aims) -> int:
+    """The mover's Seeds that are in its supply, or lie where they will not grow."""
+    return s.supply[s.player] + count(s.seeded[s.player] & (s.forest | ~aims.own))
+
+
+@inline_kernel
+def spare_trees(s: Position, aims: Aims) -> int:
+    """The mover's Trees in supply that no Seed is waiting for."""
+    return max(trees_left(s, s.player) - count(aims.own & ~s.forest), 0)

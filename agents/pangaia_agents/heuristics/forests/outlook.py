@@ -1,0 +1,200 @@
+"""What each card will give each seat on its next turn, once its Seeds have grown."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pangaia_agents.heuristics.forests.weights import Weights
+from pangaia_sim.core.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.forests.board import around
+from pangaia_sim.games.forests.growth import growable
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENT_KINDS,
+    ALL_SPACES,
+    CARD_FIRST,
+    CARD_SECOND,
+    CARD_SHAPE,
+    NONE,
+    OPEN_CARDS,
+    PEAK,
+    SECRET,
+    SPACES,
+    STAR,
+)
+from pangaia_sim.games.forests.patterns import card_at, is_peak
+from pangaia_sim.games.forests.scoring import measure
+from pangaia_sim.games.forests.state import Position, Table
+
+
+class Outlook(Record):
+    """The mover's view of its next turn."""
+
+    own: int = field(np.int64)  # Its Trees, and the Seeds that will grow.
+    rivals: int = field(np.int64)  # The same of all the others.
+    scoring: int = field(np.int64)  # Those of both that would give it Life.
+    tall: int = field(np.int64)
+    life: Array = field(np.int64, OPEN_CARDS + 1)  # What the card in each place would give it,
+    threat: Array = field(np.int64, OPEN_CARDS + 1)  # and the most that it would give a rival.
+    taken: int = field(np.int64)  # The place of the greatest threat, or NONE.
+    best: int = field(np.int64)  # The most Life of any other card.
+    stars: int = field(np.int64)  # The spaces on which one of its cards can centre a Star,
+    peaks: int = field(np.int64)  # or have a Peak.
+    rival_stars: int = field(np.int64)  # Rivals' Trees that can centre an open Star.
+    late: float = field(np.float32)  # `lateness`.
+    closing: float = field(np.float32)  # The chance that this is its last turn.
+    stake: Array = field(np.float32, ACHIEVEMENT_KINDS)  # How much one more would matter in each.
+
+
+@inline_kernel
+def cards_left(s: Position) -> int:
+    """The Rituals that can be played before the open row is empty."""
+    return s.deck + (s.open[0] != NONE) + (s.open[1] != NONE) + (s.open[2] != NONE)
+
+
+@inline_kernel
+def is_last_turn(s: Position, t: Table) -> bool:
+    return (s.ending != 0) | (s.round >= t.max_rounds)
+
+
+@kernel
+def lateness(s: Position, t: Table, w: Weights, cards: int) -> float:
+    """Near 0 at the start, and 1 in the mover's last turn, if it leaves so many cards to play."""
+    if is_last_turn(s, t) or cards <= 0:
+        return 1.0
+    seats = max(s.players, 2)
+    carried = cards - (s.players - 1 - s.player)  # Into the next round, if everyone prays.
+    turns = min((carried + seats - 1) // seats, t.max_rounds - s.round)
+    if turns == 0:
+        return w.late_no_turn + w.late_crowd * (seats - 2)
+    late = w.late_one_turn if turns == 1 else w.late_two_turns if turns == 2 else w.late / turns
+    late += (w.late_card * ((carried - 1) % seats) / seats + w.late_crowd * (seats - 2)) / turns
+    return late + w.late_no_card * (cards < s.players)
+
+
+@inline_kernel
+def closing_chance(s: Position, t: Table, w: Weights) -> float:
+    """The chance that the game ends with this round."""
+    if is_last_turn(s, t) or cards_left(s) == 0:
+        return 1.0
+    return w.late_closing * (cards_left(s) < s.players - s.player) / cards_left(s)
+
+
+@inline_kernel
+def tall_trees(s: Position) -> int:
+    tall = 0
+    for space in range(SPACES):
+        tall |= (s.level[space] > 1) << space
+    return tall
+
+
+@inline_kernel
+def grown(s: Position, t: Table, seat: int, life: int) -> int:
+    """A seat's Trees, with the Seeds that it can grow for so much Life each."""
+    return s.trees[seat] | growable(s, t, seat, ALL_SPACES, min(life, s.life[seat]))
+
+
+@kernel
+def trail_life(t: Table, starts: int, ends: int, trees: int, scoring: int) -> int:
+    """The best Trail's Life, taking each step to score if any Tree at that distance does."""
+    best = 0
+    while starts != 0:
+        layer = reached = bit(lowest(starts))
+        starts, life = but_lowest(starts), 1
+        while layer != 0 and ends & ~reached != 0:
+            layer = around(t, layer) & trees & ~reached
+            reached |= layer
+            life += layer & scoring != 0
+            best = max(best, life * (layer & ends != 0))
+    return best
+
+
+@inline_kernel
+def card_life(s: Position, t: Table, card: int, own: int, trees: int, scoring: int) -> int:
+    """The Life that a card gives the owner of `own` in a forest that may be yet to grow."""
+    if card == NONE:
+        return 0
+    best, left, ends = 0, own & t.lands[CARD_FIRST[card]], own & t.lands[CARD_SECOND[card]]
+    if (left == 0) | (ends == 0):
+        return 0
+    if CARD_SHAPE[card] < STAR:
+        return trail_life(t, left, ends, trees, scoring)
+    while left != 0:
+        space = lowest(left)
+        left, near = but_lowest(left), t.near[space]
+        if CARD_SHAPE[card] == STAR:
+            best = max(best, (1 + count(near & scoring)) * (near & trees != 0))
+        elif s.level[space] > 1:
+            best = max(best, (s.level[space] + 1) * is_peak(s, t, space))
+        else:
+            best = max(best, 2 * (near & trees == 0))
+    return best
+
+
+@kernel
+def best_life(s: Position, t: Table, own: int, tall: int) -> int:
+    """The most Life that any card gives the mover at once, if it has these Trees."""
+    best, trees = 0, own | s.forest
+    scoring = own if t.solo else own | (trees & ~tall)
+    for place in range(OPEN_CARDS + 1):
+        best = max(best, card_life(s, t, card_at(s, s.player, place), own, trees, scoring))
+    return best
+
+
+@kernel
+def weigh_achievements(s: Position, t: Table, view: Outlook) -> None:
+    left = s.achievements
+    while left != 0:
+        kind, most = lowest(left), 0
+        left = but_lowest(left)
+        for seat in range(s.players):
+            most = max(most, 0 if seat == s.player else measure(s, t, seat, kind))
+        gap = measure(s, t, s.player, kind) + 0.3 - most
+        view.stake[kind] = (0.2 + view.late) / (1 + view.late * gap * gap)
+
+
+@inline_kernel
+def look_around(s: Position, t: Table, w: Weights, view: Outlook, cards: int) -> None:
+    """Fill only `tall`, `late` and `stake`."""
+    view.tall, view.late = tall_trees(s), lateness(s, t, w, cards)
+    for kind in range(ACHIEVEMENT_KINDS):
+        view.stake[kind] = 0.0
+    if s.achievements != 0:
+        weigh_achievements(s, t, view)
+
+
+@kernel
+def look_ahead(s: Position, t: Table, w: Weights, view: Outlook) -> None:
+    look_around(s, t, w, view, cards_left(s))
+    seat, tall = s.player, view.tall
+    own, rivals = grown(s, t, seat, 0), s.forest & ~s.trees[seat]
+    for place in range(OPEN_CARDS + 1):
+        view.threat[place] = 0
+    for step in range(1, s.players):
+        other = seat + step - s.players * (seat + step >= s.players)
+        theirs = grown(s, t, other, 1)
+        rivals |= theirs & ~own
+        trees = rivals | theirs | s.forest
+        for place in range(OPEN_CARDS):
+            life = card_life(s, t, s.open[place], theirs, trees, theirs | (trees & ~tall))
+            view.threat[place] = max(view.threat[place], life)
+    taken, most = NONE, 0
+    for place in range(OPEN_CARDS):
+        taken, most = place if view.threat[place] > most else taken, max(most, view.threat[place])
+    scoring = own if t.solo else own | (rivals & ~tall)
+    best = stars = peaks = 0
+    for place in range(OPEN_CARDS + 1):
+        card = card_at(s, seat, place)
+        if place == SECRET:
+            view.rival_stars = stars & rivals
+        view.life[place] = card_life(s, t, card, own, own | rivals, scoring)
+        best = max(best, view.life[place] * (place != taken))
+        lands, shape = t.lands[CARD_FIRST[max(card, 0)]], CARD_SHAPE[max(card, 0)]
+        stars |= lands * (shape == STAR)
+        peaks |= lands * (shape == PEAK)
+    view.own, view.rivals, view.scoring = own, rivals, scoring
+    view.taken, view.best, view.stars, view.peaks = taken, best, stars, peaks
+    view.closing = closing_chance(s, t, w)
+    if taken == NONE and not is_last_turn(s, t):
+        view.closing *= w.late_unopposed

@@ -1,0 +1,213 @@
+"""Which Treetops to grow, on which Trees, how to pay, and where to put them back."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pangaia_agents.heuristics.forests import sites
+from pangaia_agents.heuristics.forests.outlook import cards_left, closing_chance, lateness
+from pangaia_agents.heuristics.forests.sites import Aims
+from pangaia_agents.heuristics.forests.weights import Weights
+from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.memory import local
+from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.forests.board import around, elements_held, plantable
+from pangaia_sim.games.forests.names import (
+    CARD_FIRST,
+    CARD_SHAPE,
+    NONE,
+    OPEN_CARDS,
+    PEAK,
+    SECRET,
+    Achievement,
+    Act,
+)
+from pangaia_sim.games.forests.patterns import card_at
+from pangaia_sim.games.forests.state import Position, Table
+
+MOST_SEEDS = 3  # Of one planting, that are given a worth.
+
+
+class Crowns(Record):
+    """The worth of a Treetop with 0, 1, 2 and 3 Seeds to plant."""
+
+    by_seeds: Array = field(np.float32, MOST_SEEDS + 1)
+
+
+@kernel
+def peak_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
+    """What one more level does for the mover's Peaks on this Tree."""
+    level, highest, others = s.level[space] + 1, 0, t.near[space] & aims.tall
+    while others != 0:
+        highest = max(highest, s.level[lowest(others)])
+        others = but_lowest(others)
+    if highest >= level:
+        return w.crown_towards_peak
+    value = 0.0
+    for place in range(OPEN_CARDS + 1):
+        card = card_at(s, s.player, place)
+        if card != NONE and CARD_SHAPE[card] == PEAK and has(t.lands[CARD_FIRST[card]], space):
+            gain = max(level + 1 - max(aims.life[place], 1), 0)
+            value += w.crown_peak * aims.worth[place] * gain
+            value += w.crown_peak_first * (aims.life[place] == 0)
+            value += w.crown_peak_last * aims.closing * (gain * (place == SECRET))
+            value += w.crown_peak_taken * (gain * (aims.threat[place] > 0))
+    return value
+
+
+@inline_kernel
+def height_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
+    """The worth of one more level on a Tree."""
+    near, level = t.near[space], s.level[space]
+    value = w.crown_level * level
+    if level == 1:
+        value += w.crown_rivals * count(near & aims.rivals)
+        value += w.crown_rival_star * count(near & aims.rival_stars)
+        value += w.crown_key * has(aims.keys, space)
+        value += w.crown_star * has(aims.stars, space)
+        value += w.crown_star_arm * (near & aims.own & aims.stars != 0)
+    value *= aims.horizon
+    if level == 1:
+        shield = w.crown_shield * count(near & aims.rivals) + w.crown_shield_star * count(
+            near & aims.rival_stars
+        )
+        value += shield * aims.late
+    peaks = near & aims.tall & aims.peaks
+    while peaks != 0:
+        other = lowest(peaks)
+        peaks = but_lowest(peaks)
+        spoiled = w.crown_own_peak if has(aims.own, other) else w.crown_rival_peak
+        value += spoiled * (s.level[other] == level + 1)
+    if has(aims.peaks, space):
+        value += peak_value(s, t, w, aims, space)
+    if s.achievements != 0:
+        value += w.crown_tallest * aims.stake[Achievement.TALLEST_TREE] * min(level, 3)
+        value += w.crown_most_tall * aims.stake[Achievement.MOST_TALL_TREES] * (level == 1)
+    return value
+
+
+@inline_kernel
+def add_plantings(aims: Aims, spaces: int, share: float, crowns: Crowns) -> None:
+    """Add the best of some rated sites to `crowns.by_seeds[0]`, for each number of Seeds."""
+    first = second = third = 0.0
+    while spaces != 0:
+        value = aims.site[lowest(spaces)]
+        spaces = but_lowest(spaces)
+        third = max(third, min(second, value))
+        first, second = max(first, value), max(second, min(first, value))
+    crowns.by_seeds[1] = crowns.by_seeds[0] + share * first
+    crowns.by_seeds[2] = crowns.by_seeds[1] + share * second
+    crowns.by_seeds[3] = crowns.by_seeds[2] + share * third
+
+
+@kernel
+def rate_crowns(
+    s: Position, t: Table, w: Weights, aims: Aims, seeds: int, best: Crowns, ratings: Array
+) -> None:
+    """Rate each of the mover's Trees for a Treetop that plants `seeds`, and keep the best."""
+    trees, one = s.trees[s.player], local(Crowns)
+    room = around(t, trees) & plantable(s, t) & ~s.forest if seeds > 0 else 0
+    sites.rate_sites(s, t, w, aims, room)
+    for planted in range(MOST_SEEDS + 1):
+        best.by_seeds[planted] = -1000.0
+    while trees != 0:
+        space = lowest(trees)
+        trees = but_lowest(trees)
+        one.by_seeds[0] = height_value(s, t, w, aims, space)
+        add_plantings(aims, t.near[space] & room, w.crown_site, one)
+        ratings[Act.TREE + space] = one.by_seeds[seeds]
+        for planted in range(MOST_SEEDS + 1):
+            best.by_seeds[planted] = max(best.by_seeds[planted], one.by_seeds[planted])
+
+
+@inline_kernel
+def locking(s: Position, t: Table, slot: int) -> int:
+    """How many filled slots, this one counted, hold the locked Seed nearest to freedom; or 0."""
+    fewest = 8
+    for lock in range(len(t.lock)):
+        holds = has(t.lock[lock], slot) & (not has(s.unlocked[s.player], lock))
+        fewest = min(
+            fewest, count(t.lock[lock] & (s.treetops[s.player] | bit(slot))) if holds else 8
+        )
+    return fewest & 7
+
+
+@inline_kernel
+def seeds_planted(s: Position, t: Table, aims: Aims, slot: int) -> int:
+    seeds = sites.spare_seeds(s, aims) + (locking(s, t, slot) == 1)
+    return min(min(t.plants[slot], seeds), min(sites.spare_trees(s, aims), MOST_SEEDS))
+
+
+@kernel
+def slot_value(
+    s: Position, t: Table, w: Weights, aims: Aims, crowns: Crowns, slot: int, discount: int
+) -> float:
+    seat, late, life = s.player, aims.late, t.slot_life[bit(slot)]
+    price, held = max(t.cost[slot] - discount, 0), count(elements_held(s, seat, 1))
+    resources = min(price, held)
+    paid, scarce = price - resources, max(resources - count(elements_held(s, seat, 2)), 0)
+    seeds, locks = seeds_planted(s, t, aims, slot), locking(s, t, slot)
+    crown = crowns.by_seeds[seeds]
+    final = w.closing + w.closing_life * (life - paid) + w.closing_resource * resources
+    final += w.closing_scarce * scarce + w.closing_crown * crown + w.closing_gain * (life > paid)
+    value = w.treetop + w.treetop_late * late + w.treetop_crown * crown
+    value += w.spend_resource * resources + (w.spend_scarce + w.spend_scarce_late * late) * scarce
+    value += (w.spend_life + w.spend_life_late * late) * paid + w.spend_any_life * (paid > 0)
+    value += w.spend_last_life * ((paid > 0) & (paid == s.life[seat]))
+    value += w.spend_spare * (held - resources)
+    value += (w.treetop_life + w.treetop_life_late * late) * life
+    value += (w.treetop_plants + w.treetop_plants_late * late) * seeds
+    value += w.treetop_first_seed * ((seeds > 0) & (aims.own & ~s.forest == 0))
+    value += w.treetop_wasted * (t.plants[slot] - seeds) * (1 - late)
+    value += w.treetop_forest * (seeds * count(aims.own)) + w.treetop_even * late * (life >= paid)
+    if locks > 0:
+        worth = w.treetop_unlock + w.treetop_unlock_late * late
+        worth += w.treetop_unlocked * count(s.unlocked[seat]) + w.treetop_supply * s.supply[seat]
+        value += worth * (1.0 if locks == 1 else w.treetop_half_unlock / locks)
+    return value + aims.closing * (final - value)
+
+
+@kernel
+def rate_slots(
+    s: Position, t: Table, w: Weights, aims: Aims, slots: int, discount: int, ratings: Array
+) -> float:
+    """Rate growing a Treetop from each of some slots, and return the best rating."""
+    crowns, seeds, left, best = local(Crowns), 0, slots, -1000.0
+    while left != 0:
+        seeds = max(seeds, seeds_planted(s, t, aims, lowest(left)))
+        left = but_lowest(left)
+    rate_crowns(s, t, w, aims, seeds, crowns, ratings)
+    while slots != 0:
+        slot = lowest(slots)
+        slots = but_lowest(slots)
+        ratings[Act.SLOT + slot] = slot_value(s, t, w, aims, crowns, slot, discount)
+        best = max(best, ratings[Act.SLOT + slot])
+    return best
+
+
+@kernel
+def return_value(s: Position, t: Table, w: Weights, slot: int) -> float:
+    """The rating of putting a Treetop back on a slot."""
+    seat, late, life = s.player, lateness(s, t, w, cards_left(s)), t.slot_life[bit(slot)]
+    short = max(t.cost[slot] - count(elements_held(s, seat, 1)), 0)
+    final = w.return_closing * min(short, life) + w.return_closing_life * life
+    final += w.return_closing_cost * min(t.cost[slot], life)
+    seeds = min(t.plants[slot], max(s.supply[seat] - count(s.vacated), 0))
+    value = w.return_cost * t.cost[slot] + w.return_short * short + w.return_plants * t.plants[slot]
+    value += w.return_seeds * (seeds * (short <= 1)) + w.return_lock * (locking(s, t, slot) > 0)
+    value = (1 - late) * value + (w.return_life + w.return_life_late * late) * life
+    value += w.return_regrow * late * min(short, life)
+    return value + closing_chance(s, t, w) * (final - value)
+
+
+@kernel
+def payment_value(s: Position, t: Table, w: Weights, elements: int) -> float:
+    """Resources before Life, and first those that are plentiful or on their way."""
+    seat, value = s.player, 0.0
+    for element in range(4):
+        held, sown = s.resources[seat, element], s.seeded[seat] & ~s.forest & t.lands[element] != 0
+        ease = w.pay + w.pay_last * (held == 1) + w.pay_sown * sown
+        ease += w.pay_pair * ((held == 2) & (s.blessings_left > 0))
+        value += has(elements, element) * ease
+    return value
