@@ -19,7 +19,8 @@ from benchmarks import workloads
 from benchmarks.loops import Work
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.games import GAMES
-from pangaia_sim.lab.timing import rate
+
+SECONDS = 2.0  # Of CPU time, for each size.
 
 
 def searcher(name: str, sims: int) -> Work:
@@ -27,25 +28,27 @@ def searcher(name: str, sims: int) -> Work:
     return lambda: agent.act(state, 1)
 
 
-def cost(prepare: Callable[[str, int], Work], name: str, size: int) -> tuple[float, int]:
-    """The CPU seconds of one piece of work, and the peak memory of it and its preparation."""
-    prepare(name, size)()
+def peak_memory(prepare: Callable[[str, int], Work], name: str, size: int) -> int:
+    """Of one piece of work and its preparation."""
     tracemalloc.start()
-    work = prepare(name, size)
-    work()
+    prepare(name, size)()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-
-    def once() -> int:
-        work()
-        return 1
-
-    return 1 / rate(once, 0.2), peak
+    return peak
 
 
 def growth(prepare: Callable[[str, int], Work], name: str, size: int) -> str:
-    (time_1, memory_1), (time_10, memory_10) = (cost(prepare, name, n) for n in (size, 10 * size))
-    return f"time {time_10 / time_1:.1f}x, memory {memory_10 / memory_1:.1f}x"
+    """Ten small pieces of work and one large one take turns."""
+    small, large = prepare(name, size), prepare(name, 10 * size)
+    small(), large()
+    spent = {small: 0.0, large: 0.0}
+    while spent[large] < SECONDS:
+        for work in [small] * 10 + [large]:
+            began = time.process_time()
+            work()
+            spent[work] += time.process_time() - began
+    memory = peak_memory(prepare, name, 10 * size) / peak_memory(prepare, name, size)
+    return f"time {10 * spent[large] / spent[small]:.1f}x, memory {memory:.1f}x"
 
 
 def seconds(*arguments: str, **variables: str) -> float:

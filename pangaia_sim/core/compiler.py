@@ -96,10 +96,14 @@ class IndexForward(FunctionPass):
             for line in lines:
                 reading = isinstance(line, ir.Assign) and getattr(line.value, "op", "") == "getitem"
                 if reading or isinstance(line, ir.SetItem):
-                    lookup, container = (line.value, line.value.value) if reading else (line, line.target)
+                    lookup, container = (
+                        (line.value, line.value.value) if reading else (line, line.target)
+                    )
                     function, index = (block.scope.make_temp(line.loc) for _ in range(2))
                     call = ir.Expr.call(function, (container, lookup.index), (), line.loc)
-                    block.append(ir.Assign(ir.Global("forward", _forward, line.loc), function, line.loc))
+                    block.append(
+                        ir.Assign(ir.Global("forward", _forward, line.loc), function, line.loc)
+                    )
                     block.append(ir.Assign(call, index, line.loc))
                     lookup.index = index
                 block.append(line)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+import weakref
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,6 +26,7 @@ from pangaia_sim.envs.rewards import scheme_of
 
 OPTIONS = (*options.OPTIONS, "opponents", "seat")
 SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
+FEW_NUMBERS = 1 << 22  # For a larger array, malloc may ask the system for fresh pages each time.
 
 
 def game_against(
@@ -95,6 +98,7 @@ class Episodes:
         searches = any(player.visits is not None for player in players.values())
         self._rows_per_call = SEARCHES_PER_CALL if searches else self.n
         self.final_observations = self._new_observations(self.n * h.same_step)
+        self._spare: deque[NDArray[np.float32]] = deque(maxlen=1)
         self.lock = threading.RLock()  # The kernels run without the GIL.
         h.packed, h.opponents = address(game.table), address(self._seats)
         h.episodes, h.reports = address(self.episodes), address(self.reports)
@@ -103,6 +107,15 @@ class Episodes:
 
     def _new_observations(self, n: int) -> NDArray[np.float32]:
         return np.empty((n, self.game.observation_size), np.float32)
+
+    def _next_observations(self) -> NDArray[np.float32]:
+        """Large ones take over the memory of earlier ones, once nothing refers to those."""
+        if self.n * self.game.observation_size < FEW_NUMBERS:
+            return self._new_observations(self.n)
+        memory = self._spare.pop() if self._spare else self._new_observations(self.n)
+        observations = np.asarray(memory.data)  # All its views keep it alive, not just `memory`.
+        weakref.finalize(observations, self._spare.append, memory)
+        return observations
 
     def reset(
         self, seeds: NDArray[np.int64] | None, start: State | None, rows: Any = None
@@ -131,7 +144,7 @@ class Episodes:
         """Play an action in each live row, and start a new game in each other."""
         self.check_started()
         actions = self.batch.checked(actions, self.lenient)
-        return self._run(actions, self._new_observations(self.n) if out is None else out)
+        return self._run(actions, self._next_observations() if out is None else out)
 
     def _run(self, actions: Any, observations: NDArray[np.float32]) -> NDArray[np.float32]:
         calls, h, n, size = self.game.engine.calls, self._host, self.n, self._rows_per_call
@@ -175,7 +188,7 @@ class Episodes:
         return infos | {"rewards": rewards.copy(), "action_mask": masks.copy()}
 
     def __getstate__(self) -> dict[str, Any]:
-        made = ("_players", "_seats", "final_observations", "lock")
+        made = ("_players", "_seats", "final_observations", "_spare", "lock")
         kept = {name: value for name, value in vars(self).items() if name not in made}
         return kept | {"_host": as_bytes(self._host)}
 

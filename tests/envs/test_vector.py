@@ -108,6 +108,19 @@ def test_results_are_new_arrays_unless_copying_is_off():
     assert reused[0][0] is reused[-1][0]
 
 
+def test_large_observations_reuse_only_memory_that_nothing_refers_to():
+    env = gymnasium.make_vec("pangaia_sim:pangaia/gods-v0", 4096)
+    env.reset(seed=1)
+
+    def step():
+        return env.step(env.action_masks().argmax(axis=1))[0]
+
+    kept = [step(), step()[5], step().T[::2], memoryview(step())]
+    copies = [np.array(one) for one in kept]
+    assert len({step().ctypes.data for _ in range(4)}) == 1
+    assert all(np.array_equal(one, twin) for one, twin in zip(kept, copies, strict=True))
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
