@@ -82,10 +82,7 @@ def launch(question: Callable[[Harness], None]) -> None:
         quick: Annotated[bool, typer.Option("--quick", help="Only see that it runs.")] = False,
         workers: Workers = None,
     ) -> None:
-        try:
-            question(Harness(out, scale, QUICK_SIMS if quick else sims, quick, workers))
-        except ps.InputError as error:
-            raise SystemExit(f"error: {error}") from None
+        question(Harness(out, scale, QUICK_SIMS if quick else sims, quick, workers))
 
     main.__doc__ = question.__doc__
     run_script(main)

@@ -94,21 +94,21 @@ class IndexForward(FunctionPass):
         for block in state.func_ir.blocks.values():
             lines, block.body = block.body, []
             for line in lines:
-                reading = isinstance(line, ir.Assign) and getattr(line.value, "op", "") == "getitem"
-                if reading or isinstance(line, ir.SetItem):
-                    lookup, container = (
-                        (line.value, line.value.value) if reading else (line, line.target)
-                    )
-                    function, index = (block.scope.make_temp(line.loc) for _ in range(2))
-                    call = ir.Expr.call(function, (container, lookup.index), (), line.loc)
-                    block.append(
-                        ir.Assign(ir.Global("forward", _forward, line.loc), function, line.loc)
-                    )
-                    block.append(ir.Assign(call, index, line.loc))
-                    lookup.index = index
+                if isinstance(line, ir.SetItem):
+                    line.index = self.cast(block, line.target, line.index)
+                elif isinstance(line, ir.Assign) and getattr(line.value, "op", "") == "getitem":
+                    line.value.index = self.cast(block, line.value.value, line.value.index)
                 block.append(line)
         state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
         return True
+
+    @staticmethod
+    def cast(block: Any, container: Any, index: Any) -> Any:
+        function, result = (block.scope.make_temp(index.loc) for _ in range(2))
+        block.append(ir.Assign(ir.Global("forward", _forward, index.loc), function, index.loc))
+        call = ir.Expr.call(function, (container, index), (), index.loc)
+        block.append(ir.Assign(call, result, index.loc))
+        return result
 
 
 class KernelLibrary(codegen.JITCodeLibrary):

@@ -16,7 +16,7 @@ from pangaia_sim.core.records import Array, Record, field
 
 NO_ACTION = -1
 # How far `advance` goes after its action. Any other value is the address of a random stream,
-# which then plays the game to its end.
+# which plays the game to its end instead of the action.
 TO_DECISION = 0
 ONE_STEP = 1
 # A seat that watches another decide knows that there was a choice; so many deals look for one.
@@ -43,15 +43,15 @@ class Calls(Record):
 @inline_kernel
 def nth_legal(s: Header, words: int, n: int) -> int:
     """The legal action with `n` smaller ones. It has no branch to mispredict."""
-    word = 0
+    part = 0
     before = 0
     total = 0
     for index in range(words - 1):
         total += count(s.legal[index])
         passed = total <= n
-        word += passed
+        part += passed
         before = total if passed else before
-    return 64 * word + nth(s.legal[word], n - before)
+    return 64 * part + nth(s.legal[part], n - before)
 
 
 @inline_kernel
@@ -95,10 +95,10 @@ def imagine(game: Calls, target: int, position: int, table: int, seat: int, seed
 def write_mask(game: Calls, s: Header, mask: Array) -> None:
     """Spell the legal actions out as one 0 or 1 each."""
     clear(mask)
-    for word in range(game.words):
-        bits = s.legal[word]
+    for index in range(game.words):
+        bits = s.legal[index]
         for n in range(count(bits)):
-            mask[64 * word + nth(bits, n)] = 1
+            mask[64 * index + nth(bits, n)] = 1
 
 
 class Stream(Record):

@@ -76,6 +76,7 @@ def test_bounds_checks_get_their_own_code_which_reports_a_bad_index(project):
     assert project.run(NUMBA_BOUNDSCHECK="1") == (20, 1)
     assert "IndexError" not in project.start(x=13).stderr
     assert "IndexError" in project.start(x=13, NUMBA_BOUNDSCHECK="1").stderr
+    assert "IndexError" in project.start(x=9, NUMBA_BOUNDSCHECK="1").stderr  # -1 is no index.
 
 
 def test_starts_at_once_on_a_cold_cache_agree_and_damage_to_it_is_mended(project):
