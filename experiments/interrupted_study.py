@@ -2,7 +2,7 @@
 
     python experiments/interrupted_study.py --games 1000000
 
-It plays two-player Forests, the quickest of the games, with `heuristic` and the default setup.
+It plays two-player Forests with `heuristic` and the default setup.
 """
 
 from __future__ import annotations
