@@ -2,11 +2,12 @@
 
 from pangaia_agents.heuristics import Heuristic
 from pangaia_agents.heuristics.forests import evaluation, rating, weights
+from pangaia_agents.heuristics.forests.weights.crowd import CROWD
 from pangaia_agents.heuristics.forests.weights.solo import SOLO
 from pangaia_sim.games.forests import RULES
 
-SEARCH = {"exploration": 5, "temperature": 3, "turns": 2, "playout": 100, "grow": 8}
-SOLO_SEARCH = SEARCH | {"temperature": 2, "turns": 3}
+SEARCH = {"exploration": 5, "temperature": 5, "turns": 2, "playout": 100, "grow": 8}
+SOLO_SEARCH = SEARCH | {"temperature": 3, "turns": 3}
 
 HEURISTIC = Heuristic(
     rules=RULES,
@@ -14,5 +15,5 @@ HEURISTIC = Heuristic(
     rate=rating.rate,
     evaluate=evaluation.evaluate,
     search=lambda setup: SOLO_SEARCH if setup.players == 1 else SEARCH,
-    adjust=lambda setup: SOLO if setup.players == 1 else {},
+    adjust=lambda setup: {1: SOLO, 2: {}}.get(setup.players, CROWD),
 )

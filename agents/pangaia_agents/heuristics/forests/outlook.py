@@ -95,7 +95,7 @@ def grown(s: Position, t: Table, seat: int, life: int) -> int:
     return s.trees[seat] | growable(s, t, seat, ALL_SPACES, min(life, s.life[seat]))
 
 
-@kernel
+@inline_kernel
 def trail_life(t: Table, starts: int, ends: int, trees: int, scoring: int) -> int:
     """The best Trail's Life, taking each step to score if any Tree at that distance does."""
     best = 0

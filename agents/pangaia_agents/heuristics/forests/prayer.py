@@ -10,11 +10,13 @@ from pangaia_agents.heuristics.forests.outlook import (
     is_last_turn,
     lateness,
 )
+from pangaia_agents.heuristics.forests.treetops import plan_value
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.board import elements_held, empty_slots
 from pangaia_sim.games.forests.names import (
+    ALL_SLOTS,
     CARD_FIRST,
     CARD_SECOND,
     CARD_SHAPE,
@@ -91,6 +93,13 @@ def ritual_value(s: Position, t: Table, w: Weights, view: Outlook, card: int, tr
     value += w.pray_bare * (count(s.trees[seat]) - lost <= 1) * (1 - late)
     value += (w.pray_treetop + w.pray_treetop_late * late) * returned
     value += (w.pray_slot_life + w.pray_slot_life_late * late) * slot_life_lost(s, t, returned)
+    if felled != s.trees[seat]:
+        slots, means = (
+            ALL_SLOTS if returned > 0 else s.treetops[seat],
+            count(elements_held(s, seat, 1)),
+        )
+        value += plan_value(s, t, w, late, slots, means, max(supply - seeds, 0))
+    value += w.pray_broke * (s.life[seat] == 0)
     value += w.pray_gift * count(trees & ~scoring(s, t, view))
     if s.achievements != 0:
         height = view.stake[Achievement.TALLEST_TREE] + view.stake[Achievement.MOST_TALL_TREES]
@@ -145,7 +154,7 @@ def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, tree
     kept = view.own & ~felled if s.supply[seat] == 0 else view.own
     rival = (seat + 1) % s.players
     theirs = 0 if t.solo else grown(s, t, rival, 1)
-    standing_trees = (s.forest & ~felled) | theirs
+    forest = (s.forest & ~felled) | theirs
     threat = sequel = second = secret = 0
     for other in range(OPEN_CARDS + 1):
         card = card_at(s, seat, other)
@@ -161,9 +170,10 @@ def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, tree
                 secret = life
             else:
                 sequel, second = max(sequel, life), max(second, min(sequel, life))
-                low = theirs | (standing_trees & ~view.tall)
-                threat = max(threat, card_life(s, t, card, theirs, standing_trees, low))
-    value = (w.after_threat + w.after_threat_late * late) * threat + w.after_no_threat * (
+                low = theirs | (forest & ~view.tall)
+                threat = max(threat, card_life(s, t, card, theirs, forest, low))
+    value = w.after_nothing * (sequel + secret == 0)
+    value += (w.after_threat + w.after_threat_late * late) * threat + w.after_no_threat * (
         threat == 0
     )
     value += (w.after_secret + w.after_secret_late * late) * secret
@@ -226,6 +236,7 @@ def prayer_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -
     value += w.pray_crowd * (s.players - 2) + w.pray_first_blessing * (
         (s.prayers[seat] == 0) & (s.blessings_left > 0)
     )
+    value += w.pray_overdue * max(s.round - t.ritual_count, 0)
     if is_last_turn(s, t):
         return value + w.pray_last_turn + w.pray_last_turn_secret * (place == SECRET)
     if place == SECRET:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_agents.heuristics.forests import blessings, outlook, prayer, sites, treetops
+from pangaia_agents.heuristics.forests import blessings, outlook, prayer, sites, spirit, treetops
 from pangaia_agents.heuristics.forests.blessings import AT_ONCE, NEVER
 from pangaia_agents.heuristics.forests.outlook import cards_left
 from pangaia_agents.heuristics.forests.sites import Aims
@@ -15,10 +15,7 @@ from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.blessings import DISCOUNT
 from pangaia_sim.games.forests.board import (
     elements_held,
-    empty_slots,
     plantable,
-    tile_spaces,
-    trees_left,
 )
 from pangaia_sim.games.forests.growth import contested, price_of_growth
 from pangaia_sim.games.forests.names import (
@@ -28,19 +25,18 @@ from pangaia_sim.games.forests.names import (
     DECK,
     EVIL,
     HERO,
-    LAKE,
     OPEN_CARDS,
     PEAK,
     SECRET,
+    SEEDS,
     SLOTS,
     SPACES,
     STAR,
     Act,
     Phase,
+    Planting,
 )
 from pangaia_sim.games.forests.patterns import card_at
-from pangaia_sim.games.forests.solo.evil import markers
-from pangaia_sim.games.forests.solo.healing import price_of_healing
 from pangaia_sim.games.forests.state import Position, Table
 
 # The phases whose ratings need `take_aim`, and those in which a Ritual's Trees are chosen.
@@ -61,51 +57,13 @@ def offered(s: Position, first: int, width: int) -> int:
 
 
 @kernel
-def healing_value(s: Position, w: Weights, tile: int) -> float:
-    value = w.heal + w.heal_danger * markers(s) + w.heal_wealth * min(s.life[HERO], 12)
-    value += w.heal_weak * (s.energy[tile] == 1) + w.heal_marker * (s.energy[tile] == 0)
-    value += w.heal_trees * count(s.trees[HERO] & tile_spaces(tile))
-    return value + w.heal_strong * max(s.energy[tile] - 2, 0)
-
-
-@kernel
-def best_cure(s: Position, t: Table, w: Weights, near: int) -> float:
-    cure = 0.0
-    for tile in range(t.tiles):
-        if near & tile_spaces(tile) != 0 and price_of_healing(s, tile) <= s.life[HERO]:
-            cure = max(cure, healing_value(s, w, tile))
-    return cure
-
-
-@kernel
-def rate_lakes(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
-    seat, room = s.player, plantable(s, t) & ~s.forest
-    sites.rate_sites(s, t, w, aims, room)
-    cost = sites.cost_of_a_seed(s, t, w, aims, s.seeded[seat])
-    base = w.plant_no_trees * (trees_left(s, seat) == 0)
-    base += w.plant_last_turn * outlook.is_last_turn(s, t) - w.plant_site * cost
-    lakes = offered(s, Act.SPIRIT, t.tiles)
-    while lakes != 0:
-        tile = lowest(lakes)
-        lakes, near = but_lowest(lakes), t.near[LAKE + tile]
-        best, beside = w.site_under_tree + 0.0, near & room
-        while beside != 0:
-            best = max(best, aims.site[lowest(beside)])
-            beside = but_lowest(beside)
-        value = base + w.plant_site * best
-        value += w.plant_guard * count(near & room & s.seeded[seat])
-        if t.solo and s.round > 0:
-            value += best_cure(s, t, w, near)
-        ratings[Act.SPIRIT + tile] = value
-
-
-@kernel
 def rate_planting(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
     targets = offered(s, Act.PLANT, SPACES)
     sites.rate_sites(s, t, w, aims, targets)
     cost = sites.cost_of_a_seed(s, t, w, aims, s.movable)
     # A Seed that stays in the supply can be planted by a Treetop.
     cost += w.plant_last_seed * ((s.supply[s.player] == 1) & (s.treetops[s.player] != 0))
+    cost += w.plant_more * ((s.planting == Planting.BY_SPIRIT) & (s.to_plant < SEEDS))
     while targets != 0:
         space = lowest(targets)
         targets = but_lowest(targets)
@@ -165,21 +123,6 @@ def tree_rating(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> fl
 
 
 @kernel
-def rest_value(s: Position, t: Table, w: Weights, late: float) -> float:
-    seat = s.player
-    held, gained = s.resources[seat, t.rest_element[seat]], count(empty_slots(s, seat))
-    value = w.rest + w.rest_resource * min(gained, max(3 - held, 0))
-    value += w.rest_new_element * ((held == 0) & (gained > 0))
-    value += w.rest_blessings * (gained * ((s.blessings_left > 0) | (t.solo != 0)))
-    value += w.rest_means * count(elements_held(s, seat, 1)) * (gained > 0)
-    return (
-        value
-        + w.rest_late * late
-        + w.rest_unearned * late * ((held == 0) * min(gained, 1) * t.slot_life[s.treetops[seat]])
-    )
-
-
-@kernel
 def other_rating(s: Position, t: Table, w: Weights, aims: Aims, action: int) -> float:
     """The rating of an action that is judged by itself."""
     seat = s.player
@@ -187,7 +130,7 @@ def other_rating(s: Position, t: Table, w: Weights, aims: Aims, action: int) -> 
         space = action - Act.GROW
         return blessings.growth_value(s, t, w, aims, space) if has(s.seeded[seat], space) else NEVER
     if action < Act.TREE:
-        return healing_value(s, w, action - Act.HEAL)
+        return spirit.healing_value(s, w, action - Act.HEAL)
     if action < Act.PAY:
         return tree_rating(s, t, w, aims, action - Act.TREE)
     if action < Act.SEED:
@@ -197,7 +140,7 @@ def other_rating(s: Position, t: Table, w: Weights, aims: Aims, action: int) -> 
         value = w.cleanse_own * has(s.seeded[HERO], space) + w.cleanse_heap * s.seeds[space, EVIL]
         return value + w.cleanse_idle * has(s.forest | s.corrupted, space)
     if action == Act.REST:
-        return rest_value(s, t, w, aims.late)
+        return spirit.rest_value(s, t, w, aims.late)
     if action < Act.SLOT:
         return prayer.prayer_value(s, t, w, aims, action - Act.RITUAL)
     if action < Act.TAKE:
@@ -267,7 +210,7 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     if phase <= Phase.GROWING or phase == Phase.FINAL_GROWTH:
         rate_growth(s, t, w, aims.late, ratings)
     elif phase in (Phase.SPIRIT, Phase.START_LAKE):
-        rate_lakes(s, t, w, aims, ratings)
+        spirit.rate_lakes(s, t, w, aims, offered(s, Act.SPIRIT, t.tiles), ratings)
         rate_each(s, t, w, aims, Act.REST, Act.SLOT - Act.REST, ratings)
     elif phase in (Phase.PLANT, Phase.START_SEED):
         rate_planting(s, t, w, aims, ratings)

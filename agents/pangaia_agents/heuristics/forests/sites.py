@@ -44,10 +44,12 @@ class Aims(Outlook):
     rival_keys: int = field(np.int64)  # The elements of open cards that rivals will fulfil.
     rival_needs: int = field(np.int64)  # Those of them on which rivals have only one space.
     lone_peaks: int = field(np.int64)  # Peaks of level 1, anyone's, which a neighbour would spoil.
+    shade: int = field(np.int64)  # The cells beside any Tree, grown or about to be.
     lakes: int = field(np.int64)  # Those beside none of its Trees, if an Achievement counts them.
     blighted: int = field(np.int64)
     contested: int = field(np.int64)
     horizon: float = field(np.float32)  # How much a good place matters beyond the next turn.
+    feeding: float = field(np.float32)  # The worth of a Tree beside a rival's Star, late on.
     site: Array = field(np.float32, SPACES)  # Filled by `rate_sites`.
 
 
@@ -61,7 +63,7 @@ def note_gain(aims: Aims, place: int, spaces: int, life: int) -> None:
         aims.gains[OPEN_CARDS + 1, step] |= spaces * (most > step)
 
 
-@kernel
+@inline_kernel
 def extend_trails(t: Table, aims: Aims, place: int, start_lands: int, end_lands: int) -> int:
     """Note the spaces that would end a Trail. Return all that a Trail's start can reach."""
     starts, trees, found = aims.own & start_lands, aims.own | aims.rivals, 0
@@ -87,16 +89,17 @@ def find_gains(t: Table, aims: Aims, place: int, card: int) -> None:
         bridges &= extend_trails(t, aims, place, second, first)
         note_gain(aims, place, bridges * ((aims.life[place] == 0) & (first != second)), 3)
         return
+    if CARD_SHAPE[card] == PEAK:
+        lone = first & ~aims.shade
+        note_gain(aims, place, lone, 2)
+        aims.lone_peaks |= lone & trees & ~aims.tall
+        return
     while first != 0:
         space = lowest(first)
         first, near = but_lowest(first), t.near[space]
-        if CARD_SHAPE[card] == PEAK:
-            note_gain(aims, place, bit(space), 2 * (near & trees == 0))
-            aims.lone_peaks |= (bit(space) & trees & ~aims.tall) * (near & trees == 0)
-        else:
-            centred = has(aims.own, space)
-            spaces = near & ~aims.own if centred else bit(space)
-            note_gain(aims, place, spaces, 1 + centred + count(near & aims.scoring))
+        centred = has(aims.own, space)
+        spaces = near & ~aims.own if centred else bit(space)
+        note_gain(aims, place, spaces, 1 + centred + count(near & aims.scoring))
 
 
 @kernel
@@ -104,6 +107,7 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
     look_ahead(s, t, w, aims)
     seat, own, late, last = s.player, aims.own, aims.late, aims.closing
     aims.horizon = (1 + w.site_late * late) * (1 - last)
+    aims.feeding = w.site_rival_star_late * late
     for element in range(4):
         held, sown = s.resources[seat, element], own & ~s.forest & t.lands[element] != 0
         value = w.site_new_element * (held + sown == 0) + w.site_stock * min(held, 3)
@@ -115,6 +119,7 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
     for place in range(OPEN_CARDS + 2):
         for step in range(STEPS):
             aims.gains[place, step] = 0
+    aims.shade = s.beside_trees | around(t, (own | aims.rivals) & ~s.forest) if aims.peaks else 0
     aims.keys = aims.rival_keys = aims.rival_needs = aims.lone_peaks = 0
     for place in range(OPEN_CARDS + 1):
         card, secret = card_at(s, seat, place), place == SECRET
@@ -167,8 +172,11 @@ def tree_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> flo
     value += w.site_star_arm * count(near & own & aims.stars)
     value += w.site_rival_star * count(near & aims.rival_stars)
     value += w.site_rival_peak * count(near & rivals & aims.lone_peaks)
+    value += w.site_overshadowed * (has(aims.peaks, space) & (near & aims.tall != 0))
     value = aims.horizon * value + aims.by_element[element_of(t, space)]
+    value += aims.feeding * count(near & aims.rival_stars)
     value += w.site_own_peak * count(near & own & aims.lone_peaks)
+    value += w.site_exposed * (s.life[s.player] < 2) * (count(near & rivals) - count(near & own))
     value += w.site_key * has(aims.keys, space)
     for place in range(OPEN_CARDS + 2):
         value += aims.worth[place] * gain_at(aims, place, space)

@@ -24,7 +24,7 @@ from pangaia_sim.games.forests.names import (
     Act,
 )
 from pangaia_sim.games.forests.patterns import card_at
-from pangaia_sim.games.forests.state import Position, Table
+from pangaia_sim.games.forests.state import MAX_COST, Position, Table
 
 MOST_SEEDS = 3  # Of one planting, that are given a worth.
 
@@ -161,6 +161,7 @@ def slot_value(
     value += w.treetop_first_seed * ((seeds > 0) & (aims.own & ~s.forest == 0))
     value += w.treetop_wasted * (t.plants[slot] - seeds) * (1 - late)
     value += w.treetop_forest * (seeds * count(aims.own)) + w.treetop_even * late * (life >= paid)
+    value += w.treetop_ready * (aims.best > 0) + w.spend_wealth * (paid * min(s.life[seat], 6))
     if locks > 0:
         worth = w.treetop_unlock + w.treetop_unlock_late * late
         worth += w.treetop_unlocked * count(s.unlocked[seat]) + w.treetop_supply * s.supply[seat]
@@ -183,6 +184,23 @@ def rate_slots(
         slots = but_lowest(slots)
         ratings[Act.SLOT + slot] = slot_value(s, t, w, aims, crowns, slot, discount)
         best = max(best, ratings[Act.SLOT + slot])
+    return best
+
+
+@kernel
+def plan_value(
+    s: Position, t: Table, w: Weights, late: float, slots: int, means: int, seeds: int
+) -> float:
+    """Roughly the best Treetop that a Spirit action leaves, with so many kinds of Resource."""
+    best, slots = 0.0, slots & t.within[min(means + 1, MAX_COST)]
+    while slots != 0:
+        slot = lowest(slots)
+        slots, unlocks = but_lowest(slots), locking(s, t, slot) == 1
+        value = w.plan + w.plan_cost * t.cost[slot] + w.plan_paid * (t.cost[slot] > means)
+        value += (1 - late) * (
+            w.plan_seed * min(t.plants[slot], seeds + unlocks) + w.plan_unlock * unlocks
+        )
+        best = max(best, value + w.plan_life * late * t.slot_life[bit(slot)])
     return best
 
 
