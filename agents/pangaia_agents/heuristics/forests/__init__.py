@@ -6,8 +6,8 @@ from pangaia_agents.heuristics.forests.weights.crowd import CROWD
 from pangaia_agents.heuristics.forests.weights.solo import SOLO
 from pangaia_sim.games.forests import RULES
 
-SEARCH = {"exploration": 5, "temperature": 5, "turns": 2, "playout": 100, "grow": 8}
-SOLO_SEARCH = SEARCH | {"temperature": 3, "turns": 3}
+SEARCH = {"exploration": 5, "temperature": 5, "turns": 2, "playout": 28, "grow": 0}
+SOLO_SEARCH = SEARCH | {"temperature": 3, "turns": 3, "playout": 100, "grow": 8}
 
 HEURISTIC = Heuristic(
     rules=RULES,
