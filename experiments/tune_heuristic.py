@@ -11,24 +11,21 @@ is the mean of the second half of the steps, and it is measured against the star
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
 from typing import Annotated
 
 import numpy as np
-import pandas as pd
 import typer
 from numpy.typing import NDArray
+from tuning import Check, Only, OpenAgent, Skip, StartSpec
 
 import pangaia_sim as ps
-from pangaia_agents.heuristics import heuristic_of
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, Workers, setup_keys
-from pangaia_sim.cli.terminal import print_table, progress_bar
+from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import whole
-from pangaia_sim.core.values import parse_options, real
+from pangaia_sim.core.values import real
 from pangaia_sim.lab import arena
-from pangaia_sim.lab.rates import percent, win_rates
 from pangaia_sim.lab.referee import COUNTS
 from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
 
@@ -39,31 +36,17 @@ TRAVEL = 2.0  # How far noise alone moves a weight over all the steps, in probe 
 SCREENING_SHARE = 0.1  # Of the games, to find the weights that matter.
 
 
-class Tuner:
-    """An agent with some of its weights, `names`, left open."""
-
-    def __init__(self, game: ps.Game, spec: str, workers: int, margin: float) -> None:
-        self.game, self.workers, self.margin = game, workers, margin
-        self.kind, _, text = spec.partition(":")
-        self.fixed = parse_options(text, spec)
-        options = ps.agent(spec).options(game)
-        weights = heuristic_of(game.name).weights.fields
-        self.start = {name: options[name] for name in weights if name in options}
-        self.names = list(self.start)
-        typical = np.median([abs(value) for value in self.start.values() if value] or [1])
-        self.sizes = {name: max(abs(v), typical / 4) for name, v in self.start.items()}
-
-    def spec(self, weights: dict[str, float]) -> str:
-        options = ",".join(f"{key}={value}" for key, value in (self.fixed | weights).items())
-        return f"{self.kind}:{options}"
+class Tuner(OpenAgent):
+    def size(self, name: str) -> float:
+        return max(abs(self.start[name]), self.typical / 4)
 
     def weights(self, shifts: Vector) -> dict[str, float]:
         """The weights that lie so many of their sizes from the start."""
         pairs = zip(self.names, shifts, strict=True)
-        return {n: float(f"{self.start[n] + shift * self.sizes[n]:.3g}") for n, shift in pairs}
+        return {n: float(f"{self.start[n] + shift * self.size(n):.3g}") for n, shift in pairs}
 
-    def agent(self, shifts: Vector) -> Agent:
-        return ps.agent(self.spec(self.weights(shifts)))
+    def shifted(self, shifts: Vector) -> Agent:
+        return self.agent(self.weights(shifts))
 
     def drop_idle_weights(self, games: int, seed: int) -> None:
         """Leave out the weights that change no result, such as those that only search reads."""
@@ -72,24 +55,26 @@ class Tuner:
 
         def results(shifts: Vector) -> bytes:
             played = arena.play(
-                self.game, [self.agent(shifts)], deals, seatings, workers=self.workers
+                self.game, [self.shifted(shifts)], deals, seatings, workers=self.workers
             )
             return played.counts.tobytes()
 
         moves = zip(self.names, 0.9 * np.eye(len(self.names)), strict=True)
-        self.names = [name for name, move in moves if results(move) != results(-move)]
+        self.keep([name for name, move in moves if results(move) != results(-move)])
 
-    def gains(self, centre: Vector, probes: Vector, deals: NDArray[np.int64]) -> Vector:
+    def gains(
+        self, centre: Vector, probes: Vector, deals: NDArray[np.int64], margin: float
+    ) -> Vector:
         """How much better each probe plays than its opposite. `deals` has a row for each."""
-        agents = [self.agent(centre + sign * probe) for probe in probes for sign in (1, -1)]
+        agents = [self.shifted(centre + sign * probe) for probe in probes for sign in (1, -1)]
         seats = np.arange(self.game.players) * (not self.game.cooperative)
         sides = np.tile([seats % 2, 1 - seats % 2], (deals.size, 1))
         seatings = sides + 2 * np.arange(len(probes)).repeat(2 * deals.shape[1])[:, None]
         played = arena.play(self.game, agents, deals.repeat(2), seatings, workers=self.workers)
-        merit = played.wins + self.margin * played.counts[COUNTS.index("score")]
+        merit = played.wins + margin * played.counts[COUNTS.index("score")]
         return (merit * (1 - 2 * sides)).reshape(len(probes), -1).mean(axis=1)
 
-    def tune(self, games: int, reach: float, seed: int) -> dict[str, float]:
+    def tune(self, games: int, reach: float, margin: float, seed: int) -> dict[str, float]:
         rng = np.random.default_rng(seed)
         size = PROBES * max(1, games // (2 * STEPS * PROBES))
         centre, trail, noise = np.zeros(len(self.names)), [], 0.0
@@ -97,7 +82,7 @@ class Tuner:
             for step in range(STEPS):
                 signs = rng.choice([-1.0, 1.0], (PROBES, len(centre)))
                 deals = arena.deals_of(seed, step * size, size).reshape(PROBES, -1)
-                gains = self.gains(centre, reach * signs, deals)
+                gains = self.gains(centre, reach * signs, deals, margin)
                 noise += (np.sum(gains**2) - noise) / min(step + 1, 10)
                 if noise > 0:
                     centre = centre + TRAVEL * reach * (gains @ signs) / np.sqrt(STEPS * noise)
@@ -105,23 +90,14 @@ class Tuner:
                 advance(1)
         return self.weights(np.mean(trail[STEPS // 2 :], axis=0))
 
-    def measure(self, tuned: dict[str, float], games: int, seed: int) -> pd.DataFrame:
-        """The win rate of one tuned seat among starting ones; in co-operation, of each party."""
-        new, old = self.spec(tuned) + ",name=tuned", self.spec({}) + ",name=start"
-        lineups = [[new] + [old] * (self.game.players - 1)]
-        if self.game.cooperative:
-            lineups = [[new], [old]]
-        runs = [ps.simulate(self.game, one, games, seed, self.workers) for one in lineups]
-        return pd.concat(map(win_rates, runs))
-
 
 def main(
     game: GameName,
-    agent: Annotated[str, typer.Option(help="The start, like heuristic:a=1.")] = "heuristic",
-    only: Annotated[list[str] | None, typer.Option(help="Tune these; * is a wildcard.")] = None,
-    skip: Annotated[list[str] | None, typer.Option(help="Leave these as they are.")] = None,
+    agent: StartSpec = "heuristic",
+    only: Only = None,
+    skip: Skip = None,
     games: Annotated[int, typer.Option(help="For tuning; 3200 at least are played.")] = 100_000,
-    check: Annotated[int, typer.Option(help="Fresh games that measure the result.")] = 10_000,
+    check: Check = 10_000,
     reach: Annotated[float, typer.Option(help="A probe, as a share of each weight.")] = 0.25,
     margin: Annotated[float, typer.Option(help="A point of score, in wins; less noise.")] = 0.0,
     seed: Seed = 1,
@@ -131,24 +107,11 @@ def main(
 ) -> None:
     """Tune a heuristic's weights by self-play, and print them."""
     games, check = whole(games, "games", 1, MAX_GAMES), whole(check, "check", 1, MAX_GAMES)
+    reach, margin = real(reach, "reach", 0.001, 10), real(margin, "margin", 0, 100)
     made = ps.make(game, **setup_keys(setup, settings))
-    tuner = Tuner(made, agent, checked_workers(workers), real(margin, "margin", 0, 100))
-    tuner.names = [
-        name
-        for name in tuner.names
-        if any(fnmatchcase(name, pattern) for pattern in only or ["*"])
-        and not any(fnmatchcase(name, pattern) for pattern in skip or [])
-    ]
+    tuner = Tuner(made, agent, only, skip, checked_workers(workers))
     tuner.drop_idle_weights(games, whole(seed, "seed", 0, 2**62))
-    if not tuner.names:
-        raise ps.InputError(f"no weight that changes play was chosen from {', '.join(tuner.start)}")
-    tuned = tuner.tune(games, real(reach, "reach", 0.001, 10), seed)
-    rows = [(name, f"{tuner.start[name]:g}", f"{value:g}") for name, value in tuned.items()]
-    print_table("Weights", ("weight", "start", "tuned"), rows)
-    rates = tuner.measure(tuned, check, seed + 1).itertuples()
-    rows = [(r.agent, r.games, percent(r.win_rate, r.low, r.high)) for r in rates]
-    print_table("On fresh deals", ("agent", "games", "wins (95% interval)"), rows)
-    print(f"\n{tuner.spec(tuned)}")
+    tuner.report(tuner.tune(games, reach, margin, seed), check, seed + 1)
 
 
 if __name__ == "__main__":
