@@ -60,7 +60,7 @@ def matches() -> Iterator[Match]:
         yield Match(f"{game}-3-players", BRIEF, "heuristic", 402, {"players": 3})
         yield Match(f"{game}-4-players", BRIEF, "heuristic", 400, {"players": 4})
         yield Match(f"{game}-brief-heuristic", BRIEF, "heuristic", 400)
-        yield Match(f"{game}-mcts-heuristic", "mcts", "heuristic", 400)
+        yield Match(f"{game}-mcts-heuristic", "mcts", "heuristic", 800 if game == "gods" else 400)
     yield Match("forests-solo", BRIEF, "heuristic", 400, {"players": 1})
     yield Match("sprout-harsh", BRISK, "heuristic", 400, {"difficulty": "harsh"})
 

@@ -15,12 +15,13 @@ from pangaia_sim.core.chance import key_of, uniform, word
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, imagine, is_legal
 from pangaia_sim.core.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, local
+from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, local, row
 from pangaia_sim.core.records import Array, field
 
 JITTER = 1e-3  # Enough to break ties between priors at random.
 SECOND_OPINION = 0.35  # How far the ratings of another world move a prior.
 LEAST_SPREAD = 1e-5
+WORLDS = 1 << 16  # A paired search meets so many, and then the same again.
 
 
 class Memory(Search):
@@ -40,6 +41,15 @@ class Memory(Search):
     rounds: int = field(np.int64)
     cut: int = field(np.int64)
     grow: int = field(np.int64)
+    glance: int = field(np.int64)
+    flat: int = field(np.int64)
+    paired: int = field(np.int64)
+
+    glanced: int = field(np.int64)  # Whether this playout has been evaluated on its way,
+    early: Array = field(np.float32, MAX_SEATS)  # and the `Values` that it had there.
+    deep: int = field(np.int64)  # Whether this decision's tree may grow below its root.
+    pars: int = field(np.int64)  # The address of the first `Values` found in each world.
+    worlds_met: int = field(np.int64)
 
     # Over all of this tree's simulations, by seat. Exploration is in units of their deviation.
     samples: int = field(np.int64)
@@ -134,8 +144,8 @@ def select_below(m: Memory, game: Calls, parent: int, table: int, stream: Array)
 def play_on(m: Memory, game: Calls, edge: int, horizon: int, table: int, stream: Array) -> None:
     """Play from a root's edge down the tree, and from the first new edge on by the heuristic."""
     s, ratings = at(Header, m.world), local(Ratings).of
-    action, playing_out = edge_at(m, edge).action, edge_at(m, edge).visits == 0
-    steps = turns = 0
+    action, playing_out = edge_at(m, edge).action, edge_at(m, edge).visits == 0 or not m.deep
+    steps = turns = m.glanced = 0
     while True:
         mover, played = s.player, s.round
         apply(game, m.world, table, action)
@@ -146,7 +156,10 @@ def play_on(m: Memory, game: Calls, edge: int, horizon: int, table: int, stream:
             if steps >= m.playout or (turns >= m.turns and s.round >= horizon):
                 return
             steps += 1
-        in_tree = edge != NONE and steps <= m.grow
+            if turns == m.glance > 0 and not m.glanced:
+                call(m.evaluate, s, table, m.weights, m.early)
+                m.glanced = 1
+        in_tree = m.deep and edge != NONE and steps <= m.grow
         edge = select_below(m, game, edge, table, stream) if in_tree else NONE
         if edge != NONE:
             action = edge_at(m, edge).action
@@ -162,10 +175,22 @@ def take_value(m: Memory, game: Calls, table: int) -> None:
     s, values = at(Header, m.world), local(Values)
     if s.over:
         tree.take_outcome(m, game, table)
+        m.deep = 1
         return
     call(m.evaluate, s, table, m.weights, values)
     for seat in range(s.players):
-        m.values[seat] = values.of[seat]
+        m.values[seat] = (values.of[seat] + m.early[seat]) / 2 if m.glanced else values.of[seat]
+
+
+@inline_kernel
+def subtract_par(m: Memory, world: int, players: int) -> None:
+    """Count only how much better a simulation ended than the first one in the same world."""
+    par = row(Values, m.pars, world).of
+    for seat in range(players):
+        if world == m.worlds_met:
+            par[seat] = m.values[seat]
+        m.values[seat] -= par[seat]
+    m.worlds_met = max(m.worlds_met, world + 1)
 
 
 @inline_kernel
@@ -183,12 +208,15 @@ def note_spread(m: Memory, players: int) -> None:
 def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stream: Array) -> None:
     edge = select(m, m.root, root)
     # Each action's nth visit meets the same world, so that luck cancels between them.
-    world = key_of(worlds, edge_at(m, edge).visits)
-    imagine(game, m.world, address_of(root), table, root.player, world)
+    world = edge_at(m, edge).visits % WORLDS if m.paired else edge_at(m, edge).visits
+    imagine(game, m.world, address_of(root), table, root.player, key_of(worlds, world))
     play_on(m, game, edge, root.round + m.rounds, table, stream)
     take_value(m, game, table)
+    tree.report_values(m, root.players)
+    if m.paired:
+        subtract_par(m, world, root.players)
     note_spread(m, root.players)
-    tree.back_up(m, root.players)
+    tree.back_up(m)
 
 
 @inline_kernel
@@ -219,7 +247,8 @@ def kept_root(m: Memory, game: Calls, s: Header, table: int, previous: int) -> i
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
     stream = array_at(np.int64, stream_at, 1)
-    m.root = kept_root(m, game, s, table, previous)
+    m.root = NONE if m.paired else kept_root(m, game, s, table, previous)
+    m.deep, m.worlds_met = not m.flat, 0
     if m.root == NONE:
         tree.uproot(m)
         m.samples = 0

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pangaia_agents import guided
 from pangaia_agents.heuristic import checked_weights, resolve_weights
-from pangaia_agents.heuristics import heuristic_of
+from pangaia_agents.heuristics import Values, heuristic_of
 from pangaia_agents.search import SearchAgent
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.game import Game
@@ -36,7 +38,10 @@ KNOBS = {
     "rounds": Knob(0, 0, 1000),  # and so many rounds since the root,
     "playout": Knob(30, 0, 100_000),  # but so many decisions at most.
     "cut": Knob(0, 0, 1),  # Whether those rounds end a simulation at once, in the tree too.
+    "glance": Knob(0, 0, 100_000),  # After so many turns it is evaluated too, for half the value.
     "grow": Knob(0, 0, 100),  # How many of a playout's first steps join the tree.
+    "flat": Knob(0, 0, 1),  # Whether the tree stays at its root until a playout ends the game.
+    "paired": Knob(0, 0, 1),  # Whether a value counts against the first one in the same resample.
 }
 
 
@@ -67,5 +72,6 @@ class MctsAgent(SearchAgent):
             chance_streams=streams.itemsize // 8, **knobs,
         )  # fmt: skip
         nodes = 8 * (1 + int(knobs["grow"])) * self.sims
-        last = game.rules.position()
-        return self.plant(game, guided.choose, memory, nodes, weights=weights, last=last)
+        pars = np.empty(min(self.sims, guided.WORLDS) * int(knobs["paired"]), Values.dtype)
+        kept = {"weights": weights, "last": game.rules.position(), "pars": pars}
+        return self.plant(game, guided.choose, memory, nodes, **kept)

@@ -161,7 +161,15 @@ def take_outcome(m: Search, game: Calls, table: int) -> None:
 
 
 @inline_kernel
-def back_up(m: Search, players: int) -> None:
+def report_values(m: Search, players: int) -> None:
+    """Add a simulation's values to the answer's totals."""
+    totals = array_at(np.float64, m.totals + 8 * players * edge_at(m, m.path[0, 1]).action, players)
+    for seat in range(players):
+        totals[seat] += m.values[seat]
+
+
+@inline_kernel
+def back_up(m: Search) -> None:
     """End a simulation: each step of its path gets the value for the seat that took it."""
     for step in range(m.depth):
         node, edge = node_at(m, m.path[step, 0]), edge_at(m, m.path[step, 1])
@@ -170,9 +178,6 @@ def back_up(m: Search, players: int) -> None:
         node.total += value
         edge.visits += 1
         edge.total += value
-    totals = array_at(np.float64, m.totals + 8 * players * edge_at(m, m.path[0, 1]).action, players)
-    for seat in range(players):
-        totals[seat] += m.values[seat]
     m.simulations += 1
     m.depth = 0
 

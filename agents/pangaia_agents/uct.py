@@ -67,7 +67,8 @@ def simulate(m: Memory, game: Calls, table: int, stream: Array) -> None:
             break
     m.decisions += play_out(game, m.world, table, stream)
     tree.take_outcome(m, game, table)
-    tree.back_up(m, s.players)
+    tree.report_values(m, s.players)
+    tree.back_up(m)
 
 
 @entry

@@ -72,9 +72,9 @@ def test_a_full_tree_stops_growing_and_the_search_goes_on(kind, monkeypatch):
 
 
 def test_mcts_keeps_its_tree_within_a_turn_but_not_past_a_draw():
-    def visits_after(first):
+    def visits_after(first, spec="mcts:sims=300,floor=1,flat=0,paired=0"):
         state = ps.make("gods").new(1)
-        player, stream = ps.agent("mcts:sims=300,floor=1").player(state.game), np.ones(1, np.int64)
+        player, stream = ps.agent(spec).player(state.game), np.ones(1, np.int64)
         calls = state.game.engine.calls
         decide_once(calls, player.seat, state.position, state.table, stream)
         state.apply(first)
@@ -83,6 +83,22 @@ def test_mcts_keeps_its_tree_within_a_turn_but_not_past_a_draw():
         return player.visits.sum()
 
     assert visits_after("claim b1") > 300 == visits_after("pick up")
+    assert visits_after("claim b1", "mcts:sims=300,floor=1,flat=0,paired=1") == 300
+
+
+def test_a_flat_tree_grows_only_when_the_end_is_in_sight():
+    def nodes(turns):
+        agent, state = ps.agent("mcts:sims=100,flat=1"), ps.make("gods", turns=turns).new(1)
+        agent.act(state, 1)
+        return agent.player(state.game).memory.nodes_used - 1
+
+    assert nodes(20) == 1 < nodes(2)
+
+
+def test_a_paired_search_may_outlast_its_worlds():
+    state, sims = ps.make("gods", turns=1).new(1), 3 * guided.WORLDS
+    found = ps.agent(f"mcts:sims={sims},paired=1,exploration=0").analyse(state, 1)
+    assert found.visits.sum() == sims and found.visits.max() > guided.WORLDS
 
 
 @both

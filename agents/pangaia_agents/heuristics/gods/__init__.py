@@ -1,19 +1,19 @@
 """Planet of the Gods: plan a short route up the mountain, and spoil the rivals' where it pays."""
 
 from pangaia_agents.heuristics import Heuristic
-from pangaia_agents.heuristics.gods.evaluation import evaluate
+from pangaia_agents.heuristics.gods.forecast import evaluate
 from pangaia_agents.heuristics.gods.rating import rate
-from pangaia_agents.heuristics.gods.weights import CROWDED, Weights
+from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.games.gods import RULES
 
-# Walls and gates pay off some rounds later, where the evaluation alone does not see it.
-SEARCH = {"rounds": 3, "playout": 200}
+# Luck moves a game far more than one decision does, so actions are compared world by world. A
+# deeper tree overrates walls: once one is built, fewer bad actions are left for it to explore.
+SEARCH = {"exploration": 4, "temperature": 5, "floor": 0.5, "playout": 200, "flat": 1, "paired": 1}
 
 HEURISTIC = Heuristic(
     rules=RULES,
     weights=Weights,
     rate=rate,
     evaluate=evaluate,
-    search=lambda setup: SEARCH,
-    adjust=lambda setup: CROWDED if setup.players > 2 else {},
+    search=lambda setup: SEARCH | {"glance": setup.players, "turns": 2 * setup.players},
 )
