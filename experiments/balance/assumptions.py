@@ -16,7 +16,7 @@ def assumptions(lab: Harness) -> None:
         measure = partial(effects, between=f"setup.{option}", baseline=False)
         lab.show(f"assumptions_{option}", each(results[~results[f"setup.{other}"]], by, measure))
 
-    plain = lab.both("assumptions", 60, "plain", games=10_000, sweep={"players": [2]})
+    plain = lab.both("assumptions", 600, "plain", games=40_000, sweep={"players": [2]})
     lab.show("assumptions_rituals", each(plain, ["lineup", "variant"], ritual_life))
     four = results.query("players == 4 and not `setup.achievements` and not `setup.blessings`")
     panels = {}
@@ -27,7 +27,7 @@ def assumptions(lab: Harness) -> None:
         panels[f"The first of {players} seats"] = rates.rename(columns=names)
     lab.plot("assumptions", panels, "win rate")
 
-    decks = {"setup": {"blessings": True}, "sweep": {"blessing_deck": DECKS}, "games": 1000}
+    decks = {"setup": {"blessings": True}, "sweep": {"blessing_deck": DECKS}, "games": 5000}
     worth = each(lab.study("assumptions", "decks", **decks), ["variant"], blessing_worth)
     lab.show("assumptions_decks", worth)
 

@@ -7,13 +7,13 @@ from measures import DECKS, blessing_worth, effects, ritual_life
 
 def options(lab: Harness) -> None:
     """What do Achievements and Blessings change, and which Rituals and Blessings are strongest?"""
-    check = lab.study("options", agents=[lab.mcts], games=100, sweep={"players": [2]})
+    check = lab.study("options", agents=[lab.mcts], games=800, sweep={"players": [2]})
     results, by = pd.concat([lab.study("options"), check]), ["lineup", "players"]
     lab.show("options", each(results, by, lambda part: effects(part, "variant", "unchanged")))
     lab.show("rituals", each(results[results["variant"] == "unchanged"], by, ritual_life))
 
     decks = {"setup": {"blessings": True}, "sweep": {"blessing_deck": DECKS}, "variants": {}}
-    worth = each(lab.both("options", 40, "decks", games=5000, **decks), by, blessing_worth)
+    worth = each(lab.both("options", 120, "decks", games=20_000, **decks), by, blessing_worth)
     lab.show("blessings", worth)
     points = worth.assign(
         label=worth["blessing"].str.replace("_", " "),

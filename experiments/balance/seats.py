@@ -5,7 +5,7 @@ from harness import Harness, launch
 
 import pangaia_sim as ps
 
-SEARCHED = {"forests": 200, "gods": 120}
+SEARCHED = {"forests": 700, "gods": 400}
 
 
 def seats(lab: Harness) -> None:
@@ -13,12 +13,10 @@ def seats(lab: Harness) -> None:
     panels = {}
     for game, searched in SEARCHED.items():
         file = f"seats_{game}"
-        weakest = lab.study(file, agents=["random"], games=10_000)
+        weakest = lab.study(file, agents=["random"], games=100_000)
         results = pd.concat([weakest, lab.both(file, searched)])
         rates = ps.win_rates(results, ["players", "lineup", "seat"])
         lab.show(file, rates)
-        duel = lab.study(file, agents=[lab.mcts, "heuristic"], games=200, sweep={})
-        lab.show(f"{file}_strength", ps.win_rates(duel))
         first = rates[rates["seat"] == 0]
         panels[f"The first seat in {game.title()}"] = first.assign(
             label=first["players"].astype(str) + " players",
