@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from fnmatch import fnmatchcase
 from typing import Annotated
 
@@ -13,7 +12,7 @@ import typer
 import pangaia_sim as ps
 from pangaia_agents.heuristics import heuristic_of
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.core.agents import MAX_NAME, Agent
+from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.values import parse_options
 from pangaia_sim.lab.rates import percent, win_rates
 
@@ -32,8 +31,7 @@ class OpenAgent:
         self.game, self.workers = game, workers
         self.kind, _, text = spec.partition(":")
         self.fixed = parse_options(text, spec)
-        made = ps.agent(spec)
-        self.factory, options = type(made), made.options(game)
+        options = ps.agent(spec).options(game)
         weights = heuristic_of(game.name).weights.fields
         self.start = {name: options[name] for name in weights if name in options}
         self.typical = np.median([abs(value) for value in self.start.values() if value] or [1])
@@ -58,8 +56,7 @@ class OpenAgent:
         return f"{self.kind}:{options}"
 
     def agent(self, weights: dict[str, float], name: str = "tuned") -> Agent:
-        """The agent of `spec`, which has no limit on its length this way."""
-        made = self.factory(**{k: v for k, v in (self.fixed | weights).items() if k != "name"})
+        made = ps.agent(self.spec(weights))
         made.name = name
         return made
 
@@ -79,10 +76,4 @@ class OpenAgent:
         rates = self.measure(tuned, games, seed).itertuples()
         rows = [(r.agent, r.games, percent(r.win_rate, r.low, r.high)) for r in rates]
         print_table("On fresh deals", ("agent", "games", "wins (95% interval)"), rows)
-        if len(self.spec(tuned)) > MAX_NAME:
-            print(
-                f"This agent is over the {MAX_NAME} characters that -a takes. Give its options to "
-                f"{self.factory.__module__}.{self.factory.__name__}, or choose fewer with --only.",
-                file=sys.stderr,
-            )
         print(f"\n{self.spec(tuned)}")

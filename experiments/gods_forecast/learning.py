@@ -24,7 +24,7 @@ from pangaia_sim.games.gods.setup import SEATS
 SIZE = Network.dtype.itemsize // 4
 TRACE = 0.8  # Lambda.
 WINNING = 0.5  # How much a forecast of the winner counts, beside that of the scores.
-MOMENTUM, MEMORY, DAMPING, DECAY, TINY = np.float32([0.1, 0.002, 0.01, 0.01, 1e-10])
+MOMENTUM, MEMORY, DAMPING, DECAY, TINY = map(np.float32, (0.1, 0.002, 0.01, 0.01, 1e-10))
 
 
 class Result(Record):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
 
 GROUP = "pangaia_sim.agents"
-MAX_NAME = 4000
+MAX_NAME = 20_000  # Room for all the weights of a heuristic.
 
 
 class AgentError(InputError):

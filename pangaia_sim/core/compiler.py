@@ -18,6 +18,7 @@ import numba
 from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.types.containers import BaseTuple
 from numba.core.types.misc import unliteral
 from numba.core.untyped_passes import GenericRewrites, IRProcessing
 from numba.extending import intrinsic, models, register_model
@@ -66,8 +67,8 @@ class FoldNames(FunctionPass):
 
 
 def _unsigned(kind: Any) -> Any:
-    if isinstance(kind, types.BaseTuple):
-        return types.BaseTuple.from_types([_unsigned(part) for part in kind])
+    if isinstance(kind, BaseTuple):
+        return BaseTuple.from_types([_unsigned(part) for part in kind])
     return types.uint64 if isinstance(kind, types.Integer) else kind
 
 

@@ -151,6 +151,8 @@ def test_every_weight_is_an_option_of_mcts_and_is_recorded(name):
     assert set(options) == {"sims", *KNOBS, *weights}
     assert (options["sims"], options["exploration"], options[first]) == (7, 3, 0.125)
     assert ps.agent("mcts").options(game)["sims"] == 1000
+    every = ",".join(f"{name}=-0.001234" for name in weights)
+    assert {ps.agent(f"mcts:{every}").options(game)[name] for name in weights} == {-0.001234}
 
 
 @pytest.mark.parametrize(
@@ -190,3 +192,8 @@ def test_no_agent_acts_once_the_game_is_over(spec):
         state.apply(state.legal_actions()[0])
     with pytest.raises(ValueError, match="the game is over"):
         ps.agent(spec).act(state, 1)
+
+
+def test_an_endless_name_is_refused():
+    with pytest.raises(ps.InputError, match="20000 characters at most"):
+        ps.agent("mcts:name=" + "x" * 20_000)

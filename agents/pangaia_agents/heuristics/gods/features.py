@@ -154,7 +154,7 @@ def _note_facts(s: Position, t: Table, seat: int, rival: int, left: int, out: Fe
 @inline_kernel
 def _note_hand(s: Position, t: Table, view: Survey, seat: int, out: Array) -> None:
     gain = marches = earthquakes = war_cries = 0
-    kinds = np.int64(s.held[seat])
+    kinds = s.held[seat]
     while kinds != 0:
         kind = lowest(kinds)
         kinds, copies = but_lowest(kinds), s.hand[seat, kind]
