@@ -118,7 +118,7 @@ def learn_game(learner: Learner, turns: int, played: int, target: Result, player
 def descend(learner: Learner, rate: float) -> None:
     """Take one step of Adam. TINY keeps the means clear of denormal numbers, which are slow."""
     learner.steps += 1
-    speed, memory = np.float32(rate), np.float32(max(MEMORY, 1 / learner.steps))
+    speed, memory = np.float32(rate), max(MEMORY, np.float32(1 / learner.steps))
     for i in range(SIZE):
         slope, learner.slopes[i] = learner.slopes[i] + TINY, 0
         learner.mean[i] += MOMENTUM * (slope - learner.mean[i])
