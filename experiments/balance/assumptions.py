@@ -16,7 +16,7 @@ def assumptions(lab: Harness) -> None:
         measure = partial(effects, between=f"setup.{option}", baseline=False)
         lab.show(f"assumptions_{option}", each(results[~results[f"setup.{other}"]], by, measure))
 
-    plain = lab.both("assumptions", 600, "plain", games=40_000, sweep={"players": [2]})
+    plain = lab.both("assumptions", 350, "plain", games=40_000, sweep={"players": [2]})
     lab.show("assumptions_rituals", each(plain, ["lineup", "variant"], ritual_life))
     four = results.query("players == 4 and not `setup.achievements` and not `setup.blessings`")
     panels = {}

@@ -5,7 +5,7 @@ from harness import Harness, launch
 
 import pangaia_sim as ps
 
-SEARCHED = {"forests": 700, "gods": 400}
+SEARCHED = {"forests": 500, "gods": 300}
 
 
 def seats(lab: Harness) -> None:

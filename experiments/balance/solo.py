@@ -9,7 +9,7 @@ from pangaia_sim.lab.estimates import differences
 
 def solo(lab: Harness) -> None:
     """How hard is solo Forests, and how are its titles spread?"""
-    results = lab.both("solo", 600)
+    results = lab.both("solo", 300)
     changes = each(results, ["lineup"], lambda part: differences(part, by=[], between="variant"))
     lab.show("solo_variants", changes)
 
