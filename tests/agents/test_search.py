@@ -64,7 +64,7 @@ def test_a_time_budget_ends_the_search_and_sims_can_end_it_sooner(kind):
 @both
 def test_a_full_tree_stops_growing_and_the_search_goes_on(kind, monkeypatch):
     monkeypatch.setattr(search, "MAX_NODES", 20)
-    state, agent = ps.make("gods").new(1), ps.agent(f"{kind}:sims=3000")
+    state, agent = ps.make("forests").new(1), ps.agent(f"{kind}:sims=3000")
     assert agent.analyse(state, 1).visits.sum() == 3000
     memory = agent.player(state.game).memory
     assert memory.nodes_used == memory.node_room == 20 and memory.edges_used <= memory.edge_room
