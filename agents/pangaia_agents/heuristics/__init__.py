@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -14,7 +15,7 @@ import numpy as np
 from pangaia_sim.core import records
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.jit import Entry
+from pangaia_sim.core.jit import Entry, inline_kernel
 from pangaia_sim.core.records import Array, Record
 
 
@@ -24,6 +25,19 @@ class Ratings(Record):
 
 class Values(Record):
     of: Array = records.field(np.float32, MAX_SEATS)  # By seat.
+
+
+@inline_kernel
+def share_the_win(scores: Array, players: int, doubt: float, wins: Array) -> None:
+    """Turn likely scores into chances, where a lead of `doubt` gives odds of e to 1."""
+    best, total = -math.inf, 0.0
+    for seat in range(players):
+        best = max(best, scores[seat])
+    for seat in range(players):
+        wins[seat] = math.exp((scores[seat] - best) / doubt)
+        total += wins[seat]
+    for seat in range(players):
+        wins[seat] /= total
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from pangaia_agents.heuristics import share_the_win
 from pangaia_agents.heuristics.forests.outlook import card_life, cards_left, grown, tall_trees
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.bits import but_lowest, count, has, lowest
@@ -112,11 +113,4 @@ def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
                 seats, seat
             )
     spread = max(w.value_spread + w.value_spread_left * left, 0.01)
-    best, total = -1e9, 0.0
-    for seat in range(s.players):
-        best = max(best, values[seat])
-    for seat in range(s.players):
-        values[seat] = math.exp((values[seat] - best) / spread)
-        total += values[seat]
-    for seat in range(s.players):
-        values[seat] /= total
+    share_the_win(values, s.players, spread, values)

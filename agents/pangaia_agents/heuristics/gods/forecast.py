@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pangaia_agents.heuristics import share_the_win
 from pangaia_agents.heuristics.gods.features import (
     AMOUNTS,
     FACTS,
@@ -93,19 +94,13 @@ def foresee(s: Position, t: Table, w: Weights, net: Network, out: Forecast) -> N
     for seat in range(s.players):
         moves += view.left[seat]
     out.claim, out.scale = view.claim, math.sqrt(moves / s.players + LEAST_MOVES)
-    best = -math.inf
     for seat in range(s.players):
         note_features(s, t, view, seat, pass_of(out, seat))
         gain, its_luck = run_network(net, pass_of(out, seat))
         out.scores[seat] = score(s, t, seat) / view.claim + view.left[seat] + out.scale * gain
-        best, luck = max(best, out.scores[seat]), luck + its_luck
+        luck += its_luck
     out.doubt = out.scale * math.exp(min(max(luck / s.players, -4.0), 4.0))
-    total = 0.0
-    for seat in range(s.players):
-        out.wins[seat] = math.exp((out.scores[seat] - best) / out.doubt)
-        total += out.wins[seat]
-    for seat in range(s.players):
-        out.wins[seat] /= total
+    share_the_win(out.scores, s.players, out.doubt, out.wins)
 
 
 @kernel
