@@ -41,14 +41,6 @@ class Turn(Forecast):
     careless: int = field(np.int64)  # Whether it had a random move, and so teaches nothing.
 
 
-class Layers(Record):
-    """The slopes at the units of one `Pass`."""
-
-    wide: Array = field(np.float32, WIDE)
-    narrow: Array = field(np.float32, NARROW)
-    outputs: Array = field(np.float32, 2)
-
-
 class Learner(Record):
     weights: Array = field(np.float32, SIZE)  # A `Network`, as are the next three.
     slopes: Array = field(np.float32, SIZE)
@@ -67,8 +59,8 @@ def network_of(learner: Learner) -> Network:
 
 @kernel
 def add_slopes(learner: Learner, one: Pass, at_gain: float, at_luck: float) -> None:
-    net, slopes, by = network_of(learner), at(Network, address_of(learner.slopes)), local(Layers)
-    clear(by)
+    net, slopes, by = network_of(learner), at(Network, address_of(learner.slopes)), local(Pass)
+    clear(by)  # Its units hold slopes.
     by.outputs[GAIN], by.outputs[LUCK] = at_gain, at_luck
     for unit in range(NARROW):
         slope = at_gain * net.outer[unit, GAIN] + at_luck * net.outer[unit, LUCK]
