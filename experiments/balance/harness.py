@@ -18,6 +18,7 @@ from pangaia_sim.core.files import read_toml
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.spreadsheets import write_csv
 
+Sweep = dict[str, list[Any]]
 QUICK_GAMES = 4
 QUICK_SIMS = 2
 
@@ -52,9 +53,13 @@ class Harness:
         results.attrs.clear()  # pandas would copy every setup at each step of the analysis.
         return results
 
-    def both(self, file: str, searched: int, part: str = "", **changes: Any) -> pd.DataFrame:
-        """Run a study as it is written, and again with `searched` games of `mcts`."""
+    def both(
+        self, file: str, searched: int, part: str = "", only: Sweep | None = None, **changes: Any
+    ) -> pd.DataFrame:
+        """Run a study, and again with `searched` games of `mcts`, for `only` some of its sweep."""
         check = changes | {"agents": [self.mcts], "games": searched}
+        if only:
+            check["sweep"] = (self.design(file) | changes)["sweep"] | only
         runs = [self.study(file, part, **changes), self.study(file, part, **check)]
         return pd.concat(runs, ignore_index=True)
 

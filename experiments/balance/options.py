@@ -1,14 +1,12 @@
 """python experiments/balance/options.py"""
 
-import pandas as pd
 from harness import Harness, each, launch
 from measures import DECKS, blessing_worth, effects, ritual_life
 
 
 def options(lab: Harness) -> None:
     """What do Achievements and Blessings change, and which Rituals and Blessings are strongest?"""
-    check = lab.study("options", agents=[lab.mcts], games=800, sweep={"players": [2]})
-    results, by = pd.concat([lab.study("options"), check]), ["lineup", "players"]
+    results, by = lab.both("options", 800, only={"players": [2]}), ["lineup", "players"]
     lab.show("options", each(results, by, lambda part: effects(part, "variant", "unchanged")))
     lab.show("rituals", each(results[results["variant"] == "unchanged"], by, ritual_life))
 

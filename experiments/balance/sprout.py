@@ -1,6 +1,5 @@
 """python experiments/balance/sprout.py"""
 
-import pandas as pd
 from harness import Harness, launch
 
 import pangaia_sim as ps
@@ -15,9 +14,7 @@ def sprout(lab: Harness) -> None:
     panels = {}
     for part, column, searched in PARTS:
         file = f"sprout_{part}"
-        harsh = lab.design(file)["sweep"] | {"difficulty": ["harsh"]}
-        check = lab.study(file, agents=[lab.mcts], games=searched, sweep=harsh)
-        results = pd.concat([lab.study(file), check], ignore_index=True)
+        results = lab.both(file, searched, only={"difficulty": ["harsh"]})
         by = ["setup.difficulty", "lineup", column]
         rates = ps.win_rates(results, by).drop(columns=["deals", "fair"])
         lab.show(file, rates.assign(score=means(results, "score", by)["mean"]))
