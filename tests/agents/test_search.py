@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents import guided, search
 from pangaia_agents.heuristics import heuristic_of
-from pangaia_agents.mcts import KNOBS
+from pangaia_agents.search import budget, guided
+from pangaia_agents.search.mcts import KNOBS
 from pangaia_sim.core.seats import decide_once
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab import arena
@@ -63,7 +63,7 @@ def test_a_time_budget_ends_the_search_and_sims_can_end_it_sooner(kind):
 
 @both
 def test_a_full_tree_stops_growing_and_the_search_goes_on(kind, monkeypatch):
-    monkeypatch.setattr(search, "MAX_NODES", 20)
+    monkeypatch.setattr(budget, "MAX_NODES", 20)
     state, agent = ps.make("forests").new(1), ps.agent(f"{kind}:sims=3000")
     assert agent.analyse(state, 1).visits.sum() == 3000
     memory = agent.player(state.game).memory
@@ -104,7 +104,7 @@ def test_a_paired_search_may_outlast_its_worlds():
 @both
 @pytest.mark.parametrize("through", ["act", "simulate"])
 def test_ctrl_c_ends_the_longest_search(kind, through):
-    game, agent = ps.make("gods", turns=1), ps.agent(f"{kind}:sims={search.MAX_SIMS},ms=60000")
+    game, agent = ps.make("gods", turns=1), ps.agent(f"{kind}:sims={budget.MAX_SIMS},ms=60000")
     ps.simulate(game, f"{kind}:sims=1", games=1)
     state, began = game.new(1), time.monotonic()
     threading.Timer(0.3, _thread.interrupt_main).start()

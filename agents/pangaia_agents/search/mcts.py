@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pangaia_agents import guided
 from pangaia_agents.heuristic import checked_weights, resolve_weights
 from pangaia_agents.heuristics import Values, heuristic_of
-from pangaia_agents.search import SearchAgent
+from pangaia_agents.search import guided
+from pangaia_agents.search.budget import SearchAgent
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.seats import Player

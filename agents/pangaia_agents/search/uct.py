@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from pangaia_agents import tree
-from pangaia_agents.search import SearchAgent
-from pangaia_agents.tree import NONE, Node, Search, edge_at, node_at
+from pangaia_agents.search import tree
+from pangaia_agents.search.budget import SearchAgent
+from pangaia_agents.search.tree import NONE, Node, Search, edge_at, node_at
 from pangaia_sim.core.bits import count
 from pangaia_sim.core.chance import below, word
 from pangaia_sim.core.contract import Header

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_agents.tree import Edge, Node
+from pangaia_agents.search.tree import Edge, Node
 from pangaia_sim.core.agents import CompiledAgent, check_live, draw_seed
 from pangaia_sim.core.contract import MAX_ACTIONS
 from pangaia_sim.core.errors import whole

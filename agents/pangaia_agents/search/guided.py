@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from pangaia_agents import tree
 from pangaia_agents.heuristic import best_rated
 from pangaia_agents.heuristics import Ratings, Values
-from pangaia_agents.tree import NONE, Node, Search, edge_at, node_at
+from pangaia_agents.search import tree
+from pangaia_agents.search.tree import NONE, Node, Search, edge_at, node_at
 from pangaia_sim.core.bits import but_lowest, lowest
 from pangaia_sim.core.chance import key_of, uniform, word
 from pangaia_sim.core.contract import MAX_SEATS, Header
