@@ -20,7 +20,7 @@ import typer
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.core import cache, compiler, jit
+from pangaia_sim.core.compiled import cache, compiler, jit
 from pangaia_sim.lab import bench
 from pangaia_sim.lab.timing import rate
 

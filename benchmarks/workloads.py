@@ -15,8 +15,8 @@ import pangaia_sim as ps
 from benchmarks.loops import BATCH, Work, aec_stepper, serve, use_one_core
 from pangaia_sim import envs
 from pangaia_sim.core.chance import below
-from pangaia_sim.core.jit import entry
-from pangaia_sim.core.memory import array_at
+from pangaia_sim.core.compiled.jit import entry
+from pangaia_sim.core.compiled.memory import array_at
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab import bench
 from pangaia_sim.lab.timing import rate

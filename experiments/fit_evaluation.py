@@ -22,9 +22,9 @@ from pangaia_agents.heuristics import Values, heuristic_of
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.core.compiled.jit import entry
+from pangaia_sim.core.compiled.memory import array_at, call, row
 from pangaia_sim.core.errors import whole
-from pangaia_sim.core.jit import entry
-from pangaia_sim.core.memory import array_at, call, row
 from pangaia_sim.core.records import address
 from pangaia_sim.lab import arena
 

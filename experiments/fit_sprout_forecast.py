@@ -27,11 +27,11 @@ from pangaia_agents.heuristics.sprout.forecast import HIDDEN, LOSES_LATER, SURVI
 from pangaia_agents.heuristics.sprout.weights import Weights
 from pangaia_sim.cli import run_script
 from pangaia_sim.core.chance import key_of, uniform
+from pangaia_sim.core.compiled.jit import entry, kernel
+from pangaia_sim.core.compiled.memory import address_of, local, row
 from pangaia_sim.core.engine import Calls, Stream, apply, random_action, start
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.files import write_atomically
-from pangaia_sim.core.jit import entry, kernel
-from pangaia_sim.core.memory import address_of, local, row
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.sprout.state import CLASSES, Position, Table
 

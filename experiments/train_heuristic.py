@@ -29,11 +29,11 @@ from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core.chance import key_of, uniform
+from pangaia_sim.core.compiled.jit import entry, kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, local, row
 from pangaia_sim.core.contract import MAX_ACTIONS, Header, Outcome
 from pangaia_sim.core.engine import Calls, Stream, apply, nth_legal
 from pangaia_sim.core.errors import whole
-from pangaia_sim.core.jit import entry, kernel
-from pangaia_sim.core.memory import address_of, array_at, at, call, clear, local, row
 from pangaia_sim.core.records import Array, Record, address, field
 from pangaia_sim.core.values import real
 from pangaia_sim.lab import arena

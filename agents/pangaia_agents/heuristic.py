@@ -10,14 +10,14 @@ import numpy as np
 
 from pangaia_agents.heuristics import Ratings, heuristic_of
 from pangaia_sim.core.agents import CompiledAgent
-from pangaia_sim.core.bits import but_lowest, lowest
 from pangaia_sim.core.chance import below, uniform
+from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.jit import entry, inline_kernel
+from pangaia_sim.core.compiled.memory import array_at, call, local
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, random_action
 from pangaia_sim.core.errors import InputError, lookup, tidy
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import entry, inline_kernel
-from pangaia_sim.core.memory import array_at, call, local
 from pangaia_sim.core.records import Array, Record, address, field
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.values import real

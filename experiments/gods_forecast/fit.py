@@ -23,12 +23,12 @@ from pangaia_agents.heuristics.gods.forecast import Network
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.cli import run_script
 from pangaia_sim.core.chance import word
+from pangaia_sim.core.compiled.jit import entry
+from pangaia_sim.core.compiled.memory import address_of, at, call, local
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.engine import Calls, start
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.files import write_atomically
-from pangaia_sim.core.jit import entry
-from pangaia_sim.core.memory import address_of, at, call, local
 from pangaia_sim.core.records import address
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import Position

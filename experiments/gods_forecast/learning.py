@@ -15,9 +15,9 @@ from pangaia_agents.heuristics.gods.forecast import (
     Pass,
     pass_of,
 )
-from pangaia_agents.heuristics.vectors import gather, scatter
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, at, clear, local, row
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, at, clear, local, row
+from pangaia_sim.core.compiled.vectors import gather, scatter
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.setup import SEATS
 

@@ -11,11 +11,11 @@ from pangaia_agents.heuristics.gods.forecast import Forecast, foresee
 from pangaia_agents.heuristics.gods.rating import rate
 from pangaia_agents.heuristics.gods.routes import odds_of
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_sim.core.bits import bit
 from pangaia_sim.core.chance import rekey, uniform, word
+from pangaia_sim.core.compiled.bits import bit
+from pangaia_sim.core.compiled.jit import kernel
+from pangaia_sim.core.compiled.memory import address_of, at, clear, copy_bytes, local, row
 from pangaia_sim.core.engine import NO_ACTION, Calls, apply, nth_legal, random_action
-from pangaia_sim.core.jit import kernel
-from pangaia_sim.core.memory import address_of, at, clear, copy_bytes, local, row
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.battles import rival_of
 from pangaia_sim.games.gods.board import TOP

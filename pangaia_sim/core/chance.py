@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from pangaia_sim.core.bits import count, nth
+from pangaia_sim.core.compiled.bits import count, nth
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.errors import whole
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
 
 MAX_SEED = 2**63 - 1

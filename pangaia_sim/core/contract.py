@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import at
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import at
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.setup import Setup
 

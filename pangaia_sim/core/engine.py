@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from pangaia_sim.core.bits import count, nth
 from pangaia_sim.core.chance import below, key_of, rekey, scaled, word
+from pangaia_sim.core.compiled.bits import count, nth
+from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import array_at, at, call, clear, copy_bytes, local
 from pangaia_sim.core.contract import FORCED, MAX_ACTIONS, Header, Outcome, Rules, emit
-from pangaia_sim.core.jit import Entry, entry, inline_kernel, kernel
-from pangaia_sim.core.memory import array_at, at, call, clear, copy_bytes, local
 from pangaia_sim.core.records import Array, Record, field
 
 NO_ACTION = -1

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.chance import deal_of
+from pangaia_sim.core.compiled.jit import entry, inline_kernel
+from pangaia_sim.core.compiled.memory import array_at, at, call, row
 from pangaia_sim.core.contract import Header, Outcome
 from pangaia_sim.core.engine import Calls, apply, is_legal, start, write_mask
-from pangaia_sim.core.jit import entry, inline_kernel
-from pangaia_sim.core.memory import array_at, at, call, row
 from pangaia_sim.core.records import Record, field
 
 ALL_LEGAL = -1

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.chance import key_of, word
+from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel
+from pangaia_sim.core.compiled.memory import array_at, at, call
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, imagine, random_action
-from pangaia_sim.core.jit import Entry, entry, inline_kernel
-from pangaia_sim.core.memory import array_at, at, call
 from pangaia_sim.core.records import Array, Record, address, field
 
 IN_PYTHON = 0  # A seat's `choose` when no compiled agent sits there.

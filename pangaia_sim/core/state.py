@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pangaia_sim.core import positions
-from pangaia_sim.core.bits import members
 from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import FORCED, MAX_EVENTS, Event, Log, Outcome, Rules
 from pangaia_sim.core.engine import ONE_STEP, TO_DECISION
 from pangaia_sim.core.errors import ActionError, whole

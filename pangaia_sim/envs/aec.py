@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from pangaia_sim.core.chance import checked_seed, deal_of
+from pangaia_sim.core.compiled.jit import entry
+from pangaia_sim.core.compiled.memory import array_at, at, call
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import NO_ACTION, Calls, apply, is_legal, write_mask
 from pangaia_sim.core.errors import ActionError, InputError, unknown
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import entry
-from pangaia_sim.core.memory import array_at, at, call
 from pangaia_sim.core.records import address, as_bytes, field
 from pangaia_sim.core.state import State
 from pangaia_sim.envs import screen

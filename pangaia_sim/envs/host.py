@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.chance import MAX_SEED, deal_of
+from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, copy_bytes, row
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, is_legal, random_action, start, write_mask
-from pangaia_sim.core.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, row
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.rows import Rows, number, place
 from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from pangaia_sim.core.compiled.jit import kernel
+from pangaia_sim.core.compiled.memory import call, local
 from pangaia_sim.core.contract import MAX_SEATS, Header, Outcome
 from pangaia_sim.core.engine import Calls
 from pangaia_sim.core.errors import lookup
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import kernel
-from pangaia_sim.core.memory import call, local
 from pangaia_sim.core.records import Array, Record, field
 
 ZERO_SUM, SHARED, SCORE = range(3)

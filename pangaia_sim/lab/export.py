@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.compiled.jit import entry
+from pangaia_sim.core.compiled.memory import array_at, at, call
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, apply, write_mask
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import entry
-from pangaia_sim.core.memory import array_at, at, call
 from pangaia_sim.core.rows import Rows, number, place
 from pangaia_sim.lab import arena
 from pangaia_sim.lab.results import check_writable

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
+from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import (
+    address_of,
+    array_at,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    local,
+    row,
+)
 from pangaia_sim.core.contract import MAX_SEATS, Header, Outcome
 from pangaia_sim.core.engine import Calls, apply, start
-from pangaia_sim.core.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, local, row
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
 

@@ -10,8 +10,8 @@ import pytest
 import pangaia_sim as ps
 from pangaia_agents.heuristics import Values
 from pangaia_agents.heuristics.gods import HEURISTIC, forecast
-from pangaia_agents.heuristics.vectors import gather, scatter
-from pangaia_sim.core.jit import entry
+from pangaia_sim.core.compiled.jit import entry
+from pangaia_sim.core.compiled.vectors import gather, scatter
 from pangaia_sim.core.records import Record, field
 
 OUTLANDISH = {"turns": 200, "resource_gain": [50] * 5, "wall_range": 16, "walls_per_turn": 10}

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pangaia_sim.core import cache
+from pangaia_sim.core.compiled import cache
 
 HELPER = """
-from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.compiled.jit import kernel
 from limits import FACTOR
 
 @kernel
@@ -20,8 +20,8 @@ def scaled(x):
 CALLER = """
 import numpy as np
 import helper
-from pangaia_sim.core import jit
-from pangaia_sim.core.memory import array_at
+from pangaia_sim.core.compiled import jit
+from pangaia_sim.core.compiled.memory import array_at
 
 @jit.entry
 def answer(x: int, numbers: int) -> int:

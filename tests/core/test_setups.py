@@ -6,7 +6,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.options import setup_keys
-from pangaia_sim.core import jit
+from pangaia_sim.core.compiled import jit
 from pangaia_sim.core.values import parse_value
 from pangaia_sim.games import GAMES
 

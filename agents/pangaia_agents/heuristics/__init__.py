@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core import records
+from pangaia_sim.core.compiled.jit import Entry, inline_kernel
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.jit import Entry, inline_kernel
 from pangaia_sim.core.records import Array, Record
 
 

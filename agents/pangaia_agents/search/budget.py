@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from pangaia_agents.search.tree import Edge, Node
 from pangaia_sim.core.agents import CompiledAgent, check_live, draw_seed
+from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.contract import MAX_ACTIONS
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import Entry
 from pangaia_sim.core.records import address
 from pangaia_sim.core.seats import Player, decide_once
 from pangaia_sim.core.state import State

@@ -10,12 +10,21 @@ from pangaia_agents.heuristic import best_rated
 from pangaia_agents.heuristics import Ratings, Values
 from pangaia_agents.search import tree
 from pangaia_agents.search.tree import NONE, Node, Search, edge_at, node_at
-from pangaia_sim.core.bits import but_lowest, lowest
 from pangaia_sim.core.chance import key_of, uniform, word
+from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import (
+    address_of,
+    array_at,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    local,
+    row,
+)
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, imagine, is_legal
-from pangaia_sim.core.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, array_at, at, call, clear, copy_bytes, local, row
 from pangaia_sim.core.records import Array, field
 
 JITTER = 1e-3  # Enough to break ties between priors at random.

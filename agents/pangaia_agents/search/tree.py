@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import array_at, call, clear, local, row
 from pangaia_sim.core.contract import MASK_WORDS, MAX_SEATS, Header, Outcome
 from pangaia_sim.core.engine import Calls, is_legal
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import array_at, call, clear, local, row
 from pangaia_sim.core.records import Array, Record, field
 
 NONE = 0  # No node or edge. Edge 0 is a stub above a new root.

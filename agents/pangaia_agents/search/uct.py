@@ -14,13 +14,13 @@ import numpy as np
 from pangaia_agents.search import tree
 from pangaia_agents.search.budget import SearchAgent
 from pangaia_agents.search.tree import NONE, Node, Search, edge_at, node_at
-from pangaia_sim.core.bits import count
 from pangaia_sim.core.chance import below, word
+from pangaia_sim.core.compiled.bits import count
+from pangaia_sim.core.compiled.jit import entry, kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at, at, local
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, apply, imagine, is_legal, nth_legal, play_out
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.jit import entry, kernel
-from pangaia_sim.core.memory import address_of, array_at, at, local
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.values import real

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, count, has
+from pangaia_sim.core.compiled.bits import bit, count, has
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.board import elements_held, gain, plantable, remove_tree, trees_left
 from pangaia_sim.games.forests.cards import draw_blessings, put_back

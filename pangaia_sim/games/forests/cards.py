@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pangaia_sim.core.chance import weighted
+from pangaia_sim.core.compiled.jit import kernel
+from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.jit import kernel
-from pangaia_sim.core.memory import clear
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.names import BLESSING_KINDS, NONE, Happening, Source
 from pangaia_sim.games.forests.state import Position, Table

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.bits import count, has
-from pangaia_sim.core.jit import kernel
-from pangaia_sim.core.memory import address_of, array_at
+from pangaia_sim.core.compiled.bits import count, has
+from pangaia_sim.core.compiled.jit import kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at
 from pangaia_sim.core.records import Record, column
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, count, lowest
+from pangaia_sim.core.compiled.bits import bit, count, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.forests import blessings, planting, rituals, rounds, treetops
 from pangaia_sim.games.forests.board import empty_slots, gain, plantable
 from pangaia_sim.games.forests.growth import grow, growable

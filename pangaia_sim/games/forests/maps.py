@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.bits import bit, count
 from pangaia_sim.core.chance import below, key_of, weighted
-from pangaia_sim.core.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.memory import clear, local
+from pangaia_sim.core.compiled.bits import bit, count
+from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.board import tile_spaces
 from pangaia_sim.games.forests.names import CELLS, LAKE, NONE, TILES, Source

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import but_lowest, has, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.bits import but_lowest, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, feature
 from pangaia_sim.games.forests.board import element_of
 from pangaia_sim.games.forests.cards import is_hidden

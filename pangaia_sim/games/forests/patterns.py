@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import local
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.board import around, connected
 from pangaia_sim.games.forests.names import (

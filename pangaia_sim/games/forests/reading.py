@@ -6,7 +6,7 @@ import functools
 from collections import Counter
 from typing import Any
 
-from pangaia_sim.core.bits import bitset, members
+from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.errors import InputError, PositionError
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.records import as_bytes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from pangaia_sim.core.bits import bitset, members
+from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.positions import require
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,

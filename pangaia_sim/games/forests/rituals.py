@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, emit
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.board import decay, element_of, gain, remove_tree, trigger_end
 from pangaia_sim.games.forests.cards import bless, draw_ritual
 from pangaia_sim.games.forests.names import (

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, count
 from pangaia_sim.core.chance import one_of
+from pangaia_sim.core.compiled.bits import bit, count
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.board import end_game, put_seeds, trigger_end
 from pangaia_sim.games.forests.cards import draw_ritual
 from pangaia_sim.games.forests.maps import lay_map

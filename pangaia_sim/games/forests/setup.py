@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from pangaia_sim.core.bits import bitset, members
 from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named
 from pangaia_sim.games.forests import drawing

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pangaia_sim.core.bits import members
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests import drawing
 from pangaia_sim.games.forests.names import (

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.bits import bit, count, has
+from pangaia_sim.core.compiled.bits import bit, count, has
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.board import elements_held, empty_slots
 from pangaia_sim.games.forests.names import Happening, Phase, Planting
 from pangaia_sim.games.forests.planting import grant_planting

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import members
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import Event
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.blessings import DISCOUNT

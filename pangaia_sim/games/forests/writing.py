@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from pangaia_sim.core.bits import members
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests import drawing
 from pangaia_sim.games.forests.names import (

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pangaia_sim.core.bits import bitset
+from pangaia_sim.core.compiled.bits import bitset
 
 SIDE = 9
 SPACES = SIDE * SIDE

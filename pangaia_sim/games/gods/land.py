@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import lowest
-from pangaia_sim.core.jit import inline_kernel
+from pangaia_sim.core.compiled.bits import lowest
+from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.games.gods.board import (
     ADJACENT,
     LAYER,

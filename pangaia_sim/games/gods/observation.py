@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import copy_bytes
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import copy_bytes
 from pangaia_sim.core.records import Array, Record, feature
 from pangaia_sim.games.gods.battles import rival_of
 from pangaia_sim.games.gods.board import (

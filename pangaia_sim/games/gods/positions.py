@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pangaia_sim.core.bits import bitset
+from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.errors import PositionError, lookup
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate

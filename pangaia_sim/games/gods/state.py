@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from pangaia_sim.core.bits import bitset
+from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.board import DIRECTIONS, LAYERS, NAMES, SPACES, WORDS

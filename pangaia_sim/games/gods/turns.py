@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.gods.battles import battle, rival_of
 from pangaia_sim.games.gods.board import DISTANCE, EVERYWHERE, NOWHERE, SPACES, TOP, WORDS
 from pangaia_sim.games.gods.land import (

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import copy_bytes
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import copy_bytes
 from pangaia_sim.games.sprout.cards import SUITS
 from pangaia_sim.games.sprout.challenges import (
     ask_for_return,

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any
 
-from pangaia_sim.core.bits import bit, bitset, members
 from pangaia_sim.core.chance import one_of
+from pangaia_sim.core.compiled.bits import bit, bitset, members
+from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.core.jit import inline_kernel
 from pangaia_sim.core.records import Array
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, count, has, nth
 from pangaia_sim.core.chance import weighted
+from pangaia_sim.core.compiled.bits import bit, count, has, nth
+from pangaia_sim.core.compiled.jit import inline_kernel
+from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.core.jit import inline_kernel
-from pangaia_sim.core.memory import clear
 from pangaia_sim.games.sprout.cards import ALL_CARDS, NO_CARD, suit_of, take, value_of
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,

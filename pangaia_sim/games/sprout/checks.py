@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import members
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.positions import require
 from pangaia_sim.games.sprout.cards import (
     ACE,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pangaia_sim.core.bits import members
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import Event
 from pangaia_sim.games.sprout.cards import ACE, FACES, RANKS, SUITS, Suit
 from pangaia_sim.games.sprout.state import KINDS, MOST_PLAYED, Action, Cause, Position

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import MAX_SEATS
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, feature
 from pangaia_sim.games.sprout.cards import (
     ACE,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from pangaia_sim.core.bits import bitset, members
+from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import PositionError
 from pangaia_sim.core.positions import require

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from pangaia_sim.core.bits import bitset
+from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import shown
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named

@@ -6,8 +6,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import MAX_SEATS, Header
-from pangaia_sim.core.jit import inline_kernel
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.cards import RANKS, STATS, SUITS
 

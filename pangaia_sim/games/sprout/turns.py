@@ -5,9 +5,9 @@ The kernels that play an action return whether the turn goes on.
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, has
+from pangaia_sim.core.compiled.bits import bit, has
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all, emit
-from pangaia_sim.core.jit import inline_kernel, kernel
 from pangaia_sim.games.sprout.cards import (
     ACE,
     KING,

@@ -9,9 +9,9 @@ from pangaia_agents.heuristics.forests.outlook import best_life, is_last_turn
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.treetops import MOST_SEEDS, Crowns
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
-from pangaia_sim.core.jit import kernel
-from pangaia_sim.core.memory import local
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import kernel
+from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.blessings import DISCOUNT
 from pangaia_sim.games.forests.board import elements_held, plantable, trees_left

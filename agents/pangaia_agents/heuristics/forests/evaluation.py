@@ -7,8 +7,8 @@ import math
 from pangaia_agents.heuristics import share_the_win
 from pangaia_agents.heuristics.forests.outlook import card_life, cards_left, grown, tall_trees
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import but_lowest, count, has, lowest
-from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.board import around, elements_held, empty_slots
 from pangaia_sim.games.forests.names import (

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import bit, but_lowest, count, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.board import around
 from pangaia_sim.games.forests.growth import growable

@@ -12,8 +12,8 @@ from pangaia_agents.heuristics.forests.outlook import (
 )
 from pangaia_agents.heuristics.forests.treetops import plan_value
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.board import elements_held, empty_slots
 from pangaia_sim.games.forests.names import (
     ALL_SLOTS,

@@ -6,8 +6,8 @@ import numpy as np
 
 from pangaia_agents.heuristics.forests.outlook import Outlook, cards_left, is_last_turn, look_ahead
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.forests.board import around, element_of, tile_spaces, trees_left
 from pangaia_sim.games.forests.growth import contested, support

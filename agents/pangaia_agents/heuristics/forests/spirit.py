@@ -5,8 +5,8 @@ from __future__ import annotations
 from pangaia_agents.heuristics.forests import outlook, sites, treetops
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import but_lowest, count, lowest
-from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.board import (
     elements_held,

@@ -8,9 +8,9 @@ from pangaia_agents.heuristics.forests import sites
 from pangaia_agents.heuristics.forests.outlook import cards_left, closing_chance, lateness
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import local
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.board import around, elements_held, plantable
 from pangaia_sim.games.forests.names import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_agents.heuristics.gods.moves import battle_ends, next_cost, prospect_if, standing
 from pangaia_agents.heuristics.gods.routes import Survey, odds_of, prospect
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.gods.board import DISTANCE, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.land import claimable

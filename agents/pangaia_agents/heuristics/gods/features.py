@@ -6,9 +6,9 @@ import numpy as np
 
 from pangaia_agents.heuristics.gods.cards import face_value, hunger
 from pangaia_agents.heuristics.gods.routes import Survey, access, is_shut_out, prospect
-from pangaia_sim.core.bits import but_lowest, count, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, at
+from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, at
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.battles import fallback, rival_of
 from pangaia_sim.games.gods.board import (

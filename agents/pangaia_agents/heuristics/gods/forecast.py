@@ -20,9 +20,9 @@ from pangaia_agents.heuristics.gods.features import (
 )
 from pangaia_agents.heuristics.gods.routes import Survey, survey
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_agents.heuristics.vectors import gather
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, at, clear, copy_bytes, local
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, at, clear, copy_bytes, local
+from pangaia_sim.core.compiled.vectors import gather
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.scoring import score
 from pangaia_sim.games.gods.setup import SEATS

@@ -13,8 +13,8 @@ from pangaia_agents.heuristics.gods.routes import (
     prospect,
 )
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_sim.core.bits import count
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.bits import count
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.gods.battles import fallback
 from pangaia_sim.games.gods.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, TOP, WORDS

@@ -20,10 +20,10 @@ from pangaia_agents.heuristics.gods.moves import (
 )
 from pangaia_agents.heuristics.gods.routes import IMPOSSIBLE, Survey, prospect, survey
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_sim.core.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.engine import is_legal
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.battles import rival_of
 from pangaia_sim.games.gods.board import NEIGHBOUR, TOP

@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_sim.core.bits import count
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import clear, copy_bytes, local
+from pangaia_sim.core.compiled.bits import count
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.board import (
     ADJACENT,

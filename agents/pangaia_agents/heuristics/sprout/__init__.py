@@ -7,7 +7,7 @@ from pangaia_agents.heuristics.sprout.forecast import evaluate
 from pangaia_agents.heuristics.sprout.lineage import rate_evolving, rate_making, rate_returns
 from pangaia_agents.heuristics.sprout.tactics import rate_turn
 from pangaia_agents.heuristics.sprout.weights import SOLO, Weights
-from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.sprout import RULES
 from pangaia_sim.games.sprout.state import Phase, Position, Table

@@ -27,9 +27,9 @@ from pangaia_agents.heuristics.sprout.odds import (
     worth,
 )
 from pangaia_agents.heuristics.sprout.weights import Weights
-from pangaia_sim.core.bits import bit, count, has
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import clear, local
+from pangaia_sim.core.compiled.bits import bit, count, has
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.cards import (
     ACE,

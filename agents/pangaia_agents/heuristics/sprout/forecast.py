@@ -21,9 +21,9 @@ from pangaia_agents.heuristics.sprout.features import (
 from pangaia_agents.heuristics.sprout.lineage import rate_making, spare_losses
 from pangaia_agents.heuristics.sprout.odds import logistic
 from pangaia_agents.heuristics.sprout.weights import Weights
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at, copy_bytes, local
 from pangaia_sim.core.engine import is_legal
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import address_of, array_at, copy_bytes, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.lives import (
     ask_for_character,

@@ -6,11 +6,11 @@ import numpy as np
 
 from pangaia_agents.heuristics.sprout.odds import chance_against, share, worth
 from pangaia_agents.heuristics.sprout.weights import Weights
-from pangaia_sim.core.bits import bit, count, has
+from pangaia_sim.core.compiled.bits import bit, count, has
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.engine import is_legal
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.cards import KING, MAX_STAT, SUITS, Suit, card_of, suit_of, value_of
 from pangaia_sim.games.sprout.challenges import returned_by

@@ -7,9 +7,9 @@ import math
 import numpy as np
 
 from pangaia_agents.heuristics.sprout.weights import Weights
-from pangaia_sim.core.bits import bit, bitset, count, has, highest
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import clear, local
+from pangaia_sim.core.compiled.bits import bit, bitset, count, has, highest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.cards import (
     ACE,

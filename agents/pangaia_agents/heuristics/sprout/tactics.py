@@ -17,10 +17,10 @@ from pangaia_agents.heuristics.sprout.odds import (
     turns_to_fell,
 )
 from pangaia_agents.heuristics.sprout.weights import Weights
-from pangaia_sim.core.bits import bit, but_lowest, count, has, highest, lowest, nth
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, highest, lowest, nth
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import copy_bytes, local
 from pangaia_sim.core.engine import is_legal
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import copy_bytes, local
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.sprout.cards import (
     ACE,

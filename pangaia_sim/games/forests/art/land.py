@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.core.bits import members
+from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.games.forests.art import pieces
 from pangaia_sim.games.forests.art.pieces import EVIL, GROUNDS, INKS
 from pangaia_sim.games.forests.drawing import cells_of

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.jit import kernel
 from pangaia_sim.games.forests.board import (
     change_sides,
     decay,

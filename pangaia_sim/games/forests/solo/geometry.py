@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import but_lowest, lowest
-from pangaia_sim.core.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.names import EVIL, LAKE, NONE
 from pangaia_sim.games.forests.state import Position, Table
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.core.jit import inline_kernel, kernel
-from pangaia_sim.core.memory import clear, local
 from pangaia_sim.games.forests.board import (
     elements_held,
     empty_slots,

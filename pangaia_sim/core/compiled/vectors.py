@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from pangaia_sim.core.memory import WORD
+from pangaia_sim.core.compiled.memory import WORD
 from pangaia_sim.core.records import Array
 
 LANE = ir.IntType(32)

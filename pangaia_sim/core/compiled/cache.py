@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from pangaia_sim.core import compiler
+from pangaia_sim.core.compiled import compiler
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.records import Record
 

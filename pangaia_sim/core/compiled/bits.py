@@ -10,8 +10,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from pangaia_sim.core.jit import inline_kernel
-from pangaia_sim.core.memory import WORD
+from pangaia_sim.core.compiled.jit import inline_kernel
+from pangaia_sim.core.compiled.memory import WORD
 
 
 @intrinsic
