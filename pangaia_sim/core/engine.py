@@ -85,7 +85,7 @@ def play_out(game: Calls, position: int, table: int, stream: Array) -> int:
 
 
 @inline_kernel
-def imagine(game: Calls, target: int, position: int, table: int, seat: int, seed: int) -> None:
+def determinize(game: Calls, target: int, position: int, table: int, seat: int, seed: int) -> None:
     """Write at `target` a position that `seat` cannot tell from the given one."""
     copy_bytes(target, position, game.position_size)
     call(game.resample, target, table, seat, seed)
@@ -118,7 +118,7 @@ def rollouts(
         if s.over:
             copy_bytes(scratch, origin, game.position_size)
         else:
-            imagine(game, scratch, origin, table, s.player, key_of(seed, 2 * i + 1))
+            determinize(game, scratch, origin, table, s.player, key_of(seed, 2 * i + 1))
         array_at(np.int64, decisions, i + 1)[i] = play_out(game, scratch, table, stream)
         call(game.outcome, scratch, table, outcome)
         copy_bytes(scores + 8 * s.players * i, outcome.scores, 8 * s.players)

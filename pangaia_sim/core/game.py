@@ -72,7 +72,8 @@ class Game:
         self, state: State, n: int, seed: int | None
     ) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
         """Return the wins and scores of `rollouts`, and the decisions that each one took."""
-        self.check_own(state)
+        if not (isinstance(state, State) and state.game == self.former):
+            self.check_own(state)
         n, seed = whole(n, "n", 1, MAX_ROLLOUTS), checked_seed(seed)
         wins, scores = np.empty((n, self.players)), np.empty((n, self.players), np.int64)
         decisions = np.empty(n, np.int64)
@@ -105,6 +106,12 @@ class Game:
         """The whole setup as plain JSON data. Do not change it."""
         return self.setup.model_dump(mode="json")
 
+    @functools.cached_property
+    def former(self) -> Game:
+        """The same setup under the rules as they were before any was corrected."""
+        former = self.rules.setup.former
+        return Game(self.rules, {**self.setup_dict, **former}) if former else self
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
@@ -132,4 +139,5 @@ def _indices(names: tuple[str, ...]) -> dict[str, int]:
 
 @functools.lru_cache(maxsize=64)
 def _unpickle(package: str, setup: str) -> Game:
-    return Game(import_module(package).RULES, json.loads(setup))
+    rules = import_module(package).RULES
+    return Game(rules, rules.setup.stored(json.loads(setup)))

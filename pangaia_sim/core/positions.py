@@ -59,6 +59,8 @@ def read(game: Game, data: Mapping[str, Any], settle: bool = True) -> State:
         raise PositionError(f"a position is a dict, not {shown(data)}")
     shared = {key: data[key] for key in data if tidy(str(key)) in Envelope.model_fields}
     head = validate(Envelope, shared, "position", PositionError)
+    if head.rules is not None and head.rules < game.rules.version:
+        game = game.former  # It plays on by the rules that it was stored under.
     _check_origin(game, head)
     require(head.player < game.players, f"seat {head.player} is to move, of {game.players} players")
     require(head.over or not head.truncated, "a truncated game must be over")
@@ -84,7 +86,9 @@ def _check_origin(game: Game, head: Envelope) -> None:
     if head.rules is not None and head.rules > game.rules.version:
         raise PositionError(f"the position has rules version {head.rules}; upgrade pangaia-sim")
     if head.setup is not None and head.setup != game.setup_dict:
-        theirs = resolve(game.rules.setup, head.setup, "the position's setup")
+        model, current = game.rules.setup, head.rules in (None, game.rules.version)
+        keys = head.setup if current else model.stored(head.setup)
+        theirs = resolve(model, keys, "the position's setup")
         for key, value in theirs.model_dump(mode="json").items():
             if value != game.setup_dict[key]:
                 raise PositionError(

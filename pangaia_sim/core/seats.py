@@ -10,7 +10,7 @@ from pangaia_sim.core.chance import key_of, word
 from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel
 from pangaia_sim.core.compiled.memory import array_at, at, call
 from pangaia_sim.core.contract import Header
-from pangaia_sim.core.engine import Calls, imagine, random_action
+from pangaia_sim.core.engine import Calls, determinize, random_action
 from pangaia_sim.core.records import Array, Record, address, field
 
 IN_PYTHON = 0  # A seat's `choose` when no compiled agent sits there.
@@ -61,7 +61,7 @@ def decide(game: Calls, seat: Seat, position: int, table: int, stream: Array, pr
     s = at(Header, position)
     if seat.choose == AT_RANDOM:
         return random_action(game, s, stream)
-    imagine(game, seat.scratch, position, table, s.player, word(stream, 0))
+    determinize(game, seat.scratch, position, table, s.player, word(stream, 0))
     return call(seat.choose, seat.memory, game, seat.scratch, table, stream, previous)
 
 

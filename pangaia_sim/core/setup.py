@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 from pydantic import (
@@ -51,6 +51,14 @@ class Setup(Model):
     """
 
     players: int
+
+    # The keys that came with a corrected rule, each with the value that gives the game before it.
+    former: ClassVar[Mapping[str, Any]] = {}
+
+    @classmethod
+    def stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
+        """Complete a whole setup from a stored file, so that it gives that file's game."""
+        return {**keys, **{key: value for key, value in cls.former.items() if key not in keys}}
 
 
 def between(low: int, high: int) -> Any:

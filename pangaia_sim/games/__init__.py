@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -29,3 +30,8 @@ def make(name: str, /, **setup: Any) -> Game:
     from pangaia_sim.core.game import Game
 
     return Game(rules_of(name), setup)
+
+
+def make_stored(name: str, setup: Mapping[str, Any]) -> Game:
+    """Return the game of a whole setup from a stored file, by the rules that it was made with."""
+    return make(name, **rules_of(name).setup.stored(setup))

@@ -21,6 +21,18 @@ def inspect_set(word: int, out_at: int) -> int:
 
 
 @entry
+def list_pairs(word: int, out_at: int) -> int:
+    out, n = array_at(np.int64, out_at, 64 * 64), 0
+    for first in bits.each(word):
+        for second in bits.each(word):
+            if second == first:
+                break
+            out[n] = 64 * first + second
+            n += 1
+    return n
+
+
+@entry
 def draw(seed: int, n: int, weights: int, out_at: int) -> int:
     out = array_at(np.int64, out_at, 3 * n + 2)
     streams = out[3 * n :]
@@ -38,6 +50,9 @@ def test_sets_of_bits_in_kernels_match_lists(members):
     assert out[4 : 4 + size].tolist() == members == bits.members(bits.bitset(members))
     assert out[:2].tolist() == [min(members, default=64), max(members, default=-1)]
     assert bits.members(int(out[2])) == members[1:]
+    pairs = np.zeros(64 * 64, np.int64)
+    listed = pairs[: list_pairs(bits.bitset(members), pairs)].tolist()
+    assert listed == [64 * a + b for a in members for b in members if b < a]
 
 
 def test_streams_are_uniform_independent_and_follow_weights():

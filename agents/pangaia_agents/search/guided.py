@@ -24,7 +24,7 @@ from pangaia_sim.core.compiled.memory import (
     row,
 )
 from pangaia_sim.core.contract import MAX_SEATS, Header
-from pangaia_sim.core.engine import Calls, apply, imagine, is_legal
+from pangaia_sim.core.engine import Calls, apply, determinize, is_legal
 from pangaia_sim.core.records import Array, field
 
 JITTER = 1e-3  # Enough to break ties between priors at random.
@@ -218,7 +218,7 @@ def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stre
     edge = select(m, m.root, root)
     # Each action's nth visit meets the same world, so that luck cancels between them.
     world = edge_at(m, edge).visits % WORLDS if m.paired else edge_at(m, edge).visits
-    imagine(game, m.world, address_of(root), table, root.player, key_of(worlds, world))
+    determinize(game, m.world, address_of(root), table, root.player, key_of(worlds, world))
     play_on(m, game, edge, root.round + m.rounds, table, stream)
     take_value(m, game, table)
     tree.report_values(m, root.players)

@@ -19,7 +19,7 @@ from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import entry, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, local
 from pangaia_sim.core.contract import Header
-from pangaia_sim.core.engine import Calls, apply, imagine, is_legal, nth_legal, play_out
+from pangaia_sim.core.engine import Calls, apply, determinize, is_legal, nth_legal, play_out
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.core.seats import Player
@@ -77,7 +77,7 @@ def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previo
     tree.uproot(m)
     tree.begin(m, game, s)
     while tree.has_budget(m):
-        imagine(game, m.world, address_of(s), table, s.player, word(stream, 0))
+        determinize(game, m.world, address_of(s), table, s.player, word(stream, 0))
         simulate(m, game, table, stream)
     return tree.most_visited(m, game, s)
 

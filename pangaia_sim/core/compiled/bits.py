@@ -8,7 +8,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.compiled.memory import WORD
@@ -62,6 +63,36 @@ def _nth(typing: Any, bits: Any, n: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+class _Members(types.SimpleIteratorType):
+    """What `each` returns: a pointer to the members that are left."""
+
+
+@register_model(_Members)
+class _MembersModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, WORD.as_pointer())
+
+
+@intrinsic
+def _each(typing: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.alloca_once_value(builder, values[0])
+
+    return _Members("members", types.int64)(types.int64), emit
+
+
+@lower_builtin("iternext", _Members)
+@iternext_impl(RefType.UNTRACKED)
+def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    left = builder.load(values[0])
+    any_left = builder.icmp_signed("!=", left, WORD(0))
+    result.set_valid(any_left)
+    with builder.if_then(any_left):
+        result.yield_(builder.cttz(left, cgutils.true_bit))
+        builder.store(_drop_lowest(builder, left), values[0])
+
+
+each: Callable[[int], Iterable[int]] = _each  # For a loop over the members, smallest first.
 count: Callable[[int], int] = _count  # How many members.
 lowest: Callable[[int], int] = _lowest  # The smallest member, or 64 if there is none.
 highest: Callable[[int], int] = _highest  # The largest member, or -1 if there is none.
