@@ -2,7 +2,7 @@
 
 import pangaia_sim as ps
 from pangaia_sim.core import positions
-from pangaia_sim.games.gods.board import NAMES
+from pangaia_sim.games.gods.rules.board import NAMES
 
 # Events that change nothing, so that a test of another rule sees only that rule.
 CALM = {"events": [{}]}

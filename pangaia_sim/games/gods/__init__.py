@@ -1,15 +1,15 @@
 """Planet of the Gods: claim a mountain layer by layer, wall rivals off, and fight for the top."""
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.games.gods.narration import describe, narrate
+from pangaia_sim.games.gods.data.reading import read, write
 from pangaia_sim.games.gods.observation import Observation, observe
-from pangaia_sim.games.gods.positions import read, write
-from pangaia_sim.games.gods.powers import resample
-from pangaia_sim.games.gods.scoring import Columns, outcome, report
+from pangaia_sim.games.gods.rules.powers import resample
+from pangaia_sim.games.gods.rules.scoring import Columns, outcome, report
+from pangaia_sim.games.gods.rules.turns import deal, offer, step
 from pangaia_sim.games.gods.setup import GodsSetup
 from pangaia_sim.games.gods.state import ACTION_NAMES, Happening, Position, Table, pack
-from pangaia_sim.games.gods.text import text
-from pangaia_sim.games.gods.turns import deal, offer, step
+from pangaia_sim.games.gods.words.narration import describe, narrate
+from pangaia_sim.games.gods.words.text import text
 
 RULES = Rules(
     name="gods",

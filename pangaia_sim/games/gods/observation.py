@@ -7,17 +7,10 @@ import numpy as np
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import copy_bytes
 from pangaia_sim.core.records import Array, Record, feature
-from pangaia_sim.games.gods.battles import rival_of
-from pangaia_sim.games.gods.board import (
-    LAYER,
-    LAYERS,
-    NOWHERE,
-    SIDE,
-    SPACES,
-    TOP,
-)
-from pangaia_sim.games.gods.land import when
-from pangaia_sim.games.gods.scoring import score
+from pangaia_sim.games.gods.rules.battles import rival_of
+from pangaia_sim.games.gods.rules.board import LAYER, LAYERS, NOWHERE, SIDE, SPACES, TOP
+from pangaia_sim.games.gods.rules.scoring import score
+from pangaia_sim.games.gods.rules.territory import when
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
     MAX_EVENT_CARDS,

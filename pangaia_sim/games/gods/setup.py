@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pangaia_sim.core.errors import shown, tidy
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named
-from pangaia_sim.games.gods.board import CORNERS, LAYERS, MAX_DISTANCE
+from pangaia_sim.games.gods.rules.board import CORNERS, LAYERS, MAX_DISTANCE
 
 SEATS = 4
 MAX_AMOUNT = 50  # Of any cost, gain, price, effect or score for one thing.

@@ -9,7 +9,7 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.board import DIRECTIONS, LAYERS, NAMES, SPACES, WORDS
+from pangaia_sim.games.gods.rules.board import DIRECTIONS, LAYERS, NAMES, SPACES, WORDS
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
     MAX_EVENT_CARDS,

@@ -1,9 +1,14 @@
 """Sprout in Wasteland: a co-operative campaign of card challenges, for 1 to 6 lines of plants."""
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.games.sprout import campaign, narration, observation, positions, results, text
+from pangaia_sim.games.sprout.columns import Columns, outcome, report
+from pangaia_sim.games.sprout.data.reading import read, write
+from pangaia_sim.games.sprout.observation import Observation, observe
+from pangaia_sim.games.sprout.rules.turns import deal, offer, resample, step
 from pangaia_sim.games.sprout.setup import SproutSetup, pack
 from pangaia_sim.games.sprout.state import ACTIONS, Happening, Position, Table
+from pangaia_sim.games.sprout.words.narration import describe, narrate
+from pangaia_sim.games.sprout.words.text import text
 
 RULES = Rules(
     name="sprout",
@@ -14,21 +19,21 @@ RULES = Rules(
     events=Happening,
     position=Position,
     table=Table,
-    observation=observation.Observation,
-    columns=results.Columns,
-    deal=campaign.deal,
-    offer=campaign.offer,
-    step=campaign.step,
-    observe=observation.observe,
-    resample=campaign.resample,
-    outcome=results.outcome,
-    report=results.report,
+    observation=Observation,
+    columns=Columns,
+    deal=deal,
+    offer=offer,
+    step=step,
+    observe=observe,
+    resample=resample,
+    outcome=outcome,
+    report=report,
     pack=pack,
     cooperative=lambda setup: True,
-    write=positions.write,
-    read=positions.read,
-    text=text.text,
-    describe=narration.describe,
-    narrate=narration.narrate,
+    write=write,
+    read=read,
+    text=text,
+    describe=describe,
+    narrate=narrate,
     package=__name__,
 )

@@ -6,7 +6,7 @@ from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.records import Array, Record, feature
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     KING,
     MAX_STAT,
@@ -19,8 +19,8 @@ from pangaia_sim.games.sprout.cards import (
     suit_of,
     value_of,
 )
-from pangaia_sim.games.sprout.challenges import goal_of, targets
-from pangaia_sim.games.sprout.lives import points_left
+from pangaia_sim.games.sprout.rules.challenges import goal_of, targets
+from pangaia_sim.games.sprout.rules.evolving import points_left
 from pangaia_sim.games.sprout.setup import DECK, MAX_CHALLENGES, MAX_POINTS, MAX_SCALE
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,

@@ -10,7 +10,7 @@ from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import shown
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named
-from pangaia_sim.games.sprout.cards import MAX_STAT, STATS, SUITS
+from pangaia_sim.games.sprout.rules.cards import MAX_STAT, STATS, SUITS
 from pangaia_sim.games.sprout.state import CLASSES, ROUNDS, UNPICKED, Table
 
 MAX_CHALLENGES = 1000

@@ -9,7 +9,7 @@ import numpy as np
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.sprout.cards import RANKS, STATS, SUITS
+from pangaia_sim.games.sprout.rules.cards import RANKS, STATS, SUITS
 
 ROUNDS = 3
 MOST_PLAYED = ROUNDS + 1  # By one player in one challenge: round cards and Magic.

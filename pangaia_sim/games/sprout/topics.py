@@ -1,7 +1,7 @@
 """What a report says about Sprout in Wasteland."""
 
 from pangaia_sim.core.topics import Averages, Ratios, Shares, Survival, WinsBy
-from pangaia_sim.games.sprout.cards import STATS
+from pangaia_sim.games.sprout.rules.cards import STATS
 
 _CHOSEN = "Agents choose it unless `party` fixes it; sweep `party.1.{}` to measure its effect."
 

@@ -7,8 +7,8 @@ from pangaia_agents.heuristics.gods.routes import Survey, odds_of, prospect
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.gods.board import DISTANCE, NEIGHBOUR, TOP
-from pangaia_sim.games.gods.land import claimable
+from pangaia_sim.games.gods.rules.board import DISTANCE, NEIGHBOUR, TOP
+from pangaia_sim.games.gods.rules.territory import claimable
 from pangaia_sim.games.gods.setup import MAX_AMOUNT, SEATS
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
 

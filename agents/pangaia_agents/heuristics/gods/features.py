@@ -10,8 +10,8 @@ from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.battles import fallback, rival_of
-from pangaia_sim.games.gods.board import (
+from pangaia_sim.games.gods.rules.battles import fallback, rival_of
+from pangaia_sim.games.gods.rules.board import (
     DISTANCE,
     EVERYWHERE,
     LAYER,

@@ -24,7 +24,7 @@ from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at, clear, copy_bytes, local
 from pangaia_sim.core.compiled.vectors import gather
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.scoring import score
+from pangaia_sim.games.gods.rules.scoring import score
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import Position, Table
 

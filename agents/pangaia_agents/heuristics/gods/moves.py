@@ -16,8 +16,8 @@ from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.gods.battles import fallback
-from pangaia_sim.games.gods.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, TOP, WORDS
+from pangaia_sim.games.gods.rules.battles import fallback
+from pangaia_sim.games.gods.rules.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, TOP, WORDS
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
 
 IN_THE_WAY = 2  # A space further from a pawn than this matters to it only if it is a gate.

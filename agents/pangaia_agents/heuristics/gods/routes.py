@@ -12,7 +12,7 @@ from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.board import (
+from pangaia_sim.games.gods.rules.board import (
     ADJACENT,
     DISTANCE,
     LAYER,

@@ -31,7 +31,7 @@ from pangaia_sim.core.compiled.bits import bit, count, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     MAX_STAT,
     SUITS,
@@ -40,8 +40,8 @@ from pangaia_sim.games.sprout.cards import (
     of_suit,
     value_of,
 )
-from pangaia_sim.games.sprout.challenges import challenge_suits
-from pangaia_sim.games.sprout.lives import first_piles
+from pangaia_sim.games.sprout.rules.challenges import challenge_suits
+from pangaia_sim.games.sprout.rules.evolving import first_piles
 from pangaia_sim.games.sprout.state import ROUNDS, Kind, Phase, Position, Role, Table
 
 FRAIL_STATS = 5  # Stats of 0 to 4 are counted one by one.

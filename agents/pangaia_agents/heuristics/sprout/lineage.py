@@ -12,9 +12,17 @@ from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.engine import is_legal
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.sprout.cards import KING, MAX_STAT, SUITS, Suit, card_of, suit_of, value_of
-from pangaia_sim.games.sprout.challenges import returned_by
-from pangaia_sim.games.sprout.lives import first_piles, up_to
+from pangaia_sim.games.sprout.rules.cards import (
+    KING,
+    MAX_STAT,
+    SUITS,
+    Suit,
+    card_of,
+    suit_of,
+    value_of,
+)
+from pangaia_sim.games.sprout.rules.challenges import returned_by
+from pangaia_sim.games.sprout.rules.evolving import first_piles, up_to
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,
     ROUNDS,

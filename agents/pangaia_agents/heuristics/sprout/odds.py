@@ -11,7 +11,7 @@ from pangaia_sim.core.compiled.bits import bit, bitset, count, has, highest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     MAX_VALUE,
     SUITS,
@@ -22,7 +22,7 @@ from pangaia_sim.games.sprout.cards import (
     suit_of,
     value_of,
 )
-from pangaia_sim.games.sprout.challenges import goal_of
+from pangaia_sim.games.sprout.rules.challenges import goal_of
 from pangaia_sim.games.sprout.state import (
     ROUNDS,
     Kind,

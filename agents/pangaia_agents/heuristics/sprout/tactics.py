@@ -22,7 +22,7 @@ from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import copy_bytes, local
 from pangaia_sim.core.engine import is_legal
 from pangaia_sim.core.records import Array, field
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     KING,
     MAX_VALUE,
@@ -34,7 +34,7 @@ from pangaia_sim.games.sprout.cards import (
     suit_of,
     value_of,
 )
-from pangaia_sim.games.sprout.challenges import challenge_suits, targets
+from pangaia_sim.games.sprout.rules.challenges import challenge_suits, targets
 from pangaia_sim.games.sprout.state import (
     ROUNDS,
     Action,

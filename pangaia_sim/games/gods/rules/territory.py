@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import lowest
 from pangaia_sim.core.compiled.jit import inline_kernel
-from pangaia_sim.games.gods.board import (
+from pangaia_sim.games.gods.rules.board import (
     ADJACENT,
     LAYER,
     NEIGHBOUR,

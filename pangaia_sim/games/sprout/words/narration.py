@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import Event
-from pangaia_sim.games.sprout.cards import ACE, FACES, RANKS, SUITS, Suit
+from pangaia_sim.games.sprout.rules.cards import ACE, FACES, RANKS, SUITS, Suit
 from pangaia_sim.games.sprout.state import KINDS, MOST_PLAYED, Action, Cause, Position
-from pangaia_sim.games.sprout.text import class_name, points_to_spend, stat_name, who
+from pangaia_sim.games.sprout.words.text import class_name, points_to_spend, stat_name, who
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State

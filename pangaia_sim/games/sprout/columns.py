@@ -8,7 +8,7 @@ from pangaia_sim.core.compiled.bits import has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.records import Record, column
-from pangaia_sim.games.sprout.cards import STATS
+from pangaia_sim.games.sprout.rules.cards import STATS
 from pangaia_sim.games.sprout.state import CLASSES, Kind, Position, Table
 
 

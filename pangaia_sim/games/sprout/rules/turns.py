@@ -5,8 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import copy_bytes
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.games.sprout.cards import SUITS
-from pangaia_sim.games.sprout.challenges import (
+from pangaia_sim.games.sprout.rules.cards import SUITS
+from pangaia_sim.games.sprout.rules.challenges import (
     ask_for_return,
     begin_challenge,
     clear_challenge,
@@ -14,13 +14,21 @@ from pangaia_sim.games.sprout.challenges import (
     return_card,
     win_challenge,
 )
-from pangaia_sim.games.sprout.lives import (
+from pangaia_sim.games.sprout.rules.evolving import (
     ask_for_character,
     build_piles,
     evolve,
     offer_character,
     offer_evolving,
     shape_character,
+)
+from pangaia_sim.games.sprout.rules.rounds import (
+    begin_turn,
+    control_strength,
+    end_with_magic,
+    offer_control,
+    offer_magic,
+    offer_round_card,
 )
 from pangaia_sim.games.sprout.state import (
     ROUNDS,
@@ -30,14 +38,6 @@ from pangaia_sim.games.sprout.state import (
     Position,
     Table,
     seat_after,
-)
-from pangaia_sim.games.sprout.turns import (
-    begin_turn,
-    control_strength,
-    end_with_magic,
-    offer_control,
-    offer_magic,
-    offer_round_card,
 )
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.games.gods.battles import battle, rival_of
-from pangaia_sim.games.gods.board import DISTANCE, EVERYWHERE, NOWHERE, SPACES, TOP, WORDS
-from pangaia_sim.games.gods.land import (
+from pangaia_sim.games.gods.rules.battles import battle, rival_of
+from pangaia_sim.games.gods.rules.board import DISTANCE, EVERYWHERE, NOWHERE, SPACES, TOP, WORDS
+from pangaia_sim.games.gods.rules.powers import draw_event, pick_up, play, playable
+from pangaia_sim.games.gods.rules.territory import (
     build_wall,
     claim,
     claimable,
@@ -18,7 +19,6 @@ from pangaia_sim.games.gods.land import (
     wall_sites,
     when,
 )
-from pangaia_sim.games.gods.powers import draw_event, pick_up, play, playable
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import (
     EDGE,

@@ -8,7 +8,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all, emit
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     KING,
     NO_CARD,
@@ -21,7 +21,7 @@ from pangaia_sim.games.sprout.cards import (
     take,
     value_of,
 )
-from pangaia_sim.games.sprout.challenges import goal_of
+from pangaia_sim.games.sprout.rules.challenges import goal_of
 from pangaia_sim.games.sprout.state import (
     Action,
     Cause,

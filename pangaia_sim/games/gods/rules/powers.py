@@ -6,7 +6,7 @@ from pangaia_sim.core.chance import below, weighted
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.gods.land import when
+from pangaia_sim.games.gods.rules.territory import when
 from pangaia_sim.games.gods.setup import MAX_AMOUNT, MAX_KINDS, SEATS
 from pangaia_sim.games.gods.state import NO_CARD, Happening, Phase, Position, Source, Table
 

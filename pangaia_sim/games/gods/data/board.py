@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pangaia_sim.core.errors import PositionError, lookup, shown
 from pangaia_sim.core.positions import require
-from pangaia_sim.games.gods.board import (
+from pangaia_sim.games.gods.rules.board import (
     DISTANCE,
     NAMES,
     NOWHERE,

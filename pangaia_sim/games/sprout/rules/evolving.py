@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all, emit
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ALL_CARDS,
     KING,
     MAX_STAT,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.records import Record, column
-from pangaia_sim.games.gods.board import TOP
+from pangaia_sim.games.gods.rules.board import TOP
 from pangaia_sim.games.gods.state import Position, Table
 
 

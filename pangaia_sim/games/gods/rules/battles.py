@@ -5,8 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.chance import below
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.gods.board import NOWHERE, TOP
-from pangaia_sim.games.gods.land import stand_on_top
+from pangaia_sim.games.gods.rules.board import NOWHERE, TOP
+from pangaia_sim.games.gods.rules.territory import stand_on_top
 from pangaia_sim.games.gods.state import Happening, Position, Source, Table
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pangaia_sim.games.gods.board import LAYER, NAMES, NEIGHBOUR, TOP
+from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.setup import PowerCard
 from pangaia_sim.games.gods.state import Action, Phase
 

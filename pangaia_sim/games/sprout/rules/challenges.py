@@ -7,7 +7,7 @@ from pangaia_sim.core.compiled.bits import bit, count, has, nth
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.games.sprout.cards import ALL_CARDS, NO_CARD, suit_of, take, value_of
+from pangaia_sim.games.sprout.rules.cards import ALL_CARDS, NO_CARD, suit_of, take, value_of
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,
     Action,

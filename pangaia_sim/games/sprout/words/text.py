@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
-from pangaia_sim.games.sprout.cards import FACES, RANKS, SYMBOLS, VALUES, Suit, suit_members
+from pangaia_sim.games.sprout.rules.cards import FACES, RANKS, SYMBOLS, VALUES, Suit, suit_members
 from pangaia_sim.games.sprout.state import KINDS, ROUNDS, UNPICKED, Phase, Position, Role
 
 if TYPE_CHECKING:

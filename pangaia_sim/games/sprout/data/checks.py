@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.positions import require
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     ALL_CARDS,
     KING,

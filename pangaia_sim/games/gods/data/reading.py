@@ -8,8 +8,8 @@ from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.errors import PositionError, lookup
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
-from pangaia_sim.games.gods.board import NAMES, NOWHERE, SPACES, TOP, neighbours
-from pangaia_sim.games.gods.layout import read_board, read_links, space_number, write_board
+from pangaia_sim.games.gods.data.board import read_board, read_links, space_number, write_board
+from pangaia_sim.games.gods.rules.board import NAMES, NOWHERE, SPACES, TOP, neighbours
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
     MAX_KINDS,

@@ -11,8 +11,8 @@ from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import PositionError
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
-from pangaia_sim.games.sprout import checks
-from pangaia_sim.games.sprout.cards import (
+from pangaia_sim.games.sprout.data import checks
+from pangaia_sim.games.sprout.rules.cards import (
     ALL_CARDS,
     KING,
     MAX_STAT,

@@ -1,0 +1,1 @@
+"""Positions, to and from plain data."""
