@@ -17,10 +17,9 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import address_of, at, clear, copy_bytes, local, row
 from pangaia_sim.core.engine import NO_ACTION, Calls, apply, nth_legal, random_action
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.rules.battles import rival_of
 from pangaia_sim.games.gods.rules.board import TOP
 from pangaia_sim.games.gods.rules.scoring import score
-from pangaia_sim.games.gods.state import Action, Position, Table
+from pangaia_sim.games.gods.state import Action, Position, Table, rival_of
 
 CARELESS_TURNS = 0.12  # So that the network also meets the positions that a search tries.
 SLIPS = 0.5  # The chance of a random move in such a turn.

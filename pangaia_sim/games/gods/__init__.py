@@ -1,14 +1,18 @@
 """Planet of the Gods: claim a mountain layer by layer, wall rivals off, and fight for the top."""
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.games.gods.data.reading import read, write
+from pangaia_sim.games.gods.columns import Columns, report
+from pangaia_sim.games.gods.data.reading import read
+from pangaia_sim.games.gods.data.writing import write
 from pangaia_sim.games.gods.observation import Observation, observe
-from pangaia_sim.games.gods.rules.powers import resample
-from pangaia_sim.games.gods.rules.scoring import Columns, outcome, report
-from pangaia_sim.games.gods.rules.turns import deal, offer, step
+from pangaia_sim.games.gods.rules.dealing import deal
+from pangaia_sim.games.gods.rules.scoring import outcome
+from pangaia_sim.games.gods.rules.secrets import resample
+from pangaia_sim.games.gods.rules.turns import offer, step
 from pangaia_sim.games.gods.setup import GodsSetup
 from pangaia_sim.games.gods.state import ACTION_NAMES, Happening, Position, Table, pack
-from pangaia_sim.games.gods.words.narration import describe, narrate
+from pangaia_sim.games.gods.words.descriptions import describe
+from pangaia_sim.games.gods.words.narration import narrate
 from pangaia_sim.games.gods.words.text import text
 
 RULES = Rules(

@@ -7,10 +7,8 @@ import numpy as np
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import copy_bytes
 from pangaia_sim.core.records import Array, Record, feature
-from pangaia_sim.games.gods.rules.battles import rival_of
-from pangaia_sim.games.gods.rules.board import LAYER, LAYERS, NOWHERE, SIDE, SPACES, TOP
+from pangaia_sim.games.gods.rules.board import LAYER, LAYERS, NOWHERE, SIDE, SPACES, TOP, when
 from pangaia_sim.games.gods.rules.scoring import score
-from pangaia_sim.games.gods.rules.territory import when
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
     MAX_EVENT_CARDS,
@@ -20,7 +18,7 @@ from pangaia_sim.games.gods.setup import (
     MAX_TURNS,
     SEATS,
 )
-from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position, Table
+from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position, Table, rival_of
 
 # Small numbers are given in tenths, which the default setup keeps below 1.
 TENTH = 0.1

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.games.gods.rules.board import COLUMNS, DISTANCE, LAYER, LAYERS, NAMES, SIDE, TOP
-from pangaia_sim.games.gods.words.narration import card_text
+from pangaia_sim.games.gods.words.descriptions import card_text
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area

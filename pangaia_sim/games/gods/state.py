@@ -8,6 +8,7 @@ import numpy as np
 
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import Header
+from pangaia_sim.core.jit import inline_kernel
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.rules.board import DIRECTIONS, LAYERS, NAMES, SPACES, WORDS
 from pangaia_sim.games.gods.setup import (
@@ -187,3 +188,9 @@ def pack(setup: GodsSetup) -> Table:
         kinds_for_population=tuple(_affordable([card.population_price for card in cards])),
         kinds_for_resources=tuple(_affordable([card.resource_price for card in cards])),
     )
+
+
+@inline_kernel
+def rival_of(s: Position, seat: int, k: int) -> int:
+    """The seat `k` places after another, for `k` up to the number of players."""
+    return seat + k - (s.players if seat + k >= s.players else 0)

@@ -1,13 +1,18 @@
 """Sprout in Wasteland: a co-operative campaign of card challenges, for 1 to 6 lines of plants."""
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.games.sprout.columns import Columns, outcome, report
-from pangaia_sim.games.sprout.data.reading import read, write
+from pangaia_sim.games.sprout.columns import Columns, report
+from pangaia_sim.games.sprout.data.reading import read
+from pangaia_sim.games.sprout.data.writing import write
 from pangaia_sim.games.sprout.observation import Observation, observe
-from pangaia_sim.games.sprout.rules.turns import deal, offer, resample, step
+from pangaia_sim.games.sprout.rules.dealing import deal
+from pangaia_sim.games.sprout.rules.scoring import outcome
+from pangaia_sim.games.sprout.rules.secrets import resample
+from pangaia_sim.games.sprout.rules.turns import offer, step
 from pangaia_sim.games.sprout.setup import SproutSetup, pack
 from pangaia_sim.games.sprout.state import ACTIONS, Happening, Position, Table
-from pangaia_sim.games.sprout.words.narration import describe, narrate
+from pangaia_sim.games.sprout.words.descriptions import describe
+from pangaia_sim.games.sprout.words.narration import narrate
 from pangaia_sim.games.sprout.words.text import text
 
 RULES = Rules(

@@ -1,21 +1,13 @@
-"""How a campaign ended, and what a designer wants to know about it."""
+"""The game's own columns of the results."""
 
 from __future__ import annotations
 
-from enum import IntEnum
-
 from pangaia_sim.core.compiled.bits import has
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.contract import Outcome
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Record, column
 from pangaia_sim.games.sprout.rules.cards import STATS
+from pangaia_sim.games.sprout.rules.scoring import Ending, ending_of
 from pangaia_sim.games.sprout.state import CLASSES, Kind, Position, Table
-
-
-class Ending(IntEnum):
-    WON = 0
-    TOO_FEW_WINS = 1
-    PERISHED = 2
 
 
 class Columns(Record):
@@ -40,20 +32,6 @@ class Columns(Record):
     complex_won: int = column()
     ability_uses: int = column()
     magic_uses: int = column()
-
-
-@inline_kernel
-def ending_of(s: Position, t: Table) -> int:
-    if s.perished != 0:
-        return Ending.PERISHED
-    return Ending.WON if s.won >= t.wins_needed else Ending.TOO_FEW_WINS
-
-
-@kernel
-def outcome(s: Position, t: Table, out: Outcome) -> None:
-    won = s.over != 0 and ending_of(s, t) == Ending.WON
-    for seat in range(s.players):
-        out.scores[seat], out.wins[seat] = s.won, won
 
 
 @kernel

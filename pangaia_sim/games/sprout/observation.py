@@ -20,7 +20,7 @@ from pangaia_sim.games.sprout.rules.cards import (
     value_of,
 )
 from pangaia_sim.games.sprout.rules.challenges import goal_of, targets
-from pangaia_sim.games.sprout.rules.evolving import points_left
+from pangaia_sim.games.sprout.rules.characters import points_left
 from pangaia_sim.games.sprout.setup import DECK, MAX_CHALLENGES, MAX_POINTS, MAX_SCALE
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,

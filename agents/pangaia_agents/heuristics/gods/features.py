@@ -10,7 +10,7 @@ from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.rules.battles import fallback, rival_of
+from pangaia_sim.games.gods.rules.battles import fallback
 from pangaia_sim.games.gods.rules.board import (
     DISTANCE,
     EVERYWHERE,
@@ -24,7 +24,7 @@ from pangaia_sim.games.gods.rules.board import (
     WORDS,
 )
 from pangaia_sim.games.gods.setup import SEATS
-from pangaia_sim.games.gods.state import EDGE, FREE, NO_CARD, WALLED, Position, Table
+from pangaia_sim.games.gods.state import EDGE, FREE, NO_CARD, WALLED, Position, Table, rival_of
 
 _grid = np.arange(SPACES).reshape(SIDE, SIDE)
 _images = np.array([np.rot90(side, k).ravel() for side in (_grid, _grid.T) for k in range(4)])

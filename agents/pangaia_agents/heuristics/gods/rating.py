@@ -25,10 +25,9 @@ from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.engine import is_legal
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.gods.rules.battles import rival_of
 from pangaia_sim.games.gods.rules.board import NEIGHBOUR, TOP
 from pangaia_sim.games.gods.setup import SEATS
-from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Phase, Position, Table
+from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Phase, Position, Table, rival_of
 
 ACTIONS = len(ACTION_NAMES)
 MASK_WORDS = -(-ACTIONS // 64)

@@ -41,7 +41,7 @@ from pangaia_sim.games.sprout.rules.cards import (
     value_of,
 )
 from pangaia_sim.games.sprout.rules.challenges import challenge_suits
-from pangaia_sim.games.sprout.rules.evolving import first_piles
+from pangaia_sim.games.sprout.rules.characters import first_piles
 from pangaia_sim.games.sprout.state import ROUNDS, Kind, Phase, Position, Role, Table
 
 FRAIL_STATS = 5  # Stats of 0 to 4 are counted one by one.

@@ -25,7 +25,7 @@ from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, copy_bytes, local
 from pangaia_sim.core.engine import is_legal
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.sprout.rules.evolving import (
+from pangaia_sim.games.sprout.rules.characters import (
     ask_for_character,
     build_piles,
     offer_character,

@@ -22,7 +22,7 @@ from pangaia_sim.games.sprout.rules.cards import (
     value_of,
 )
 from pangaia_sim.games.sprout.rules.challenges import returned_by
-from pangaia_sim.games.sprout.rules.evolving import first_piles, up_to
+from pangaia_sim.games.sprout.rules.characters import first_piles, up_to
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,
     ROUNDS,

@@ -1,4 +1,4 @@
-"""Positions as plain data: writing them, and reading them back with every check."""
+"""Reading a position from plain data, with every check."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.errors import PositionError, lookup
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
-from pangaia_sim.games.gods.data.board import read_board, read_links, space_number, write_board
-from pangaia_sim.games.gods.rules.board import NAMES, NOWHERE, SPACES, TOP, neighbours
+from pangaia_sim.games.gods.data.board import read_board, read_links, space_number
+from pangaia_sim.games.gods.data.writing import COUNTS, STOCKS
+from pangaia_sim.games.gods.rules.board import NAMES, SPACES, TOP, neighbours
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
     MAX_KINDS,
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
 MAX_STOCK = 1_000_000  # Far above any game's, and low enough for its points to fit an int32.
-STOCKS = ("population", "resources", "war_cry")
-COUNTS = ("battles", "battles_won", "walls_built", "walls_broken", "top_round", "top_turns")
 
 Stock = Annotated[int, between(0, MAX_STOCK)]
 Round = Annotated[int, between(0, MAX_TURNS)]
@@ -61,38 +60,6 @@ class Written(Model):
     links: dict[str, str | None] | None = None
     seats: list[Seat] | None = None
     turn: Turn | None = None
-
-
-def card_names(setup: GodsSetup, counts: Any) -> list[str]:
-    """Spell out counts by kind."""
-    return [card.name for kind, card in enumerate(setup.powers) for _ in range(counts[kind])]
-
-
-def write(state: State) -> dict[str, Any]:
-    s, setup = state.position, state.game.setup
-    return {
-        "board": write_board(s),
-        "links": {
-            NAMES[space]: None if link == NOWHERE else NAMES[link]
-            for space, link in enumerate(s.link)
-            if s.spaces[space] < SEATS and NAMES[space] not in setup.corners
-        },
-        "seats": [
-            {"pawn": NAMES[s.pawn[seat]]}
-            | {key: getattr(s, key)[seat] for key in STOCKS}
-            | {key: card_names(setup, getattr(s, key)[seat]) for key in ("hand", "played")}
-            | {key: getattr(s, key)[seat] for key in COUNTS}
-            for seat in range(s.players)
-        ],
-        "turn": {
-            "phase": Phase(s.phase).name.lower(),
-            "moves": s.moves,
-            "walls": s.walls,
-            "played": bool(s.has_played),
-            "battled": bool(s.has_battled),
-            "picked_up": None if s.picked_up == NO_CARD else setup.powers[s.picked_up].name,
-        },
-    }
 
 
 def read(state: State, data: dict[str, Any]) -> None:

@@ -11,12 +11,6 @@ from pangaia_sim.games.gods.state import Happening, Position, Source, Table
 
 
 @inline_kernel
-def rival_of(s: Position, seat: int, k: int) -> int:
-    """The seat `k` places after another, for `k` up to the number of players."""
-    return seat + k - (s.players if seat + k >= s.players else 0)
-
-
-@inline_kernel
 def spin(s: Position, t: Table, seat: int) -> int:
     number = t.spinner[below(s.chance, Source.SPINS + seat, t.sectors)]
     emit(s, Happening.SPIN, seat, number, s.war_cry[seat], 0)

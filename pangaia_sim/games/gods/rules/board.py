@@ -16,6 +16,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pangaia_sim.core.compiled.bits import bitset
+from pangaia_sim.core.jit import inline_kernel
 
 SIDE = 9
 SPACES = SIDE * SIDE
@@ -75,3 +76,9 @@ ONWARD = _sets((DISTANCE == 1) & ((LAYER[:, None] <= LAYER) | (_spaces[:, None] 
 WALL_SITES = _sets((np.arange(MAX_DISTANCE + 1)[:, None, None] >= DISTANCE) & (_spaces != TOP))
 # ON_LAYERS[layers]: the spaces of a set of layers.
 ON_LAYERS = _sets(np.arange(1 << LAYERS)[:, None] >> LAYER & 1 == 1)
+
+
+@inline_kernel
+def when(condition: bool, bits: int) -> int:
+    """A set, or the empty one if the condition fails. It has no branch to mispredict."""
+    return bits & -int(condition)

@@ -1,24 +1,14 @@
-"""The two decks: Random Events and God's Power cards."""
+"""God's Power cards: picking them up and playing them."""
 
 from __future__ import annotations
 
-from pangaia_sim.core.chance import below, weighted
+from pangaia_sim.core.chance import weighted
 from pangaia_sim.core.compiled.bits import bit
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.gods.rules.territory import when
-from pangaia_sim.games.gods.setup import MAX_AMOUNT, MAX_KINDS, SEATS
-from pangaia_sim.games.gods.state import NO_CARD, Happening, Phase, Position, Source, Table
-
-
-@inline_kernel
-def draw_event(s: Position, t: Table, seat: int) -> None:
-    card = below(s.chance, Source.EVENTS + seat, t.event_cards)
-    population = max(t.event_population[card], -s.population[seat])
-    resources = max(t.event_resources[card], -s.resources[seat])
-    s.population[seat] += population
-    s.resources[seat] += resources
-    emit(s, Happening.EVENT, seat, card, population, resources)
+from pangaia_sim.games.gods.rules.board import when
+from pangaia_sim.games.gods.setup import MAX_AMOUNT, SEATS
+from pangaia_sim.games.gods.state import Happening, Phase, Position, Source, Table
 
 
 @inline_kernel
@@ -66,30 +56,3 @@ def play(s: Position, t: Table, seat: int, kind: int) -> None:
     s.war_cry[seat] += t.war_cry[kind]
     s.moves += t.march[kind]
     s.phase = Phase.EARTHQUAKE if t.earthquake[kind] else Phase.ACT
-
-
-@kernel
-def resample(s: Position, t: Table, seat: int) -> None:
-    """Put the rivals' hands back into the deck, and deal them as many cards again."""
-    for rival in range(s.players):
-        if rival != seat:
-            s.held[rival] = 0
-            for kind in range(MAX_KINDS):
-                s.deck[kind] += s.hand[rival, kind]
-                s.hand[rival, kind] = 0
-    for rival in range(s.players):
-        if rival != seat:
-            _deal_hand(s, rival)
-
-
-@kernel
-def _deal_hand(s: Position, seat: int) -> None:
-    """Everyone saw whether the mover picked a card up this turn: that one cannot be played yet."""
-    moving = seat == s.player
-    has_new_card = moving and s.picked_up != NO_CARD
-    for _ in range(s.cards[seat] - has_new_card):
-        draw_power(s, seat)
-    if moving:
-        s.ready = 0 if s.has_played else s.held[seat]
-    if has_new_card:
-        s.picked_up = draw_power(s, seat)

@@ -1,4 +1,4 @@
-"""Claiming, walking, and walls."""
+"""Territory: what a pawn reaches, claiming it, and walking."""
 
 from __future__ import annotations
 
@@ -13,17 +13,11 @@ from pangaia_sim.games.gods.rules.board import (
     ONLY,
     ONWARD,
     TOP,
-    WALL_SITES,
     WORDS,
+    when,
 )
 from pangaia_sim.games.gods.setup import MAX_AMOUNT
-from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
-
-
-@inline_kernel
-def when(condition: bool, bits: int) -> int:
-    """A set, or the empty one if the condition fails. It has no branch to mispredict."""
-    return bits & -int(condition)
+from pangaia_sim.games.gods.state import Position, Table
 
 
 @inline_kernel
@@ -48,13 +42,6 @@ def claimable(s: Position, t: Table, seat: int, word: int) -> int:
     reach = ONWARD[pawn, word] | when(pawn == TOP, s.border[seat, word])
     layers = t.layers_for_population[min(s.population[seat], MAX_AMOUNT)]
     return reach & s.free[word] & ON_LAYERS[layers, word]
-
-
-@inline_kernel
-def wall_sites(s: Position, t: Table, seat: int, word: int) -> int:
-    """One word of the set of spaces on which the seat to move may build."""
-    may_build = (s.walls < t.walls_per_turn) & (s.resources[seat] >= t.wall_cost)
-    return when(may_build, WALL_SITES[t.wall_range, s.pawn[seat], word] & s.free[word])
 
 
 @inline_kernel
@@ -108,20 +95,3 @@ def claim(s: Position, t: Table, seat: int, space: int) -> None:
 @inline_kernel
 def walk(s: Position, seat: int, direction: int) -> None:
     s.pawn[seat] = NEIGHBOUR[s.pawn[seat], direction]
-
-
-@inline_kernel
-def build_wall(s: Position, t: Table, seat: int, space: int) -> None:
-    fill(s, space, WALLED)
-    s.resources[seat] -= t.wall_cost
-    s.walls += 1
-    s.walls_built[seat] += 1
-
-
-@inline_kernel
-def remove_wall(s: Position, seat: int, direction: int) -> None:
-    space = NEIGHBOUR[s.pawn[seat], direction]
-    s.spaces[space] = FREE
-    for word in range(WORDS):
-        s.free[word] |= ONLY[space, word]
-    s.walls_broken[seat] += 1

@@ -1,57 +1,39 @@
-"""The course of a game: its start, what a turn offers, and what each action does."""
+"""The course of a turn: what it offers, and what each action does."""
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.games.gods.rules.battles import battle, rival_of
-from pangaia_sim.games.gods.rules.board import DISTANCE, EVERYWHERE, NOWHERE, SPACES, TOP, WORDS
-from pangaia_sim.games.gods.rules.powers import draw_event, pick_up, play, playable
+from pangaia_sim.games.gods.rules.battles import battle
+from pangaia_sim.games.gods.rules.board import (
+    DISTANCE,
+    TOP,
+    when,
+)
+from pangaia_sim.games.gods.rules.events import draw_event
+from pangaia_sim.games.gods.rules.powers import pick_up, play, playable
 from pangaia_sim.games.gods.rules.territory import (
-    build_wall,
     claim,
     claimable,
     directions_to,
-    remove_wall,
-    settle,
     surroundings,
     walk,
-    wall_sites,
-    when,
 )
+from pangaia_sim.games.gods.rules.walls import build_wall, remove_wall, wall_sites
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import (
-    EDGE,
-    FREE,
     NO_CARD,
     WALLED,
     Action,
     Phase,
     Position,
     Table,
+    rival_of,
 )
 
 # The walls start inside a word of the mask, so their first word of spaces runs into the next.
 WALLS_IN_FIRST_WORD = 64 - Action.WALL % 64
 WALLS_CARRIED = (1 << (64 - WALLS_IN_FIRST_WORD)) - 1
-
-
-@kernel
-def deal(s: Position, t: Table) -> None:
-    for space in range(SPACES):
-        s.spaces[space], s.link[space] = FREE, NOWHERE
-    s.spaces[NOWHERE] = EDGE
-    for word in range(WORDS):
-        s.free[word] = EVERYWHERE[word]
-    for kind in range(t.kinds):
-        s.deck[kind] = t.copies[kind]
-        s.deck_size += t.copies[kind]
-    for seat in range(s.players):
-        settle(s, seat, t.corner[seat], NOWHERE)
-        s.pawn[seat] = t.corner[seat]
-        s.population[seat], s.resources[seat] = t.start_population, t.start_resources[seat]
-    s.round, s.picked_up = 1, NO_CARD
-    open_turn(s, t, 0)
 
 
 @inline_kernel

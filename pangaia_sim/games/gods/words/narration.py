@@ -1,77 +1,15 @@
-"""Actions, cards and events in words."""
+"""Events in words."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
-from pangaia_sim.games.gods.setup import PowerCard
-from pangaia_sim.games.gods.state import Action, Phase
+from pangaia_sim.games.gods.rules.board import NAMES
+from pangaia_sim.games.gods.words.descriptions import goods, place
 
 if TYPE_CHECKING:
     from pangaia_sim.core.contract import Event
     from pangaia_sim.core.state import State
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def goods(population: int, resources: int) -> str:
-    """Some population and resources, such as "5 population and 1 resource"."""
-    parts = [f"{population} population"] * bool(population)
-    parts += [counted(resources, "resource")] * bool(resources)
-    return " and ".join(parts) or "nothing"
-
-
-def place(space: int) -> str:
-    return f"the top ({NAMES[TOP]})" if space == TOP else NAMES[space]
-
-
-def card_text(card: PowerCard) -> str:
-    """A Power card's price and effects."""
-    effects = {
-        f"gain {goods(card.fertility, card.harvest)}": card.fertility or card.harvest,
-        f"make {counted(card.march, 'more move')}": card.march,
-        "remove a wall next to the pawn": card.earthquake,
-        f"make every rival lose {card.plague} population": card.plague,
-        f"add {card.war_cry} to the spins of the next battle": card.war_cry,
-    }
-    does = " and ".join(words for words, amount in effects.items() if amount) or "do nothing"
-    return f"pay {goods(card.population_price, card.resource_price)} to {does}"
-
-
-def describe(state: State, action: int) -> str:
-    s, setup = state.position, state.game.setup
-    group = max(first for first in Action if first <= action)
-    which = action - group
-    match group:
-        case Action.CLAIM:
-            layer = LAYER[which]
-            gain = goods(setup.population_gain[layer], setup.resource_gain[layer])
-            cost = goods(setup.claim_cost[layer], 0)
-            return f"claim {place(which)} on layer {layer + 1}, paying {cost} to gain {gain}"
-        case Action.WALL:
-            return f"build a wall on {NAMES[which]}, paying {goods(0, setup.wall_cost)}"
-        case Action.WALK:
-            return f"walk to {NAMES[NEIGHBOUR[s.pawn[s.player], which]]}"
-        case Action.BREAK:
-            wall = f"the wall on {NAMES[NEIGHBOUR[s.pawn[s.player], which]]}"
-            if s.phase == Phase.EARTHQUAKE:
-                return f"bring down {wall}"
-            return f"break {wall}, paying {goods(0, setup.break_cost)}"
-        case Action.CHALLENGE:
-            return f"challenge seat {s.spaces[TOP]} for the top"
-        case Action.PASS:
-            return "pass, with nothing to claim"
-        case Action.PICK_UP:
-            return "pick up a Power card" + (", using a move" if setup.pickup_uses_move else "")
-        case Action.END_TURN:
-            return "end the turn"
-        case Action.BATTLE:
-            return f"battle seat {(s.player + which + 1) % s.players}, staking the top"
-        case Action.PLAY:
-            return f"play {setup.powers[which].name}: {card_text(setup.powers[which])}"
 
 
 def _narrate_event(state: State, event: Event) -> str:

@@ -1,4 +1,4 @@
-"""A position as plain data: its layout, writing it, and filling a state from it."""
+"""Reading a position from plain data."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from pangaia_sim.core.compiled.bits import bitset, members
+from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import PositionError
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.games.sprout.data import checks
+from pangaia_sim.games.sprout.data.writing import AIMED, on_table
 from pangaia_sim.games.sprout.rules.cards import (
     ALL_CARDS,
     KING,
@@ -47,7 +48,6 @@ from pangaia_sim.games.sprout.state import (
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
-AIMED = (Phase.CONTROL, Phase.KEEP, Phase.MAGIC)  # The phases in which a turn has its target.
 
 Card = Annotated[int, BeforeValidator(card_named)]
 Cards = Annotated[list[Card], Field(max_length=DECK)]
@@ -128,76 +128,6 @@ class Written(Model):
     challenge: Challenge | None = None
     party: list[Seat] = Field(max_length=MAX_SEATS)
     tally: Tally = Field(default_factory=Tally)
-
-
-def on_table(s: Position, seat: int) -> list[int]:
-    """List a seat's cards that are challenge cards, or held."""
-    cards = [*(s.cards if seat == s.host else ()), *(s.held if seat == s.player else ())]
-    return [card for card in cards if card]
-
-
-def set_aside(s: Position, seat: int) -> int:
-    placed = s.piles[seat] | s.resources[seat] | s.played[seat] | s.discards[seat]
-    return ALL_CARDS & ~placed & ~bitset(on_table(s, seat)) if s.round else 0
-
-
-def write(state: State) -> dict[str, Any]:
-    s, seats = state.position, range(state.game.players)
-    return {
-        "phase": PHASES[s.phase],
-        "won": s.won,
-        "challenge": _write_challenge(s) if s.cards[0] else None,
-        "party": [_write_seat(s, seat) for seat in seats],
-        "tally": {
-            "played": _by_name(KINDS, s.faced),
-            "won": _by_name(KINDS, s.beaten),
-            "party": [
-                {
-                    "first_stats": _by_name(STATS, s.first_stats[seat]),
-                    "ability_uses": s.ability_uses[seat],
-                    "magic_uses": s.magic_uses[seat],
-                }
-                for seat in seats
-            ],
-        },
-    }
-
-
-def _by_name(names: tuple[str, ...], numbers: Any) -> dict[str, int]:
-    return dict(zip(names, numbers[:], strict=True))
-
-
-def _write_challenge(s: Position) -> dict[str, Any]:
-    return {
-        "kind": KINDS[s.kind],
-        "round": s.bout,
-        "cards": [
-            {"card": NAMES[card], "total": s.totals[i], "fallen": not s.standing >> i & 1}
-            for i, card in enumerate(s.cards)
-            if card
-        ],
-        "target": s.target if s.phase in AIMED else None,
-        "held": [NAMES[card] for card in s.held if card],
-    }
-
-
-def _write_seat(s: Position, seat: int) -> dict[str, Any]:
-    return {
-        "character_class": None if s.role[seat] == UNPICKED else CLASSES[s.role[seat]],
-        "main_stat": None if s.main[seat] == UNPICKED else STATS[s.main[seat]],
-        "stats": _by_name(STATS, s.stats[seat]),
-        "memory": _by_name(STATS, s.memory[seat]),
-        "achieved": [STATS[suit] for suit in members(s.achieved[seat])],
-        "generation": s.generation[seat],
-        "perished": bool(s.perished >> seat & 1),
-        "magic_used": bool(s.magic_used >> seat & 1),
-        "answers": s.answers[seat],
-        "piles": names_of(s.piles[seat]),
-        "resources": names_of(s.resources[seat]),
-        "played": names_of(s.played[seat]),
-        "set_aside": names_of(set_aside(s, seat)),
-        "discards": names_of(s.discards[seat]),
-    }
 
 
 def read(state: State, data: dict[str, Any]) -> None:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import copy_bytes
+from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.games.sprout.rules.cards import SUITS
 from pangaia_sim.games.sprout.rules.challenges import (
     ask_for_return,
     begin_challenge,
@@ -14,14 +12,13 @@ from pangaia_sim.games.sprout.rules.challenges import (
     return_card,
     win_challenge,
 )
-from pangaia_sim.games.sprout.rules.evolving import (
+from pangaia_sim.games.sprout.rules.characters import (
     ask_for_character,
-    build_piles,
-    evolve,
     offer_character,
-    offer_evolving,
     shape_character,
 )
+from pangaia_sim.games.sprout.rules.dealing import begin_campaign
+from pangaia_sim.games.sprout.rules.evolving import evolve, offer_evolving
 from pangaia_sim.games.sprout.rules.rounds import (
     begin_turn,
     control_strength,
@@ -39,14 +36,6 @@ from pangaia_sim.games.sprout.state import (
     Table,
     seat_after,
 )
-
-
-@kernel
-def begin_campaign(s: Position, t: Table) -> None:
-    for seat in range(s.players):
-        copy_bytes(s.first_stats[seat], s.stats[seat], SUITS)
-        build_piles(s, seat)
-    begin_challenge(s, t)
 
 
 @inline_kernel
@@ -104,15 +93,6 @@ def play_in_challenge(s: Position, t: Table, action: int) -> bool:
     return turn_goes_on or end_turn(s, t)
 
 
-@kernel
-def deal(s: Position, t: Table) -> None:
-    for seat in range(s.players):
-        s.role[seat], s.main[seat], s.generation[seat] = t.role[seat], t.main[seat], 1
-        copy_bytes(s.stats[seat], t.stats[seat], SUITS)
-    if not ask_for_character(s, t, 0):
-        begin_campaign(s, t)
-
-
 @inline_kernel
 def offer(s: Position, t: Table) -> None:
     if s.phase <= Phase.POINTS:
@@ -146,8 +126,3 @@ def step(s: Position, t: Table, action: int) -> None:
         s.player += 1
     else:
         begin_challenge(s, t)
-
-
-@kernel
-def resample(s: Position, t: Table, seat: int) -> None:
-    """Cards are picked as they are drawn, so new streams of chance are a new deal."""

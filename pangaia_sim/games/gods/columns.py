@@ -1,0 +1,56 @@
+"""The game's own columns of the results."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.records import Record, column
+from pangaia_sim.games.gods.rules.board import TOP
+from pangaia_sim.games.gods.state import Position, Table
+
+
+class Columns(Record):
+    territory: int = column()
+    resources: int = column()
+    population: int = column()
+    power_cards: int = column()
+    territory_points: int = column()  # These four add up to the score.
+    resource_points: int = column()
+    population_points: int = column()
+    card_points: int = column()
+    battles: int = column()
+    battles_won: int = column()
+    walls_built: int = column()
+    walls_broken: int = column()
+    cards_played: int = column()
+    harvest_played: int = column()  # By effect, since a setup names its own cards.
+    fertility_played: int = column()
+    march_played: int = column()
+    earthquake_played: int = column()
+    plague_played: int = column()
+    war_cry_played: int = column()
+    holds_top: int = column()
+    top_round: int = column()
+    top_turns: int = column()
+
+
+@kernel
+def report(s: Position, t: Table, seat: int, out: Columns) -> None:
+    out.territory, out.power_cards = s.territory[seat], s.cards[seat]
+    out.resources, out.population = s.resources[seat], s.population[seat]
+    out.territory_points = t.territory_points * out.territory
+    out.resource_points = t.resource_points * out.resources
+    out.population_points = t.population_points * out.population
+    out.card_points = t.card_points * out.power_cards
+    out.battles, out.battles_won = s.battles[seat], s.battles_won[seat]
+    out.walls_built, out.walls_broken = s.walls_built[seat], s.walls_broken[seat]
+    for kind in range(t.kinds):
+        played = s.played[seat, kind]
+        out.cards_played += played
+        out.harvest_played += played * (t.harvest[kind] > 0)
+        out.fertility_played += played * (t.fertility[kind] > 0)
+        out.march_played += played * (t.march[kind] > 0)
+        out.earthquake_played += played * t.earthquake[kind]
+        out.plague_played += played * (t.plague[kind] > 0)
+        out.war_cry_played += played * (t.war_cry[kind] > 0)
+    out.holds_top = s.pawn[seat] == TOP
+    out.top_round, out.top_turns = s.top_round[seat], s.top_turns[seat]
