@@ -177,7 +177,7 @@ def test_a_second_start_compiles_nothing_and_loads_one_game():
     modules, ended = imports_and_output("simulate", "forests", "-a", "heuristic", "--games", "10")
     assert "compiling" not in ended.stderr
     assert "%" in ended.stdout
-    assert "pangaia_sim.games.forests.rituals" in modules
+    assert "pangaia_sim.games.forests.rules.rituals" in modules
     assert not modules & {"pangaia_sim.games.gods.state", "matplotlib", "scipy.stats", "torch"}
 
 

@@ -1,21 +1,10 @@
 """Forests of Pangaia. docs/forests.md gives the phases, actions and rulings that it follows."""
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.games.forests import (
-    cards,
-    columns,
-    decisions,
-    names,
-    observation,
-    reading,
-    rounds,
-    scoring,
-    setup,
-    state,
-    text,
-    words,
-    writing,
-)
+from pangaia_sim.games.forests import columns, names, observation, setup, state
+from pangaia_sim.games.forests.data import reading, writing
+from pangaia_sim.games.forests.rules import cards, rounds, scoring, turns
+from pangaia_sim.games.forests.words import descriptions, text
 
 RULES = Rules(
     name="forests",
@@ -29,8 +18,8 @@ RULES = Rules(
     observation=observation.Observation,
     columns=columns.Columns,
     deal=rounds.deal,
-    offer=decisions.offer,
-    step=decisions.step,
+    offer=turns.offer,
+    step=turns.step,
     observe=observation.observe,
     resample=cards.resample,
     outcome=scoring.outcome,
@@ -40,8 +29,8 @@ RULES = Rules(
     write=writing.write,
     read=reading.read,
     text=text.text,
-    describe=words.describe,
-    narrate=words.narrate,
-    announce=words.announce,
+    describe=descriptions.describe,
+    narrate=descriptions.narrate,
+    announce=descriptions.announce,
     package=__name__,
 )

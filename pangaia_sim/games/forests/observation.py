@@ -5,8 +5,6 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import but_lowest, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, feature
-from pangaia_sim.games.forests.board import element_of
-from pangaia_sim.games.forests.cards import is_hidden
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     BLESSING_KINDS,
@@ -29,6 +27,8 @@ from pangaia_sim.games.forests.names import (
     Ending,
     Phase,
 )
+from pangaia_sim.games.forests.rules.board import element_of
+from pangaia_sim.games.forests.rules.cards import is_hidden
 from pangaia_sim.games.forests.state import Position, Table
 
 CARD = 7  # A Ritual is its shape, one-hot, and then its one or two elements.

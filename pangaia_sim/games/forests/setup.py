@@ -12,8 +12,7 @@ from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named
-from pangaia_sim.games.forests import drawing
-from pangaia_sim.games.forests.maps import finish_map
+from pangaia_sim.games.forests.data import maps
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSINGS,
@@ -27,6 +26,7 @@ from pangaia_sim.games.forests.names import (
     SLOTS,
     WEATHERS,
 )
+from pangaia_sim.games.forests.rules.tiles import finish_map
 from pangaia_sim.games.forests.state import MAX_COST, Table
 
 MAX_RITUALS = 100
@@ -149,11 +149,11 @@ class ForestsSetup(Setup):
             return whole(given, "a map's number", 0, MAX_SEED)
         if isinstance(given, str) and ":" not in given:
             return lookup(given, ["random"], "map")
-        tiles = drawing.parse(given)
+        tiles = maps.parse(given)
         table = Table(tiles=len(tiles))
-        drawing.place(tiles, table)
+        maps.place(tiles, table)
         finish_map(table)
-        return "\n".join(drawing.draw(table))
+        return "\n".join(maps.draw(table))
 
     @field_validator("achievements", mode="before")
     @classmethod
@@ -186,7 +186,7 @@ class ForestsSetup(Setup):
         if not 0 < self.weather_deck["storm"] < sum(self.weather_deck.values()):
             raise InputError("weather_deck needs a storm and at least one other card")
         if self.is_drawn:
-            drawing.check_size(drawing.parse(self.map), self.players)
+            maps.check_size(maps.parse(self.map), self.players)
         return self
 
     @property
@@ -219,7 +219,7 @@ def pack(setup: ForestsSetup) -> Table:
     t.blessing_deck[:] = [n * setup.blessings for n in setup.blessing_deck.values()]
     t.weather_deck[:] = list(setup.weather_deck.values())
     if setup.is_drawn:
-        drawing.place(drawing.parse(setup.map), t)
+        maps.place(maps.parse(setup.map), t)
     if setup.map != "random":
         finish_map(t)
         t.laid = 1

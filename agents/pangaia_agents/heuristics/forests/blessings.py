@@ -13,11 +13,11 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.blessings import DISCOUNT
-from pangaia_sim.games.forests.board import elements_held, plantable, trees_left
 from pangaia_sim.games.forests.names import BLESSING_KINDS, Blessing, Phase, Stage
+from pangaia_sim.games.forests.rules.blessings import DISCOUNT
+from pangaia_sim.games.forests.rules.board import elements_held, plantable, trees_left
+from pangaia_sim.games.forests.rules.treetops import growable_slots
 from pangaia_sim.games.forests.state import Position, Table
-from pangaia_sim.games.forests.treetops import growable_slots
 
 NEVER, AT_ONCE = -100.0, 100.0
 

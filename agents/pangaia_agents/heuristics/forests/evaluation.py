@@ -10,7 +10,6 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.board import around, elements_held, empty_slots
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     EVIL,
@@ -22,8 +21,9 @@ from pangaia_sim.games.forests.names import (
     SLOTS,
     Stage,
 )
-from pangaia_sim.games.forests.scoring import award, leaders, slot_points
-from pangaia_sim.games.forests.solo.evil import blighted, is_overrun, markers
+from pangaia_sim.games.forests.rules.board import around, elements_held, empty_slots
+from pangaia_sim.games.forests.rules.scoring import award, leaders, slot_points
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted, is_overrun, markers
 from pangaia_sim.games.forests.state import Position, Table
 
 

@@ -8,8 +8,6 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.board import around
-from pangaia_sim.games.forests.growth import growable
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     ALL_SPACES,
@@ -23,8 +21,10 @@ from pangaia_sim.games.forests.names import (
     SPACES,
     STAR,
 )
-from pangaia_sim.games.forests.patterns import card_at, is_peak
-from pangaia_sim.games.forests.scoring import measure
+from pangaia_sim.games.forests.rules.board import around
+from pangaia_sim.games.forests.rules.growth import growable
+from pangaia_sim.games.forests.rules.patterns import card_at, is_peak
+from pangaia_sim.games.forests.rules.scoring import measure
 from pangaia_sim.games.forests.state import Position, Table
 
 

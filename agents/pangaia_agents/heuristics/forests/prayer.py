@@ -14,7 +14,6 @@ from pangaia_agents.heuristics.forests.treetops import plan_value
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.games.forests.board import elements_held, empty_slots
 from pangaia_sim.games.forests.names import (
     ALL_SLOTS,
     CARD_FIRST,
@@ -30,9 +29,10 @@ from pangaia_sim.games.forests.names import (
     STAR,
     Achievement,
 )
-from pangaia_sim.games.forests.patterns import anchors, card_at, star, trail_ends, trail_steps
-from pangaia_sim.games.forests.scoring import award, leaders, slot_points
-from pangaia_sim.games.forests.solo.evil import blighted
+from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
+from pangaia_sim.games.forests.rules.patterns import anchors, card_at, star, trail_ends, trail_steps
+from pangaia_sim.games.forests.rules.scoring import award, leaders, slot_points
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted
 from pangaia_sim.games.forests.state import Position, Table
 
 WORST = -1000.0

@@ -12,12 +12,6 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.blessings import DISCOUNT
-from pangaia_sim.games.forests.board import (
-    elements_held,
-    plantable,
-)
-from pangaia_sim.games.forests.growth import contested, price_of_growth
 from pangaia_sim.games.forests.names import (
     BLESSING_KINDS,
     CARD_FIRST,
@@ -36,7 +30,10 @@ from pangaia_sim.games.forests.names import (
     Phase,
     Planting,
 )
-from pangaia_sim.games.forests.patterns import card_at
+from pangaia_sim.games.forests.rules.blessings import DISCOUNT
+from pangaia_sim.games.forests.rules.board import elements_held, plantable
+from pangaia_sim.games.forests.rules.growth import contested, price_of_growth
+from pangaia_sim.games.forests.rules.patterns import card_at
 from pangaia_sim.games.forests.state import Position, Table
 
 # The phases whose ratings need `take_aim`, and those in which a Ritual's Trees are chosen.

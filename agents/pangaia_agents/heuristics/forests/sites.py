@@ -9,8 +9,6 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, field
-from pangaia_sim.games.forests.board import around, element_of, tile_spaces, trees_left
-from pangaia_sim.games.forests.growth import contested, support
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,
@@ -26,8 +24,10 @@ from pangaia_sim.games.forests.names import (
     Achievement,
     Phase,
 )
-from pangaia_sim.games.forests.patterns import card_at
-from pangaia_sim.games.forests.solo.evil import blighted
+from pangaia_sim.games.forests.rules.board import around, element_of, tile_spaces, trees_left
+from pangaia_sim.games.forests.rules.growth import contested, support
+from pangaia_sim.games.forests.rules.patterns import card_at
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted
 from pangaia_sim.games.forests.state import Position, Table
 
 STEPS = 3  # The most Life that one more Tree is credited with adding to a card.

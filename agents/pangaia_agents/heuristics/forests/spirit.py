@@ -8,20 +8,16 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.board import (
+from pangaia_sim.games.forests.names import HERO, LAKE, Act
+from pangaia_sim.games.forests.rules.board import (
     elements_held,
     empty_slots,
     plantable,
     tile_spaces,
     trees_left,
 )
-from pangaia_sim.games.forests.names import (
-    HERO,
-    LAKE,
-    Act,
-)
-from pangaia_sim.games.forests.solo.evil import markers
-from pangaia_sim.games.forests.solo.healing import price_of_healing
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import markers
+from pangaia_sim.games.forests.rules.solo.healing import price_of_healing
 from pangaia_sim.games.forests.state import Position, Table
 
 HOARD = 8  # Resources of one element, beyond which resting only stalls the game.

@@ -12,7 +12,6 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.board import around, elements_held, plantable
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SHAPE,
@@ -23,7 +22,8 @@ from pangaia_sim.games.forests.names import (
     Achievement,
     Act,
 )
-from pangaia_sim.games.forests.patterns import card_at
+from pangaia_sim.games.forests.rules.board import around, elements_held, plantable
+from pangaia_sim.games.forests.rules.patterns import card_at
 from pangaia_sim.games.forests.state import MAX_COST, Position, Table
 
 MOST_SEEDS = 3  # Of one planting, that are given a worth.

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from pangaia_sim.core.setup import Flag, Model, between, named
+from pangaia_sim.games.forests.data.writing import PLACES
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSINGS,
@@ -29,7 +30,6 @@ from pangaia_sim.games.forests.names import (
 )
 from pangaia_sim.games.forests.setup import MAX_RITUALS, Card, copies
 from pangaia_sim.games.forests.state import MAX_COST
-from pangaia_sim.games.forests.writing import PLACES
 
 MAX_TOKENS = 28_000
 

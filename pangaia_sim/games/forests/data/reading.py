@@ -12,8 +12,9 @@ from pangaia_sim.core.positions import require
 from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.setup import validate
 from pangaia_sim.core.state import State
-from pangaia_sim.games.forests import drawing, schema
-from pangaia_sim.games.forests.maps import finish_map
+from pangaia_sim.games.forests.data import maps, schema
+from pangaia_sim.games.forests.data.reading_turn import read_pending, space_at, spaces_at
+from pangaia_sim.games.forests.data.writing import PLACES, space_names
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSINGS,
@@ -40,13 +41,12 @@ from pangaia_sim.games.forests.names import (
     Phase,
     Stage,
 )
-from pangaia_sim.games.forests.reading_turn import read_pending, space_at, spaces_at
-from pangaia_sim.games.forests.solo.evil import STARTING_ENERGY
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import STARTING_ENERGY
+from pangaia_sim.games.forests.rules.tiles import finish_map
 from pangaia_sim.games.forests.state import Position, Table
-from pangaia_sim.games.forests.writing import PLACES, space_names
 
 TOKENS_A_ROUND = 20  # Room that a count must leave for each round still to come.
-_parse_map = functools.lru_cache(maxsize=64)(drawing.parse)
+_parse_map = functools.lru_cache(maxsize=64)(maps.parse)
 
 
 def read(state: State, data: dict[str, Any]) -> None:
@@ -78,12 +78,12 @@ def _map(t: Table, lines: Any, players: int) -> None:
         return
     try:
         plain = isinstance(lines, list) and all(isinstance(line, str) for line in lines)
-        tiles = _parse_map(tuple(lines)) if plain else drawing.parse(lines)
-        drawing.check_size(tiles, players)
+        tiles = _parse_map(tuple(lines)) if plain else maps.parse(lines)
+        maps.check_size(tiles, players)
     except InputError as error:
         raise PositionError(f"impossible position: {error}") from None
     fixed, before = t.laid, as_bytes(t)
-    drawing.place(tiles, t)
+    maps.place(tiles, t)
     finish_map(t)
     t.laid = fixed
     require(not fixed or as_bytes(t) == before, "its map is not the one that the setup fixes")

@@ -6,9 +6,6 @@ from pangaia_sim.core.chance import one_of
 from pangaia_sim.core.compiled.bits import bit, count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.board import end_game, put_seeds, trigger_end
-from pangaia_sim.games.forests.cards import draw_ritual
-from pangaia_sim.games.forests.maps import lay_map
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     ALL_SLOTS,
@@ -26,13 +23,16 @@ from pangaia_sim.games.forests.names import (
     Source,
     Stage,
 )
-from pangaia_sim.games.forests.patterns import playable
-from pangaia_sim.games.forests.planting import end_planting, open_targets
-from pangaia_sim.games.forests.rituals import plant_after_decay, row_is_empty
-from pangaia_sim.games.forests.solo import evil
-from pangaia_sim.games.forests.solo.healing import seed_the_fallen
+from pangaia_sim.games.forests.rules.board import end_game, put_seeds, trigger_end
+from pangaia_sim.games.forests.rules.cards import draw_ritual
+from pangaia_sim.games.forests.rules.patterns import playable
+from pangaia_sim.games.forests.rules.planting import end_planting, open_targets
+from pangaia_sim.games.forests.rules.rituals import plant_after_decay, row_is_empty
+from pangaia_sim.games.forests.rules.solo import corrupted_spirit
+from pangaia_sim.games.forests.rules.solo.healing import seed_the_fallen
+from pangaia_sim.games.forests.rules.tiles import lay_map
+from pangaia_sim.games.forests.rules.treetops import begin_return
 from pangaia_sim.games.forests.state import Position, Table
-from pangaia_sim.games.forests.treetops import begin_return
 
 
 @kernel
@@ -57,7 +57,7 @@ def deal(s: Position, t: Table) -> None:
         s.achievements |= bit(drawn)
         emit(s, Happening.ACHIEVEMENT_DRAWN, NONE, drawn, 0, 0)
     if t.solo:
-        evil.set_up(s, t)
+        corrupted_spirit.set_up(s, t)
     s.phase = Phase.START_LAKE
 
 
@@ -81,7 +81,7 @@ def begin_turn(s: Position, seat: int) -> None:
 def begin_round(s: Position, t: Table) -> None:
     s.round += 1
     if t.solo:
-        evil.take_turn(s, t)
+        corrupted_spirit.take_turn(s, t)
     else:
         begin_turn(s, 0)
 
@@ -89,7 +89,7 @@ def begin_round(s: Position, t: Table) -> None:
 @inline_kernel
 def end_growth(s: Position, t: Table) -> None:
     if t.solo:
-        evil.displace(s, t, s.fresh)
+        corrupted_spirit.displace(s, t, s.fresh)
     s.ripe = s.fresh = 0
     s.stage, s.phase = Stage.SPIRIT, Phase.SPIRIT
 
@@ -147,7 +147,7 @@ def carry_on(s: Position, t: Table) -> None:
         carry_on_ritual(s, t)
     elif s.stage == Stage.WEATHER:
         if s.weather == STORM:
-            evil.shuffle_weather(s, t)
+            corrupted_spirit.shuffle_weather(s, t)
         begin_turn(s, HERO)
     else:
         s.phase = Phase.GROW if s.stage == Stage.GROW else Phase.SPIRIT

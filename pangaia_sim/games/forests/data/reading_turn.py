@@ -6,6 +6,13 @@ from collections.abc import Iterable
 
 from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.positions import require
+from pangaia_sim.games.forests.data.schema import Pending
+from pangaia_sim.games.forests.data.writing import (
+    PENDING_COUNTS,
+    PENDING_FLAGS,
+    PENDING_SPACES,
+    PLACES,
+)
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     CARDS,
@@ -22,14 +29,7 @@ from pangaia_sim.games.forests.names import (
     Planting,
     Stage,
 )
-from pangaia_sim.games.forests.schema import Pending
 from pangaia_sim.games.forests.state import Position, Table
-from pangaia_sim.games.forests.writing import (
-    PENDING_COUNTS,
-    PENDING_FLAGS,
-    PENDING_SPACES,
-    PLACES,
-)
 
 PLANTING = ("planting", "targets", "to_plant", "placed")
 RITUAL = ("ritual", "origin")

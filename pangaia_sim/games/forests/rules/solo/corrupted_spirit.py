@@ -5,20 +5,6 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.board import (
-    change_sides,
-    decay,
-    end_game,
-    put_seeds,
-    put_tree,
-    recall_seeds,
-    remove_tree,
-    take_seeds,
-    tile_spaces,
-    trees_left,
-)
-from pangaia_sim.games.forests.cards import draw_from
-from pangaia_sim.games.forests.growth import grow_tree, growable
 from pangaia_sim.games.forests.names import (
     DECAY,
     EVIL,
@@ -37,7 +23,21 @@ from pangaia_sim.games.forests.names import (
     Source,
     Stage,
 )
-from pangaia_sim.games.forests.solo.geometry import (
+from pangaia_sim.games.forests.rules.board import (
+    change_sides,
+    decay,
+    end_game,
+    put_seeds,
+    put_tree,
+    recall_seeds,
+    remove_tree,
+    take_seeds,
+    tile_spaces,
+    trees_left,
+)
+from pangaia_sim.games.forests.rules.cards import draw_from
+from pangaia_sim.games.forests.rules.growth import grow_tree, growable
+from pangaia_sim.games.forests.rules.solo.geometry import (
     FAR,
     closest,
     from_board,

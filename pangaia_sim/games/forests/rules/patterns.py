@@ -8,7 +8,6 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.board import around, connected
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,
@@ -21,6 +20,7 @@ from pangaia_sim.games.forests.names import (
     STAR,
     TRAIL,
 )
+from pangaia_sim.games.forests.rules.board import around, connected
 from pangaia_sim.games.forests.state import Position, Table
 
 

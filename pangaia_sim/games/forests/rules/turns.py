@@ -5,12 +5,12 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.games.forests import blessings, planting, rituals, rounds, treetops
-from pangaia_sim.games.forests.board import empty_slots, gain, plantable
-from pangaia_sim.games.forests.growth import grow, growable
 from pangaia_sim.games.forests.names import DECK, EVIL, LAKE, Act, Phase, Planting, Stage
-from pangaia_sim.games.forests.patterns import anchors, playable, trail_ends, trail_steps
-from pangaia_sim.games.forests.solo import healing
+from pangaia_sim.games.forests.rules import blessings, planting, rituals, rounds, treetops
+from pangaia_sim.games.forests.rules.board import empty_slots, gain, plantable
+from pangaia_sim.games.forests.rules.growth import grow, growable
+from pangaia_sim.games.forests.rules.patterns import anchors, playable, trail_ends, trail_steps
+from pangaia_sim.games.forests.rules.solo import healing
 from pangaia_sim.games.forests.state import Position, Table
 
 

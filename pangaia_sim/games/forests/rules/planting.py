@@ -6,8 +6,8 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.games.forests.board import plantable, put_seeds, take_seeds
 from pangaia_sim.games.forests.names import SEATS, SEEDS, Act, Phase, Planting
+from pangaia_sim.games.forests.rules.board import plantable, put_seeds, take_seeds
 from pangaia_sim.games.forests.state import Position, Table
 
 

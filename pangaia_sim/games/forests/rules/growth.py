@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.games.forests.board import element_of, gain, put_tree, recall_seeds, trees_left
 from pangaia_sim.games.forests.names import SEATS, Phase
+from pangaia_sim.games.forests.rules.board import (
+    element_of,
+    gain,
+    put_tree,
+    recall_seeds,
+    trees_left,
+)
 from pangaia_sim.games.forests.state import Position, Table
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import Event
 from pangaia_sim.core.state import State
-from pangaia_sim.games.forests.blessings import DISCOUNT
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     ACTIONS,
@@ -26,6 +25,7 @@ from pangaia_sim.games.forests.names import (
     Ending,
     Phase,
 )
+from pangaia_sim.games.forests.rules.blessings import DISCOUNT
 
 TASKS = {
     "grow": "grow Seeds",

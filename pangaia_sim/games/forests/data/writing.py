@@ -7,7 +7,7 @@ from typing import Any
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.state import State
-from pangaia_sim.games.forests import drawing
+from pangaia_sim.games.forests.data import maps
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSINGS,
@@ -38,7 +38,7 @@ PLACES = ("1", "2", "3", "secret")
 def write(state: State) -> dict[str, Any]:
     s, t = state.position, state.table
     return {
-        "map": drawing.draw(t),
+        "map": maps.draw(t),
         "phase": PHASES[s.phase],
         "ending": ENDINGS[s.ending] if s.ending else None,
         "open_rituals": [card_name(card) for card in s.open],

@@ -9,8 +9,8 @@ from pangaia_sim.core.compiled.bits import bit, count
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.board import tile_spaces
 from pangaia_sim.games.forests.names import CELLS, LAKE, NONE, TILES, Source
+from pangaia_sim.games.forests.rules.board import tile_spaces
 from pangaia_sim.games.forests.state import Table
 
 # Tiles are laid on a grid of axial coordinates, whose spot `WIDTH * row + q` has these neighbours,

@@ -6,7 +6,8 @@ from typing import Any
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.state import State
-from pangaia_sim.games.forests import drawing
+from pangaia_sim.games.forests.data import maps
+from pangaia_sim.games.forests.data.writing import write
 from pangaia_sim.games.forests.names import (
     ELEMENTS,
     EVIL,
@@ -18,8 +19,13 @@ from pangaia_sim.games.forests.names import (
     TREES,
     Ending,
 )
-from pangaia_sim.games.forests.words import ENDS, TASKS, blessing_name, card_title, titled
-from pangaia_sim.games.forests.writing import write
+from pangaia_sim.games.forests.words.descriptions import (
+    ENDS,
+    TASKS,
+    blessing_name,
+    card_title,
+    titled,
+)
 
 CELL = 10  # Characters across a hex.
 
@@ -84,7 +90,7 @@ def _cell(state: State, cell: int | None) -> tuple[str, str]:
 
 def _map(state: State) -> list[str]:
     lines = []
-    for index, row in enumerate(drawing.grid(state.table)):
+    for index, row in enumerate(maps.grid(state.table)):
         for words in zip(*(_cell(state, cell) for cell in row), strict=True):
             indent = " " * (index % 2 * CELL // 2)
             lines.append((indent + "".join(word.center(CELL) for word in words)).rstrip())

@@ -6,10 +6,10 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.core.compiled.bits import members
-from pangaia_sim.games.forests.art import pieces
-from pangaia_sim.games.forests.art.pieces import EVIL, GROUNDS, INKS
-from pangaia_sim.games.forests.drawing import cells_of
+from pangaia_sim.games.forests.data.maps import cells_of
 from pangaia_sim.games.forests.names import ELEMENTS, LAKE, SPACE_NAMES, TILE_NAMES, Phase
+from pangaia_sim.games.forests.picture import pieces
+from pangaia_sim.games.forests.picture.pieces import EVIL, GROUNDS, INKS
 from pangaia_sim.games.pictures import Picture, parts
 from pangaia_sim.games.pictures.palette import INK, PAPER, RED, WHITE, blend
 from pangaia_sim.games.pictures.parts import Area

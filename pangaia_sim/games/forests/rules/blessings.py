@@ -6,9 +6,6 @@ from pangaia_sim.core.compiled.bits import bit, count, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.board import elements_held, gain, plantable, remove_tree, trees_left
-from pangaia_sim.games.forests.cards import draw_blessings, put_back
-from pangaia_sim.games.forests.growth import grow_tree
 from pangaia_sim.games.forests.names import (
     BLESSING_KINDS,
     SEATS,
@@ -18,10 +15,19 @@ from pangaia_sim.games.forests.names import (
     Planting,
     Stage,
 )
-from pangaia_sim.games.forests.planting import grant_planting
-from pangaia_sim.games.forests.solo.evil import displace
+from pangaia_sim.games.forests.rules.board import (
+    elements_held,
+    gain,
+    plantable,
+    remove_tree,
+    trees_left,
+)
+from pangaia_sim.games.forests.rules.cards import draw_blessings, put_back
+from pangaia_sim.games.forests.rules.growth import grow_tree
+from pangaia_sim.games.forests.rules.planting import grant_planting
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import displace
+from pangaia_sim.games.forests.rules.treetops import growable_slots
 from pangaia_sim.games.forests.state import Position, Table
-from pangaia_sim.games.forests.treetops import growable_slots
 
 PRICE = 2  # In Resources of one element.
 ON_OFFER = 3

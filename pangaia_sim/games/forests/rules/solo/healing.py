@@ -6,15 +6,6 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.contract import allow_all, emit
-from pangaia_sim.games.forests.board import (
-    elements_held,
-    empty_slots,
-    end_game,
-    remove_tree,
-    take_seeds,
-    tile_spaces,
-)
-from pangaia_sim.games.forests.cards import bless
 from pangaia_sim.games.forests.names import (
     EVIL,
     HERO,
@@ -25,9 +16,18 @@ from pangaia_sim.games.forests.names import (
     Happening,
     Phase,
 )
-from pangaia_sim.games.forests.patterns import Totals
-from pangaia_sim.games.forests.solo.evil import lift_treetop, move_seeds
-from pangaia_sim.games.forests.solo.geometry import closest, ranked
+from pangaia_sim.games.forests.rules.board import (
+    elements_held,
+    empty_slots,
+    end_game,
+    remove_tree,
+    take_seeds,
+    tile_spaces,
+)
+from pangaia_sim.games.forests.rules.cards import bless
+from pangaia_sim.games.forests.rules.patterns import Totals
+from pangaia_sim.games.forests.rules.solo.corrupted_spirit import lift_treetop, move_seeds
+from pangaia_sim.games.forests.rules.solo.geometry import closest, ranked
 from pangaia_sim.games.forests.state import Position, Table
 
 TRADE_RATE = 3  # Equal Resources for 1 Life.

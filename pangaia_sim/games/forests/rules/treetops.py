@@ -7,9 +7,9 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bit, count, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.board import elements_held, empty_slots
 from pangaia_sim.games.forests.names import Happening, Phase, Planting
-from pangaia_sim.games.forests.planting import grant_planting
+from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
+from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.state import MAX_COST, Position, Table
 
 # A payment is a set of elements, so a set of payments has 16 bits.

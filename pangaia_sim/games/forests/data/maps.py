@@ -97,7 +97,7 @@ def check_size(tiles: list[Tile], players: int) -> None:
 
 
 def place(tiles: list[Tile], table: Table) -> None:
-    """Put the tiles on a table, which `maps.finish_map` then completes."""
+    """Put the tiles on a table, which `tiles.finish_map` then completes."""
     top = min(row for tile in tiles for row, _ in tile.hexes)
     left = min(column for tile in tiles for _, column in tile.hexes)
     for index, tile in enumerate(tiles):

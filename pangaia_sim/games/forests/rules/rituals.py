@@ -5,8 +5,6 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, emit
-from pangaia_sim.games.forests.board import decay, element_of, gain, remove_tree, trigger_end
-from pangaia_sim.games.forests.cards import bless, draw_ritual
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     DECK,
@@ -23,9 +21,11 @@ from pangaia_sim.games.forests.names import (
     Planting,
     Stage,
 )
-from pangaia_sim.games.forests.patterns import card_at, scoring, star
-from pangaia_sim.games.forests.planting import grant_planting
-from pangaia_sim.games.forests.solo.healing import purge
+from pangaia_sim.games.forests.rules.board import decay, element_of, gain, remove_tree, trigger_end
+from pangaia_sim.games.forests.rules.cards import bless, draw_ritual
+from pangaia_sim.games.forests.rules.patterns import card_at, scoring, star
+from pangaia_sim.games.forests.rules.planting import grant_planting
+from pangaia_sim.games.forests.rules.solo.healing import purge
 from pangaia_sim.games.forests.state import Position, Table
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import Outcome
-from pangaia_sim.games.forests.board import around, connected, empty_slots
 from pangaia_sim.games.forests.names import HERO, Achievement, Ending
-from pangaia_sim.games.forests.patterns import best_score
+from pangaia_sim.games.forests.rules.board import around, connected, empty_slots
+from pangaia_sim.games.forests.rules.patterns import best_score
 from pangaia_sim.games.forests.state import Position, Table
 
 ALONE, TIED = 3, 1  # The Life of an Achievement.

@@ -1,1 +1,0 @@
-"""The parts of the picture: pieces, the map, boards and cards."""

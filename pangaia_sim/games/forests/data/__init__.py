@@ -1,0 +1,1 @@
+"""Positions and maps, to and from plain data."""
