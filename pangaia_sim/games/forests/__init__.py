@@ -3,8 +3,8 @@
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.games.forests import columns, names, observation, setup, state
 from pangaia_sim.games.forests.data import reading, writing
-from pangaia_sim.games.forests.rules import cards, rounds, scoring, turns
-from pangaia_sim.games.forests.words import descriptions, text
+from pangaia_sim.games.forests.rules import dealing, scoring, secrets, turns
+from pangaia_sim.games.forests.words import descriptions, narration, text
 
 RULES = Rules(
     name="forests",
@@ -17,11 +17,11 @@ RULES = Rules(
     table=state.Table,
     observation=observation.Observation,
     columns=columns.Columns,
-    deal=rounds.deal,
+    deal=dealing.deal,
     offer=turns.offer,
     step=turns.step,
     observe=observation.observe,
-    resample=cards.resample,
+    resample=secrets.resample,
     outcome=scoring.outcome,
     report=columns.report,
     pack=setup.pack,
@@ -30,7 +30,7 @@ RULES = Rules(
     read=reading.read,
     text=text.text,
     describe=descriptions.describe,
-    narrate=descriptions.narrate,
+    narrate=narration.narrate,
     announce=descriptions.announce,
     package=__name__,
 )

@@ -22,8 +22,9 @@ from pangaia_sim.games.forests.names import (
     TITLES,
     Ending,
 )
+from pangaia_sim.games.forests.rules.achievements import award, leaders
 from pangaia_sim.games.forests.rules.patterns import best_score
-from pangaia_sim.games.forests.rules.scoring import award, leaders, slot_points
+from pangaia_sim.games.forests.rules.scoring import slot_points
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import markers
 from pangaia_sim.games.forests.state import Position, Table
 

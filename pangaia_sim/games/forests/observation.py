@@ -28,7 +28,7 @@ from pangaia_sim.games.forests.names import (
     Phase,
 )
 from pangaia_sim.games.forests.rules.board import element_of
-from pangaia_sim.games.forests.rules.cards import is_hidden
+from pangaia_sim.games.forests.rules.secrets import is_hidden
 from pangaia_sim.games.forests.state import Position, Table
 
 CARD = 7  # A Ritual is its shape, one-hot, and then its one or two elements.

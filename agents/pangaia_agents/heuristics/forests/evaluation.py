@@ -21,8 +21,9 @@ from pangaia_sim.games.forests.names import (
     SLOTS,
     Stage,
 )
+from pangaia_sim.games.forests.rules.achievements import award, leaders
 from pangaia_sim.games.forests.rules.board import around, elements_held, empty_slots
-from pangaia_sim.games.forests.rules.scoring import award, leaders, slot_points
+from pangaia_sim.games.forests.rules.scoring import slot_points
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted, is_overrun, markers
 from pangaia_sim.games.forests.state import Position, Table
 

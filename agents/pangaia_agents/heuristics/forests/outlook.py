@@ -21,10 +21,10 @@ from pangaia_sim.games.forests.names import (
     SPACES,
     STAR,
 )
+from pangaia_sim.games.forests.rules.achievements import measure
 from pangaia_sim.games.forests.rules.board import around
 from pangaia_sim.games.forests.rules.growth import growable
 from pangaia_sim.games.forests.rules.patterns import card_at, is_peak
-from pangaia_sim.games.forests.rules.scoring import measure
 from pangaia_sim.games.forests.state import Position, Table
 
 

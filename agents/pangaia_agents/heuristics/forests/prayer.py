@@ -29,9 +29,10 @@ from pangaia_sim.games.forests.names import (
     STAR,
     Achievement,
 )
+from pangaia_sim.games.forests.rules.achievements import award, leaders
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
 from pangaia_sim.games.forests.rules.patterns import anchors, card_at, star, trail_ends, trail_steps
-from pangaia_sim.games.forests.rules.scoring import award, leaders, slot_points
+from pangaia_sim.games.forests.rules.scoring import slot_points
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted
 from pangaia_sim.games.forests.state import Position, Table
 

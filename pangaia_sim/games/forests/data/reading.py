@@ -41,7 +41,7 @@ from pangaia_sim.games.forests.names import (
     Phase,
     Stage,
 )
-from pangaia_sim.games.forests.rules.solo.corrupted_spirit import STARTING_ENERGY
+from pangaia_sim.games.forests.rules.solo.dealing import STARTING_ENERGY
 from pangaia_sim.games.forests.rules.tiles import finish_map
 from pangaia_sim.games.forests.state import Position, Table
 

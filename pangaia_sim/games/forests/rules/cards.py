@@ -1,4 +1,4 @@
-"""Drawing Rituals and Blessings, and dealing again those that a seat cannot see."""
+"""Drawing Rituals and Blessings. No deck has an order: a card is drawn from the unseen ones."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import emit
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.names import BLESSING_KINDS, NONE, Happening, Source
-from pangaia_sim.games.forests.state import Position, Table
+from pangaia_sim.games.forests.state import Position
 
 
 @kernel
@@ -59,39 +59,3 @@ def put_back(s: Position, cards: Array) -> int:
         total += cards[kind]
     clear(cards)
     return total
-
-
-@kernel
-def resample_blessings(s: Position, seat: int) -> None:
-    for other in range(s.players):
-        if other != seat:
-            put_back(s, s.hand[other])
-            clear(s.seen[other])
-    offered = put_back(s, s.offered) if s.player != seat else 0
-    for kind in range(BLESSING_KINDS):
-        s.blessing_deck[kind] -= s.seen[seat, kind]
-    for other in range(s.players):
-        for _ in range(s.hand_size[other] if other != seat else 0):
-            s.hand[other, draw_from(s, Source.BLESSINGS, s.blessing_deck)] += 1
-    for _ in range(offered):
-        s.offered[draw_from(s, Source.BLESSINGS, s.blessing_deck)] += 1
-    for kind in range(BLESSING_KINDS):
-        s.blessing_deck[kind] += s.seen[seat, kind]
-
-
-@kernel
-def is_hidden(s: Position, holder: int, seat: int) -> bool:
-    """Whether `holder` has a secret Ritual that `seat` does not know."""
-    return holder != seat and s.secret[holder] != NONE and not s.known[holder] and not s.over
-
-
-@kernel
-def resample(s: Position, t: Table, seat: int) -> None:
-    for other in range(s.players):
-        if is_hidden(s, other, seat):
-            s.unseen[s.secret[other]] += 1
-    for other in range(s.players):
-        if is_hidden(s, other, seat):
-            s.secret[other] = draw_from(s, Source.RITUALS, s.unseen)
-    if t.blessings:
-        resample_blessings(s, seat)

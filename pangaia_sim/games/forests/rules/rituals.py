@@ -25,7 +25,7 @@ from pangaia_sim.games.forests.rules.board import decay, element_of, gain, remov
 from pangaia_sim.games.forests.rules.cards import bless, draw_ritual
 from pangaia_sim.games.forests.rules.patterns import card_at, scoring, star
 from pangaia_sim.games.forests.rules.planting import grant_planting
-from pangaia_sim.games.forests.rules.solo.healing import purge
+from pangaia_sim.games.forests.rules.solo.binding import purge
 from pangaia_sim.games.forests.state import Position, Table
 
 

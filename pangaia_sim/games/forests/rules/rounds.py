@@ -1,74 +1,18 @@
-"""The order of play: the deal, what follows a finished action, turns, rounds and the end."""
+"""The order of play: what follows a finished action, turns, rounds and the end."""
 
 from __future__ import annotations
 
-from pangaia_sim.core.chance import one_of
-from pangaia_sim.core.compiled.bits import bit, count
+from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.names import (
-    ACHIEVEMENT_KINDS,
-    ALL_SLOTS,
-    BLESSING_KINDS,
-    CARD_KINDS,
-    HERO,
-    NONE,
-    OPEN_CARDS,
-    SEATS,
-    STORM,
-    TREES,
-    Ending,
-    Happening,
-    Phase,
-    Source,
-    Stage,
-)
-from pangaia_sim.games.forests.rules.board import end_game, put_seeds, trigger_end
-from pangaia_sim.games.forests.rules.cards import draw_ritual
+from pangaia_sim.games.forests.names import HERO, NONE, SEATS, STORM, TREES, Ending, Phase, Stage
+from pangaia_sim.games.forests.rules.board import end_game, trigger_end
 from pangaia_sim.games.forests.rules.patterns import playable
 from pangaia_sim.games.forests.rules.planting import end_planting, open_targets
 from pangaia_sim.games.forests.rules.rituals import plant_after_decay, row_is_empty
 from pangaia_sim.games.forests.rules.solo import corrupted_spirit
-from pangaia_sim.games.forests.rules.solo.healing import seed_the_fallen
-from pangaia_sim.games.forests.rules.tiles import lay_map
+from pangaia_sim.games.forests.rules.solo.binding import seed_the_fallen
 from pangaia_sim.games.forests.rules.treetops import begin_return
 from pangaia_sim.games.forests.state import Position, Table
-
-
-@kernel
-def deal(s: Position, t: Table) -> None:
-    if not t.laid:
-        lay_map(t, s.chance[Source.MAP])
-    for card in range(CARD_KINDS):
-        s.unseen[card] = t.rituals[card]
-    s.deck = t.ritual_count
-    for place in range(OPEN_CARDS):
-        s.open[place] = draw_ritual(s, NONE)
-    for seat in range(SEATS):
-        s.secret[seat] = draw_ritual(s, seat) if seat < s.players and t.secret_ritual else NONE
-    for seat in range(s.players):
-        s.life[seat], s.supply[seat], s.treetops[seat] = 1, 1, ALL_SLOTS
-    for kind in range(BLESSING_KINDS):
-        s.blessing_deck[kind] = t.blessing_deck[kind]
-        s.blessings_left += t.blessing_deck[kind]
-    s.achievements = max(t.achievements, 0)
-    for _ in range(2 if t.achievements == NONE else 0):
-        drawn = one_of(s.chance, Source.ACHIEVEMENTS, (bit(ACHIEVEMENT_KINDS) - 1) ^ s.achievements)
-        s.achievements |= bit(drawn)
-        emit(s, Happening.ACHIEVEMENT_DRAWN, NONE, drawn, 0, 0)
-    if t.solo:
-        corrupted_spirit.set_up(s, t)
-    s.phase = Phase.START_LAKE
-
-
-@kernel
-def plant_first_seed(s: Position, t: Table, space: int) -> None:
-    s.supply[s.player] -= 1
-    put_seeds(s, s.player, space, 1)
-    if s.player + 1 < s.players:
-        s.player, s.phase = s.player + 1, Phase.START_LAKE
-    else:
-        begin_round(s, t)
 
 
 @inline_kernel

@@ -6,11 +6,19 @@ from pangaia_sim.core.compiled.bits import bit, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
 from pangaia_sim.games.forests.names import DECK, EVIL, LAKE, Act, Phase, Planting, Stage
-from pangaia_sim.games.forests.rules import blessings, planting, rituals, rounds, treetops
+from pangaia_sim.games.forests.rules import (
+    blessings,
+    dealing,
+    planting,
+    rituals,
+    rounds,
+    spirit,
+    treetops,
+)
 from pangaia_sim.games.forests.rules.board import empty_slots, gain, plantable
 from pangaia_sim.games.forests.rules.growth import grow, growable
 from pangaia_sim.games.forests.rules.patterns import anchors, playable, trail_ends, trail_steps
-from pangaia_sim.games.forests.rules.solo import healing
+from pangaia_sim.games.forests.rules.solo import binding, healing
 from pangaia_sim.games.forests.state import Position, Table
 
 
@@ -26,9 +34,9 @@ def offer(s: Position, t: Table) -> None:
         allow_all(s, Act.GROW, growable(s, t, seat, s.ripe, s.life[seat]))
         allow(s, Act.DONE)
     elif phase == Phase.SPIRIT:
-        lakes = planting.free_lakes(s, t)
+        lakes = spirit.free_lakes(s, t)
         # Any Lake will do where Trees take Seeds, and in solo, whose player may come just to heal.
-        offer_lakes(s, lakes if t.plant_under_trees | t.solo else planting.with_room(s, t, lakes))
+        offer_lakes(s, lakes if t.plant_under_trees | t.solo else spirit.with_room(s, t, lakes))
         allow(s, Act.REST)
         allow_all(s, Act.RITUAL, playable(s, t, seat))
     elif phase == Phase.PLANT:
@@ -80,7 +88,7 @@ def offer_rarer(s: Position, t: Table) -> None:
     elif phase == Phase.CLEANSE:
         allow_all(s, Act.SEED, s.seeded[EVIL])
     elif phase == Phase.START_LAKE:
-        offer_lakes(s, planting.with_room(s, t, planting.free_lakes(s, t)))
+        offer_lakes(s, spirit.with_room(s, t, spirit.free_lakes(s, t)))
     elif phase == Phase.START_SEED:
         allow_all(s, Act.PLANT, t.near[lowest(s.spirits[seat])] & plantable(s, t))
     elif phase == Phase.FINAL_GROWTH:
@@ -108,7 +116,7 @@ def spirit_action(s: Position, t: Table, action: int) -> None:
     seat = s.player
     s.stage = Stage.TREETOPS
     if action < Act.REST:
-        planting.move_spirit(s, t, LAKE + action - Act.SPIRIT)
+        spirit.move_spirit(s, t, LAKE + action - Act.SPIRIT)
     elif action == Act.REST:
         s.spirits[seat], s.phase = 0, Phase.TREETOPS
         gain(s, seat, t.rest_element[seat], count(empty_slots(s, seat)))
@@ -179,7 +187,7 @@ def step_rarer(s: Position, t: Table, action: int) -> None:
         treetops.pay(s, action - Act.PAY)
         s.phase = Phase.CROWN
         if s.binding:
-            healing.bind(s, t)
+            binding.bind(s, t)
     elif phase == Phase.CROWN:
         treetops.crown(s, t, action - Act.TREE)
     elif phase in (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL):
@@ -208,11 +216,11 @@ def step_rarer(s: Position, t: Table, action: int) -> None:
         treetops.choose_slot(s, t, action - Act.SLOT, 0)
         s.binding = 1
     elif phase == Phase.CLEANSE:
-        healing.cleanse(s, action - Act.SEED)
+        binding.cleanse(s, action - Act.SEED)
     elif phase == Phase.START_LAKE:
         s.spirits[s.player], s.phase = bit(LAKE + action - Act.SPIRIT), Phase.START_SEED
     elif phase == Phase.START_SEED:
-        rounds.plant_first_seed(s, t, action - Act.PLANT)
+        dealing.plant_first_seed(s, t, action - Act.PLANT)
     elif action == Act.DONE:
         rounds.begin_final_growth(s, s.player + 1)
     else:

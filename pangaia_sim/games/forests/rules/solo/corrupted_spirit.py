@@ -1,4 +1,4 @@
-"""The Corrupted Spirit's setup and turn."""
+"""The Corrupted Spirit's turn: it moves by the Weather, drains its tile, and acts."""
 
 from __future__ import annotations
 
@@ -28,7 +28,6 @@ from pangaia_sim.games.forests.rules.board import (
     decay,
     end_game,
     put_seeds,
-    put_tree,
     recall_seeds,
     remove_tree,
     take_seeds,
@@ -41,39 +40,10 @@ from pangaia_sim.games.forests.rules.solo.geometry import (
     FAR,
     closest,
     from_board,
-    from_centre,
     furthest,
     next_space,
-    tiebreak,
 )
 from pangaia_sim.games.forests.state import Position, Table
-
-STARTING_ENERGY = 2
-STARTING_LIFE = 3
-
-
-@kernel
-def set_up(s: Position, t: Table) -> None:
-    s.life[HERO] = STARTING_LIFE
-    for tile in range(t.tiles):
-        s.energy[tile] = STARTING_ENERGY
-    central, least = NONE, 0
-    for element in range(4):
-        far = NONE
-        for tile in range(t.tiles):
-            if t.element[tile] == element and (
-                far == NONE or from_board(t, tile) > from_board(t, far)
-            ):
-                far = tile
-        tip = 3 * far + 2
-        put_seeds(s, EVIL, tip, 1)
-        rank = from_centre(t, tip) * FAR + tiebreak(t, tip)
-        if central == NONE or rank < least:
-            central, least = tip, rank
-    put_tree(s, t, EVIL, central)
-    s.level[central], s.blight[central] = 2, 1
-    displace(s, t, bit(central))
-    shuffle_weather(s, t)
 
 
 @kernel
