@@ -11,7 +11,7 @@ import numpy as np
 from pangaia_agents.heuristics import Ratings, heuristic_of
 from pangaia_sim.core.agents import CompiledAgent
 from pangaia_sim.core.chance import below, uniform
-from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import entry, inline_kernel
 from pangaia_sim.core.compiled.memory import array_at, call, local
 from pangaia_sim.core.contract import Header
@@ -37,10 +37,8 @@ def best_rated(game: Calls, s: Header, ratings: Array, stream: Array) -> int:
     """The legal action with the highest rating. Ties are broken at random."""
     best, top, ties = -1, np.float32(0), 0
     for word in range(game.words):
-        left = s.legal[word]
-        while left != 0:
-            action = 64 * word + lowest(left)
-            left = but_lowest(left)
+        for bit in each(s.legal[word]):
+            action = 64 * word + bit
             if best < 0 or ratings[action] > top:
                 best, top, ties = action, ratings[action], 1
             elif ratings[action] == top:

@@ -57,7 +57,7 @@ class SearchAgent(CompiledAgent):
     def options(self, game: Game) -> dict[str, Any]:
         return {"sims": self.sims} | ({} if self.ms is None else {"ms": self.ms})
 
-    def plant(self, game: Game, choose: Entry, memory: Any, nodes: int, **keep: Any) -> Player:
+    def allocate(self, game: Game, choose: Entry, memory: Any, nodes: int, **keep: Any) -> Player:
         """Give a `Search` its budget and room for a tree of about so many nodes."""
         memory.node_room = min(nodes + 2, MAX_NODES)
         memory.edge_room = EDGES_PER_NODE * memory.node_room + 2 * MAX_ACTIONS

@@ -72,6 +72,6 @@ class MctsAgent(SearchAgent):
             chance_streams=streams.itemsize // 8, **knobs,
         )  # fmt: skip
         nodes = 8 * (1 + int(knobs["grow"])) * self.sims
-        pars = np.empty(min(self.sims, guided.WORLDS) * int(knobs["paired"]), Values.dtype)
-        kept = {"weights": weights, "last": game.rules.position(), "pars": pars}
-        return self.plant(game, guided.choose, memory, nodes, **kept)
+        baselines = np.empty(min(self.sims, guided.WORLDS) * int(knobs["paired"]), Values.dtype)
+        kept = {"weights": weights, "last": game.rules.position(), "baselines": baselines}
+        return self.allocate(game, guided.choose, memory, nodes, **kept)

@@ -16,7 +16,7 @@ from pangaia_sim.core.records import Array, Record, field
 
 NONE = 0  # No node or edge. Edge 0 is a stub above a new root.
 MAX_DEPTH = 256
-SIMS_PER_LOOK = 4  # How often the clock is read.
+SIMS_PER_CLOCK_READ = 4  # How often the clock is read.
 
 
 class Node(Record):
@@ -87,8 +87,7 @@ def now(m: Search) -> int:
 
 
 @kernel
-def uproot(m: Search) -> None:
-    """Start a new tree."""
+def new_tree(m: Search) -> None:
     m.nodes_used = m.edges_used = 1
     edge_at(m, NONE).child = NONE
     m.root = node_after(m, NONE, 0)
@@ -108,7 +107,7 @@ def has_budget(m: Search) -> bool:
         return True
     if m.simulations >= m.sims or array_at(np.int64, m.halt, 1)[0] != 0:
         return False
-    return m.nanoseconds == 0 or m.simulations % SIMS_PER_LOOK != 0 or now(m) < m.deadline
+    return m.nanoseconds == 0 or m.simulations % SIMS_PER_CLOCK_READ != 0 or now(m) < m.deadline
 
 
 @inline_kernel
@@ -152,7 +151,7 @@ def descend(m: Search, node: int, edge: int, seat: int) -> None:
 
 
 @inline_kernel
-def take_outcome(m: Search, game: Calls, table: int) -> None:
+def evaluate_terminal(m: Search, game: Calls, table: int) -> None:
     """Value a finished game by its wins."""
     outcome = local(Outcome)
     call(game.outcome, m.world, table, outcome)

@@ -45,8 +45,8 @@ def select(m: Memory, game: Calls, node: Node, s: Header, stream: Array) -> int:
         if is_legal(s, edge.action):
             edge.available += 1
             if not choices:
-                doubt = math.sqrt(math.log(edge.available) / edge.visits)
-                bound = edge.total / edge.visits + m.exploration * doubt
+                bonus = math.sqrt(math.log(edge.available) / edge.visits)
+                bound = edge.total / edge.visits + m.exploration * bonus
                 if bound > top:
                     best, top = index, bound
         index = edge.next
@@ -66,7 +66,7 @@ def simulate(m: Memory, game: Calls, table: int, stream: Array) -> None:
         if not tree.can_enter(m, s, node):
             break
     m.decisions += play_out(game, m.world, table, stream)
-    tree.take_outcome(m, game, table)
+    tree.evaluate_terminal(m, game, table)
     tree.report_values(m, s.players)
     tree.back_up(m)
 
@@ -74,7 +74,7 @@ def simulate(m: Memory, game: Calls, table: int, stream: Array) -> None:
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
     stream = array_at(np.int64, stream_at, 1)
-    tree.uproot(m)
+    tree.new_tree(m)
     tree.begin(m, game, s)
     while tree.has_budget(m):
         determinize(game, m.world, address_of(s), table, s.player, word(stream, 0))
@@ -95,4 +95,4 @@ class UctAgent(SearchAgent):
         return super().options(game) | {"exploration": self.exploration}
 
     def prepare(self, game: Game) -> Player:
-        return self.plant(game, choose, Memory(exploration=self.exploration), nodes=self.sims)
+        return self.allocate(game, choose, Memory(exploration=self.exploration), nodes=self.sims)
