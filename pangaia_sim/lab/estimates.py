@@ -16,6 +16,7 @@ from pangaia_sim.lab.rates import (
     critical_value,
     moments,
     totals_by_deal,
+    warn_of_bias,
 )
 
 SHARES = ("win", "truncated")  # Columns that run from 0 to 1, and so get an interval for shares.
@@ -23,14 +24,14 @@ LEAST_DEALS = 30  # With fewer, a t interval is too rough a guide to call anythi
 
 
 def interval(
-    table: pd.DataFrame, confidence: float = 0.95, claims: int = 1, least: float | None = None
+    frame: pd.DataFrame, confidence: float = 0.95, claims: int = 1, least: float | None = None
 ) -> tuple[Any, Any]:
     """Return the ends of intervals for `moments`, such that `claims` of them hold together.
 
     Give `least` for values that lie between it and 1. Others get Student's t interval.
     """
     z = critical_value(confidence, max(claims, 1))
-    mean, squares, deals = (table[name].to_numpy(float) for name in ("mean", "squares", "deals"))
+    mean, squares, deals = (frame[name].to_numpy(float) for name in ("mean", "squares", "deals"))
     if least is not None:
         return bounded_interval(mean, squares, deals, z, least)
     freedom = np.maximum(deals - 1, 1)
@@ -39,10 +40,10 @@ def interval(
     return mean - half, mean + half
 
 
-def is_clear(table: pd.DataFrame, null: Any, claims: int, least: float | None = None) -> Any:
+def is_clear(frame: pd.DataFrame, null: Any, claims: int, least: float | None = None) -> Any:
     """Whether each mean differs from `null`, with a 5% chance at most of any false claim."""
-    low, high = interval(table, 0.95, claims, least)
-    enough = least is not None or table["deals"].to_numpy() >= LEAST_DEALS
+    low, high = interval(frame, 0.95, claims, least)
+    enough = least is not None or frame["deals"].to_numpy() >= LEAST_DEALS
     return ((low > np.asarray(null) + 1e-12) | (high < np.asarray(null) - 1e-12)) & enough
 
 
@@ -58,9 +59,10 @@ def means(
 
     With `per`, it is one column's total over another's, such as points for each Ritual.
     """
-    table = moments(results, columns_of(results, by), column, per)
-    low, high = interval(table, confidence, least=0.0 if column in SHARES and not per else None)
-    return table.drop(columns="squares").assign(low=low, high=high)
+    frame = moments(results, columns_of(results, by), column, per)
+    warn_of_bias(results)
+    low, high = interval(frame, confidence, least=0.0 if column in SHARES and not per else None)
+    return frame.drop(columns="squares").assign(low=low, high=high)
 
 
 def paired_moments(
@@ -79,9 +81,9 @@ def paired_moments(
         return both
     both = both.assign(change=both["after"] - both["before"], game_id=both["deal"])
     keys = [between, "baseline", *by]
-    table = moments(both, keys, "change").drop(columns="games")
+    frame = moments(both, keys, "change").drop(columns="games")
     starts = both.groupby(keys, observed=True, dropna=False)["before"].mean()
-    return table.assign(before=starts.to_numpy())
+    return frame.assign(before=starts.to_numpy())
 
 
 def differences(
@@ -107,11 +109,12 @@ def differences(
             f"{between} needs {shown(baseline)} and another value: it has {shown(sides)}"
         )
     pairs = pd.DataFrame({between: [s for s in sides if s != baseline], "baseline": baseline})
-    table = paired_moments(results, column, by, between, pairs)
-    if table.empty:
+    frame = paired_moments(results, column, by, between, pairs)
+    if frame.empty:
         raise InputError("the sides share no deals in any group; play them with the same seed")
+    warn_of_bias(results)
     least = -1.0 if column in SHARES else None
-    low, high = interval(table, least=least)
-    return table.drop(columns=["mean", "squares"]).assign(
-        difference=table["mean"], low=low, high=high, clear=is_clear(table, 0, len(table), least)
+    low, high = interval(frame, least=least)
+    return frame.drop(columns=["mean", "squares"]).assign(
+        difference=frame["mean"], low=low, high=high, clear=is_clear(frame, 0, len(frame), least)
     )

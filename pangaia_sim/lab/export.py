@@ -107,7 +107,7 @@ def export_games(
     states = Batch.new(game, len(deals), deals)
     replay(game.engine.calls, states.rows, actions, observations, masks, seat)
     of = np.arange(len(ids)).repeat([len(moves) for moves in played.moves])
-    about = provenance(game, seed, lineup.options, lineup.specs)
+    about = provenance(game, seed, lineup.options, lineup.specs, lineup.seating)
     about |= {"format": FORMAT, "agents": [agent.name for agent in lineup.agents]}
     return Decisions(
         observations, masks, actions, played.visits, played.wins[of, seat],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
@@ -11,6 +12,7 @@ import pandas as pd
 
 from pangaia_sim.core.errors import InputError, shown, unknown
 from pangaia_sim.core.values import real
+from pangaia_sim.lab.seating import BIAS, BiasedSeatingWarning, has_biased_seatings
 
 
 def columns_of(results: Any, names: str | Sequence[str]) -> list[str]:
@@ -22,6 +24,12 @@ def columns_of(results: Any, names: str | Sequence[str]) -> list[str]:
         if name not in results.columns:
             raise InputError(unknown("column", name, map(str, results.columns)))
     return names
+
+
+def warn_of_bias(results: pd.DataFrame) -> None:
+    """Warn the caller's caller, if the results' seatings favour an agent."""
+    if has_biased_seatings(results):
+        warnings.warn(BIAS, BiasedSeatingWarning, stacklevel=3)
 
 
 def totals_by_deal(
@@ -57,9 +65,9 @@ def moments(
     group = np.zeros(len(keys), int)
     if by:
         group = keys.groupby(list(keys), observed=True, dropna=False).ngroup().to_numpy()
-    table = keys.iloc[np.unique(group, return_index=True)[1]].set_axis(list(by), axis=1)
+    frame = keys.iloc[np.unique(group, return_index=True)[1]].set_axis(list(by), axis=1)
     parts = (totals[name].to_numpy() for name in ("total", "weight", "games"))
-    return pd.concat([table.reset_index(drop=True), pooled(group, *parts)], axis=1)
+    return pd.concat([frame.reset_index(drop=True), pooled(group, *parts)], axis=1)
 
 
 def pooled(group: Any, total: Any, weight: Any, games: Any) -> pd.DataFrame:
@@ -108,15 +116,16 @@ def win_rates(
     """
     by = columns_of(results, by)
     columns_of(results, "players")
-    table = moments(results, by, column)
+    frame = moments(results, by, column)
+    warn_of_bias(results)
     if not results[column].astype(float).between(0, 1).all():
         raise InputError(f"the column {column!r} must hold shares from 0 to 1")
-    rate, squares = table.pop("mean"), table.pop("squares")
-    low, high = bounded_interval(rate, squares, table["deals"], critical_value(confidence))
+    rate, squares = frame.pop("mean"), frame.pop("squares")
+    low, high = bounded_interval(rate, squares, frame["deals"], critical_value(confidence))
     fair = 1 / results["players"]
     if by:
         fair = fair.groupby([results[name] for name in by], observed=True, dropna=False)
-    return table.assign(win_rate=rate, low=low, high=high, fair=np.asarray(fair.mean()))
+    return frame.assign(win_rate=rate, low=low, high=high, fair=np.asarray(fair.mean()))
 
 
 def percent(rate: float, low: float, high: float) -> str:

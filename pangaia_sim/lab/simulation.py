@@ -1,4 +1,4 @@
-"""`simulate`: a line-up of agents rotated through the seats, and its table of results."""
+"""`simulate`: a line-up of agents that take turns at the seats, and its results."""
 
 from __future__ import annotations
 
@@ -14,14 +14,16 @@ from numpy.typing import NDArray
 import pangaia_sim
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.chance import checked_seed
-from pangaia_sim.core.errors import InputError, shown, tidy, whole
+from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.games import make
 from pangaia_sim.lab import arena
+from pangaia_sim.lab.labels import VERSUS
 from pangaia_sim.lab.referee import COUNTS
+from pangaia_sim.lab.seating import BALANCED, SCHEMES, Seatings
 
 RESULTS_FORMAT = 1
-MAX_GAMES = 20_000_000  # In one table in memory.
+MAX_GAMES = 20_000_000  # In one DataFrame.
 MAX_WORKERS = 1024
 
 
@@ -46,29 +48,28 @@ def distinct_agents(specs: Sequence[Any]) -> tuple[list[Agent], list[int]]:
 
 
 class Lineup:
-    """Agents for the seats of a game, and the different rotations of them.
+    """Agents for the seats of a game, and their seatings by one of `seating.SCHEMES`.
 
-    Game number `g` of a run plays deal `g // len(seatings)` with seating `g % len(seatings)`.
+    Game number `g` of a run plays deal `g // len(seatings)`.
     """
 
-    def __init__(self, game: Game, specs: Any) -> None:
+    def __init__(self, game: Game, specs: Any, seating: str = BALANCED) -> None:
         specs = listed(specs)
         if len(specs) not in (1, game.players):
             raise InputError(
                 f"{len(specs)} agents for {game.players} player{'s' * (game.players > 1)}: "
                 "give one for each seat, or a single one for all"
             )
-        self.game = game
+        self.game, self.seating = game, lookup(seating, SCHEMES, "seating scheme")
         self.agents, order = distinct_agents(specs)
         self.options = {one.name: one.options(game) for one in self.agents}
         self.specs = {one.name: one.spec for one in self.agents}
-        self.label = " vs ".join(self.agents[index].name for index in order)
-        order *= game.players // len(order)
-        rotations = (tuple(np.roll(order, shift).tolist()) for shift in range(game.players))
-        self.seatings = np.array(list(dict.fromkeys(rotations)), np.int16)
+        names = [one.name for one in self.agents]
+        self.label = VERSUS.join(names[index] for index in order)
+        self.seatings = Seatings(order * (game.players // len(order)), names, self.seating)
 
     def rounded(self, games: int) -> int:
-        """Round a number of games up to whole rotations."""
+        """Round a number of games up to whole deals."""
         return -(-games // len(self.seatings)) * len(self.seatings)
 
     def schedule(
@@ -76,19 +77,25 @@ class Lineup:
     ) -> tuple[NDArray[np.int64], NDArray[np.int16]]:
         """The deal and the seating of each of `games` games of a run, from number `first`."""
         deals = arena.deals_of(seed, first, games, len(self.seatings))
-        return deals, self.seatings[np.arange(first, first + games) % len(self.seatings)]
+        return deals, self.seatings.of_games(seed, first, games)
 
     def play(self, seed: int, first: int, games: int, **how: Any) -> pd.DataFrame:
         """Play `games` games of a run from number `first`. Keywords go to `arena.play`."""
         deals, seatings = self.schedule(seed, first, games)
         played = arena.play(self.game, self.agents, deals, seatings, **how)
-        table = tabulate(self.game, self.agents, played, self.label, first)
-        table.attrs["pangaia"] = provenance(self.game, seed, self.options, self.specs)
-        return table
+        results = tabulate(self.game, self.agents, played, self.label, first)
+        results.attrs["pangaia"] = provenance(
+            self.game, seed, self.options, self.specs, self.seating
+        )
+        return results
 
 
 def provenance(
-    game: Game, seed: int, agents: Mapping[str, Any], specs: Mapping[str, str | None] | None = None
+    game: Game,
+    seed: int,
+    agents: Mapping[str, Any],
+    specs: Mapping[str, str | None] | None = None,
+    seating: str = BALANCED,
 ) -> dict[str, Any]:
     """What travels with results, as plain JSON data. `setups` is indexed by `setup_id`."""
     return {
@@ -97,6 +104,7 @@ def provenance(
         "game": game.name,
         "rules": game.rules.version,
         "seed": seed,
+        "seating": seating,
         "setups": [
             {
                 "setup": copy.deepcopy(game.setup_dict),
@@ -169,8 +177,8 @@ def simulate(
 ) -> pd.DataFrame:
     """Play games and return one row for each seat of each.
 
-    Different agents are rotated through the seats on shared deals, and `games` is rounded up to
-    whole rotations. The table depends on `seed` and not on `workers`. `record` adds the moves.
+    Different agents change seats on shared deals, and `games` is rounded up to whole deals. The
+    results depend on `seed`, not on `workers` or the order of `agents`. `record` adds the moves.
     The setup and the agents' options are in `attrs["pangaia"]`.
     """
     games, workers = whole(games, "games", 1, MAX_GAMES), checked_workers(workers)

@@ -107,7 +107,10 @@ class Tournament:
     def _standings(
         self, results: pd.DataFrame, points: NDArray[np.float64], seed: int
     ) -> Standings:
-        rating, low, high = elo_ratings(points, seed)
+        # The resamples give each place in the list its own noise, so the agents go by name.
+        by_name = np.argsort(self.names)
+        fitted = elo_ratings(points[:, by_name][:, :, by_name], seed)
+        rating, low, high = np.array(fitted)[:, np.argsort(by_name)]
         total, rates = points.sum(axis=0), win_rates(results)
         ratings = pd.DataFrame(
             {
@@ -117,7 +120,7 @@ class Tournament:
                 "score": results.groupby("agent", observed=True)["score"].mean().to_numpy(),
                 "unbeaten": total.sum(axis=0) == 0,
             }
-        ).sort_values("rating", ascending=False, kind="stable", ignore_index=True)  # fmt: skip
+        ).iloc[np.lexsort((self.names, -rating.round(6)))].reset_index(drop=True)  # fmt: skip
         meetings = total + total.T
         shares = pd.DataFrame(total / np.where(meetings, meetings, np.nan), self.names, self.names)
         order = ratings["agent"].tolist()

@@ -31,9 +31,9 @@ def test_the_table_depends_on_the_seed_and_not_on_the_workers(name):
 
 @pytest.mark.parametrize(
     ("agents", "asked", "played", "per_deal"),
-    [("hrr", 4, 6, 3), ("hrhr", 3, 4, 2), ("hh", 3, 3, 1)],
+    [("hrr", 4, 6, 3), ("hrhr", 7, 12, 6), ("hh", 3, 3, 1)],
 )
-def test_agents_rotate_on_shared_deals_with_no_seating_twice(agents, asked, played, per_deal):
+def test_agents_change_seats_on_shared_deals_with_no_seating_twice(agents, asked, played, per_deal):
     names = [{"h": "heuristic", "r": "random"}[letter] for letter in agents]
     table = ps.simulate("forests", names, games=asked)
     games = table.groupby("game_id").agg(deal=("deal", "first"), seating=("agent", "".join))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def command(
     game: GameName,
     agents: Agents = None,
-    games: Annotated[int, typer.Option(help="Rounded up to whole rotations of the seats.")] = 1000,
+    games: Annotated[int, typer.Option(help="Rounded up to whole deals.")] = 1000,
     seed: Seed = 0,
     workers: Workers = None,
     record: Annotated[bool, typer.Option("--record", help="Store the moves in --out.")] = False,
