@@ -1,0 +1,18 @@
+"""Papers and ladders are measured against these agents, so their moves stay the release's."""
+
+import pytest
+
+import pangaia_sim as ps
+from tests.release.kept import expected
+from tests.release.yardsticks import FORMER_RULES, GAMES, MODES, signature
+
+SIGNED = expected("yardsticks")
+
+
+@pytest.mark.parametrize("spec", GAMES)
+@pytest.mark.parametrize("mode", MODES)
+def test_a_yardstick_makes_the_moves_that_it_made(mode, spec):
+    name, keys = MODES[mode]
+    known = ps.make(name).setup_dict
+    keys = {key: value for key, value in keys.items() if key in known or key not in FORMER_RULES}
+    assert signature(ps.make(name, **keys), spec) == SIGNED[mode][spec]
