@@ -16,6 +16,7 @@ import numpy as np
 import typer
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
+from tuning import Out, checked_out, result
 
 import pangaia_sim as ps
 from pangaia_agents.heuristics import Values, heuristic_of
@@ -75,10 +76,11 @@ def main(
     seed: Seed = 1,
     setup: SetupFile = None,
     settings: Settings = None,
+    out: Out = None,
 ) -> None:
-    """Fit the weights of a heuristic's evaluation, and print them."""
+    """Fit the weights of a heuristic's evaluation, and print or save them."""
     made, games = ps.make(game, **setup_keys(setup, settings)), whole(games, "games", 10, 10**6)
-    start = heuristic_of(made.name).defaults(made.setup)
+    start, out = heuristic_of(made.name).defaults(made.setup), checked_out(out)
     sample = Sample(made, agent, games, whole(seed, "seed", 0, 2**62))
     before = sample.errors({})
     names = [n for n in matching(start, only) if np.any(sample.errors({n: start[n] + 1}) != before)]
@@ -98,7 +100,7 @@ def main(
     tried = {"start": {}, "fitted": fitted}
     rows = [(name, f"{np.mean(fresh.errors(w) ** 2):.4f}") for name, w in tried.items()]
     print_table("On fresh deals", ("weights", "mean squared error"), rows)
-    print("\nmcts:" + ",".join(f"{name}={value}" for name, value in fitted.items()))
+    print(f"\n{result(made, 'mcts', fitted, out)}")
 
 
 if __name__ == "__main__":

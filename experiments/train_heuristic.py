@@ -1,6 +1,6 @@
 """Which weights make a heuristic strongest, when there are hundreds of them?
 
-    python experiments/train_heuristic.py forests --set slots.1.cost=3
+    python experiments/train_heuristic.py forests --set slots.1.cost=3 --out dear.toml
     python experiments/train_heuristic.py forests --set players=1 --only 'heal*'
 
 This is natural policy gradient. Every seat draws its moves from the softmax of the ratings. A
@@ -20,7 +20,7 @@ from typing import Annotated
 import numpy as np
 import typer
 from numpy.typing import NDArray
-from tuning import Check, Only, OpenAgent, Skip, StartSpec
+from tuning import Check, Only, OpenAgent, Out, Skip, StartSpec, checked_out
 
 import pangaia_sim as ps
 from pangaia_agents.heuristic import HeuristicAgent
@@ -234,8 +234,9 @@ def main(
     workers: Workers = None,
     setup: SetupFile = None,
     settings: Settings = None,
+    out: Out = None,
 ) -> None:
-    """Train the weights of a heuristic's ratings by self-play, and print them."""
+    """Train the weights of a heuristic's ratings by self-play, and print or save them."""
     games, check = whole(games, "games", 1, MAX_GAMES), whole(check, "check", 1, MAX_GAMES)
     steps, seed = whole(steps, "steps", 1, 100_000), whole(seed, "seed", 0, 2**62)
     style = {
@@ -243,12 +244,12 @@ def main(
         "trace": real(trace, "trace", 0, 1),
         "entropy": real(entropy, "entropy", 0, 1),
     }
-    made = ps.make(game, **setup_keys(setup, settings))
+    made, out = ps.make(game, **setup_keys(setup, settings)), checked_out(out)
     if not isinstance(ps.agent(agent), HeuristicAgent):
         raise ps.InputError(f"the start must be a heuristic, not {agent}; try tune_heuristic.py")
     trainer = Trainer(made, agent, only, skip, checked_workers(workers))
     trained = trainer.train(games, steps, real(kl, "kl", 1e-6, 100), style, seed)
-    trainer.report(trained, check, seed + 1)
+    trainer.report(trained, check, seed + 1, out)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from typing import Annotated
 import numpy as np
 import typer
 from numpy.typing import NDArray
-from tuning import Check, Only, OpenAgent, Skip, StartSpec
+from tuning import Check, Only, OpenAgent, Out, Skip, StartSpec, checked_out
 
 import pangaia_sim as ps
 from pangaia_sim.cli import run_script
@@ -104,14 +104,15 @@ def main(
     workers: Workers = None,
     setup: SetupFile = None,
     settings: Settings = None,
+    out: Out = None,
 ) -> None:
-    """Tune a heuristic's weights by self-play, and print them."""
+    """Tune a heuristic's weights by self-play, and print or save them."""
     games, check = whole(games, "games", 1, MAX_GAMES), whole(check, "check", 1, MAX_GAMES)
     reach, margin = real(reach, "reach", 0.001, 10), real(margin, "margin", 0, 100)
-    made = ps.make(game, **setup_keys(setup, settings))
+    made, out = ps.make(game, **setup_keys(setup, settings)), checked_out(out)
     tuner = Tuner(made, agent, only, skip, checked_workers(workers))
     tuner.drop_idle_weights(games, whole(seed, "seed", 0, 2**62))
-    tuner.report(tuner.tune(games, reach, margin, seed), check, seed + 1)
+    tuner.report(tuner.tune(games, reach, margin, seed), check, seed + 1, out)
 
 
 if __name__ == "__main__":

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Mapping
+import fnmatch
+import warnings
 from typing import Any
 
 import numpy as np
 
 from pangaia_agents.heuristics import Ratings, heuristic_of
-from pangaia_sim.core.agents import CompiledAgent
+from pangaia_agents.weighted import WeightedAgent
 from pangaia_sim.core.chance import below, uniform
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import entry, inline_kernel
 from pangaia_sim.core.compiled.memory import array_at, call, local
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, random_action
-from pangaia_sim.core.errors import InputError, lookup, tidy
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import Array, Record, address, field
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.values import real
-from pangaia_sim.games import GAMES
-
-MAX_WEIGHT = 1e6
 
 
 class Memory(Record):
@@ -57,37 +53,32 @@ def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previo
     return best_rated(game, s, ratings.of, stream)
 
 
-def checked_weights(given: Mapping[str, Any], others: tuple[str, ...]) -> dict[str, float]:
-    """Refuse at once what no game would take. `others` are the agent's other options."""
-    known = list(others)
-    for game in GAMES:
-        if all(tidy(key) in known for key in given):
-            break
-        with contextlib.suppress(InputError):
-            known += heuristic_of(game).weights.fields
-    named = {lookup(key, known, "option"): value for key, value in given.items()}
-    return {name: real(value, name, -MAX_WEIGHT, MAX_WEIGHT) for name, value in named.items()}
-
-
-def resolve_weights(game: Game, given: Mapping[str, float]) -> dict[str, float]:
-    """Return all the weights of a game's heuristic."""
-    weights = heuristic_of(game.name).defaults(game.setup)
-    return weights | {lookup(key, weights, f"option for {game.name}"): given[key] for key in given}
-
-
-class HeuristicAgent(CompiledAgent):
+class HeuristicAgent(WeightedAgent):
     """`epsilon` is its chance of a random move; the other options are the game's weights."""
+
+    OPTIONS = ("epsilon",)
 
     def __init__(self, epsilon: float = 0.0, **weights: float) -> None:
         self.epsilon = real(epsilon, "epsilon", 0, 1)
-        self.weights = checked_weights(weights, ("epsilon",))
+        self.weights = self.checked_weights(weights)
+
+    def chosen_options(self) -> dict[str, Any]:
+        return {"epsilon": self.epsilon} if self.epsilon else {}
 
     def options(self, game: Game) -> dict[str, Any]:
-        return {"epsilon": self.epsilon} | resolve_weights(game, self.weights)
+        heuristic, weights = heuristic_of(game.name), self.weights_in(game)
+        defaults = heuristic.defaults(game.setup)
+        for pattern in heuristic.search_only:
+            if idle := [
+                n for n in fnmatch.filter(self.weights, pattern) if weights[n] != defaults[n]
+            ]:
+                note = f"{idle[0]} changes no move of heuristic; only mcts reads it"
+                warnings.warn(note, stacklevel=2)
+        return {"epsilon": self.epsilon} | weights
 
     def prepare(self, game: Game) -> Player:
         heuristic = heuristic_of(game.name)
-        weights = heuristic.weights(**resolve_weights(game, self.weights))
+        weights = heuristic.weights(**self.weights_in(game))
         rate, _ = heuristic.entries
         memory = Memory(rate=rate.address, weights=address(weights), epsilon=self.epsilon)
         return Player(game, choose, memory, keep=weights)

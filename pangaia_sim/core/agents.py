@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pangaia_sim.core.chance import MAX_SEED, checked_seed
-from pangaia_sim.core.errors import InputError, lookup, shown, unknown
+from pangaia_sim.core.errors import InputError, lookup, shown, tidy, unknown
 from pangaia_sim.core.seats import Player, decide_once
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import parse_options, parse_value
@@ -66,8 +66,18 @@ def check_live(state: Any) -> None:
         raise InputError("the game is over, so no agent can act")
 
 
+def live_copy(state: Any) -> State:
+    """Return a state for compiled code to read, which no other thread can change meanwhile."""
+    state = state.copy() if isinstance(state, State) else state
+    check_live(state)
+    return state
+
+
 class CompiledAgent(Agent):
-    """An agent that the arena and the environments run without Python. It defines `prepare`."""
+    """An agent that the arena and the environments run without Python. It defines `prepare`.
+
+    With a class method `from_file(path, **options)`, it takes the option `path` too.
+    """
 
     def prepare(self, game: Game) -> Player:
         """Allocate all that one thread needs to play this game."""
@@ -81,10 +91,16 @@ class CompiledAgent(Agent):
         return kept.player
 
     def act(self, state: State, rng: Any = None) -> int:
-        check_live(state)
+        state = live_copy(state)
         game, stream = state.game, np.array([draw_seed(rng)], np.int64)
-        seat = self.player(game).seat
-        return decide_once(game.engine.calls, seat, state.position, state.table, stream)
+        player = self.player(game)
+        return decide_once(game.engine.calls, player.seat, state.position, state.table, stream)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """An option that changes holds from the next decision on."""
+        if not name.startswith("_") and vars(self).get(name, value) is not value:
+            vars(self).pop("_kept", None)
+        super().__setattr__(name, value)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_kept"}
@@ -145,15 +161,20 @@ def agent(spec: Any) -> Agent:
     if label == "":
         raise InputError(f"agent {shown(name)}: the option name cannot be empty")
     found = _wrap(_build(factory, options, name))
-    spelt = ",".join(f"{key}={_spell(value)}" for key, value in options.items())
-    found.spec = f"{name}:{spelt}" if spelt else name
+    found.spec = spell(name, options)
     found.name = found.spec if label is None else str(label)
     return found
 
 
+def spell(name: str, options: Mapping[str, Any]) -> str:
+    """Return the text from which `agent` makes an agent with these options."""
+    spelt = ",".join(f"{key}={_spell(value)}" for key, value in options.items())
+    return f"{name}:{spelt}" if spelt else name
+
+
 def _spell(value: Any) -> str:
     """Write an option's value so that it is read back the same."""
-    if parse_value(str(value)) == value:
+    if parse_value(str(value)) == value and "," not in str(value):
         return str(value)
     return json.dumps(value, ensure_ascii=False)
 
@@ -180,6 +201,8 @@ def _find(name: str) -> tuple[str, Any]:
         module, attribute = target.module, target.attr
     else:
         module, _, attribute = name.rpartition(".")
+        if attribute in ("toml", "npz") and Path(name).is_file():
+            raise InputError(f"{shown(name)} is a file: name its agent too, as in AGENT:path=FILE")
         if module.endswith(".py") or not all(part.isidentifier() for part in name.split(".")):
             raise InputError(f"agent {shown(name)} is no import path, like my_agents.Greedy")
         # A command, unlike a script, does not look in the folder that it is run from.
@@ -201,13 +224,18 @@ def _build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -
         if options:
             raise InputError(f"agent {name!r} takes no options")
         return copy.copy(factory) if isinstance(factory, Agent) else factory  # It gets a new name.
+    if len(set(map(tidy, options))) < len(options):
+        raise InputError(f"agent {name!r}: an option is given twice, in two spellings")
+    is_class = inspect.isclass(factory)
+    if "path" in options and isinstance(factory, type) and issubclass(factory, CompiledAgent):
+        factory = getattr(factory, "from_file", factory)
     signature = inspect.signature(factory)
-    parameters = list(signature.parameters.values())[0 if inspect.isclass(factory) else 2 :]
+    parameters = list(signature.parameters.values())[0 if is_class else 2 :]
     if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
         known = [parameter.name for parameter in parameters]
         options = {lookup(key, known, f"option of {name}"): v for key, v in options.items()}
     try:
-        if inspect.isclass(factory):
+        if is_class:
             return factory(**options)
         signature.bind(None, None, **options)
     except Exception as error:

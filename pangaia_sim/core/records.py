@@ -39,8 +39,8 @@ def column(*labels: str) -> Any:
     return Field(np.int32, labels=labels)
 
 
-def weight(default: float) -> Any:
-    """Declare a named option of a heuristic."""
+def weight(default: float = np.nan) -> Any:
+    """Declare a named option of a heuristic. With no default, its weights file has the value."""
     return Field(np.float32, default=default)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from pangaia_sim.core.errors import InputError, shown
 
 LOOSE_NUMBER = re.compile(r"[+-]?([0-9]{1,30}\.?[0-9]*|\.[0-9]+)")  # TOML refuses .5, 5. and 05.
+OPTION = re.compile(r"""(?:=\s*"(?:[^"\\]|\\.)*"|=\s*'[^']*'|[^,])+""")  # Quotes may hold commas.
 
 
 def parse_value(text: str) -> Any:
@@ -37,7 +38,7 @@ def parse_pair(text: str, subject: str) -> tuple[str, Any]:
 def parse_options(text: str, subject: str) -> dict[str, Any]:
     """Read `key=value,key=value`, with the keys in lower case."""
     options: dict[str, Any] = {}
-    for part in filter(str.strip, text.split(",")):
+    for part in filter(str.strip, OPTION.findall(text)):
         key, value = parse_pair(part, subject)
         if key.casefold() in options:
             raise InputError(f"{subject}: the option {shown(key)} is given twice")

@@ -197,3 +197,10 @@ def test_no_agent_acts_once_the_game_is_over(spec):
 def test_an_endless_name_is_refused():
     with pytest.raises(ps.InputError, match="20000 characters at most"):
         ps.agent("mcts:name=" + "x" * 20_000)
+
+
+@pytest.mark.parametrize(("name", "games"), [("forests", 60), ("gods", 300)])
+def test_mcts_beats_the_heuristic_that_guides_it(name, games):
+    results = ps.simulate(name, ["mcts:sims=40,name=search", "heuristic"], games, seed=1)
+    print(ps.win_rates(results))
+    assert ps.win_rates(results).set_index("agent")["low"]["search"] > 0.5

@@ -21,7 +21,8 @@ def run(monkeypatch, capsys):
 
     def run(script, *arguments):
         monkeypatch.syspath_prepend(EXPERIMENTS)
-        monkeypatch.setattr(sys, "argv", [script, "forests", "--check=20", *arguments])
+        check = [] if script == "fit_evaluation" else ["--check=20"]
+        monkeypatch.setattr(sys, "argv", [script, "forests", *check, *arguments])
         with pytest.raises(SystemExit) as ended:
             runpy.run_path(str(EXPERIMENTS / f"{script}.py"), run_name="__main__")
         printed = capsys.readouterr()
@@ -59,6 +60,7 @@ def test_the_result_depends_on_the_seed_and_not_on_the_workers(run):
         ("--only=nothing", "no weight"),
         ("--only=value_*", "no weight"),
         ("--agent=mcts", "must be a heuristic"),
+        ("--out=weights.txt", "must end in .toml"),
         ("--temperature=0", "temperature must be"),
     ],
 )
@@ -70,3 +72,24 @@ def test_bad_input_is_refused(run, argument, message):
 def test_spsa_takes_the_same_flags(run):
     code, tuned = run("tune_heuristic", "--only=pray_life*", "--skip=*_late", "--games=1")
     assert code == 0 and list(ps.agent(tuned).weights) == ["pray_life"]
+
+
+def test_training_writes_a_file_that_can_be_the_next_start(run, tmp_path):
+    out, game = tmp_path / "trained.toml", ps.make("forests")
+    brief = ("train_heuristic", "--games=60", "--steps=2", "--only=site*")
+    _, spelt = run(*brief)
+    assert run(*brief, f"--out={out}") == (0, f"heuristic:path={out}")
+    first = ps.agent(f"heuristic:path={out}").options(game)
+    assert first == ps.agent(spelt).options(game) != ps.agent("heuristic").options(game)
+    assert "train_heuristic.py forests --check=20 --games=60" in out.read_text()
+
+    assert run(*brief[:3], "--only=pray*", f"--agent=heuristic:path={out}", f"--out={out}")[0] == 0
+    second = ps.agent(f"heuristic:path={out}").options(game)
+    assert {name[:4] for name in first if first[name] != second[name]} == {"pray"}
+
+
+def test_the_fitted_evaluation_is_saved_for_mcts(run, tmp_path):
+    out, game = tmp_path / "fitted.toml", ps.make("forests")
+    code, line = run("fit_evaluation", "--games=30", "--only=value_lands", f"--out={out}")
+    fitted, start = ps.agent(line).options(game), ps.agent("mcts").options(game)
+    assert code == 0 and [name for name in start if start[name] != fitted[name]] == ["value_lands"]

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import functools
 import math
+import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pangaia_agents.agent_files import FORMAT, AgentFile
 from pangaia_sim.core import records
 from pangaia_sim.core.compiled.jit import Entry, inline_kernel
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules
@@ -53,12 +56,29 @@ class Heuristic:
     evaluate: Callable[..., None]
     # The options of `mcts` that suit a setup, where they differ from its defaults.
     search: Callable[[Any], Mapping[str, float]] = field(default=lambda setup: {})
-    # The weights that suit a setup, where they differ from their defaults.
+    # The weights that suit a setup, where they follow more of it than its number of players.
     adjust: Callable[[Any], Mapping[str, float]] = field(default=lambda setup: {})
+    # An agent file with the weights' values, which replace those of their declarations.
+    values: Path | None = None
+    # Patterns of the weights that cannot change which action is rated highest.
+    search_only: tuple[str, ...] = ()
 
     def defaults(self, setup: Any) -> dict[str, float]:
+        """Return the value of every weight in a setup, in the order of their record."""
         declared = {name: weight.default for name, weight in self.weights.fields.items()}
-        return declared | dict(self.adjust(setup))
+        values = declared | self._file.weights_for(setup.players) | dict(self.adjust(setup))
+        for name, value in values.items():
+            if name not in declared or math.isnan(value):
+                fault = "has no value" if name in declared else "is not declared"
+                raise InputError(f"the weight {name!r} of the {self.rules.name} heuristic {fault}")
+        return values
+
+    @functools.cached_property
+    def _file(self) -> AgentFile:
+        if self.values is None:
+            return AgentFile(format=FORMAT)
+        # Every start reads it, and `read_agent_file`, which mends typed files, is slower.
+        return AgentFile.model_validate(tomllib.loads(self.values.read_text(encoding="utf-8")))
 
     @functools.cached_property
     def entries(self) -> tuple[Entry, Entry]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pangaia_agents.search.tree import Edge, Node
-from pangaia_sim.core.agents import CompiledAgent, check_live, draw_seed
+from pangaia_sim.core.agents import CompiledAgent, draw_seed, live_copy
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.contract import MAX_ACTIONS
 from pangaia_sim.core.errors import whole
@@ -46,16 +46,24 @@ def _clock() -> int:
     return ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value or 0
 
 
+def _default_sims(ms: float | None) -> int:
+    return DEFAULT_SIMS if ms is None else MAX_SIMS
+
+
 class SearchAgent(CompiledAgent):
     """Spends `sims` simulations or `ms` milliseconds on a decision: whichever runs out first."""
 
     def __init__(self, sims: int | None, ms: float | None) -> None:
         self.ms = None if ms is None else real(ms, "ms", 0.001, MAX_MS)
-        unset = DEFAULT_SIMS if ms is None else MAX_SIMS
-        self.sims = unset if sims is None else whole(sims, "sims", 1, MAX_SIMS)
+        self.sims = _default_sims(ms) if sims is None else whole(sims, "sims", 1, MAX_SIMS)
 
     def options(self, game: Game) -> dict[str, Any]:
         return {"sims": self.sims} | ({} if self.ms is None else {"ms": self.ms})
+
+    def chosen_budget(self) -> dict[str, Any]:
+        """The options that give this budget, less those that could be left out."""
+        sims = None if self.sims == _default_sims(self.ms) else self.sims
+        return {key: value for key, value in {"sims": sims, "ms": self.ms}.items() if value}
 
     def allocate(self, game: Game, choose: Entry, memory: Any, nodes: int, **keep: Any) -> Player:
         """Give a `Search` its budget and room for a tree of about so many nodes."""
@@ -79,7 +87,7 @@ class SearchAgent(CompiledAgent):
     def act(self, state: State, rng: Any = None) -> int:
         if self.sims <= BRIEF_SIMS or (self.ms or MAX_MS) <= 1000:
             return super().act(state, rng)
-        check_live(state)
+        state = live_copy(state)
         player, stream = self.player(state.game), np.array([draw_seed(rng)], np.int64)
         given = (state.game.engine.calls, player.seat, state.position, state.table, stream)
         player.halt[0] = 0

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pangaia_agents.heuristic import checked_weights, resolve_weights
 from pangaia_agents.heuristics import Values, heuristic_of
 from pangaia_agents.search import guided
 from pangaia_agents.search.budget import SearchAgent
+from pangaia_agents.weighted import WeightedAgent
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.seats import Player
@@ -45,14 +45,18 @@ KNOBS = {
 }
 
 
-class MctsAgent(SearchAgent):
+class MctsAgent(SearchAgent, WeightedAgent):
     """Besides its budget it takes `KNOBS`, whose defaults a game may change, and its weights."""
+
+    OPTIONS = ("sims", "ms", *KNOBS)
 
     def __init__(self, sims: int | None = None, ms: float | None = None, **options: Any) -> None:
         super().__init__(sims, ms)
         self.knobs = {k: KNOBS[k].checked(k, v) for k, v in options.items() if k in KNOBS}
-        weights = {k: v for k, v in options.items() if k not in KNOBS}
-        self.weights = checked_weights(weights, ("sims", "ms", *KNOBS))
+        self.weights = self.checked_weights({k: v for k, v in options.items() if k not in KNOBS})
+
+    def chosen_options(self) -> dict[str, Any]:
+        return self.chosen_budget() | self.knobs
 
     def _knobs(self, game: Game) -> dict[str, float]:
         chosen = dict(heuristic_of(game.name).search(game.setup)) | self.knobs
@@ -60,11 +64,11 @@ class MctsAgent(SearchAgent):
         return defaults | {name: KNOBS[name].checked(name, v) for name, v in chosen.items()}
 
     def options(self, game: Game) -> dict[str, Any]:
-        return super().options(game) | self._knobs(game) | resolve_weights(game, self.weights)
+        return super().options(game) | self._knobs(game) | self.weights_in(game)
 
     def prepare(self, game: Game) -> Player:
         heuristic, knobs = heuristic_of(game.name), self._knobs(game)
-        weights = heuristic.weights(**resolve_weights(game, self.weights))
+        weights = heuristic.weights(**self.weights_in(game))
         rate, evaluate = heuristic.entries
         streams, offset = game.rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
         memory = guided.Memory(

@@ -1,9 +1,9 @@
 """The heuristic of Forests of Pangaia."""
 
+from pathlib import Path
+
 from pangaia_agents.heuristics import Heuristic
 from pangaia_agents.heuristics.forests import evaluation, rating, weights
-from pangaia_agents.heuristics.forests.weights.crowd import CROWD
-from pangaia_agents.heuristics.forests.weights.solo import SOLO
 from pangaia_sim.games.forests import RULES
 
 SEARCH = {"exploration": 5, "temperature": 5, "turns": 2, "playout": 28, "grow": 0}
@@ -15,5 +15,6 @@ HEURISTIC = Heuristic(
     rate=rating.rate,
     evaluate=evaluation.evaluate,
     search=lambda setup: SOLO_SEARCH if setup.players == 1 else SEARCH,
-    adjust=lambda setup: {1: SOLO, 2: {}}.get(setup.players, CROWD),
+    values=Path(__file__).with_name("weights.toml"),
+    search_only=("value_*",),
 )

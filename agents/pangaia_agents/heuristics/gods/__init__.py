@@ -1,5 +1,7 @@
 """Planet of the Gods: plan a short route up the mountain, and spoil the rivals' where it pays."""
 
+from pathlib import Path
+
 from pangaia_agents.heuristics import Heuristic
 from pangaia_agents.heuristics.gods.forecast import evaluate
 from pangaia_agents.heuristics.gods.rating import rate
@@ -16,4 +18,6 @@ HEURISTIC = Heuristic(
     rate=rate,
     evaluate=evaluate,
     search=lambda setup: SEARCH | {"glance": setup.players, "turns": 2 * setup.players},
+    values=Path(__file__).with_name("weights.toml"),
+    search_only=("sharpness",),
 )

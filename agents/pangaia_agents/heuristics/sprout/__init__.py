@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from pangaia_agents.heuristics import Heuristic
 from pangaia_agents.heuristics.sprout.forecast import evaluate
 from pangaia_agents.heuristics.sprout.lineage import rate_evolving, rate_making, rate_returns
 from pangaia_agents.heuristics.sprout.tactics import rate_turn
-from pangaia_agents.heuristics.sprout.weights import SOLO, Weights
+from pangaia_agents.heuristics.sprout.weights import Weights
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.sprout import RULES
@@ -31,5 +33,5 @@ HEURISTIC = Heuristic(
     rate,
     evaluate,
     search=lambda setup: {"turns": 0, "rounds": 2, "cut": 1, "exploration": 1.0, "floor": 0.2},
-    adjust=lambda setup: SOLO if setup.players == 1 else {},
+    values=Path(__file__).with_name("weights.toml"),
 )
