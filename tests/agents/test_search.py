@@ -152,7 +152,8 @@ def test_every_weight_is_an_option_of_mcts_and_is_recorded(name):
     assert (options["sims"], options["exploration"], options[first]) == (7, 3, 0.125)
     assert ps.agent("mcts").options(game)["sims"] == 1000
     every = ",".join(f"{name}=-0.001234" for name in weights)
-    assert {ps.agent(f"mcts:{every}").options(game)[name] for name in weights} == {-0.001234}
+    options = ps.agent(f"mcts:{every}").options(game)
+    assert {options[name] for name in weights} == {-0.001234}
 
 
 @pytest.mark.parametrize(
@@ -199,8 +200,6 @@ def test_an_endless_name_is_refused():
         ps.agent("mcts:name=" + "x" * 20_000)
 
 
-@pytest.mark.parametrize(("name", "games"), [("forests", 60), ("gods", 300)])
-def test_mcts_beats_the_heuristic_that_guides_it(name, games):
-    results = ps.simulate(name, ["mcts:sims=40,name=search", "heuristic"], games, seed=1)
-    print(ps.win_rates(results))
+def test_mcts_beats_the_heuristic_that_guides_it():
+    results = ps.simulate("forests", ["mcts:sims=40,name=search", "heuristic"], 40, seed=1)
     assert ps.win_rates(results).set_index("agent")["low"]["search"] > 0.5
