@@ -52,6 +52,19 @@ def seeds_by_row(seed: Any, n: int) -> NDArray[np.int64]:
     return deals_of(checked_seed(seed), 0, n)
 
 
+def _with_room_for(game: Game, other: Game) -> Game:
+    """The game of a batch that gains a state of `other`. It can hold those of its former rules."""
+    return other if other is not game and other.former == game else game
+
+
+def _game_of(game: Game, table: NDArray[np.uint8]) -> Game:
+    """The game of one row: the batch's, unless the row plays by its former rules."""
+    if game.former is game:
+        return game
+    now, before = (np.frombuffer(it.table, np.uint8) for it in (game, game.former))
+    return game.former if (table != now)[now != before].any() else game
+
+
 class Batch:
     """Copies of states of one game and setup. It works like a `State`, with one row for each.
 
@@ -66,7 +79,7 @@ class Batch:
         listed = list(states) if isinstance(states, Iterable) else []
         if not listed or not isinstance(listed[0], State):
             raise InputError(f"a Batch is made from a list of states, not from {shown(states)}")
-        game = listed[0].game
+        game = functools.reduce(_with_room_for, (s.game for s in listed if isinstance(s, State)))
         for state in listed:
             game.check_own(state)
         self._hold(
@@ -117,7 +130,8 @@ class Batch:
         game = self.game
         if isinstance(index, int | np.integer) and not isinstance(index, bool):
             position = game.rules.position.copy_of(self.positions[index])
-            return State(game, position, game.rules.table.copy_of(self.tables[index]))
+            table = self.tables[index]
+            return State(_game_of(game, table), position, game.rules.table.copy_of(table))
         chosen = self._chosen(index).ravel()
         return object.__new__(Batch)._hold(game, self.positions[chosen], self.tables[chosen])
 
@@ -125,11 +139,13 @@ class Batch:
         """Overwrite rows with one state, or with as many rows of a batch."""
         chosen = self._chosen(index).ravel()
         given = source if isinstance(source, Batch) else Batch([source])
-        if given.game != self.game:
+        game = _with_room_for(self.game, given.game)
+        if given.game not in (game, game.former):
             raise InputError(f"the states are of {given.game}, and this batch of {self.game}")
         if len(given) not in (1, len(chosen)):
             raise InputError(f"{len(given)} states cannot fill {len(chosen)} rows")
         self.positions[chosen], self.tables[chosen] = given.positions, given.tables
+        self.game = game
 
     def copy(self) -> Batch:
         return object.__new__(Batch)._hold(self.game, self.positions.copy(), self.tables.copy())

@@ -72,8 +72,7 @@ class Game:
         self, state: State, n: int, seed: int | None
     ) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
         """Return the wins and scores of `rollouts`, and the decisions that each one took."""
-        if not (isinstance(state, State) and state.game == self.former):
-            self.check_own(state)
+        self.check_own(state)
         n, seed = whole(n, "n", 1, MAX_ROLLOUTS), checked_seed(seed)
         wins, scores = np.empty((n, self.players)), np.empty((n, self.players), np.int64)
         decisions = np.empty(n, np.int64)
@@ -86,10 +85,10 @@ class Game:
         return wins, scores, decisions
 
     def check_own(self, state: Any) -> None:
-        """Refuse anything but a state of this game and setup."""
+        """Refuse anything but a state of this game and setup, or of its `former` rules."""
         if not isinstance(state, State):
             raise InputError(f"expected a State, not {shown(state)}")
-        if state.game != self:
+        if state.game != self and state.game != self.former:
             raise InputError(f"the state is of another game or setup: {state.game}, not {self}")
 
     def action_index(self, action: Any) -> int:
@@ -109,8 +108,9 @@ class Game:
     @functools.cached_property
     def former(self) -> Game:
         """The same setup under the rules as they were before any was corrected."""
-        former = self.rules.setup.former
-        return Game(self.rules, {**self.setup_dict, **former}) if former else self
+        model = self.rules.setup
+        keys = model.stored({k: v for k, v in self.setup_dict.items() if k not in model.former})
+        return self if keys == self.setup_dict else Game(self.rules, keys)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):

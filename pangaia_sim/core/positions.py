@@ -59,7 +59,8 @@ def read(game: Game, data: Mapping[str, Any], settle: bool = True) -> State:
         raise PositionError(f"a position is a dict, not {shown(data)}")
     shared = {key: data[key] for key in data if tidy(str(key)) in Envelope.model_fields}
     head = validate(Envelope, shared, "position", PositionError)
-    if head.rules is not None and head.rules < game.rules.version:
+    is_old = head.rules is not None and head.rules < game.rules.version
+    if is_old or head.setup == game.former.setup_dict:
         game = game.former  # It plays on by the rules that it was stored under.
     _check_origin(game, head)
     require(head.player < game.players, f"seat {head.player} is to move, of {game.players} players")

@@ -4,6 +4,7 @@ from tests.reference.compare import kind_of
 from tests.reference.forests.scenarios import eager
 
 CHEAP_SLOTS = {f"slots.{slot}.cost": slot // 4 for slot in range(1, 7)}
+PLANTINGS = {"plant_seeds": 12, "decay_tree": 6}
 ALL_CLASSES = [{"character_class": name} for name in ("warrior", "rascal", "book", "sage")]
 
 SETUPS = {
@@ -17,6 +18,10 @@ SETUPS = {
         "2-house-rules": {"players": 2, "plant_under_trees": False, "secret_ritual": False},
         "2-truncated": {"players": 2, "max_rounds": 6},
         "solo": {"players": 1},
+        # On these maps the playthrough meets the rules that version 2 corrected.
+        "2-replanting": {"players": 2, "map": 7, "blessings": True, "blessing_deck": PLANTINGS},
+        "solo-corrected": {"players": 1, "map": 127} | CHEAP_SLOTS,
+        "solo-restless": {"players": 1, "own_lake_empty": False},
         "solo-cheap": {"players": 1, "drain_stacks": False, "secret_ritual": True} | CHEAP_SLOTS,
     },
     "gods": {

@@ -9,7 +9,7 @@ from pangaia_sim.games.forests.words import descriptions, narration, text
 RULES = Rules(
     name="forests",
     title="Forests of Pangaia",
-    version=1,
+    version=2,
     setup=setup.ForestsSetup,
     actions=names.ACTIONS,
     events=names.Happening,

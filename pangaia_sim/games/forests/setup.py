@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from itertools import combinations
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.compiled.bits import bitset, members
-from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
+from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named
 from pangaia_sim.games.forests.data import maps
 from pangaia_sim.games.forests.names import (
@@ -28,35 +29,31 @@ from pangaia_sim.games.forests.names import (
 )
 from pangaia_sim.games.forests.rules.tiles import finish_map
 from pangaia_sim.games.forests.state import MAX_COST, Table
+from pangaia_sim.games.forests.words.titles import blessing_named, card_named
 
 MAX_RITUALS = 100
 MAX_ROUNDS = 1000
 
 
-def _card(name: Any) -> str:
-    """A Ritual's name; a Trail's elements may come in either order."""
-    if isinstance(name, str):
-        shape, *elements = tidy(name).split("_")
-        if all(element in ELEMENTS for element in elements):
-            name = " ".join([shape, *sorted(elements, key=ELEMENTS.index)])
-    return lookup(name, CARDS, "Ritual")
-
-
 def copies(kinds: tuple[str, ...], what: str, most: int) -> Any:
     """For `Annotated[dict[str, int], ...]`: a count for each kind, 0 where it is left out."""
+
+    def kind_of(name: Any) -> str:
+        return blessing_named(name) if kinds is BLESSINGS else lookup(name, kinds, what)
 
     def check(given: Any) -> dict[str, int]:
         if not isinstance(given, Mapping):
             raise InputError(f"must be a table of counts by name, not {shown(given)}")
-        counts = {lookup(kind, kinds, what): whole(n, kind, 0, most) for kind, n in given.items()}
-        if len(counts) < len(given):
+        counts = {kind_of(name): whole(n, name, 0, most) for name, n in given.items()}
+        # A dotted key that is spelt as the card is printed arrives after the whole deck.
+        if len(counts) < len(given) and tuple(given)[: len(kinds)] != kinds:
             raise InputError(f"names one {what} twice")
         return {kind: counts.get(kind, 0) for kind in kinds}
 
     return BeforeValidator(check)
 
 
-Card = Annotated[str, BeforeValidator(_card)]
+Card = Annotated[str, BeforeValidator(card_named)]
 Element = Annotated[str, named(ELEMENTS, "element")]
 
 
@@ -65,6 +62,17 @@ class Slot(Model):
     plants: Annotated[int, between(0, SEEDS)] = 0
     life: Annotated[int, between(0, 20)] = 0
     locks: Annotated[str, named((*LOCKS, ""), "Seed")] = ""
+
+
+def _slot(given: Any) -> Any:
+    """A slot may be written as the game prints it: cost/plants/life/locks, like "2/1/0/B"."""
+    if not isinstance(given, str):
+        return given
+    printed = re.fullmatch(r"(\d{1,4})/(\d{1,4})/(\d{1,4})/(.?)", given.strip())
+    if printed is None:
+        raise InputError(f'must be a table, or like "2/1/0/B", not {shown(given)}')
+    *numbers, locks = printed.groups()
+    return dict(zip(Slot.model_fields, [*map(int, numbers), locks], strict=True))
 
 
 SLOT_TABLE = (
@@ -94,7 +102,7 @@ class ForestsSetup(Setup):
         description='"random" lays a new map for each deal. A number names one random map for all '
         "deals. A drawing gives an exact one: see docs/forests.md.",
     )
-    slots: tuple[Slot, ...] = Field(
+    slots: tuple[Annotated[Slot, BeforeValidator(_slot)], ...] = Field(
         default_factory=lambda: tuple(
             Slot(cost=cost, plants=plants, life=life, locks=locks)
             for cost, plants, life, locks in SLOT_TABLE
@@ -138,9 +146,42 @@ class ForestsSetup(Setup):
     drain_stacks: Flag = Field(
         True, description="Solo: whether a tile can lose Land Energy to both causes in one turn."
     )
+    own_lake_empty: Flag = Field(
+        True,
+        description="Assumed. Solo: whether the Corrupted Spirit's own Lake counts as empty, so "
+        "that the Weather can keep it there.",
+    )
+    heal_across_lakes: Flag = Field(
+        True,
+        description="Solo: whether a tile can be healed from a Lake that touches only its Lake. "
+        "false is rules version 1.",
+    )
+    blessings_before_binding: Flag = Field(
+        True,
+        description="Solo: whether Blessings may be played before a Ritual's first binding. "
+        "false is rules version 1.",
+    )
+    fresh_seeds_grow: Flag = Field(
+        False,
+        description="Whether a Seed that a Blessing has just planted may grow on a space that an "
+        "older Seed has left. true is rules version 1.",
+    )
     max_rounds: Annotated[int, between(1, MAX_ROUNDS)] = Field(
         200, description="After so many rounds the game is scored as it stands, as truncated."
     )
+
+    former: ClassVar[Mapping[str, Any]] = {
+        "heal_across_lakes": False,
+        "blessings_before_binding": False,
+        "fresh_seeds_grow": True,
+    }
+
+    @classmethod
+    def stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
+        # Without solo and Blessings no corrected rule applies, so the stored game is today's.
+        if keys.get("players", 1) != 1 and keys.get("blessings") is False:
+            return {key: cls.model_fields[key].default for key in cls.former} | dict(keys)
+        return super().stored(keys)
 
     @field_validator("map", mode="before")
     @classmethod
@@ -207,6 +248,10 @@ def pack(setup: ForestsSetup) -> Table:
         secret_ritual=setup.secret_ritual,
         plant_under_trees=setup.plant_under_trees,
         drain_stacks=setup.drain_stacks,
+        own_lake_empty=setup.own_lake_empty,
+        heal_across_lakes=setup.heal_across_lakes,
+        blessings_before_binding=setup.blessings_before_binding,
+        fresh_seeds_grow=setup.fresh_seeds_grow,
     )
     t.cost[:] = [slot.cost for slot in slots]
     t.plants[:] = [slot.plants for slot in slots]

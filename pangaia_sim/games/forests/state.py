@@ -58,6 +58,10 @@ class Table(Record):
     secret_ritual: int = field(np.int8)
     plant_under_trees: int = field(np.int8)
     drain_stacks: int = field(np.int8)
+    own_lake_empty: int = field(np.int8)
+    heal_across_lakes: int = field(np.int8)
+    blessings_before_binding: int = field(np.int8)
+    fresh_seeds_grow: int = field(np.int8)
 
 
 class Position(Header):
@@ -75,7 +79,7 @@ class Position(Header):
     corrupted: int = field(np.int64)  # The spaces of corrupted tiles.
 
     # The turn under way.
-    ripe: int = field(np.int64)  # The spaces that held the player's Seed when it began.
+    ripe: int = field(np.int64)  # Where its Seeds of earlier turns lay, if not replanted since.
     fresh: int = field(np.int64)  # The Trees that grew in this Grow Seeds phase.
     targets: int = field(np.int64)  # Where this planting may go.
     movable: int = field(np.int64)  # The spaces with a Seed that this planting may still take.

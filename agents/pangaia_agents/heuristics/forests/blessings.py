@@ -13,9 +13,9 @@ from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.names import BLESSING_KINDS, Blessing, Phase, Stage
+from pangaia_sim.games.forests.names import BLESSING_KINDS, EVIL, Blessing, Phase, Stage
 from pangaia_sim.games.forests.rules.blessings import DISCOUNT
-from pangaia_sim.games.forests.rules.board import elements_held, plantable, trees_left
+from pangaia_sim.games.forests.rules.board import elements_held, empty_slots, plantable, trees_left
 from pangaia_sim.games.forests.rules.treetops import growable_slots
 from pangaia_sim.games.forests.state import Position, Table
 
@@ -108,6 +108,17 @@ def decay_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> fl
 
 
 @kernel
+def helps_to_bind(s: Position, t: Table, kind: int) -> bool:
+    """Whether a Blessing brings an element that the player lacks for the cheapest binding."""
+    held = elements_held(s, s.player, 1)
+    if count(held) == 4 or t.within[count(held)] & empty_slots(s, EVIL) != 0:
+        return False
+    if kind >= Blessing.LORD_SUN:
+        return not has(held, kind - Blessing.LORD_SUN)
+    return kind == Blessing.GAIN_ELEMENTS
+
+
+@kernel
 def play_value(s: Position, t: Table, w: Weights, aims: Aims, kind: int, scratch: Array) -> float:
     """The rating of playing a Blessing. It overwrites the ratings of slots and Trees."""
     seat, late, best = s.player, aims.late, NEVER
@@ -115,6 +126,8 @@ def play_value(s: Position, t: Table, w: Weights, aims: Aims, kind: int, scratch
         return AT_ONCE
     if s.phase == Phase.GROW:
         return NEVER
+    if s.phase == Phase.BIND and not s.has_bound:  # The others can wait, and some would cost.
+        return AT_ONCE if helps_to_bind(s, t, kind) else NEVER
     if kind == Blessing.GROW_SEED:
         left = s.seeded[seat] & ~s.forest if trees_left(s, seat) > 0 else 0
         while left != 0:

@@ -17,7 +17,7 @@ from pangaia_sim.games.forests.rules.board import (
     trees_left,
 )
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import markers
-from pangaia_sim.games.forests.rules.solo.healing import price_of_healing
+from pangaia_sim.games.forests.rules.solo.healing import can_heal
 from pangaia_sim.games.forests.state import Position, Table
 
 HOARD = 8  # Resources of one element, beyond which resting only stalls the game.
@@ -32,10 +32,10 @@ def healing_value(s: Position, w: Weights, tile: int) -> float:
 
 
 @kernel
-def best_cure(s: Position, t: Table, w: Weights, near: int) -> float:
+def best_cure(s: Position, t: Table, w: Weights, lake: int) -> float:
     cure = 0.0
     for tile in range(t.tiles):
-        if near & tile_spaces(tile) != 0 and price_of_healing(s, tile) <= s.life[HERO]:
+        if can_heal(s, t, lake, tile):
             cure = max(cure, healing_value(s, w, tile))
     return cure
 
@@ -60,7 +60,7 @@ def rate_lakes(s: Position, t: Table, w: Weights, aims: Aims, lakes: int, rating
         value = base + w.plant_site * best
         value += w.plant_guard * count(near & room & s.seeded[seat])
         if t.solo and s.round > 0:
-            value += best_cure(s, t, w, near)
+            value += best_cure(s, t, w, LAKE + tile)
         ratings[Act.SPIRIT + tile] = value
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections import Counter
+import warnings
 from typing import Any
 
 from pangaia_sim.core.compiled.bits import bitset, members
@@ -13,12 +13,16 @@ from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.setup import validate
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.data import maps, schema
+from pangaia_sim.games.forests.data.reading_cards import (
+    doubts,
+    read_achievements,
+    read_blessings,
+    read_rituals,
+    rest_of,
+)
 from pangaia_sim.games.forests.data.reading_turn import read_pending, space_at, spaces_at
-from pangaia_sim.games.forests.data.writing import PLACES, space_names
+from pangaia_sim.games.forests.data.writing import space_names
 from pangaia_sim.games.forests.names import (
-    ACHIEVEMENTS,
-    BLESSINGS,
-    CARDS,
     ELEMENTS,
     ENDINGS,
     EVIL,
@@ -27,9 +31,7 @@ from pangaia_sim.games.forests.names import (
     LOCKS,
     MARKERS,
     NONE,
-    OPEN_CARDS,
     PHASES,
-    SEATS,
     SEEDS,
     SHAPES,
     SLOTS,
@@ -63,13 +65,15 @@ def read(state: State, data: dict[str, Any]) -> None:
         _corruption(s, t, given.solo, given.pending.loose)
     for seat, board in enumerate(given.seats):
         _board(s, t, seat, board, given.pending.returning * (seat == s.player))
-    _rituals(s, t, given)
-    _blessings(s, t, given)
-    _achievements(s, t, given.achievements)
+    read_rituals(s, t, given)
+    read_blessings(s, t, given)
+    read_achievements(s, t, given.achievements)
     read_pending(s, t, given.pending)
     if given.solo:
         _weather(s, t, given.solo)
     _ending(s, t)
+    for doubt in doubts(s, t, given):
+        warnings.warn(f"position: {doubt}", stacklevel=4)  # At the call of `from_dict`.
 
 
 def _map(t: Table, lines: Any, players: int) -> None:
@@ -142,76 +146,6 @@ def _board(s: Position, t: Table, seat: int, given: schema.Seat, returning: int)
     s.ritual_life[seat][:] = [given.ritual_life.get(shape, 0) for shape in SHAPES]
 
 
-def _counts(cards: list[str], names: tuple[str, ...]) -> list[int]:
-    return [cards.count(name) for name in names]
-
-
-def _rest_of(box: Any, used: list[str], names: tuple[str, ...]) -> list[int]:
-    """The copies of each card that are left in a box."""
-    for name, copies in Counter(used).items():
-        most = box[names.index(name)]
-        require(copies <= most, f"it has {copies} of the card {name!r}, and the setup has {most}")
-    return [most - copies for most, copies in zip(box, _counts(used, names), strict=True)]
-
-
-def _rituals(s: Position, t: Table, given: schema.Written) -> None:
-    s.secret[:] = [NONE] * SEATS
-    used = []
-    for seat, board in enumerate(given.seats):
-        require(t.secret_ritual or not board.secret, "the setup has no secret Rituals")
-        require(board.secret or not board.secret_known, f"seat {seat} has no secret to be known")
-        s.secret[seat] = CARDS.index(board.secret) if board.secret else NONE
-        s.known[seat], s.prayers[seat] = board.secret_known, len(board.rituals)
-        s.rituals[seat][:] = _counts(board.rituals, CARDS)
-        used += [*board.rituals, *filter(None, [board.secret])]
-    choosing = Phase.ANCHOR <= s.phase <= Phase.TRAIL
-    used += [given.pending.ritual] if choosing and given.pending.ritual else []
-
-    row = given.open_rituals
-    if row is None:
-        left = zip(CARDS, _rest_of(t.rituals, used, CARDS), strict=True)
-        row = [card for card, copies in left for _ in range(copies)]
-        row = row[: max(0, min(OPEN_CARDS, t.ritual_count - len(used)))]
-    row = [*row, *[None] * (OPEN_CARDS - len(row))]
-    s.open[:] = [CARDS.index(card) if card else NONE for card in row]
-    used += filter(None, row)
-    s.unseen[:] = _rest_of(t.rituals, used, CARDS)
-
-    taken = given.pending.origin if choosing else None
-    gaps = any(card is None and place != taken for card, place in zip(row, PLACES, strict=False))
-    rest = 0 if gaps else max(t.ritual_count - len(used), 0)
-    s.deck = rest if given.deck is None else given.deck
-    require(not (gaps and s.deck), "the open row has a gap, though the deck has cards")
-    total = len(used) + s.deck
-    require(
-        total <= t.ritual_count, f"it has {total} Rituals, and ritual_count is {t.ritual_count}"
-    )
-
-
-def _blessings(s: Position, t: Table, given: schema.Written) -> None:
-    used = [card for seat in given.seats for card in seat.blessings + seat.blessings_played]
-    used += given.pending.offered
-    require(t.blessings or not used, "the setup has no Blessings")
-    s.blessing_deck[:] = deck = _rest_of(t.blessing_deck, used, BLESSINGS)
-    s.blessings_left, s.offered[:] = sum(deck), _counts(given.pending.offered, BLESSINGS)
-    for seat, board in enumerate(given.seats):
-        s.hand[seat][:] = _counts(board.blessings, BLESSINGS)
-        s.played[seat][:] = _counts(board.blessings_played, BLESSINGS)
-        s.seen[seat][:] = _counts(board.blessings_seen, BLESSINGS)
-        s.hand_size[seat] = len(board.blessings)
-        in_deck = all(seen <= left for seen, left in zip(s.seen[seat], deck, strict=True))
-        require(in_deck, f"seat {seat} has seen a Blessing in the deck that is not there")
-
-
-def _achievements(s: Position, t: Table, names: list[str] | None) -> None:
-    named = max(t.achievements, 0)
-    s.achievements = named if names is None else bitset(map(ACHIEVEMENTS.index, names))
-    if t.achievements == NONE:
-        require(s.achievements.bit_count() == 2, "the setup draws two Achievements: name them")
-    else:
-        require(s.achievements == named, "its Achievements are not those of the setup")
-
-
 def _corruption(s: Position, t: Table, given: schema.Solo, loose: int) -> None:
     s.captive, s.treetops[EVIL] = spaces_at(t, given.captive), _slots(given.bound, "bound")
     tops = given.treetops
@@ -243,7 +177,7 @@ def _corruption(s: Position, t: Table, given: schema.Solo, loose: int) -> None:
 
 def _weather(s: Position, t: Table, given: schema.Solo) -> None:
     s.weather = WEATHERS.index(given.weather)
-    under = _rest_of(t.weather_deck, [given.weather], WEATHERS)
+    under = rest_of(t.weather_deck, [given.weather], WEATHERS)
     s.weather_deck[:] = list(given.weather_deck.values()) if given.weather_deck else under
     in_box = all(copies <= most for copies, most in zip(s.weather_deck, under, strict=True))
     require(in_box, "the Weather deck has more cards than the setup")

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from pangaia_sim.core.errors import tidy
 from pangaia_sim.core.setup import Flag, Model, between, named
 from pangaia_sim.games.forests.data.writing import PLACES
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
-    BLESSINGS,
     ELEMENTS,
     ENDINGS,
     LOCKS,
@@ -30,8 +32,11 @@ from pangaia_sim.games.forests.names import (
 )
 from pangaia_sim.games.forests.setup import MAX_RITUALS, Card, copies
 from pangaia_sim.games.forests.state import MAX_COST
+from pangaia_sim.games.forests.words.titles import blessing_named, card_named
 
 MAX_TOKENS = 28_000
+MAX_BLESSINGS = 120
+UNKNOWN = "unknown"  # A card whose face the writer has not seen.
 
 Space = Annotated[str, named(SPACE_NAMES, "space")]
 Spaces = Annotated[list[Space], Field(max_length=len(SPACE_NAMES))]
@@ -39,8 +44,33 @@ TileName = Annotated[str, named(TILE_NAMES, "tile")]
 SlotNumber = Annotated[int, between(1, SLOTS)]
 Slots = Annotated[list[SlotNumber], Field(max_length=SLOTS)]
 Seeds = dict[Space, Annotated[int, between(0, SEEDS)]]
-Blessings = Annotated[list[Annotated[str, named(BLESSINGS, "Blessing")]], Field(max_length=120)]
+Blessings = Annotated[
+    list[Annotated[str, BeforeValidator(blessing_named)]], Field(max_length=MAX_BLESSINGS)
+]
 Tokens = Annotated[int, between(0, MAX_TOKENS)]
+
+
+def _or_unknown(card_of: Callable[[Any], str]) -> Any:
+    """For `Annotated[str, ...]`: a card or UNKNOWN, which the game prints as "hidden"."""
+
+    def check(name: Any) -> str:
+        unknown = isinstance(name, str) and tidy(name) in (UNKNOWN, "hidden")
+        return UNKNOWN if unknown else card_of(name)
+
+    return BeforeValidator(check)
+
+
+def _hand(given: Any) -> Any:
+    """A rival's hand may be written as the game prints it, like "2 hidden"."""
+    size = isinstance(given, str) and re.fullmatch(r"(\d{1,3})_(unknown|hidden)", tidy(given))
+    return [UNKNOWN] * int(size[1]) if size else given
+
+
+Hand = Annotated[
+    list[Annotated[str, _or_unknown(blessing_named)]],
+    Field(max_length=MAX_BLESSINGS),
+    BeforeValidator(_hand),
+]
 
 
 class Pieces(Model):
@@ -54,10 +84,10 @@ class Seat(Pieces):
     resources: Annotated[dict[str, int], copies(ELEMENTS, "element", MAX_TOKENS)] = {}
     treetops: Slots | None = None  # By default the Trees took theirs from the first slots.
     unlocked: list[Annotated[str, named(LOCKS, "Seed")]] | None = None
-    secret: Card | None = None
+    secret: Annotated[str, _or_unknown(card_named)] | None = None
     secret_known: Flag = False
     rituals: list[Card] = Field([], max_length=MAX_RITUALS)
-    blessings: Blessings = []
+    blessings: Hand = []
     blessings_played: Blessings = []
     blessings_seen: Blessings = []
     grown: list[Tokens] = Field([0] * SLOTS, min_length=SLOTS, max_length=SLOTS)

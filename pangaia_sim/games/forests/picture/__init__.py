@@ -8,7 +8,8 @@ from pangaia_sim.games.forests.names import Phase
 from pangaia_sim.games.forests.picture import boards, pieces
 from pangaia_sim.games.forests.picture.boards import CARD_WIDTH
 from pangaia_sim.games.forests.picture.land import Land
-from pangaia_sim.games.forests.words.descriptions import ENDS, TASKS, card_title, titled
+from pangaia_sim.games.forests.words.descriptions import ENDS, TASKS
+from pangaia_sim.games.forests.words.titles import card_title, titled
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import MUTED, RED, RULE, SHADE
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area

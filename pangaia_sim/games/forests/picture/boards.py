@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pangaia_sim.games.forests.names import BLESSINGS, ELEMENTS, MARKERS, SEEDS, TREES
 from pangaia_sim.games.forests.picture import pieces
 from pangaia_sim.games.forests.picture.pieces import EVIL, GROUNDS
-from pangaia_sim.games.forests.words.descriptions import blessing_name
+from pangaia_sim.games.forests.words.titles import blessing_name
 from pangaia_sim.games.pictures import Picture, parts
 from pangaia_sim.games.pictures.palette import FOREST, GOLD, INK, MUTED, RULE, SHADE, WHITE
 from pangaia_sim.games.pictures.parts import Area

@@ -60,7 +60,10 @@ def place_seed(s: Position, source: int) -> None:
 
 
 @inline_kernel
-def end_planting(s: Position) -> None:
+def end_planting(s: Position, t: Table) -> None:
+    if s.ripe != 0 and not t.fresh_seeds_grow:
+        # A Blessing planted before growth. A space left with only its Seeds cannot grow this turn.
+        s.ripe &= ~(s.seeded[s.player] & ~s.movable)
     s.targets = s.movable = s.planting = s.to_plant = 0
     clear(s.placed)
     s.phase = Phase.CARRY_ON

@@ -84,7 +84,7 @@ def carry_on(s: Position, t: Table) -> None:
     elif s.to_plant > 0:
         s.phase = Phase.PLANT
         if open_targets(s, t) == 0:
-            end_planting(s)
+            end_planting(s, t)
     elif s.stage == Stage.TREETOPS:
         s.phase = Phase.TREETOPS
     elif s.stage == Stage.RITUAL:

@@ -101,7 +101,7 @@ def offer_between_actions(s: Position, t: Table) -> None:
     """Blessings, and in solo trading and healing."""
     phase = s.phase
     idle = phase in (Phase.GROW, Phase.SPIRIT, Phase.TREETOPS)
-    if idle or (phase == Phase.BIND and s.has_bound):
+    if idle or (phase == Phase.BIND and (t.blessings_before_binding or s.has_bound)):
         blessings.offer_blessings(s, t)
     if t.solo:
         at_lake = phase == Phase.PLANT and s.planting == Planting.BY_SPIRIT
@@ -139,7 +139,7 @@ def step(s: Position, t: Table, action: int) -> None:
         spirit_action(s, t, action)
     elif phase == Phase.PLANT:
         if action == Act.DONE:
-            planting.end_planting(s)
+            planting.end_planting(s, t)
         elif action >= Act.HEAL:
             healing.heal(s, action - Act.HEAL)
         else:
@@ -147,7 +147,7 @@ def step(s: Position, t: Table, action: int) -> None:
     elif phase == Phase.SOURCE:
         planting.place_seed(s, action)
         if not t.solo and planting.open_targets(s, t) == 0:
-            planting.end_planting(s)
+            planting.end_planting(s, t)
     elif phase == Phase.TREETOPS:
         if action == Act.DONE:
             rounds.end_turn(s, t)

@@ -6,7 +6,6 @@ from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.names import (
     ACTIONS,
-    BLESSINGS,
     CARD_SHAPE,
     CARDS,
     ELEMENTS,
@@ -19,6 +18,7 @@ from pangaia_sim.games.forests.names import (
     Phase,
 )
 from pangaia_sim.games.forests.rules.blessings import DISCOUNT
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title
 
 TASKS = {
     "grow": "grow Seeds",
@@ -71,7 +71,6 @@ _TREE = {
     "blessed_decay": "fully decay the Tree on {}",
 }
 _ANCHOR = ("begin the Trail on {}", "centre the Star on {}", "make the Tree on {} the Peak")
-_BLESSING_NAMES = ("Grow a Seed", "Grow a Treetop", "Decay a Tree")
 _EFFECTS = {
     "grow_seed": "any Seed grows",
     "grow_treetop": "a Treetop for 2 less",
@@ -80,22 +79,6 @@ _EFFECTS = {
     "gain_elements": "any 2 Resources",
     "gain_life": "1 Life",
 }
-
-
-def titled(name: str) -> str:
-    return name.replace("_", " ").title()
-
-
-def blessing_name(kind: str) -> str:
-    index = BLESSINGS.index(kind)
-    if index < len(_BLESSING_NAMES):
-        return _BLESSING_NAMES[index]
-    return titled(kind).replace("Lord", "Lord of")
-
-
-def card_title(card: str) -> str:
-    shape, *elements = card.title().split()
-    return f"{'-'.join(elements)} {shape}"
 
 
 def describe(state: State, action: int) -> str:

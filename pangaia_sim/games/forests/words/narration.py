@@ -17,7 +17,8 @@ from pangaia_sim.games.forests.names import (
     WEATHERS,
     Ending,
 )
-from pangaia_sim.games.forests.words.descriptions import ENDS, blessing_name, card_title, titled
+from pangaia_sim.games.forests.words.descriptions import ENDS
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 
 _WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
 

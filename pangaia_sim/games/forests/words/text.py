@@ -19,13 +19,8 @@ from pangaia_sim.games.forests.names import (
     TREES,
     Ending,
 )
-from pangaia_sim.games.forests.words.descriptions import (
-    ENDS,
-    TASKS,
-    blessing_name,
-    card_title,
-    titled,
-)
+from pangaia_sim.games.forests.words.descriptions import ENDS, TASKS
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 
 CELL = 10  # Characters across a hex.
 

@@ -85,13 +85,10 @@ def displace(s: Position, t: Table, grown: int) -> None:
 def destination(s: Position, t: Table, weather: int) -> int:
     """The tile to which a weather sends the Corrupted Spirit, or NONE."""
     covered = s.forest | s.seeded[HERO] | s.seeded[EVIL]
+    taken = s.spirits[HERO] | (0 if t.own_lake_empty else s.spirits[EVIL])
     best, most = NONE, 0
     for tile in range(t.tiles):
-        if (
-            t.element[tile] == weather
-            and s.energy[tile] > 0
-            and not has(s.spirits[HERO], LAKE + tile)
-        ):
+        if t.element[tile] == weather and s.energy[tile] > 0 and not has(taken, LAKE + tile):
             rank = count(covered & tile_spaces(tile)) * FAR - from_board(t, tile)
             if best == NONE or rank > most:
                 best, most = tile, rank

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.contract import allow_all
-from pangaia_sim.games.forests.names import HERO, MAX_ENERGY, Act
+from pangaia_sim.core.contract import allow, allow_all
+from pangaia_sim.games.forests.names import HERO, LAKE, MAX_ENERGY, Act
 from pangaia_sim.games.forests.rules.board import elements_held, tile_spaces
 from pangaia_sim.games.forests.state import Position, Table
 
@@ -30,12 +30,23 @@ def price_of_healing(s: Position, tile: int) -> int:
     return MARKER_PRICE if s.energy[tile] == 0 else ENERGY_PRICE
 
 
+@inline_kernel
+def is_adjacent(t: Table, lake: int, tile: int) -> bool:
+    """Whether a tile has a cell beside a Lake, as the Lake's own tile always does."""
+    return t.near[lake] & (tile_spaces(tile) | (t.heal_across_lakes << (LAKE + tile))) != 0
+
+
+@inline_kernel
+def can_heal(s: Position, t: Table, lake: int, tile: int) -> bool:
+    return is_adjacent(t, lake, tile) and price_of_healing(s, tile) <= s.life[HERO]
+
+
 @kernel
 def offer_healing(s: Position, t: Table) -> None:
-    beside = t.near[lowest(s.spirits[HERO])]
+    lake = lowest(s.spirits[HERO])
     for tile in range(t.tiles):
-        able = (price_of_healing(s, tile) <= s.life[HERO]) & (s.energy[tile] < MAX_ENERGY)
-        allow_all(s, Act.HEAL + tile, able & (beside & tile_spaces(tile) != 0))
+        if can_heal(s, t, lake, tile) and s.energy[tile] < MAX_ENERGY:
+            allow(s, Act.HEAL + tile)
 
 
 @kernel
