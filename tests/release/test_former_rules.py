@@ -10,10 +10,6 @@ from tests.release import readings
 from tests.release.kept import READINGS, STORED, losses
 from tests.release.yardsticks import FORMER_RULES
 
-pytestmark = pytest.mark.skipif(
-    "fresh_seeds_grow" not in ps.make("forests").setup_dict, reason="no rule is corrected yet"
-)
-
 
 def corrected(setup, key):
     return make_stored("forests", setup | {key: not FORMER_RULES[key]})

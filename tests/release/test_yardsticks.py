@@ -4,7 +4,7 @@ import pytest
 
 import pangaia_sim as ps
 from tests.release.kept import expected
-from tests.release.yardsticks import FORMER_RULES, GAMES, MODES, signature
+from tests.release.yardsticks import GAMES, MODES, signature
 
 SIGNED = expected("yardsticks")
 
@@ -13,6 +13,4 @@ SIGNED = expected("yardsticks")
 @pytest.mark.parametrize("mode", MODES)
 def test_a_yardstick_makes_the_moves_that_it_made(mode, spec):
     name, keys = MODES[mode]
-    known = ps.make(name).setup_dict
-    keys = {key: value for key, value in keys.items() if key in known or key not in FORMER_RULES}
     assert signature(ps.make(name, **keys), spec) == SIGNED[mode][spec]
