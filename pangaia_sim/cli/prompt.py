@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,8 +12,10 @@ from pangaia_sim.cli.speech import say
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown
 from pangaia_sim.core.state import State
+from pangaia_sim.lab.labels import short_label
+from pangaia_sim.lab.paths import checked_path
 from pangaia_sim.lab.replay import GameRecord, narration, replay_command
-from pangaia_sim.lab.replay.record import quoted
+from pangaia_sim.lab.replay.shells import quoted
 from pangaia_sim.lab.replay.sitting import Sitting
 
 HELP = """\
@@ -86,7 +89,9 @@ class Prompt:
             self._leave()
 
     def _greet(self) -> None:
-        names = (f"seat {seat} is {name}" for seat, name in enumerate(self.sitting.names))
+        names = (
+            f"seat {seat} is {short_label(name)}" for seat, name in enumerate(self.sitting.names)
+        )
         say(f"{self.sitting.game.rules.title}: {', '.join(names)}.")
         say(f"The game is kept in {self.path}. Type help for the commands.\n")
 
@@ -171,7 +176,7 @@ class Prompt:
     def _hint(self) -> None:
         state, action = self.sitting.state, self.sitting.choice_of(self.adviser)
         number = state.legal_actions().index(action) + 1
-        say(f"{self.adviser.name} would play {number}: {state.describe(action)}")
+        say(f"{short_label(self.adviser.name)} would play {number}: {state.describe(action)}")
 
     def _undo(self) -> None:
         step = self.sitting.undo()
@@ -185,14 +190,12 @@ class Prompt:
         raise EOFError
 
     def _save(self, name: str) -> None:
-        if "\0" in name:
-            raise InputError(f"{shown(name)} is no name for a file")
-        path = Path(name) if name else self.path
+        path = checked_path(name) if name else self.path
         with contextlib.suppress(RuntimeError):
             path = path.expanduser()
         path = path if path.suffix else Path(f"{path}.json")
         record, is_record = self.sitting.record(), path.suffix.casefold() == ".json"
-        if path.exists() and path not in self.written and not _holds_game(path, record):
+        if os.path.lexists(path) and path not in self.written and not _holds_game(path, record):
             raise InputError(f"{path} exists already; choose another name")
         record.save(path, None if is_record else self.viewer)
         self.written.add(path)
@@ -201,9 +204,10 @@ class Prompt:
     def _keep(self) -> bool:
         try:
             self.sitting.record().save(self.path)
-        except OSError as error:
+        except (InputError, OSError) as error:
             if not self.warned:
-                say(f"Cannot write {self.path}: {error.strerror}. Type save and another file.")
+                cause = getattr(error, "strerror", error)
+                say(f"Cannot write {self.path}: {cause}. Type save and another file.")
             self.warned = True
             return False
         return True

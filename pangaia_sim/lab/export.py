@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -10,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.compiled.jit import entry
@@ -21,9 +21,11 @@ from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.rows import Rows, number, place
+from pangaia_sim.games import make_stored
 from pangaia_sim.lab import arena
-from pangaia_sim.lab.results import check_writable
-from pangaia_sim.lab.simulation import Lineup, checked_workers, game_for, provenance
+from pangaia_sim.lab.paths import check_output, checked_path
+from pangaia_sim.lab.schema import plain_data
+from pangaia_sim.lab.simulation import Lineup, checked_workers, game_for
 
 FORMAT = 1
 MAX_GAMES = 1_000_000
@@ -51,11 +53,35 @@ class Decisions:
     def __len__(self) -> int:
         return len(self.actions)
 
+    @property
+    def game(self) -> Game:
+        """The game and setup that were played, by the rules of that time."""
+        return make_stored(self.about["game"], self.about["setups"][0]["setup"])
+
+    @classmethod
+    def load(cls, path: PathLike) -> Decisions:
+        """Read a file that `save` wrote, once its checksums are found to match."""
+        path = checked_path(path)
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if damaged := archive.testzip():
+                    raise ValueError(f"the checksum of {damaged} does not match")
+            with np.load(path) as arrays:
+                about = json.loads(arrays["about"].item())
+                if about["format"] <= FORMAT:
+                    names = (part.name for part in fields(cls) if part.name != "about")
+                    return cls(**{name: arrays[name] for name in names}, about=about)
+        except MemoryError:
+            raise
+        except Exception as error:  # zipfile, zlib and NumPy each have their own.
+            raise InputError(f"cannot read {path} as exported games: {error}") from None
+        raise InputError(f"{path} has format {about['format']}; upgrade pangaia-sim to read it")
+
     def save(self, path: PathLike) -> None:
         """Write a compressed `.npz` for `numpy.load`, in which `about` is a JSON text."""
         arrays = {part.name: getattr(self, part.name) for part in fields(self)}
-        arrays["about"] = np.array(json.dumps(self.about))
-        with write_atomically(check_writable(path, (".npz",))) as draft, draft.open("wb") as file:
+        arrays["about"] = np.array(json.dumps(plain_data(self.about)))
+        with write_atomically(check_output(path, (".npz",))) as draft, draft.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
 
@@ -94,7 +120,8 @@ def export_games(
     lineup = Lineup(game_for(game, agents, setup), agents)
     game, ids = lineup.game, np.arange(first, first + lineup.rounded(games))
     deals, seatings = lineup.schedule(seed, first, len(ids))
-    _check_size(game, lineup.agents, deals, seatings)
+    about = lineup.provenance(seed)
+    _check_size(lineup, deals, seatings, workers)
     played = arena.play(
         game, lineup.agents, deals, seatings,
         workers=workers, record=True, visits=True, progress=progress,
@@ -107,7 +134,6 @@ def export_games(
     states = Batch.new(game, len(deals), deals)
     replay(game.engine.calls, states.rows, actions, observations, masks, seat)
     of = np.arange(len(ids)).repeat([len(moves) for moves in played.moves])
-    about = provenance(game, seed, lineup.options, lineup.specs, lineup.seating)
     about |= {"format": FORMAT, "agents": [agent.name for agent in lineup.agents]}
     return Decisions(
         observations, masks, actions, played.visits, played.wins[of, seat],
@@ -116,16 +142,18 @@ def export_games(
 
 
 def _check_size(
-    game: Game, agents: list[Agent], deals: NDArray[np.int64], seatings: NDArray[np.int16]
+    lineup: Lineup, deals: NDArray[np.int64], seatings: NDArray[np.int16], workers: int
 ) -> None:
     """Refuse a run that its first few games show to be too large."""
     if len(deals) < CHECKED_FROM:
         return
-    trial = arena.play(game, agents, deals[:TRIAL_GAMES], seatings[:TRIAL_GAMES], record=True)
+    game, few = lineup.game, slice(TRIAL_GAMES)
+    trial = arena.play(game, lineup.agents, deals[few], seatings[few], workers=workers, record=True)
     decisions = sum(map(len, trial.moves or ())) / TRIAL_GAMES
     each = decisions * (4 * game.observation_size + 5 * game.num_actions)
     if each * len(deals) > MAX_BYTES:
+        most = int(MAX_BYTES // each) // len(lineup.seatings) * len(lineup.seatings)
         raise InputError(
             f"these games would take about {each * len(deals) / 2**30:.0f} GiB, and the limit is "
-            f"{MAX_BYTES >> 30}: export {MAX_BYTES // each:.0f} at most, and go on with `first`"
+            f"{MAX_BYTES >> 30}: export {most} at most, and go on with `first`"
         )

@@ -15,8 +15,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pangaia_sim.core.files import PathLike, write_atomically
+from pangaia_sim.lab.labels import short_label
+from pangaia_sim.lab.paths import check_output
 from pangaia_sim.lab.rates import win_rates
-from pangaia_sim.lab.results import check_writable
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well.
@@ -56,7 +57,7 @@ def label(text: Any, width: int = 38, lines: int = LINES) -> str:
 def _told_apart(axes: Axes, names: Sequence[Any], width: int) -> list[str]:
     """Return labels with enough lines to differ, and make the figure taller by those lines."""
     for lines in range(LINES, MAX_LINES + 1):
-        texts = [label(name, width, lines) for name in names]
+        texts = [label(short_label(str(name)), width, lines) for name in names]
         if len(set(texts)) >= len(set(names)):
             break
     figure: Any = axes.figure
@@ -80,30 +81,30 @@ def add_legend(axes: Axes, handles: Sequence[Any], names: Iterable[Any]) -> None
 
 
 def draw_intervals(
-    axes: Axes, table: pd.DataFrame, x_label: str, *, percent: bool = True, mark: str = "fair share"
+    axes: Axes, frame: pd.DataFrame, x_label: str, *, percent: bool = True, mark: str = "fair share"
 ) -> None:
     """Draw `value` from `low` to `high` for each `label`, and for each `series` if there is one.
 
     A column `mark` gives the value that each row is to be compared with.
     """
-    rows, names = pd.factorize(table["label"])
-    kinds, series = pd.factorize(table["series"] if "series" in table else np.zeros(len(table)))
+    rows, names = pd.factorize(frame["label"])
+    kinds, series = pd.factorize(frame["series"] if "series" in frame else np.zeros(len(frame)))
     heights = rows + 0.7 * (kinds - (len(series) - 1) / 2) / len(series)
     handles: list[Any] = []
     titles = []
     for index, name in enumerate(series):
-        part = table[kinds == index]
+        part = frame[kinds == index]
         colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
         axes.hlines(heights[kinds == index], part["low"], part["high"], color=colour, linewidth=1.6)
         dots = axes.plot(part["value"], heights[kinds == index], marker, color=colour, markersize=5)
-        if "series" in table:
+        if "series" in frame:
             handles += dots
             titles.append(name)
-    if "mark" in table:
+    if "mark" in frame:
         style: Any = {"color": "#444444", "linestyle": "--", "linewidth": 1, "zorder": 1}
-        marks = table["mark"].groupby(rows)
+        marks = frame["mark"].groupby(rows)
         if marks.nunique().max() > 1:  # Each series has its own.
-            at, middles, reach = table["mark"], heights, 0.35 / len(series)
+            at, middles, reach = frame["mark"], heights, 0.35 / len(series)
         else:
             at, middles, reach = marks.first(), np.arange(len(names)), 0.5
         handles.append(axes.vlines(at, middles - reach, middles + reach, **style))
@@ -123,16 +124,16 @@ def draw_intervals(
 
 
 def interval_plot(panels: Mapping[str, pd.DataFrame], x_label: str, **how: Any) -> Figure:
-    """Return a figure with a titled `draw_intervals` for each table."""
+    """Return a figure with a titled `draw_intervals` for each DataFrame."""
     heights = [
-        1.1 + max(0.34 * table["label"].nunique(), 0.13 * len(table), 0.6)
-        for table in panels.values()
+        1.1 + max(0.34 * frame["label"].nunique(), 0.13 * len(frame), 0.6)
+        for frame in panels.values()
     ]
     with styled():
         figure = Figure((WIDTH, sum(heights)), layout="constrained")
         grid = figure.subplots(len(panels), squeeze=False, height_ratios=heights)
-        for axes, (title, table) in zip(grid[:, 0], panels.items(), strict=True):
-            draw_intervals(axes, table, x_label, **how)
+        for axes, (title, frame) in zip(grid[:, 0], panels.items(), strict=True):
+            draw_intervals(axes, frame, x_label, **how)
             axes.set_title(label(title, 56))
     return figure
 
@@ -153,5 +154,5 @@ def win_rate_plot(results: pd.DataFrame, cooperative: bool = False) -> Figure:
 
 def save_plot(figure: Figure, path: PathLike) -> None:
     """Write a figure atomically, as `.png`, `.svg` or `.pdf`."""
-    with write_atomically(check_writable(path, PLOT_SUFFIXES)) as draft, styled():
+    with write_atomically(check_output(path, PLOT_SUFFIXES)) as draft, styled():
         figure.savefig(draft, dpi=110)

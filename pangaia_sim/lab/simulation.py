@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-import pangaia_sim
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
@@ -20,9 +20,9 @@ from pangaia_sim.games import make
 from pangaia_sim.lab import arena
 from pangaia_sim.lab.labels import VERSUS
 from pangaia_sim.lab.referee import COUNTS
+from pangaia_sim.lab.schema import provenance as provenance
 from pangaia_sim.lab.seating import BALANCED, SCHEMES, Seatings
 
-RESULTS_FORMAT = 1
 MAX_GAMES = 20_000_000  # In one DataFrame.
 MAX_WORKERS = 1024
 
@@ -39,7 +39,9 @@ def distinct_agents(specs: Sequence[Any]) -> tuple[list[Agent], list[int]]:
     for spec in specs:
         made = agent(spec)
         key = (made.name, made.spec) if isinstance(spec, str) else id(spec)
-        if key not in agents and any(other.name == made.name for other in agents.values()):
+        if made.name != made.name.encode(errors="replace").decode():
+            raise InputError(f"agent {shown(made.name)} has bytes that are not UTF-8 text")
+        while key not in agents and any(other.name == made.name for other in agents.values()):
             made = copy.copy(made)
             made.name = f"{made.name} #{len(agents) + 1}"
         agents.setdefault(key, made)
@@ -81,50 +83,52 @@ class Lineup:
 
     def play(self, seed: int, first: int, games: int, **how: Any) -> pd.DataFrame:
         """Play `games` games of a run from number `first`. Keywords go to `arena.play`."""
-        deals, seatings = self.schedule(seed, first, games)
-        played = arena.play(self.game, self.agents, deals, seatings, **how)
+        origin = self.provenance(seed)
+        played = arena.play(self.game, self.agents, *self.schedule(seed, first, games), **how)
+        return self.results_of(played, origin, first)
+
+    def provenance(self, seed: int) -> dict[str, Any]:
+        return provenance(self.game, seed, self.options, self.specs, self.seating)
+
+    def results_of(self, played: arena.Played, origin: Any, first: int = 0) -> pd.DataFrame:
         results = tabulate(self.game, self.agents, played, self.label, first)
-        results.attrs["pangaia"] = provenance(
-            self.game, seed, self.options, self.specs, self.seating
-        )
+        results.attrs["pangaia"] = origin
         return results
 
 
-def provenance(
-    game: Game,
-    seed: int,
-    agents: Mapping[str, Any],
-    specs: Mapping[str, str | None] | None = None,
-    seating: str = BALANCED,
-) -> dict[str, Any]:
-    """What travels with results, as plain JSON data. `setups` is indexed by `setup_id`."""
-    return {
-        "format": RESULTS_FORMAT,
-        "version": pangaia_sim.__version__,
-        "game": game.name,
-        "rules": game.rules.version,
-        "seed": seed,
-        "seating": seating,
-        "setups": [
-            {
-                "setup": copy.deepcopy(game.setup_dict),
-                "agents": dict(agents),
-                "specs": dict(specs or {}),
-            }
-        ],
-    }
+@contextlib.contextmanager
+def keeping_finished(
+    results_of: Callable[[arena.Played], pd.DataFrame],
+) -> Iterator[Callable[[arena.Played], None]]:
+    """Yield the arena's `keep`. Whatever stops the run then carries its finished `results`."""
+    kept: list[arena.Played] = []
+    try:
+        yield kept.append
+    except BaseException as error:
+        if kept and len(kept[0].deals):
+            vars(error)["results"] = results = results_of(kept[0])
+            error.add_note(f"{summary_of_stop(results)} They are this error's `results`.")
+        raise
+
+
+def summary_of_stop(results: pd.DataFrame) -> str:
+    games, deals = results["game_id"].nunique(), results["deal"].nunique()
+    told = f"Finished: {games:,} game{'s' * (games > 1)} of {deals:,} deal{'s' * (deals > 1)}"
+    if results["game_id"].max() >= games:
+        return f"{told}, which ended sooner than others and so lean to short games."
+    return f"{told}."
 
 
 def tabulate(
     game: Game, agents: Sequence[Agent], played: arena.Played, lineup: str, first: int = 0
 ) -> pd.DataFrame:
-    """Return one row for each seat of each game. The first game's `game_id` is `first`."""
+    """Return one row for each seat of each game. The run's first `game_id` is `first`."""
     games, players = played.wins.shape
     rows = games * players
     own = game.rules.columns.fields
     counts = dict(zip((*COUNTS, *own), played.counts.reshape(-1, rows), strict=True))
     columns: dict[str, Any] = {
-        "game_id": np.arange(first, first + games).repeat(players),
+        "game_id": (first + played.numbers).repeat(players),
         "setup_id": np.zeros(rows, np.int32),
         "lineup": pd.Categorical.from_codes(np.zeros(rows, np.int8), [lineup]),
         "deal": played.deals.repeat(players),
@@ -179,13 +183,14 @@ def simulate(
 
     Different agents change seats on shared deals, and `games` is rounded up to whole deals. The
     results depend on `seed`, not on `workers` or the order of `agents`. `record` adds the moves.
-    The setup and the agents' options are in `attrs["pangaia"]`.
+    The setup and the agents' options are in `attrs["pangaia"]`. An error or a Ctrl-C that stops the
+    run has the finished deals as its `results`.
     """
     games, workers = whole(games, "games", 1, MAX_GAMES), checked_workers(workers)
     seed = checked_seed(seed)
     if record not in (True, False):
         raise InputError(f"record must be True or False, not {shown(record)}")
     lineup = Lineup(game_for(game, agents, setup), agents)
-    return lineup.play(
-        seed, 0, lineup.rounded(games), workers=workers, record=record, progress=progress
-    )
+    with keeping_finished(lambda part: lineup.results_of(part, lineup.provenance(seed))) as keep:
+        how = {"workers": workers, "record": record, "progress": progress, "keep": keep}
+        return lineup.play(seed, 0, lineup.rounded(games), **how)

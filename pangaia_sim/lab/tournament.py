@@ -15,15 +15,17 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab import arena
+from pangaia_sim.lab.labels import VERSUS
 from pangaia_sim.lab.rates import win_rates
 from pangaia_sim.lab.ratings import elo_ratings, points_by_deal
+from pangaia_sim.lab.schema import provenance
 from pangaia_sim.lab.simulation import (
     MAX_GAMES,
     checked_workers,
     distinct_agents,
     game_for,
+    keeping_finished,
     listed,
-    provenance,
     tabulate,
 )
 
@@ -32,7 +34,7 @@ WIN_MERIT = 2.0**40  # A share of the win counts before any score.
 
 
 class Standings(NamedTuple):
-    """What a tournament found. The agents of both tables go from the best to the worst."""
+    """What a tournament found. In both DataFrames the agents go from the best to the worst."""
 
     # agent, rating, low, high, games, win_rate, win_low, win_high, score, unbeaten
     ratings: pd.DataFrame
@@ -76,23 +78,26 @@ class Tournament:
         seed, workers = checked_seed(seed), checked_workers(workers)
         deals = arena.deals_of(seed, 0, self.games, len(self.seatings))
         seatings = np.tile(self.seatings, (self.deals, 1))
-        played = arena.play(
-            self.game, self.agents, deals, seatings, workers=workers, progress=progress
-        )
-        results = tabulate(self.game, self.agents, played, "")
-        results["lineup"] = self._lineups()
         specs = {one.name: one.spec for one in self.agents}
-        results.attrs["pangaia"] = provenance(self.game, seed, self.options, specs)
-        return self._standings(results, self._points(results, seatings), seed)
+        origin = provenance(self.game, seed, self.options, specs)
+        with keeping_finished(lambda part: self._results(part, origin)) as keep:
+            played = arena.play(
+                self.game, self.agents, deals, seatings,
+                workers=workers, progress=progress, keep=keep,
+            )  # fmt: skip
+            results = self._results(played, origin)
+            return self._standings(results, self._points(results, seatings), seed)
 
-    def _lineups(self) -> pd.Categorical:
-        """Name each game's agents, whatever their seats."""
+    def _results(self, played: arena.Played, origin: dict[str, Any]) -> pd.DataFrame:
+        """A game's line-up names its agents, whatever their seats."""
         entrants = self.seatings[:, :1] if self.game.cooperative else np.sort(self.seatings)
-        labels = pd.Series([" vs ".join(self.names[index] for index in one) for one in entrants])
+        labels = pd.Series([VERSUS.join(self.names[index] for index in one) for one in entrants])
         codes, names = labels.factorize()
-        return pd.Categorical.from_codes(
-            np.tile(codes.repeat(self.game.players), self.deals), names
-        )
+        codes = codes[played.numbers % len(codes)].repeat(self.game.players)
+        results = tabulate(self.game, self.agents, played, "")
+        results["lineup"] = pd.Categorical.from_codes(codes, names)
+        results.attrs["pangaia"] = origin
+        return results
 
     def _points(self, results: pd.DataFrame, seatings: NDArray[np.int16]) -> NDArray[np.float64]:
         size = len(self.agents)

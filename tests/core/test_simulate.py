@@ -23,10 +23,10 @@ def test_the_table_depends_on_the_seed_and_not_on_the_workers(name):
         agents = ["heuristic", "mcts:sims=4", "random"]
         return ps.simulate(name, agents, games=24, seed=seed, workers=workers, record=True)
 
-    table = run(1, 1)
-    assert list(table.columns[:12]) == COLUMNS.split()
-    pd.testing.assert_frame_equal(table, run(1, 2))
-    assert not set(table.deal) & set(run(2, 2).deal)
+    results = run(1, 1)
+    assert list(results.columns[:12]) == COLUMNS.split()
+    pd.testing.assert_frame_equal(results, run(1, 2))
+    assert not set(results.deal) & set(run(2, 2).deal)
 
 
 @pytest.mark.parametrize(
@@ -35,18 +35,18 @@ def test_the_table_depends_on_the_seed_and_not_on_the_workers(name):
 )
 def test_agents_change_seats_on_shared_deals_with_no_seating_twice(agents, asked, played, per_deal):
     names = [{"h": "heuristic", "r": "random"}[letter] for letter in agents]
-    table = ps.simulate("forests", names, games=asked)
-    games = table.groupby("game_id").agg(deal=("deal", "first"), seating=("agent", "".join))
+    results = ps.simulate("forests", names, games=asked)
+    games = results.groupby("game_id").agg(deal=("deal", "first"), seating=("agent", "".join))
     assert len(games) == played
     assert not games.duplicated().any()
     assert set(games.groupby("deal").size()) == {per_deal}
 
 
 def test_tied_wins_are_split():
-    table = ps.simulate("forests", "random", games=300, setup={"players": 3, "max_rounds": 1})
-    assert np.allclose(table.groupby("game_id").win.sum(), 1)
-    assert {0, 0.5, 1} <= set(table.win)
-    assert table.truncated.all()
+    results = ps.simulate("forests", "random", games=300, setup={"players": 3, "max_rounds": 1})
+    assert np.allclose(results.groupby("game_id").win.sum(), 1)
+    assert {0, 0.5, 1} <= set(results.win)
+    assert results.truncated.all()
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -65,9 +65,9 @@ def test_recorded_moves_replay_to_the_results(name, monkeypatch):
 
 def test_leads_are_followed_round_by_round():
     game = ps.make("forests")
-    table = ps.simulate(game, "heuristic", 20, record=True)
-    assert table.lead_changes.max() > 1
-    for _, rows in table.groupby("game_id"):
+    results = ps.simulate(game, "heuristic", 20, record=True)
+    assert results.lead_changes.max() > 1
+    for _, rows in results.groupby("game_id"):
         state, gaps = game.new(rows.deal.iloc[0]), []
         for move in rows.moves.iloc[0].split():
             before = max(state.round, 1)
@@ -81,11 +81,11 @@ def test_leads_are_followed_round_by_round():
 
 def test_forests_points_add_up_to_the_score():
     setup = {"players": 3, "achievements": True, "blessings": True}
-    table = ps.simulate("forests", "heuristic", 200, setup=setup)
-    parts = table[["life", "secret", "slot_points", "achievement_points"]]
-    assert (parts.sum(axis=1) == table.score).all()
+    results = ps.simulate("forests", "heuristic", 200, setup=setup)
+    parts = results[["life", "secret", "slot_points", "achievement_points"]]
+    assert (parts.sum(axis=1) == results.score).all()
     assert (parts.max() > 0).all()
-    assert (table.trails + table.stars + table.peaks == table.rituals_played).all()
+    assert (results.trails + results.stars + results.peaks == results.rituals_played).all()
 
 
 def test_the_forests_heuristic_beats_random_and_wins_solo():

@@ -246,6 +246,7 @@ def test_a_saved_game_cannot_have_code_run(play):
         ("old.json", "after --resume"),
         ("gods -a mtcs", "did you mean 'mcts'"),
         ("gods -a human -a random --set players=3", "2 seats are filled"),
+        ("forests -a random --set players=1", "but the game has 1"),
         ("gods --save old.json", "exists already"),
         ("gods --save new.txt", "must end in .json"),
         ("--resume old.json --seed 1", "keeps its deal"),

@@ -115,3 +115,22 @@ def test_a_record_is_not_saved_as_if_it_kept_secrets(tmp_path):
 @pytest.mark.parametrize(("path", "word"), [("a b;$(c).json",) * 2, ("-x.json", "./-x.json")])
 def test_a_path_stays_one_word_in_the_replay_command(path, word):
     assert shlex.split(replay_command(path)) == ["pangaia", "replay", word]
+
+
+@pytest.mark.parametrize(
+    ("shell", "path", "word"),
+    [
+        ("cmd", "games/one.json", "games/one.json"),
+        ("cmd", "Zoe's game & more.json", '"Zoe\'s game & more.json"'),
+        ("pwsh", "my game.json", '"my game.json"'),
+        ("cmd", "%TEMP% $a.json", '""^%"TEMP"^%" $a.json"'),
+        ("powershell", "Zoe's $a.json", "'Zoe''s $a.json'"),
+        ("bash", "$a.json", "'$a.json'"),
+    ],
+)
+def test_on_windows_a_path_is_quoted_for_the_shell_in_use(shell, path, word, monkeypatch):
+    monkeypatch.setattr("shellingham.detect_shell", lambda: (shell, f"{shell}.exe"))
+    monkeypatch.setattr("sys.platform", "win32")
+    command = replay_command(path)
+    monkeypatch.undo()
+    assert command == f"pangaia replay {word}"

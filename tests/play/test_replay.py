@@ -23,8 +23,8 @@ def run(agents=("heuristic:epsilon=0.3", "random"), **how):
     return ps.simulate("gods", list(agents), games=4, seed=5, setup={"turns": 5}, **how)
 
 
-def stored_moves(table, game_id):
-    return table.loc[table.game_id == game_id, "moves"].iloc[0]
+def stored_moves(results, game_id):
+    return results.loc[results.game_id == game_id, "moves"].iloc[0]
 
 
 def indices(record):
@@ -45,12 +45,12 @@ def _folder(monkeypatch, tmp_path):
     ],
 )
 def test_agents_played_again_make_the_moves_that_were_stored(game, agents, setup):
-    table = ps.simulate(game, agents, games=3, seed=5, setup=setup, record=True)
+    results = ps.simulate(game, agents, games=3, seed=5, setup=setup, record=True)
     for game_id in range(3):
-        again = record_from_results(table.drop(columns="moves"), game_id)
-        assert indices(again) == stored_moves(table, game_id)
-        assert again == record_from_results(table, game_id)
-        assert list(again.agents) == table.loc[table.game_id == game_id, "agent"].tolist()
+        again = record_from_results(results.drop(columns="moves"), game_id)
+        assert indices(again) == stored_moves(results, game_id)
+        assert again == record_from_results(results, game_id)
+        assert list(again.agents) == results.loc[results.game_id == game_id, "agent"].tolist()
 
 
 def test_a_game_of_a_study_is_played_under_its_own_setup():
@@ -66,25 +66,25 @@ def test_a_game_of_a_study_is_played_under_its_own_setup():
 
 
 def test_an_agent_of_ones_own_must_be_given():
-    table = run([first_legal, "random"], record=True)
-    bare = table.drop(columns="moves")
+    results = run([first_legal, "random"], record=True)
+    bare = results.drop(columns="moves")
     with pytest.raises(RecordError, match=r"'first_legal' is not built in.*--agent"):
         record_from_results(bare, 1)
-    assert indices(record_from_results(bare, 1, [first_legal])) == stored_moves(table, 1)
+    assert indices(record_from_results(bare, 1, [first_legal])) == stored_moves(results, 1)
 
 
 def test_results_cannot_have_code_run():
-    table = run()
-    table.attrs["pangaia"]["setups"][0]["specs"]["random"] = "subprocess.Popen:args=false"
+    results = run()
+    results.attrs["pangaia"]["setups"][0]["specs"]["random"] = "subprocess.Popen:args=false"
     with pytest.raises(RecordError, match="is not built in"):
-        record_from_results(table, 0)
+        record_from_results(results, 0)
 
 
 def test_an_agent_that_now_plays_differently_is_noticed():
-    table = run()
-    table.attrs["pangaia"]["setups"][0]["agents"]["heuristic:epsilon=0.3"]["epsilon"] = 1.0
+    results = run()
+    results.attrs["pangaia"]["setups"][0]["agents"]["heuristic:epsilon=0.3"]["epsilon"] = 1.0
     with pytest.raises(RecordError, match=r"recorded with score .* an agent has changed"):
-        record_from_results(table, 0)
+        record_from_results(results, 0)
 
 
 @pytest.mark.parametrize(
@@ -108,10 +108,10 @@ def test_damaged_results_are_refused_with_the_cause(damage, cause):
 @pytest.mark.parametrize("name", ["results.parquet", "results.csv"])
 @pytest.mark.parametrize("record", [False, True])
 def test_the_command_tells_a_game_of_a_results_file(name, record, capsys):
-    table = run(record=record)
-    save_results(table, name)
+    results = run(record=record)
+    save_results(results, name)
     assert main(["replay", name, "3", "--seat", "1"]) == 0
-    assert capsys.readouterr().out == record_from_results(table, 3).text(1) + "\n"
+    assert capsys.readouterr().out == record_from_results(results, 3).text(1) + "\n"
 
 
 def test_the_command_stops_at_a_move_and_shows_each_round(capsys):
@@ -141,6 +141,8 @@ def test_suits_become_letters_where_the_output_has_none(monkeypatch):
         ("game.json --out game.mp4", "must end in"),
         ("game.json --until 3 --out game.json", "the file to replay"),
         ("other.json", "cannot read other.json"),
+        ("game.json -a random", "drop --agent"),
+        ("game.json --seat 0 --out a.txt --out a.json", "every secret"),
     ],
 )
 def test_a_bad_replay_command_gets_one_line(arguments, cause, capsys):
@@ -148,6 +150,15 @@ def test_a_bad_replay_command_gets_one_line(arguments, cause, capsys):
     assert main(["replay", *arguments.split()]) == 2
     assert cause in capsys.readouterr().err
     assert GameRecord.load("game.json") == record_of("gods")
+    assert list(Path().iterdir()) == [Path("game.json")]
+
+
+def test_an_agent_given_for_recorded_results_is_checked_and_said_to_be_idle(capsys):
+    save_results(run(record=True), "a.parquet")
+    assert main(["replay", "a.parquet", "0", "-a", "mcts"]) == 2
+    assert main(["replay", "a.parquet", "0", "-a", "random"]) == 0
+    refusal, note = capsys.readouterr().err.splitlines()
+    assert "unknown agent in this game" in refusal and "not asked to play" in note
 
 
 def test_a_gif_has_a_frame_for_each_step_and_ends_on_the_last_position():

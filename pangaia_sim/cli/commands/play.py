@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -60,9 +60,9 @@ def command(
         record = _dealt(game, setup_keys(setup, settings), seed, specs)
     make_agent = agent if specs else built_in
     seated = [None if name == HUMAN else make_agent(name) for name in record.agents]
-    for one in filter(None, seated):
-        one.options(record.game)
     path, adviser = _place(save, resume, record.game.name), agent(hint)
+    for one in filter(None, [*seated, adviser]):
+        one.options(record.game)
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import_module("readline")  # Gives `input` line editing.
@@ -103,7 +103,7 @@ def _resumed(path: Path, name: str | None, specs: list[str]) -> GameRecord:
 def _seats(specs: list[str], players: int) -> list[str]:
     from pangaia_sim.lab.replay.sitting import HUMAN
 
-    if len(specs) <= 1:
+    if len(specs) <= 1 and (players > 1 or specs in ([], [HUMAN])):
         return [HUMAN, *(specs or [OPPONENT]) * (players - 1)]
     names = specs if HUMAN in specs else [HUMAN, *specs]
     if len(names) != players:
@@ -115,13 +115,13 @@ def _seats(specs: list[str], players: int) -> list[str]:
 
 def _place(save: Path | None, resumed: Path | None, game: str) -> Path:
     """The file that keeps the game. It never takes the place of another game's."""
-    from pangaia_sim.lab.results import check_writable
+    from pangaia_sim.lab.paths import check_output, free_name
 
     if save is None:
-        fresh = (Path(f"{game}-{number}.json") for number in itertools.count(1))
         if resumed is not None and resumed.suffix.casefold() == ".json":
             return resumed
-        return next(path for path in fresh if not path.exists())
-    if save.exists() and not (resumed and save.samefile(resumed)):
+        return free_name(Path(), game, ".json")
+    check_output(save, [".json"])
+    if os.path.lexists(save) and not (resumed and save.exists() and save.samefile(resumed)):
         raise InputError(f"{save} exists already; go on with it by --resume, or name another file")
-    return check_writable(save, [".json"])
+    return save

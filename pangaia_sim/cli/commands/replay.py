@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -38,22 +39,28 @@ def command(
     ] = None,
 ) -> None:  # fmt: skip
     """Show a saved game, or one game of some results, as text, a web page or a GIF."""
-    from pangaia_sim.lab import results
+    from pangaia_sim.lab.paths import RESULTS_SUFFIXES, check_output
     from pangaia_sim.lab.replay import GameRecord, record_from_results
-    from pangaia_sim.lab.replay.record import SUFFIXES
+    from pangaia_sim.lab.replay.record import SUFFIXES, checked_kind
+    from pangaia_sim.lab.results import load_results
 
     for path in out or ():
-        results.check_writable(path, SUFFIXES)
+        checked_kind(check_output(path, SUFFIXES), seat)
         if path.exists() and source.exists() and path.samefile(source):
             raise InputError(f"{path} is the file to replay; give --out another name")
     if out and positions:
         raise InputError("--positions is for printed text, and does not go with --out")
-    if game_id is not None and source.suffix.casefold() == ".json":
+    if game_id is not None and source.suffix.casefold() == ".json" and not source.is_dir():
         raise InputError(f"{source} holds one game, so it takes no GAME_ID; see --until")
     if game_id is not None:
-        record = record_from_results(results.load_results(source), game_id, agents or ())
-    elif source.is_dir() or source.suffix.casefold() in results.SUFFIXES:
+        results = load_results(source)
+        record = record_from_results(results, game_id, agents or ())
+        if agents and "moves" in results:
+            print("The results hold the moves, so --agent was not asked to play.", file=sys.stderr)
+    elif source.is_dir() or source.suffix.casefold() in RESULTS_SUFFIXES:
         raise InputError(f"say which game of {source} to replay: add its game_id")
+    elif agents:
+        raise InputError(f"{source} holds its moves, so no agent plays; drop --agent")
     else:
         record = GameRecord.load(source)
     record = record if until is None else record.until(until)

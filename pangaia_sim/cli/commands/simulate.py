@@ -8,6 +8,7 @@ import typer
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
+from pangaia_sim.lab.labels import short_label
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,30 +31,37 @@ def command(
     plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Plot the rates.")] = None,
 ) -> None:
     """Play games, with one agent for each seat or one for all, and print the win rates."""
-    from pangaia_sim.lab.results import check_writable, save_results
+    from pangaia_sim.cli import keeping
+    from pangaia_sim.lab.paths import check_output
     from pangaia_sim.lab.simulation import MAX_GAMES, game_for, simulate
 
     if record and not out:
         raise InputError("--record stores the moves with the results, so it needs --out")
+    agents, games = agents or ["random"], whole(games, "games", 1, MAX_GAMES)
+    made = game_for(game, agents, setup_keys(setup, settings))
     if out:
-        check_writable(out)
+        keeping.check(out, games * made.players)
     if plot:
         from pangaia_sim.lab import plots
 
-        check_writable(plot, plots.PLOT_SUFFIXES)
-    agents = agents or ["random"]
-    made = game_for(game, agents, setup_keys(setup, settings))
-    with progress_bar(made.name, whole(games, "games", 1, MAX_GAMES)) as advance:
-        results = simulate(made, agents, games, seed, workers, record=record, progress=advance)
+        check_output(plot, plots.PLOT_SUFFIXES)
+    try:
+        with keeping.kept_if_stopped(out), progress_bar(made.name, games) as advance:
+            results = simulate(made, agents, games, seed, workers, record=record, progress=advance)
+    except KeyboardInterrupt as stop:
+        if (finished := keeping.finished_before(stop)) is not None:
+            _print_rates(made, finished, seed)
+        raise
     try:
         if out:
-            save_results(results, out)
+            keeping.save(results, out)
     finally:
         _print_rates(made, results, seed)
+    if out:
+        print(printable(f"Wrote {out}"))
     if plot:
         plots.save_plot(plots.win_rate_plot(results, made.cooperative), plot)
-    for path in filter(None, (out, plot)):
-        print(printable(f"Wrote {path}"))
+        print(printable(f"Wrote {plot}"))
 
 
 def _print_rates(game: Game, results: pd.DataFrame, seed: int) -> None:
@@ -79,7 +87,12 @@ def _print_by(results: pd.DataFrame, by: str, title: str) -> None:
 
     scores = results.groupby(by, observed=True)["score"].mean()
     rows = [
-        (row[0], f"{row.win_rate:.1%}", f"{row.low:.1%} to {row.high:.1%}", f"{score:.1f}")
+        (
+            short_label(str(row[0])),
+            f"{row.win_rate:.1%}",
+            f"{row.low:.1%} to {row.high:.1%}",
+            f"{score:.1f}",
+        )
         for row, score in zip(win_rates(results, by).itertuples(index=False), scores, strict=True)
     ]
     print_table(title, (by, "wins", "95% interval", "mean score"), rows)

@@ -8,6 +8,7 @@ import typer
 
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
+from pangaia_sim.lab.labels import short_label
 
 if TYPE_CHECKING:
     from pangaia_sim.lab.tournament import Standings
@@ -26,19 +27,19 @@ def command(
     ] = None,
 ) -> None:
     """Play every seating of two or more agents on shared deals, and print their ratings."""
+    from pangaia_sim.cli import keeping
     from pangaia_sim.games import make
-    from pangaia_sim.lab.results import check_writable, save_results
     from pangaia_sim.lab.tournament import Tournament
 
-    if out:
-        check_writable(out)
     made = make(game, **setup_keys(setup, settings))
     field = Tournament(made, agents or [], games)
-    with progress_bar(made.name, field.games) as advance:
+    if out:
+        keeping.check(out, field.games * made.players)
+    with keeping.kept_if_stopped(out), progress_bar(made.name, field.games) as advance:
         standings = field.play(seed, workers, advance)
     try:
         if out:
-            save_results(standings.results, out)
+            keeping.save(standings.results, out)
     finally:
         print(
             f"{made.rules.title}: {field.games:,} games for {made.players}, seed {seed}; "
@@ -58,20 +59,24 @@ def _print_ratings(standings: Standings) -> None:
     ratings = standings.ratings
     rows = [
         (
-            f"{place}. {row.agent}", round(row.rating), f"{round(row.low)} to {round(row.high)}",
+            f"{place}. {short_label(row.agent)}",
+            round(row.rating), f"{round(row.low)} to {round(row.high)}",
             percent(row.win_rate, row.win_low, row.win_high), f"{row.score:.1f}",
         )
         for place, row in enumerate(ratings.itertuples(), 1)
     ]  # fmt: skip
     header = ("agent", "rating", "95% interval", "wins", "mean score")
     print_table("Ratings (Elo scale, mean 0)", header, rows)
-    for name in ratings["agent"][ratings["unbeaten"]]:
+    for name in map(short_label, ratings["agent"][ratings["unbeaten"]]):
         print(printable(f"{name} is unbeaten, so its lead may be far greater than it shows."))
 
 
 def _print_head_to_head(standings: Standings, cooperative: bool) -> None:
     rows = [
-        (f"{place}. {name}", *("" if math.isnan(share) else f"{share:.1%}" for share in shares))
+        (
+            f"{place}. {short_label(name)}",
+            *("" if math.isnan(share) else f"{share:.1%}" for share in shares),
+        )
         for place, (name, shares) in enumerate(standings.head_to_head.iterrows(), 1)
     ]
     ahead = "won a deal that the column lost" if cooperative else "finished ahead of the column"

@@ -1,4 +1,4 @@
-"""The record of one game in a table of results."""
+"""The record of one game of some results."""
 
 from __future__ import annotations
 
@@ -11,9 +11,8 @@ import numpy as np
 from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.games import make
 from pangaia_sim.lab import arena
-from pangaia_sim.lab.replay.record import GameRecord, RecordError, check_version
+from pangaia_sim.lab.replay.record import GameRecord, RecordError, stored_game
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +26,7 @@ def record_from_results(
     """Return one game of a run, from its stored moves or else by playing its agents again.
 
     Either way it must reach the recorded scores. `agents` supplies those that are not built in,
-    under the names that they have in the table.
+    under the names that they have in the results.
     """
     rows = _rows(results, game_id)
     game, ran = _setup(results, int(rows["setup_id"].iloc[0]) if "setup_id" in rows else 0)
@@ -39,11 +38,12 @@ def record_from_results(
     deal = whole(rows["deal"].iloc[0], f"the deal of game {game_id}", 0, 2**63 - 1, RecordError)
     names = [str(name) for name in rows["agent"]]
     stored = rows["moves"].iloc[0] if "moves" in rows else None
+    given = {lookup(one.name, names, "agent in this game:"): one for one in map(agent, agents)}
     if isinstance(stored, str):
         moves = [int(m) if m.isdecimal() and len(m) < 9 else m for m in stored.split()]
         advice = "the results are damaged"
     else:
-        moves = _played_again(game, deal, _seated(names, ran, agents))
+        moves = _played_again(game, deal, _seated(names, ran, given))
         advice = (
             "an agent has changed since, or does not repeat itself, as with a budget in time. "
             "Results made with --record keep their moves"
@@ -71,9 +71,8 @@ def _setup(results: pd.DataFrame, setup_id: int) -> tuple[Game, Mapping[str, Any
     """The game of a setup, and what the results keep about the run of it."""
     try:
         origin = results.attrs["pangaia"]
-        check_version(origin["game"], origin["rules"])
         ran = origin["setups"][whole(setup_id, "setup_id", 0, len(origin["setups"]) - 1)]
-        return make(origin["game"], **ran["setup"]), ran
+        return stored_game(origin["game"], origin["rules"], ran["setup"]), ran
     except (KeyError, TypeError):
         raise RecordError(
             "the results have lost their game and setup, which travel in attrs['pangaia']; "
@@ -81,8 +80,7 @@ def _setup(results: pd.DataFrame, setup_id: int) -> tuple[Game, Mapping[str, Any
         ) from None
 
 
-def _seated(names: list[str], ran: Mapping[str, Any], specs: Sequence[Any]) -> list[Agent]:
-    given = {lookup(one.name, names, "agent in this game:"): one for one in map(agent, specs)}
+def _seated(names: list[str], ran: Mapping[str, Any], given: dict[str, Agent]) -> list[Agent]:
     for name in names:
         if name not in given:
             spec = (ran.get("specs") or {}).get(name) or name.partition(" #")[0]

@@ -85,7 +85,7 @@ def numbered(steps: Sequence[Step], seat: int | None) -> list[str]:
 
 
 def told(steps: Sequence[Step], seat: int | None, positions: bool = False) -> list[str]:
-    """The lines of a game. With `positions`, the table is shown as each round begins."""
+    """The lines of a game. With `positions`, the position is shown as each round begins."""
     numbers = numbered(steps, seat)
     head = "round  move" if seat is None else "round"
     lines, last = [head], None

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import StrictInt, StrictStr
@@ -18,7 +16,9 @@ from pangaia_sim.core.files import PathLike, read_text, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import Model, between, validate
 from pangaia_sim.core.state import State
-from pangaia_sim.games import rules_of
+from pangaia_sim.games import make_stored, rules_of
+from pangaia_sim.lab.labels import short_label
+from pangaia_sim.lab.paths import checked_path
 from pangaia_sim.lab.replay import narration
 
 FORMAT = 1
@@ -83,11 +83,11 @@ class GameRecord:
     def text(self, seat: int | None = None, positions: bool = False) -> str:
         """The game in words, as `seat` saw it, or with every secret for None.
 
-        With `positions`, the table is shown as each round begins, and not only at the end.
+        With `positions`, the position is shown as each round begins, and not only at the end.
         """
         seat = None if seat is None else self._last.checked_seat(seat)
         lines = [f"{self.game.rules.title}, {self._subtitle(seat)}"]
-        lines += [f"seat {index} is {shown(name)}" for index, name in enumerate(self.agents)]
+        lines += [f"seat {i} is {short_label(name)!r}" for i, name in enumerate(self.agents)]
         steps = narration.whole_game(self.game, self.deal, self.moves)
         lines += ["", *narration.told(steps, seat, positions), "", self._last.text(seat)]
         return "\n".join(lines)
@@ -97,12 +97,16 @@ class GameRecord:
 
         A .txt tells it, an .html steps through it, a .gif plays it; a .png or .svg is its end.
         """
-        kind = checked_suffix(path)
+        kind = checked_kind(path, seat)
         seat = None if seat is None else self._last.checked_seat(seat)
-        if kind == ".json" and seat is not None:
-            raise InputError("a record holds the deal, and so every secret; it is for no one seat")
+        content = self._shown_as(kind, seat)
+        if kind == ".json" and len(content) > MAX_BYTES:
+            raise InputError(
+                f"cannot write {path}: a record may have {MAX_BYTES:,} bytes, and this one needs "
+                f"{len(content):,}; cut the game short"
+            )
         with write_atomically(path) as draft:
-            draft.write_bytes(self._shown_as(kind, seat))
+            draft.write_bytes(content)
 
     def _subtitle(self, seat: int | None) -> str:
         # The deal would give every secret away.
@@ -122,7 +126,8 @@ class GameRecord:
         steps = narration.whole_game(self.game, self.deal, self.moves)
         if kind == ".gif":
             return film.gif(steps, seat)
-        return page.html(steps, self._subtitle(seat), self.agents, seat).encode()
+        labels = [short_label(name) for name in self.agents]
+        return page.html(steps, self._subtitle(seat), labels, seat).encode()
 
     def to_dict(self) -> dict[str, Any]:
         return json.loads(self.to_json())
@@ -145,9 +150,8 @@ class GameRecord:
         """Check a record's plain data. `source` names it in messages."""
         written = _checked(data, source)
         try:
-            rules = rules_of(written.game)
-            check_version(rules.name, written.rules)
-            record = cls(Game(rules, written.setup), written.deal, written.moves, written.agents)
+            game = stored_game(written.game, written.rules, written.setup)
+            record = cls(game, written.deal, written.moves, written.agents)
         except InputError as error:
             raise RecordError(f"{source}: {error}") from None
         last = record._last
@@ -193,28 +197,24 @@ def _checked(data: Any, source: str) -> Written:
     return validate(Written, data, source, RecordError)
 
 
-def check_version(game: str, version: Any) -> None:
-    """Refuse a game that was played under other rules than these."""
-    ours = rules_of(game).version
-    if version != ours:
-        newer = isinstance(version, int) and version > ours
-        remedy = "upgrade pangaia-sim" if newer else "use the release that played it"
-        raise RecordError(
-            f"the game was played under version {shown(version)} of the {game} rules, and these "
-            f"are version {ours}, so it would go differently; {remedy}"
-        )
+def stored_game(name: str, version: Any, setup: Mapping[str, Any]) -> Game:
+    """Return a stored game by the rules that it was played under, or refuse if they are gone."""
+    rules = rules_of(name)
+    if version == rules.version:
+        return Game(rules, setup)
+    if rules.setup.former and version in range(1, rules.version):
+        return make_stored(name, setup)
+    newer = isinstance(version, int) and version > rules.version
+    remedy = "upgrade pangaia-sim" if newer else "use the release that played it"
+    raise RecordError(
+        f"the game was played under version {shown(version)} of the {rules.name} rules, and these "
+        f"are version {rules.version}, so it would go differently; {remedy}"
+    )
 
 
-def checked_suffix(path: PathLike) -> str:
-    return lookup(Path(path).suffix, SUFFIXES, f"ending of {shown(os.fspath(path))}:")
-
-
-def quoted(path: PathLike) -> str:
-    """A path as one argument in a shell."""
-    text = Path(path).as_posix()
-    return shlex.quote(f"./{text}" if text.startswith("-") else text)
-
-
-def replay_command(path: PathLike) -> str:
-    """The shell command that shows a saved game."""
-    return f"pangaia replay {quoted(path)}"
+def checked_kind(path: PathLike, seat: int | None) -> str:
+    """Return the ending of a file that a game can be saved in, as this seat saw it."""
+    kind = lookup(checked_path(path).suffix, SUFFIXES, f"ending of {shown(os.fspath(path))}:")
+    if kind == ".json" and seat is not None:
+        raise InputError("a record holds the deal, and so every secret; it is for no one seat")
+    return kind

@@ -1,0 +1,88 @@
+"""A stored file with a damaged byte gives what was saved, or is refused."""
+
+import dataclasses
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+import pangaia_sim as ps
+from tests.lab.test_results_files import assert_same, in_column, resaved
+
+
+@pytest.fixture
+def results():
+    return ps.simulate("pig", ["random:name=a", "random:name=b"], 4, record=True)
+
+
+def damaged(path, times):
+    """Flip one bit after another, all over a file."""
+    whole, rng = path.read_bytes(), np.random.default_rng(0)
+    for place in np.linspace(0, len(whole) - 1, times).astype(int):
+        data = bytearray(whole)
+        data[place] ^= 1 << rng.integers(8)
+        path.write_bytes(data)
+        yield path
+
+
+@pytest.mark.parametrize(("name", "times"), [("a.parquet", 300), ("a.csv", 60)])
+def test_damaged_results_are_the_same_or_refused(results, tmp_path, name, times):
+    ps.save_results(results, tmp_path / name)
+    for path in damaged(tmp_path / name, times):
+        try:
+            loaded = ps.load_results(path)
+        except ps.InputError as error:
+            assert name in str(error)
+        else:
+            assert_same(loaded, results)
+
+
+def test_damage_to_a_parquet_file_without_a_checksum_raises_no_raw_error(results, tmp_path):
+    results.to_parquet(whole := tmp_path / "a.parquet")
+    assert_same(ps.load_results(whole), results)
+    refused = 0
+    for path in damaged(whole, 150):
+        try:
+            ps.load_results(path)
+        except ps.InputError:
+            refused += 1
+    assert refused > 20
+
+
+def test_other_programs_read_and_rewrite_our_parquet_files(results, tmp_path):
+    ps.save_results(results, tmp_path / "a.parquet")
+    assert_same(pd.read_parquet(tmp_path / "a.parquet"), results)
+    pq.write_table(pq.read_table(tmp_path / "a.parquet").slice(0, 4), tmp_path / "b.parquet")
+    assert_same(ps.load_results(tmp_path / "b.parquet"), results.head(4))
+
+
+def test_a_csv_that_was_changed_on_purpose_opens_without_its_checksum(results, tmp_path):
+    path = resaved(results, tmp_path / "a.csv", in_column("score", lambda cell: "7"))
+    with pytest.raises(ps.InputError, match=r"'score' is damaged or was changed.*word checksum"):
+        ps.load_results(path)
+    path.write_text(re.sub(r"checksum \w+", "", path.read_text()))
+    assert_same(ps.load_results(path), results.assign(score=np.int32(7)))
+
+
+def test_a_csv_may_be_sorted_and_may_gain_or_lose_a_column(results, tmp_path):
+    path = resaved(results, tmp_path / "a.csv", lambda rows: [rows[0], *rows[:0:-1]])
+    assert_same(ps.load_results(path), results[::-1].reset_index(drop=True))
+    resaved(results, path, lambda rows: [[*row, "note"] for row in rows])
+    assert_same(ps.load_results(path), results.assign(note="note"))
+    resaved(results, path, lambda rows: [[*row[:-2], row[-1]] for row in rows])
+    assert_same(ps.load_results(path), results.drop(columns="moves"))
+
+
+def test_damaged_exports_are_the_same_or_refused(tmp_path):
+    data = ps.export_games("pig", games=2)
+    data.save(tmp_path / "a.npz")
+    assert type(data).load(tmp_path / "a.npz").game == ps.make("pig")
+    for path in damaged(tmp_path / "a.npz", 200):
+        try:
+            loaded = type(data).load(path)
+        except ps.InputError as error:
+            assert "a.npz" in str(error)
+        else:
+            np.testing.assert_equal(dataclasses.asdict(loaded), dataclasses.asdict(data))
