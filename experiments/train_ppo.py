@@ -216,6 +216,8 @@ def main(
 ) -> None:
     """Train MaskablePPO, save its policy and learning curve, and measure it on fresh deals."""
     made = ps.make(game, **setup_keys(setup, settings))
+    if made.cooperative and opponents != "random":
+        raise ps.InputError(f"--opponents needs rivals, and in {made} the policy plays every seat")
     seconds = 60 * real(minutes, "minutes", 0.01, 1e6) if steps is None else np.inf
     steps = whole(10**12 if steps is None else steps, "steps", 1, 10**12)
     games, seed = whole(games, "games", 1, MAX_GAMES), whole(seed, "seed", 0, 2**32 - 1)

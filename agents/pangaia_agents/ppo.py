@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import io
 import json
+import lzma
 import os
 import warnings
 import zipfile
@@ -25,6 +26,8 @@ from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.values import real
+from pangaia_sim.envs.layout import Layout
+from pangaia_sim.games import make_stored
 
 FORMAT = 1
 MAX_BYTES = 1 << 29
@@ -58,11 +61,29 @@ def save_policy(model: Any, game: Game, path: PathLike, inputs: Layer | None = N
     """
     if getattr(model.get_vec_normalize_env(), "norm_obs", False):
         raise InputError("a policy file cannot hold VecNormalize's scaling; use norm_obs=False")
+    if inputs is None:
+        _check_unscaled(model, game)
     layers = _layers_of(model.policy)
     if inputs is not None:
         weights, bias, activation = layers[0]
         layers[0] = Layer(inputs.weights @ weights, inputs.bias @ weights + bias, activation)
     write_policy(layers, game, path)
+
+
+def _check_unscaled(model: Any, game: Game) -> None:
+    """A model's archive leaves its wrappers out, but keeps the last observations that it saw."""
+    seen, layout = getattr(model, "_last_obs", None), Layout(game)
+    if np.shape(seen)[-1:] == (layout.size,) and np.any((seen < layout.low) | (seen > layout.high)):
+        raise InputError(
+            "the model was trained on scaled observations, and a policy file cannot hold "
+            "VecNormalize's scaling; use norm_obs=False"
+        )
+    had_wrapper = getattr(model, "_last_original_obs", None) is not None
+    if seen is None and had_wrapper and model.get_vec_normalize_env() is None:
+        raise InputError(
+            "the model was trained under VecNormalize, whose scaling a policy file cannot hold; "
+            "if it had norm_obs=False, load the model with that wrapper or with no env"
+        )
 
 
 def _layers_of(policy: Any) -> list[Layer]:
@@ -123,8 +144,8 @@ def _read_policy(path: Path) -> tuple[dict[str, Any], list[Layer], str]:
     except InputError:
         raise
     except (
-        EOFError, LookupError, MemoryError, RuntimeError, TypeError, ValueError,
-        zipfile.BadZipFile, zlib.error,
+        EOFError, LookupError, MemoryError, OSError, OverflowError, RuntimeError, TypeError,
+        ValueError, lzma.LZMAError, zipfile.BadZipFile, zlib.error,
     ):  # fmt: skip
         raise InputError(
             f"{path} is damaged, larger than {MAX_BYTES:,} bytes, or no policy file"
@@ -141,6 +162,8 @@ def _unpacked(data: bytes, path: Path) -> tuple[dict[str, Any], list[Layer]]:
             )
         members: Any = arrays.zip
         if sum(member.file_size for member in members.infolist()) > MAX_BYTES:
+            raise ValueError
+        if members.testzip() is not None:  # NumPy would parse an array before its CRC is checked.
             raise ValueError
         about = json.loads(arrays["about"].item())
         if about["format"] > FORMAT:
@@ -162,6 +185,12 @@ def _stored_layers(arrays: Any, activations: list[str]) -> Iterator[Layer]:
             raise ValueError
         width = len(bias)
         yield Layer(weights, bias, activation)
+
+
+def game_of(path: PathLike) -> Game:
+    """Return the game that a policy was trained in, by the rules that it had then."""
+    about = _read_policy(Path(path).expanduser())[0]
+    return make_stored(about["game"], about["setup"])
 
 
 class PpoAgent:
@@ -186,12 +215,15 @@ class PpoAgent:
             raise InputError(f"{policy} is for {shown(about['game'])}, not for {game.name!r}")
         if about["layout"] != layout_of(game):
             raise InputError(f"{policy} is for another layout of observations or actions")
-        theirs = about["setup"] | {"rules version": about["rules"]}
-        ours = game.setup_dict | {"rules version": game.rules.version}
+        stored = game.rules.setup.stored(about["setup"])
+        known = {key: value for key, value in stored.items() if key in game.setup_dict}
+        theirs, ours = dict(Game(game.rules, known).setup_dict), dict(game.setup_dict)
+        if stored == about["setup"]:  # Otherwise the keys that it lacks say how its rules differ.
+            theirs["rules version"], ours["rules version"] = about["rules"], game.rules.version
         changes = [
             f"{key} {shown(theirs[key])} (here {shown(ours[key])})"
             for key in ours
-            if theirs.get(key, ours[key]) != ours[key]
+            if theirs[key] != ours[key]
         ]
         if changes:
             warnings.warn(f"{policy} was trained with {', '.join(changes)}", stacklevel=2)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,7 +32,7 @@ from pangaia_sim.envs.options import (
     replaces_illegal,
     start_from,
 )
-from pangaia_sim.envs.rewards import Account, open_account, pay, scheme_of
+from pangaia_sim.envs.rewards import Account, open_account, pay, reward_of, scheme_of
 
 ILLEGAL = -1
 DUE = 8  # Added to the next seat when there are rewards to hand out.
@@ -74,7 +76,7 @@ def _info(score: int = 0, win: float = 0.0, truncated: bool = False) -> dict[str
     return {"final_score": score, "win": win, "truncated": truncated, "illegal_action": False}
 
 
-class TableEnv(AECEnv):
+class TableEnv(screen.Rendered, AECEnv):
     """A game as a PettingZoo AEC environment. Other keywords are setup keys.
 
     `reward` is "win" or "score". `illegal` is "raise", or "random" to play a random legal action
@@ -95,7 +97,6 @@ class TableEnv(AECEnv):
         super().__init__()
         self.game = game = game_from(game, setup, OPTIONS)
         self._screen = screen.Screen(render_mode)
-        self.render_mode = self._screen.mode
         self._lenient = replaces_illegal(illegal)
         self._desk = Desk(scheme=scheme_of(game, reward))
         self.metadata = screen.metadata(game) | {"is_parallelizable": False}
@@ -112,6 +113,24 @@ class TableEnv(AECEnv):
         self._games = 0  # Dealt since the seed.
         self._replaced = 0  # Illegal actions in this game.
         self._stale = False  # Whether `rewards` or `infos` hold anything from the last step.
+        self._lock = threading.RLock()  # The kernels run without the GIL.
+
+    @property
+    def reward(self) -> str:
+        return reward_of(self._desk.scheme)
+
+    @reward.setter
+    def reward(self, reward: str) -> None:
+        with self._lock:
+            self._desk.scheme = scheme_of(self.game, reward)
+
+    @property
+    def illegal(self) -> str:
+        return "random" if self._lenient else "raise"
+
+    @illegal.setter
+    def illegal(self, illegal: str) -> None:
+        self._lenient = replaces_illegal(illegal)
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
@@ -126,6 +145,10 @@ class TableEnv(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start `game.new(seed)`, or the next game of that seed, or `options["state"]`."""
         start = start_from(self.game, options)
+        with self._lock:
+            self._start(seed, start)
+
+    def _start(self, seed: int | None, start: State | None) -> None:
         if seed is not None or self._seed is None:
             self._seed, self._games = checked_seed(seed), 0
         deal = nth_deal.raw(self._seed, self._games) if self._games else self._seed
@@ -137,12 +160,12 @@ class TableEnv(AECEnv):
         self.terminations = dict.fromkeys(names, False)
         self.truncations = dict.fromkeys(names, False)
         self.infos = {name: _info() for name in names}
-        self._replaced, self._stale = 0, False
+        self._replaced, self._stale, self._skip_agent_selection = 0, False, None
         self._bind(state)
         self.agent_selection = self._mover = names[self._turn(self._desk_at, OPEN) % DUE]
         if state.over:  # A setup may leave no choice at all.
             self._hand_out()
-        if self.render_mode == "human":
+        if self._screen.mode == "human":
             self.render()
 
     def _bind(self, state: State) -> None:
@@ -156,10 +179,18 @@ class TableEnv(AECEnv):
 
     def step(self, action: Any) -> None:
         """Play an action, by index or name. After the end, each agent steps once with None."""
-        mover = self._mover
-        if mover is None:
-            self._retire(action)
-            return
+        with self._lock:
+            mover = self._mover
+            if (
+                mover is None
+                or self.terminations[self.agent_selection]
+                or self.truncations[self.agent_selection]
+            ):
+                self._retire(action)
+            else:
+                self._play(mover, action)
+
+    def _play(self, mover: str, action: Any) -> None:
         if type(action) is not int or not 0 <= action < self._actions:
             action = action_index(self.game, action)
         seat = self._turn(self._desk_at, action)
@@ -176,7 +207,7 @@ class TableEnv(AECEnv):
             self.infos[mover] = self.infos[mover] | {"illegal_action": replaced}
         if seat >= DUE:
             self._hand_out()
-        if self.render_mode == "human":
+        if self._screen.mode == "human":
             self.render()
 
     def _replacement(self, action: int) -> int:
@@ -195,33 +226,40 @@ class TableEnv(AECEnv):
         self._accumulate_rewards()
         self._stale = True
         if state.over:
-            self._mover = None
+            self._mover, self.agent_selection = None, names[0]
             self.terminations = dict.fromkeys(names, True)
             for seat, name in enumerate(names):
                 flag = {"illegal_action": self.infos[name]["illegal_action"]}
                 self.infos[name] = _info(desk.scores[seat], desk.wins[seat], state.truncated) | flag
 
     def _retire(self, action: Any) -> None:
+        """Let the selected agent leave. If a wrapper ended its game, that ends the others' too."""
         self._live_state()
         if not self.agents:
             raise ResetNeeded("the game is over and every agent has left: call reset()")
         if action is not None:
             raise ActionError("the game is over, so the only valid action is None")
+        self._mover = None
+        for name in self.agents:
+            if not self.terminations[name]:
+                self.truncations[name] = True
         self._was_dead_step(None)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """Return new arrays. The mask is empty unless it is this agent's turn."""
-        if agent == self._mover and agent is not None:
-            return {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
+        with self._lock:
+            if agent == self._mover and agent is not None:
+                return {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
         if agent not in self.possible_agents:
             raise InputError(unknown("agent", agent, self.possible_agents))
-        observation = self._live_state().observe(self.possible_agents.index(agent))
+        observation = self.game_state.observe(self.possible_agents.index(agent))
         return {"observation": observation, "action_mask": np.zeros_like(self._mask)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        if not self.agents:
-            self._retire(None)
-        return super().last(observe)
+        with self._lock:
+            if not self.agents:
+                self._retire(None)
+            return super().last(observe)
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         self._live_state()
@@ -231,12 +269,13 @@ class TableEnv(AECEnv):
 
     def state(self) -> NDArray[np.float32]:
         """Every seat's observation, end to end, for a central critic."""
-        return np.concatenate([self._live_state().observe(s) for s in range(self.game.players)])
+        return np.concatenate(list(map(self.game_state.observe, range(self.game.players))))
 
     @property
     def game_state(self) -> State:
         """A copy of the position, secrets included, for agents, searches and `reset`."""
-        return self._live_state().copy()
+        with self._lock:
+            return self._live_state().copy()
 
     def _live_state(self) -> State:
         if self._state is None:
@@ -244,16 +283,21 @@ class TableEnv(AECEnv):
         return self._state
 
     def render(self) -> Any:
-        return self._screen.render(self._live_state(), None)
+        return self._screen.render(self.game_state, None)
 
     def close(self) -> None:
         self._screen.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_desk": as_bytes(self._desk), "_turn": None}
+        with self._lock:
+            changing = (State, dict, list)
+            kept = {
+                k: copy.copy(v) if isinstance(v, changing) else v for k, v in vars(self).items()
+            }
+            return kept | {"_desk": as_bytes(self._desk), "_turn": None, "_lock": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        self.__dict__.update(saved, _desk=Desk.copy_of(saved["_desk"]))
+        self.__dict__.update(saved, _desk=Desk.copy_of(saved["_desk"]), _lock=threading.RLock())
         if self._state is not None:
             self._bind(self._state)
             self._turn(self._desk_at, NO_ACTION)

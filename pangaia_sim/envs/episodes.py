@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import threading
 import weakref
 from collections import deque
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from pangaia_sim.core.agents import CompiledAgent, PythonAgent, agent
 from pangaia_sim.core.asking import Asker
 from pangaia_sim.core.batch import Batch, seeds_by_row
+from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, tidy, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address, as_bytes
@@ -22,7 +24,7 @@ from pangaia_sim.core.seats import Seat
 from pangaia_sim.core.state import State
 from pangaia_sim.envs import host, options
 from pangaia_sim.envs.host import Episode, Host, Report
-from pangaia_sim.envs.rewards import scheme_of
+from pangaia_sim.envs.rewards import reward_of, scheme_of
 
 OPTIONS = (*options.OPTIONS, "opponents", "seat")
 SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
@@ -41,6 +43,8 @@ def game_against(
 
 def _opponents(game: Game, given: Any) -> list[Any]:
     """Return an agent for each seat after the learner's. Equal names share one agent."""
+    if given is None:
+        return []
     specs = list(given) if isinstance(given, list | tuple) else [given]
     others = game.players - 1
     if len(specs) not in (1, others):
@@ -63,6 +67,13 @@ def _seat(game: Game, seat: Any, self_play: bool) -> int:
     return whole(seat, "a seat that is not 'random'", 0, game.players - 1)
 
 
+def _seeds(seed: Any, n: int) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Return a seed for each row, and which rows were given one. The others' are random."""
+    if not isinstance(seed, list | tuple) or all(one is not None for one in seed):
+        return seeds_by_row(seed, n), np.full(n, seed is not None)
+    return seeds_by_row(list(map(checked_seed, seed)), n), np.not_equal(seed, None)
+
+
 class Episodes:
     """`n` games, each waiting for the learner or ended.
 
@@ -75,7 +86,7 @@ class Episodes:
     ) -> None:  # fmt: skip
         self.game, self.n = game, n
         self.lenient = options.replaces_illegal(illegal)
-        self.opponents = [] if opponents is None else _opponents(game, opponents)
+        self._given, self._agents = opponents, _opponents(game, opponents)
         self._host = Host(
             players=game.players, seat=_seat(game, seat, opponents is None),
             self_play=opponents is None, scheme=scheme_of(game, reward), same_step=same_step,
@@ -90,20 +101,59 @@ class Episodes:
         self._bind()
 
     def _bind(self) -> None:
-        game, h = self.game, self._host
-        distinct = {id(one): one for one in self.opponents if isinstance(one, CompiledAgent)}
-        self._players = players = {key: one.prepare(game) for key, one in distinct.items()}
-        seats = [players[id(one)].seat if id(one) in players else Seat() for one in self.opponents]
-        self._seats = np.frombuffer(b"".join(map(as_bytes, seats)), Seat.dtype)
-        searches = any(player.visits is not None for player in players.values())
-        self._rows_per_call = SEARCHES_PER_CALL if searches else self.n
+        h = self._host
+        self._seat_opponents(self._agents)
         self.final_observations = self._new_observations(self.n * h.same_step)
         self._spare: deque[NDArray[np.float32]] = deque(maxlen=1)
         self.lock = threading.RLock()  # The kernels run without the GIL.
-        h.packed, h.opponents = address(game.table), address(self._seats)
+        h.packed = address(self.game.table)
         h.episodes, h.reports = address(self.episodes), address(self.reports)
         h.masks, h.final_reports = address(self.masks), address(self.final_reports)
         h.final_observations = address(self.final_observations)
+
+    def _seat_opponents(self, agents: list[Any]) -> None:
+        distinct = {id(one): one for one in agents if isinstance(one, CompiledAgent)}
+        players = {key: one.prepare(self.game) for key, one in distinct.items()}
+        seats = [players[id(one)].seat if id(one) in players else Seat() for one in agents]
+        self._agents, self._players = agents, players
+        self._seats = np.frombuffer(b"".join(map(as_bytes, seats)), Seat.dtype)
+        self._host.opponents = address(self._seats)
+        searches = any(player.visits is not None for player in players.values())
+        self._rows_per_call = SEARCHES_PER_CALL if searches else self.n
+
+    @property
+    def opponents(self) -> Any:
+        return self._given
+
+    @opponents.setter
+    def opponents(self, given: Any) -> None:
+        _seat(self.game, self.seat, given is None)
+        self._seat_opponents(_opponents(self.game, given))
+        self._given, self._host.self_play = given, given is None
+
+    @property
+    def seat(self) -> Any:
+        return "random" if self._host.seat == host.ANY_SEAT else self._host.seat
+
+    @seat.setter
+    def seat(self, seat: Any) -> None:
+        self._host.seat = _seat(self.game, seat, bool(self._host.self_play))
+
+    @property
+    def reward(self) -> str:
+        return reward_of(self._host.scheme)
+
+    @reward.setter
+    def reward(self, reward: str) -> None:
+        self._host.scheme = scheme_of(self.game, reward)
+
+    @property
+    def illegal(self) -> str:
+        return "random" if self.lenient else "raise"
+
+    @illegal.setter
+    def illegal(self, illegal: str) -> None:
+        self.lenient = options.replaces_illegal(illegal)
 
     def _new_observations(self, n: int) -> NDArray[np.float32]:
         return np.empty((n, self.game.observation_size), np.float32)
@@ -117,22 +167,23 @@ class Episodes:
         weakref.finalize(observations, self._spare.append, memory)
         return observations
 
-    def reset(
-        self, seeds: NDArray[np.int64] | None, start: State | None, rows: Any = None
-    ) -> NDArray[np.float32]:
-        """Start new games in all rows, or in those of a boolean mask."""
+    def reset(self, seed: Any, start: State | None, rows: Any = None) -> NDArray[np.float32]:
+        """Start new games in all rows, or in those of a boolean mask.
+
+        `seed` is one for all, or a list with one a row. A row with None goes on to its next deal.
+        """
+        seeds, given = _seeds(seed, self.n)
         if rows is None:
-            rows, observations = slice(None), self._new_observations(self.n)
+            rows, observations = np.ones(self.n, bool), self._new_observations(self.n)
         else:
             self.check_started()
             observations = self.batch.observe(self.episodes["seat"])
         episodes = self.episodes
-        if seeds is None and not self._seeded:
-            seeds = seeds_by_row(None, self.n)
-        if seeds is not None:
+        anew = np.flatnonzero(rows & given if self._seeded else rows)
+        if len(anew):
             self._seeded = True
-            episodes["seed"][rows], episodes["games"][rows] = seeds[rows], 0
-            self._asker.forget(np.arange(self.n)[rows])
+            episodes["seed"][anew], episodes["games"][anew] = seeds[anew], 0
+            self._asker.forget(anew)
         if start is not None:
             self.batch[rows] = start
         episodes["status"][rows] = host.TO_DEAL if start is None else host.GIVEN
@@ -168,8 +219,8 @@ class Episodes:
             )
         waiting = np.flatnonzero(episodes["status"] == host.WAITING)
         places = (self.batch.player - episodes["seat"] - 1)[waiting] % self.game.players
-        for one in {id(one): one for one in self.opponents}.values():
-            rows = waiting[np.array([other is one for other in self.opponents])[places]]
+        for one in {id(one): one for one in self._agents}.values():
+            rows = waiting[np.array([other is one for other in self._agents])[places]]
             if len(rows) and isinstance(one, PythonAgent):
                 episodes["answer"][rows] = self._asker.ask(
                     one, self.batch, rows, episodes["deal"], episodes["streams"]
@@ -189,9 +240,15 @@ class Episodes:
 
     def __getstate__(self) -> dict[str, Any]:
         made = ("_players", "_seats", "final_observations", "_spare", "lock")
-        kept = {name: value for name, value in vars(self).items() if name not in made}
-        return kept | {"_host": as_bytes(self._host)}
+        changing = ("batch", "episodes", "reports", "final_reports", "masks", "_asker")
+        with self.lock:
+            kept = {name: value for name, value in vars(self).items() if name not in made}
+            kept |= {name: copy.deepcopy(kept[name]) for name in changing}
+            return kept | {"_host": as_bytes(self._host)}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         self.__dict__.update(saved, _host=Host.copy_of(saved["_host"]))
+        if "opponents" in saved:  # As version 0.1.0 pickled it.
+            self._agents = self.__dict__.pop("opponents")
+            self._given = None if self._host.self_play else self._agents or "random"
         self._bind()

@@ -31,6 +31,11 @@ def scheme_of(game: Game, reward: str) -> int:
     return SHARED if game.cooperative or game.players == 1 else ZERO_SUM
 
 
+def reward_of(scheme: int) -> str:
+    """The reverse of `scheme_of`."""
+    return "score" if scheme == SCORE else "win"
+
+
 @kernel
 def open_account(game: Calls, account: Account, s: Header, table: int) -> None:
     outcome = local(Outcome)

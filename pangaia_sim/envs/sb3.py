@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pangaia_sim.core.batch import seeds_by_row
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.game import Game
+from pangaia_sim.envs.episodes import OPTIONS, Episodes
+from pangaia_sim.envs.seat_options import Option, fixed
 from pangaia_sim.envs.vector import SeatVectorEnv
 
 try:
@@ -28,6 +30,8 @@ class SeatVecEnv(VecEnv):
     A game's last info has `episode` and `is_success`, so training logs returns and wins.
     """
 
+    opponents, seat, reward, illegal = Option(), Option(), Option(), Option()
+
     def __init__(self, game: str | Game, num_envs: int = 1, **options: Any) -> None:
         for key in options.keys() & {"autoreset_mode", "copy"}:
             raise InputError(f"Stable-Baselines3 leaves no choice of {key}")
@@ -38,6 +42,10 @@ class SeatVecEnv(VecEnv):
         self._began = time.monotonic()
         self._actions: Any = None
 
+    @property
+    def _episodes(self) -> Episodes:
+        return self.env._episodes
+
     def seed(self, seed: int | None = None) -> list[int]:
         self._seeds = seeds_by_row(seed, self.num_envs).tolist()
         return self._seeds
@@ -45,8 +53,7 @@ class SeatVecEnv(VecEnv):
     def reset(self) -> NDArray[np.float32]:
         if any(options != self._options[0] for options in self._options):
             raise InputError("all games take the same reset options")
-        seeds = None if self._seeds[0] is None else self._seeds
-        observations, infos = self.env.reset(seed=seeds, options=self._options[0])
+        observations, infos = self.env.reset(seed=self._seeds, options=self._options[0])
         self.reset_infos = [_info(infos, row) for row in range(self.num_envs)]
         self._reset_seeds()
         self._reset_options()
@@ -87,12 +94,21 @@ class SeatVecEnv(VecEnv):
         return [rows[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        return [getattr(self.env, attr_name)] * len(list(self._get_indices(indices)))
+        """Return for each game what a `SeatEnv` of its own would have."""
+        rows = list(self._get_indices(indices))
+        if attr_name == "game_state":
+            return list(self.env.game_states[rows])
+        if attr_name in ("observation_space", "action_space"):
+            attr_name = f"single_{attr_name}"
+        return [getattr(self.env, attr_name)] * len(rows)
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        if indices is not None:
+        if attr_name not in OPTIONS:
+            raise fixed(attr_name)
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
             raise InputError("the games share their attributes, so they are set for all at once")
         setattr(self.env, attr_name, value)
+        self.render_mode = self.env.render_mode
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]

@@ -47,3 +47,19 @@ class Screen:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Screen, (self.mode,)
+
+
+class Rendered:
+    """An environment with a `Screen`, which a new `render_mode` replaces."""
+
+    metadata: dict[str, Any]
+    _screen = Screen(None)
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._screen.mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        old, self._screen = self._screen, Screen(mode, tuple(self.metadata["render_modes"]))
+        old.close()

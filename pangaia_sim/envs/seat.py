@@ -16,11 +16,12 @@ from pangaia_sim.envs import screen
 from pangaia_sim.envs.episodes import Episodes, game_against
 from pangaia_sim.envs.layout import Layout
 from pangaia_sim.envs.options import action_index, start_from
+from pangaia_sim.envs.seat_options import SeatOptions
 
 Observation = NDArray[np.float32]
 
 
-class SeatEnv(gymnasium.Env):
+class SeatEnv(SeatOptions, gymnasium.Env):
     """A game as one seat meets it. Other keywords are setup keys.
 
     `opponents` is an agent, a list of agents for the seats after the learner's, or None to play
@@ -43,7 +44,6 @@ class SeatEnv(gymnasium.Env):
     ) -> None:
         self.game = game = game_against(game, opponents, setup)
         self._screen = screen.Screen(render_mode)
-        self.render_mode = self._screen.mode
         self.metadata = screen.metadata(game)
         self._episodes = Episodes(game, 1, opponents, seat, reward, illegal)
         self.layout = Layout(game)
@@ -58,8 +58,7 @@ class SeatEnv(gymnasium.Env):
         seed = None if seed is None else checked_seed(seed)
         super().reset(seed=seed)
         with self._episodes.lock:
-            seeds = None if seed is None else np.array([seed])
-            return self._episodes.reset(seeds, start)[0], self._report()[2]
+            return self._episodes.reset([seed], start)[0], self._report()[2]
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play an action, by index or name, and the opponents' moves up to the next choice."""
@@ -84,17 +83,25 @@ class SeatEnv(gymnasium.Env):
 
     def action_masks(self) -> NDArray[np.int8]:
         """A new array with 1 for each legal action."""
-        self._episodes.check_started()
-        return self._episodes.masks[0].copy()
+        with self._episodes.lock:
+            self._episodes.check_started()
+            return self._episodes.masks[0].copy()
 
     @property
     def game_state(self) -> State:
         """A copy of the position, secrets included, for agents, searches and `reset`."""
-        self._episodes.check_started()
-        return self._episodes.batch[0]
+        with self._episodes.lock:
+            self._episodes.check_started()
+            return self._episodes.batch[0]
+
+    def set_wrapper_attr(self, name: str, value: Any, **how: Any) -> bool:
+        """What `set_attr` of Gymnasium's own vector environments calls."""
+        self.refuse_fixed(name)
+        return super().set_wrapper_attr(name, value, **how)
 
     def render(self) -> Any:
-        return self._screen.render(self.game_state, self._episodes.reports["seat"].item())
+        with self._episodes.lock:
+            return self._screen.render(self.game_state, self._episodes.reports["seat"].item())
 
     def close(self) -> None:
         self._screen.close()

@@ -11,13 +11,15 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from pangaia_sim.core.batch import Batch, seeds_by_row
+from pangaia_sim.core.batch import Batch
+from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.envs import screen
 from pangaia_sim.envs.episodes import Episodes, game_against
 from pangaia_sim.envs.layout import Layout
 from pangaia_sim.envs.options import start_from
+from pangaia_sim.envs.seat_options import SeatOptions, fixed
 
 MAX_ENVS = 1 << 17
 RENDER_MODES = ("ansi", "rgb_array")
@@ -36,7 +38,7 @@ def _flagged(infos: dict[str, Any], rows: NDArray[np.bool_]) -> dict[str, Any]:
     return infos | {f"_{name}": rows.copy() for name in infos}
 
 
-class SeatVectorEnv(VectorEnv):
+class SeatVectorEnv(SeatOptions, VectorEnv):
     """Many `SeatEnv`s as one, with the same keywords and the same games.
 
     `autoreset_mode` is any of Gymnasium's three. With `copy=False` each step overwrites the
@@ -61,9 +63,10 @@ class SeatVectorEnv(VectorEnv):
     ) -> None:
         self.game = game = game_against(game, opponents, setup, ("autoreset_mode", "copy"))
         self.num_envs = n = whole(num_envs, "num_envs", 1, MAX_ENVS)
-        self.autoreset_mode = mode = _autoreset_mode(autoreset_mode)
+        mode = _autoreset_mode(autoreset_mode)
+        if copy not in (True, False):
+            raise InputError(f"copy must be True or False, not {shown(copy)}")
         self._screen = screen.Screen(render_mode, RENDER_MODES)
-        self.render_mode = self._screen.mode
         self.metadata = screen.metadata(game, RENDER_MODES) | {"autoreset_mode": mode}
         same_step = mode is AutoresetMode.SAME_STEP
         self._episodes = Episodes(game, n, opponents, seat, reward, illegal, same_step)
@@ -75,22 +78,30 @@ class SeatVectorEnv(VectorEnv):
         self._reused = None if copy else np.empty((n, self.layout.size), np.float32)
         self._every_row = np.ones(n, bool)
 
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        return self.metadata["autoreset_mode"]
+
+    @autoreset_mode.setter
+    def autoreset_mode(self, mode: AutoresetMode | str) -> None:
+        if _autoreset_mode(mode) is not self.autoreset_mode:
+            raise fixed("autoreset_mode")
+
     def reset(
         self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         """Start new games in all rows, or in those of `options["reset_mask"]`.
 
-        A list of seeds gives each row the games of a `SeatEnv` with its seed. One seed is spread
-        over the rows in such a way that neighbouring seeds share no games.
+        A list of seeds gives each row the games of a `SeatEnv` with its seed, which may be None.
+        One seed is spread over the rows in such a way that neighbouring seeds share no games.
         """
         start = start_from(self.game, options, ("reset_mask",))
         rows = self._reset_rows((options or {}).get("reset_mask"))
-        seeds = None if seed is None else seeds_by_row(seed, self.num_envs)
         if seed is not None and not np.ndim(seed):
-            super().reset(seed=int(seed))
+            super().reset(seed=checked_seed(seed))
         episodes = self._episodes
         with episodes.lock:
-            observations = episodes.reset(seeds, start, rows)
+            observations = episodes.reset(seed, start, rows)
             infos = episodes.infos(episodes.reports, episodes.masks)
         return observations, _flagged(infos, self._every_row if rows is None else rows)
 
@@ -137,5 +148,6 @@ class SeatVectorEnv(VectorEnv):
             return self._episodes.batch.copy()
 
     def render(self) -> tuple[Any, ...]:
-        seats = self._episodes.reports["seat"].tolist()
-        return tuple(map(self._screen.render, self.game_states, seats))
+        with self._episodes.lock:
+            states, seats = self.game_states, self._episodes.reports["seat"].tolist()
+        return tuple(map(self._screen.render, states, seats))

@@ -10,7 +10,7 @@ import pangaia_sim as ps
 
 
 @pytest.mark.parametrize("kind", ["heuristic", "mcts"])
-@pytest.mark.parametrize("slip", ["aggression", "wall", "x", "patiense", "epsilom"])
+@pytest.mark.parametrize("slip", ["foo", "speed", "walls", "patiense", "epsilom"])
 def test_a_slip_in_gods_is_told_of_no_option_that_gods_lacks(kind, slip):
     with pytest.raises(ps.InputError, match=f"unknown option '{slip}'") as refusal:
         ps.simulate("gods", f"{kind}:{slip}=1")

@@ -1,9 +1,13 @@
 """The `ppo` agent and its file, none of which needs torch."""
 
+import contextlib
+import itertools
 import json
 import pickle
+import re
 import subprocess
 import sys
+import warnings
 import zipfile
 from pathlib import Path
 
@@ -13,8 +17,8 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.ppo import Layer, write_policy
-from tests.envs.common import midgame, refused
+from pangaia_agents.ppo import Layer, PpoAgent, game_of, write_policy
+from tests.envs.common import assert_same, midgame, refused
 
 TRAIN = Path(__file__).parents[2] / "experiments/train_ppo.py"
 
@@ -159,3 +163,29 @@ runpy.run_path({str(TRAIN)!r})
     assert "needs the rl extra" in done.stdout
     assert done.returncode == 1 and "install the rl extra" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_flipped_bit_gives_the_same_policy_or_a_refusal(path):
+    whole, sound = path.read_bytes(), ps.agent(f"ppo:path={path}").inner
+    heads = [found.start() for found in re.finditer(rb"\x93NUMPY", whole)]
+    places = [*range(heads[1], heads[1] + 80), *range(len(whole))[-80:], 9000]
+    for place, bit in itertools.product(places, (1, 3, 6)):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 1 << bit]) + whole[place + 1 :])
+        with contextlib.suppress(ps.InputError):
+            read = PpoAgent(path)
+            assert_same([read.about, read.layers], [sound.about, sound.layers])
+
+
+def test_a_policy_from_before_a_corrected_rule_keeps_its_own_rules(tmp_path):
+    game, path = ps.make("forests", players=1), tmp_path / "old.npz"
+    former = game.setup.former
+    weights = np.zeros((game.observation_size, game.num_actions))
+    write_policy([Layer(weights, weights[0])], game, path)
+    lacking = {key: value for key, value in game.setup_dict.items() if key not in former}
+    rewrite(path, {"rules": 1, "setup": lacking})
+    agent = ps.agent(f"ppo:path={path}")
+    assert game_of(path) == ps.make("forests", players=1, **former) != game
+    with warnings.catch_warnings(action="error"):
+        agent.options(game_of(path))
+    with pytest.warns(UserWarning, match=r"heal_across_lakes False \(here True\)"):
+        agent.options(game)

@@ -55,9 +55,11 @@ def test_gymnasium_accepts_it(name, setup):
 def test_it_plays_the_games_that_simulate_plays(name, opponents):
     learner, setup = Network(), SHORT[name] | {"players": 3}
     table = ps.simulate(name, [learner, *opponents], 3, setup=setup, record=True, workers=1)
+    by_name = {ps.agent(one).name: one for one in opponents} | {"Network #3": opponents[1]}
     for _, rows in table.groupby("game_id"):
         seat = int(rows["seat"][rows["agent"] == "Network"].iloc[0])
-        env = make(name, opponents=opponents, seat=seat, reward="score", **setup)
+        after = [by_name[rows["agent"].iloc[(seat + ahead) % 3]] for ahead in (1, 2)]
+        env = make(name, opponents=after, seat=seat, reward="score", **setup)
         (observation, info), ended, total = env.reset(seed=int(rows["deal"].iloc[0])), False, 0
         while not ended:
             action = learner.act_batch(observation[None], env.action_masks()[None])[0]

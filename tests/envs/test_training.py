@@ -97,3 +97,65 @@ def test_the_steps_of_a_timed_run_train_the_same_policy_again(script, tmp_path):
     steps, timed = train(2, 10**12, "timed.npz")
     assert steps > 0
     assert_same(train(np.inf, steps, "counted.npz"), (steps, timed))
+
+
+def test_a_loaded_model_is_refused_if_it_was_trained_on_scaled_observations(tmp_path):
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.vec_env import VecNormalize
+
+    from pangaia_sim.envs.sb3 import SeatVecEnv
+
+    env, archive, path = SeatVecEnv("gods", 4), tmp_path / "model.zip", tmp_path / "policy.npz"
+
+    def train(under):
+        MaskablePPO("MlpPolicy", under, n_steps=16, n_epochs=1, seed=1).learn(64).save(archive)
+
+    train(VecNormalize(env))
+    for given in (None, env):
+        with refused("norm_obs=False"):
+            save_policy(MaskablePPO.load(archive, given), env.game, path)
+    assert not path.exists()
+
+    for under in (env, VecNormalize(env, norm_obs=False)):
+        train(under)
+        for given in (None, under):
+            save_policy(MaskablePPO.load(archive, given), env.game, path)
+            path.unlink()
+
+
+def test_set_attr_takes_effect_or_is_refused():
+    from pangaia_sim.envs.sb3 import SeatVecEnv
+
+    changes = {"opponents": "heuristic", "reward": "score", "illegal": "raise", "seat": 1}
+    late, early = SeatVecEnv("gods", 2, turns=3), SeatVecEnv("gods", 2, turns=3, **changes)
+    for name, value in changes.items():
+        late.set_attr(name, value)
+        assert late.get_attr(name) == [value, value]
+    late.seed(1), early.seed(1)
+    assert_same(late.reset(), early.reset())
+    for _ in range(30):
+        actions = late.action_masks().argmax(axis=1)
+        assert_same(late.step(actions)[:3], early.step(actions)[:3])
+    with refused("row 0"):
+        late.step(late.action_masks().argmin(axis=1))
+    for name in ("players", "opponent", "num_envs"):
+        with refused("cannot be set"):
+            late.set_attr(name, 3)
+    with refused("for all at once"):
+        late.set_attr("reward", "win", indices=[0])
+
+
+def test_get_attr_gives_what_one_game_has():
+    from pangaia_sim.envs.sb3 import SeatVecEnv
+
+    env, one = SeatVecEnv("gods", 3), gymnasium.make("pangaia/gods-v0")
+    assert env.get_attr("action_space", [0, 2]) == [one.action_space] * 2
+    assert env.get_attr("observation_space", 1) == [one.observation_space]
+    seeds = env.seed(1)
+    env.reset(), one.reset(seed=seeds[2])
+    assert env.get_attr("game_state", 2) == [one.game_state]
+
+
+def test_the_script_refuses_opponents_where_there_are_no_rivals(script, tmp_path):
+    with refused("--opponents needs rivals"):
+        script["main"]("sprout", steps=1, games=1, opponents="heuristic", out=tmp_path)
