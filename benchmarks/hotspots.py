@@ -2,6 +2,7 @@
 
 python -m benchmarks.hotspots time forests --work playouts     (needs perf and nm)
 python -m benchmarks.hotspots instructions forests             (needs valgrind)
+python -m benchmarks.hotspots pipeline sprout                  (needs valgrind)
 """
 
 from __future__ import annotations
@@ -19,15 +20,14 @@ from typing import Any
 import typer
 
 import pangaia_sim as ps
+from benchmarks.counting import measure
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.core.compiled import cache, compiler, jit
+from pangaia_sim.core.compiled import cache, jit, variants
 from pangaia_sim.lab import bench
 from pangaia_sim.lab.timing import rate
 
 app = typer.Typer(add_completion=False, help=__doc__, rich_markup_mode=None)
 MYSELF = [sys.executable, "-m", "benchmarks.hotspots"]
-# valgrind knows no AVX-512, so the counted code is compiled for an older processor.
-OLDER_CPU = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+lzcnt,+popcnt"}
 
 
 class Work(StrEnum):
@@ -35,19 +35,6 @@ class Work(StrEnum):
     MCTS = "mcts"
     VECTOR = "vector"
     SIMULATE = "simulate"
-
-
-def keep_kernels_apart() -> None:
-    """Merge only the `inline_kernel`s into their callers, so that the rest keep their names."""
-    merge = compiler.KernelLibrary.add_ir_module
-
-    def add(library: Any, module: Any) -> None:
-        for function in module.functions:
-            if function.blocks and "alwaysinline" not in function.attributes:
-                function.attributes.add("noinline")
-        merge(library, module)
-
-    compiler.KernelLibrary.add_ir_module = add
 
 
 def readable(symbol: str) -> str:
@@ -65,7 +52,7 @@ def write_symbols(folder: Path) -> None:
     lines = []
     for symbol, address in jit.loaded.items():
         code: Any = cache.load(symbol)
-        (folder / "code.o").write_bytes(code[0][2][0])
+        (folder / "code.o").write_bytes(variants.object_file(code))
         listing = subprocess.check_output(["nm", "-S", folder / "code.o"], text=True)
         found = re.findall(r"^(\w+) (\w+) [tT] (\S+)$", listing, re.MULTILINE)
         base = address - next(int(offset, 16) for offset, _, name in found if name == symbol)
@@ -77,7 +64,7 @@ def write_symbols(folder: Path) -> None:
 def labour(game: str, work: Work, seconds: float, folder: Path) -> None:
     from benchmarks import workloads
 
-    keep_kernels_apart()
+    variants.keep_kernels_apart()
     made = ps.make(game)
     if work in (Work.PLAYOUTS, Work.MCTS):
         (bench.playouts if work == Work.PLAYOUTS else bench.searches)(made, seconds)
@@ -108,25 +95,25 @@ def time(game: str, work: Work = Work.PLAYOUTS, rows: int = 12) -> None:
     print_table(f"{game}, {work}", ["where", "share of the time"], top)
 
 
-@app.command(hidden=True)
-def play(game: str, rollouts: int) -> None:
-    made = ps.make(game)
-    print(sum(made.counted_rollouts(made.new(n), rollouts, n)[2].sum() for n in range(20)))
+@app.command()
+def instructions(game: str) -> None:
+    """Count the instructions of random playouts, and of searches."""
+    cost = measure(game)
+    print(
+        f"{game}: {cost.decision:.1f} instructions a decision, {cost.simulation:.0f} a simulation"
+    )
 
 
 @app.command()
-def instructions(game: str) -> None:
-    """Count a long and a short run of random playouts, so that start-up cancels out."""
-    env, counts = os.environ | OLDER_CPU | {"PYTHONHASHSEED": "0"}, []
-    subprocess.run([*MYSELF, "play", game, "1"], env=env, check=True, capture_output=True)
-    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-    for rollouts in ("1", "1000"):
-        command = [*counter, *MYSELF, "play", game, rollouts]
-        ended = subprocess.run(command, env=env, check=True, capture_output=True, text=True)
-        executed = re.findall(r"I +refs: +([\d,]+)", ended.stderr)[0].replace(",", "")
-        counts.append((int(executed), int(ended.stdout)))
-    (few, short), (many, long) = counts
-    print(f"{game}: {(many - few) / (long - short):.0f} instructions a decision")
+def pipeline(game: str) -> None:
+    """Compile and count with each part of the compiler's pipeline taken out in turn."""
+    rows = []
+    for part in ("nothing", *variants.WITHOUT):
+        with tempfile.TemporaryDirectory() as folder:
+            cost = measure(game, part, PANGAIA_CACHE_DIR=folder)
+        rows.append((part, f"{cost.start:.1f}", f"{cost.decision:.1f}", f"{cost.simulation:.0f}"))
+    header = ["without", "CPU seconds to compile", "instructions a decision", "a simulation"]
+    print_table(game, header, rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A game's kernels as C functions, and the table through which generic code calls them."""
+"""A game's kernels as entries, and the table through which generic code calls them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.chance import below, key_of, rekey, scaled, word
-from pangaia_sim.core.compiled.bits import count, nth
+from pangaia_sim.core.compiled.bits import count, each, nth
 from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import array_at, at, call, clear, copy_bytes, local
 from pangaia_sim.core.contract import FORCED, MAX_ACTIONS, Header, Outcome, Rules, emit
@@ -96,9 +96,17 @@ def write_mask(game: Calls, s: Header, mask: Array) -> None:
     """Spell the legal actions out as one 0 or 1 each."""
     clear(mask)
     for index in range(game.words):
-        bits = s.legal[index]
-        for n in range(count(bits)):
-            mask[64 * index + nth(bits, n)] = 1
+        for member in each(s.legal[index]):
+            mask[64 * index + member] = 1
+
+
+@entry
+def advance_if_legal(advance: int, s: Header, table: int, action: int, until: int, log: int) -> int:
+    """Check and play in one call, so that no other thread comes between. Say if it was played."""
+    if not is_legal(s, action):
+        return 0
+    call(advance, s, table, action, until, log)
+    return 1
 
 
 class Stream(Record):

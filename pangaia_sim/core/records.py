@@ -59,7 +59,8 @@ class Record:
         cls.fields = cls.fields | {k: v for k, v in vars(cls).items() if isinstance(v, Field)}
         cls.dtype = np.dtype([(k, v.kind, v.shape) for k, v in cls.fields.items()], align=True)
         members = [(name, np.ctypeslib.as_ctypes_type(cls.dtype[name])) for name in cls.fields]
-        cls.struct = type(cls.__name__, (ctypes.Structure,), {"_fields_": members, "__slots__": ()})
+        body = {"_fields_": members, "_record_": cls, "__slots__": ()}
+        cls.struct = type(cls.__name__, (ctypes.Structure,), body)
 
     def __new__(cls, **values: Any) -> Self:
         return cls.struct(**values)
@@ -68,6 +69,13 @@ class Record:
     def copy_of(cls, source: Any) -> Self:
         """Return a new record with the bytes of another, or of a `bytes` or a NumPy row."""
         return cls.struct.from_buffer_copy(source)
+
+
+def holds(value: Any, kind: type[Record]) -> bool:
+    """Whether a value is a record of a kind or of one that extends it, or an array of the kind."""
+    if isinstance(value, np.ndarray):
+        return value.dtype == kind.dtype and value.size > 0
+    return issubclass(getattr(value, "_record_", object), kind)
 
 
 def address(value: Any) -> int:

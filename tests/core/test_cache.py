@@ -28,6 +28,11 @@ def answer(x: int, numbers: int) -> int:
     return helper.scaled(x) + array_at(np.int64, numbers, 1)[x - 10]
 
 import sys
+if sys.argv[2:]:  # A folder whose access list forbids writing, though its mode allows it.
+    def forbid(event, details):
+        if event == "open" and str(details[0]).startswith(sys.argv[2]) and details[2] & 3:
+            raise PermissionError(13, "Access is denied")
+    sys.addaudithook(forbid)
 print(answer(int(sys.argv[1]), np.zeros(8, np.int64)), len(jit.compiled))
 """
 
@@ -42,10 +47,10 @@ class Project:
         (self.folder / "limits.py").write_text(f"FACTOR = {factor}")
         (self.folder / "helper.py").write_text(HELPER.format(offset=offset))
 
-    def start(self, x=10, **variables):
+    def start(self, x=10, denied=(), **variables):
         env = os.environ | {"PANGAIA_CACHE_DIR": str(self.folder / "cache")}
         env |= {"NUMBA_BOUNDSCHECK": "0"} | variables
-        command = [sys.executable, "-B", "caller.py", str(x)]
+        command = [sys.executable, "-B", "caller.py", str(x), *denied]
         return subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True)
 
     def run(self, **variables):
@@ -102,6 +107,32 @@ def test_a_temporary_folder_that_others_can_write_is_not_trusted(project):
     blocked = {"PANGAIA_CACHE_DIR": str(project.folder / "caller.py" / "cache")}
     assert project.run(TMPDIR=str(project.folder), **blocked) == (20, 1)
     assert not list(shared.iterdir())
+
+
+def test_a_folder_that_only_seems_writable_is_passed_over(project):
+    denied = [str(project.folder / "cache")]
+    assert project.run(denied=denied, TMPDIR=str(project.folder)) == (20, 1)
+    assert project.run(denied=denied, TMPDIR=str(project.folder)) == (20, 0)
+
+
+def test_kernels_compile_where_numbas_jit_is_switched_off(tmp_path):
+    script = "import pangaia_sim as ps; print(ps.make('forests', map=1).table.laid)"
+    env = os.environ | {"PANGAIA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    ended = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    assert (ended.stdout, "compiling" in ended.stderr) == ("1\n", True), ended.stderr
+
+
+def test_a_full_cache_drops_the_code_that_was_used_longest_ago(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "MAX_BYTES", 3500)
+    (tmp_path / "users.code").write_bytes(bytes(10_000))
+    first, second, third, fourth = (f"entry_{n:024x}" for n in range(4))
+    for age, symbol in enumerate((first, second, third)):
+        cache.save(symbol, (bytes(1000), []))
+        os.utime(tmp_path / f"{symbol}.code", (age, age))
+    assert cache.load(first)
+    cache.save(fourth, (bytes(1000), []))
+    assert {path.stem for path in tmp_path.iterdir()} == {first, third, fourth, "users"}
 
 
 def test_a_fingerprint_follows_a_records_layout():

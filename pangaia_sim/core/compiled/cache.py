@@ -11,8 +11,10 @@ import functools
 import hashlib
 import os
 import pickle
+import re
 import sys
 import tempfile
+import uuid
 from collections.abc import Iterator
 from enum import IntEnum
 from pathlib import Path
@@ -22,11 +24,14 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from pangaia_sim.core.compiled import compiler
+from pangaia_sim.core.compiled import compiler, doors
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.records import Record
 
 LIBRARIES = {"builtins", "ctypes", "llvmlite", "math", "numba", "numpy", "operator"}
+MAX_BYTES = 256 << 20
+# The folder may be one that the user chose, so only files with such names are ever deleted.
+OURS = re.compile(r".+_[0-9a-f]{24}\.code")
 
 
 def fingerprint(*values: Any) -> str:
@@ -91,7 +96,20 @@ def _names(code: CodeType) -> Iterator[str]:
 @functools.cache
 def toolchain() -> str:
     """Hash the compiler: Python, numba, the processor, the bounds-check flag and our pipeline."""
-    return fingerprint(sys.version, compiler.host(), Path(compiler.__file__).read_bytes())
+    sources = (Path(str(module.__file__)).read_bytes() for module in (compiler, doors))
+    pipeline = [compile(source, "", "exec", optimize=2) for source in sources]  # Without its prose.
+    return fingerprint(sys.version, compiler.host(), pipeline)
+
+
+def _writable(path: Path) -> bool:
+    """Try it, since `os.access` ignores Windows' access lists, and `tempfile` relies on that."""
+    probe = path / f".probe-{uuid.uuid4().hex}"
+    try:
+        probe.touch()
+        probe.unlink()
+    except OSError:
+        return False
+    return True
 
 
 @functools.cache
@@ -102,25 +120,27 @@ def folder() -> Path | None:
     with contextlib.suppress(OSError):
         path = Path(chosen) if chosen else platformdirs.user_cache_path("pangaia-sim")
         path.mkdir(parents=True, exist_ok=True)
-        if os.access(path, os.W_OK) or (chosen and any(path.glob("*.code"))):
+        if _writable(path) or (chosen and any(path.glob("*.code"))):
             return path
     with contextlib.suppress(OSError):
         path = Path(tempfile.gettempdir(), f"pangaia-sim-{user}")
         path.mkdir(mode=0o700, exist_ok=True)
         # The cache holds code, so a folder that someone else could have filled is not used.
         status = path.lstat()
-        if user is None or (status.st_uid == user and not status.st_mode & 0o077):
+        private = user is None or (status.st_uid == user and not status.st_mode & 0o077)
+        if private and _writable(path):
             return path
     return None
 
 
 def load(symbol: str) -> compiler.Code | None:
     """Return cached code, or None if there is none or it is damaged."""
-    home = folder()
-    try:
-        stored = (home / f"{symbol}.code").read_bytes() if home else b""
-    except OSError:
-        return None
+    home, stored = folder(), b""
+    if home:
+        path = home / f"{symbol}.code"
+        with contextlib.suppress(OSError):
+            stored = path.read_bytes()
+            os.utime(path)  # For `_trim`.
     checksum, data = stored[:32], stored[32:]
     return pickle.loads(data) if hashlib.sha256(data).digest() == checksum else None
 
@@ -131,3 +151,15 @@ def save(symbol: str, code: compiler.Code) -> None:
         data = pickle.dumps(code)
         with contextlib.suppress(OSError), write_atomically(home / f"{symbol}.code") as draft:
             draft.write_bytes(hashlib.sha256(data).digest() + data)
+        with contextlib.suppress(OSError):  # Another process may be trimming too.
+            _trim(home)
+
+
+def _trim(home: Path) -> None:
+    """Keep the code that was used last, up to `MAX_BYTES`."""
+    files = {path: path.stat() for path in home.iterdir() if OURS.fullmatch(path.name)}
+    size = 0
+    for path in sorted(files, key=lambda path: files[path].st_mtime, reverse=True):
+        size += files[path].st_size
+        if size > MAX_BYTES:
+            path.unlink(missing_ok=True)

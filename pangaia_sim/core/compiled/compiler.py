@@ -2,14 +2,14 @@
 
 By itself numba optimises and assembles every helper together with all that it calls, so a deep
 call tree pays for its leaves many times. Here a kernel only becomes LLVM IR, and the whole tree
-is optimised once, inside the entry that uses it. This is the one module that leans on numba's
-internals.
+is optimised once, inside the entry that uses it.
 """
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from typing import Any
 
@@ -23,10 +23,13 @@ from numba.core.types.misc import unliteral
 from numba.core.untyped_passes import GenericRewrites, IRProcessing
 from numba.extending import intrinsic, models, register_model
 
+from pangaia_sim.core.compiled.doors import doors_to
 from pangaia_sim.core.records import Record
 
 # No reference counting, so no allocation; no checks for division by zero.
-OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True}
+OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
+NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+PRIVATE = "internal"  # The linkage of all but an entry and its doors.
 Code = tuple[Any, list[str]]  # A serialised library, and the outside symbols that it needs.
 
 
@@ -126,15 +129,17 @@ class KernelLibrary(codegen.JITCodeLibrary):
 
 
 class EntryLibrary(codegen.JITCodeLibrary):
-    """Machine code that exports one C function, under the library's name."""
+    """Machine code that exports one function, under the library's name, and its doors."""
+
+    function = ""  # Its name until then.
 
     def _optimize_final_module(self) -> None:
         module = self._final_module
         for symbol in (*module.functions, *module.global_variables):
-            if symbol.name.startswith("cfunc.") and symbol.linkage == llvm.Linkage.external:
+            if symbol.name == self.function:
                 symbol.name = self.name
-            elif not symbol.is_declaration:
-                symbol.linkage = "internal"
+            elif not (symbol.is_declaration or symbol.name.startswith(self.name)):
+                symbol.linkage = PRIVATE
         super()._optimize_final_module()
 
 
@@ -149,7 +154,7 @@ class Pipeline(compiler.CompilerBase):
 
 def _lower(function: Any, arguments: Any, result: Any, library: Any, **options: bool) -> Any:
     target, flags = registry.cpu_target, compiler.Flags()
-    target.options.parse_as_flags(flags, OPTIONS | options)
+    target.options.parse_as_flags(flags, OPTIONS | NO_WRAPPERS | options)
     flags.no_compile = True
     return compiler.compile_extra(
         target.typing_context, target.target_context, function, arguments, result, flags, {},
@@ -172,20 +177,17 @@ class Kernel:
         if arguments not in self.signatures:
             context = registry.cpu_target.target_context
             library = KernelLibrary(context.codegen(), self.py_func.__name__)
-            result = _lower(
-                self.py_func,
-                arguments,
-                None,
-                library,
-                no_cfunc_wrapper=True,
-                forceinline=self.inline,
-            )
+            result = _lower(self.py_func, arguments, None, library, forceinline=self.inline)
             context.insert_user_function((self, arguments), result.fndesc, [library])
             self.signatures[arguments] = result.signature
         return self.signatures[arguments]
 
     def __call__(self, *arguments: Any) -> Any:
         raise TypeError(f"{self.py_func.__name__} is a kernel: call it from a kernel or an entry")
+
+
+def _widened(kind: Any) -> Any:
+    return types.int64 if isinstance(kind, types.Integer) else unliteral(kind)
 
 
 class KernelType(types.Callable, types.Dummy):
@@ -198,8 +200,7 @@ class KernelType(types.Callable, types.Dummy):
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
         if kws:
             raise errors.TypingError(f"{self} takes its arguments by position")
-        widened = (types.int64 if isinstance(a, types.Integer) else unliteral(a) for a in args)
-        return self.kernel.signature(tuple(widened))
+        return self.kernel.signature(tuple(map(_widened, args)))
 
     def get_call_signatures(self) -> Any:
         return list(self.kernel.signatures.values()), True
@@ -217,26 +218,45 @@ def host() -> Any:
     return target, numba.__version__, numba.config.BOUNDSCHECK, int(numba.config.OPT)
 
 
+@contextlib.contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """Kernels cannot run as Python, so NUMBA_DISABLE_JIT is left to the user's own functions."""
+    numba.config.reload_config()
+    disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = disabled
+
+
 @global_compiler_lock
 def build(function: Callable[..., Any], annotations: list[Any], symbol: str) -> Code:
-    """Compile a C function named `symbol` that returns an int64."""
-    library = EntryLibrary(registry.cpu_target.target_context.codegen(), symbol)
+    """Compile a function that returns an int64, under the name `symbol`, and its doors."""
+    context = registry.cpu_target.target_context
+    library = EntryLibrary(context.codegen(), symbol)
     library.enable_object_caching()
-    arguments = tuple(map(numba_type, annotations))
-    _lower(function, arguments, types.int64, library, no_cfunc_wrapper=False)
+    with _jit_enabled():
+        lowered = _lower(function, tuple(map(numba_type, annotations)), types.int64, library).fndesc
+    library.function = lowered.llvm_func_name
+    library.add_ir_module(doors_to(context.subtarget(enable_nrt=False), lowered, symbol))
     serialised = library.serialize_using_object_code()
     needs = [f.name for f in library._final_module.functions if f.is_declaration]
     return serialised, [name for name in needs if not name.startswith("llvm.")]
 
 
 @global_compiler_lock
-def link(code: Code, symbol: str) -> int:
-    """Load compiled code into this process and return the address of its C function."""
+def link(code: Code, symbol: str) -> None:
+    """Load compiled code into this process, unless it is there."""
     context = registry.cpu_target.target_context
-    engine = context.codegen()._engine
-    if not engine.is_symbol_defined(symbol):
+    if not context.codegen()._engine.is_symbol_defined(symbol):
         serialised, needs = code
         if not all(map(llvm.address_of_symbol, needs)):
-            context.refresh()  # Slow, and only needed by code that can raise.
+            with _jit_enabled():
+                context.refresh()  # Slow: it loads all the rest of numba.
         context.codegen().unserialize_library(serialised)
-    return engine.get_function_address(symbol)
+
+
+@global_compiler_lock
+def address_of(name: str) -> int:
+    """Return where a linked function lies."""
+    return registry.cpu_target.target_context.codegen()._engine.get_function_address(name)

@@ -5,16 +5,21 @@ from __future__ import annotations
 import ctypes
 import functools
 import inspect
+import operator
 import sys
 import threading
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
-from pangaia_sim.core.compiled import cache, compiler
-from pangaia_sim.core.records import address
+import numpy as np
+
+from pangaia_sim.core.compiled import cache, compiler, doors
+from pangaia_sim.core.errors import shown
+from pangaia_sim.core.records import Record, address, holds
 
 F = TypeVar("F", bound=Callable[..., Any])
+WHOLE = (int, np.integer)
 _lock = threading.RLock()
 _announced: set[str] = set()
 compiled: list[str] = []  # The entries that this process had to compile.
@@ -32,10 +37,11 @@ def inline_kernel(function: F) -> F:
 
 
 class Entry:
-    """A C function that Python calls without the GIL, and that kernels call by its address.
+    """A compiled function that Python calls without the GIL, and kernels by its address.
 
     An argument annotated with a record class is a pointer to one; any other is an int64, which
     may be an array's address. It returns an int. It is compiled, or loaded, on first use.
+    An exception in it reaches the caller, and leaves its records as far as it had got.
     """
 
     def __init__(
@@ -53,7 +59,8 @@ class Entry:
         return [parameter.annotation for parameter in parameters.values()]
 
     @functools.cached_property
-    def address(self) -> int:
+    def _symbol(self) -> str:
+        """Its name in the cache, and in this process from now on."""
         key = cache.fingerprint(cache.toolchain(), self.function, self.annotations)
         symbol = f"{self.function.__name__}_{key}"
         with _lock:
@@ -63,18 +70,48 @@ class Entry:
                 code = compiler.build(self.function, self.annotations, symbol)
                 compiled.append(self.function.__name__)
                 cache.save(symbol, code)
-            return loaded.setdefault(symbol, compiler.link(code, symbol))
+            compiler.link(code, symbol)
+            loaded[symbol] = compiler.address_of(symbol)
+        return symbol
+
+    @functools.cached_property
+    def address(self) -> int:
+        """For `call` in a kernel."""
+        return loaded[self._symbol]
 
     @functools.cached_property
     def raw(self) -> Callable[..., int]:
-        """The bare function, for hot paths: it takes addresses and ints only."""
+        """The bare function, for hot paths: it takes addresses and ints, and checks nothing."""
+        return self._door(doors.RELEASING)
+
+    @functools.cached_property
+    def atomic(self) -> Callable[..., int]:
+        """`raw` for a brief call. It keeps the GIL, so no Python thread sees it half done."""
+        return self._door(doors.HOLDING)
+
+    def _door(self, door: str) -> Callable[..., int]:
         # ctypes converts an int to a pointer faster than to an int64, and both fill one register.
-        arguments = [ctypes.c_void_p] * len(self.annotations)
-        return ctypes.CFUNCTYPE(ctypes.c_int64, *arguments)(self.address)
+        kind = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * len(self.annotations))
+        return kind(compiler.address_of(doors.door_name(self._symbol, door)))
+
+    @functools.cached_property
+    def _kinds(self) -> list[type[Record] | None]:
+        return [kind if compiler.is_subclass(kind, Record) else None for kind in self.annotations]
 
     def __call__(self, *arguments: Any) -> int:
         """Call it with ints, records and NumPy arrays; the last two are passed by address."""
-        return self.raw(*(a if isinstance(a, int) else address(a) for a in arguments))
+        name = self.function.__name__
+        if len(arguments) != len(self._kinds):
+            raise TypeError(f"{name} takes {len(self._kinds)} arguments, not {len(arguments)}")
+        words: list[int] = []
+        for given, kind in zip(arguments, self._kinds, strict=True):
+            if kind is not None and not holds(given, kind):
+                raise TypeError(
+                    f"argument {len(words) + 1} of {name} must be a record of the kind "
+                    f"{kind.__module__}.{kind.__qualname__}, not {shown(given)}"
+                )
+            words.append(operator.index(given) if isinstance(given, WHOLE) else address(given))
+        return self.raw(*words)
 
     def _announce(self) -> None:
         if self.label not in _announced:

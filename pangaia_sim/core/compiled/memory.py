@@ -118,8 +118,14 @@ def _call(typing: Any, address: Any, *arguments: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         given = zip(cgutils.unpack_tuple(builder, values[1]), signature.args[1], strict=True)
         words = [_word(context, builder, *pair) for pair in given]
-        pointer = ir.FunctionType(WORD, [WORD] * len(words)).as_pointer()
-        return builder.call(builder.inttoptr(values[0], pointer), words)
+        convention, kinds = context.call_conv, [types.int64] * len(words)
+        pointer = convention.get_function_type(types.int64, kinds).as_pointer()
+        callee = builder.inttoptr(values[0], pointer)
+        status, result = convention.call_function(builder, callee, types.int64, kinds, words)
+        # An entry never returns None, so any code but 0 is an exception: one test, not two.
+        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status.code)):
+            convention.return_status_propagate(builder, status)
+        return result
 
     return types.int64(types.int64, types.StarArgTuple.from_types(arguments)), emit
 
@@ -143,4 +149,5 @@ clear: Callable[[Any], None] = _clear
 # copy_bytes(target, source, n): each of the two is a record, an array or an address.
 copy_bytes: Callable[[Any, Any, int], None] = _copy_bytes
 # call(address, *arguments): run the `Entry` at that address; records and arrays go by address.
+# An exception in it is raised here.
 call: Callable[..., int] = _call
