@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
+import errno
+import math
 import os
-import tomllib
+import shutil
+import stat
+import tempfile
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,18 +18,17 @@ from pangaia_sim.core.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 MAX_TEXT_BYTES = 1 << 20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+MAX_COMMAS = 100_000  # In TOML, which takes some two seconds to parse so many items.
+MAX_SUFFIX = 16
+ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # Of those that fit, the first is meant.
 # What word processors and web pages put in place of quotes, spaces and minus signs.
 _PLAIN = str.maketrans("\u201c\u201d\u2018\u2019\u00a0\u2212", "\"\"'' -", "\u200b\ufeff\x1a")
 
 
 def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
-    """Read UTF-8, UTF-16 or Windows text of at most `limit` bytes, with plain line ends."""
+    """Read UTF-8, UTF-16, UTF-32 or Windows text of at most `limit` bytes, with plain line ends."""
+    from charset_normalizer import from_bytes
+
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -34,13 +36,11 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit:,} bytes")
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ("utf-8-sig", "cp1252"):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{path} is not a text file; save it as UTF-8")
+    # No threshold, and not `best`: by how its text looks, sound UTF-8 can lose to cp1252.
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not fits or "\0" in (text := str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding)))):
+        raise InputError(f"{path} is not a text file; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Parts(dict[str, Any]):
@@ -49,22 +49,28 @@ class Parts(dict[str, Any]):
 
 def read_toml(path: PathLike) -> dict[str, Any]:
     """Read a TOML file. Curly quotes and the like are mended if it cannot be read as it is."""
+    text = read_text(path)
+    if text.count(",") > MAX_COMMAS:
+        raise InputError(f"{path} lists more than the limit of {MAX_COMMAS:,} items")
+    with contextlib.suppress(InputError):
+        return parse_toml(text, path)
+    return parse_toml(text.translate(_PLAIN), path)
+
+
+def parse_toml(text: str, source: PathLike) -> dict[str, Any]:
+    """Parse with tomlkit, since to tomllib `a.b = 1` is the same as `a = { b = 1 }`."""
     import tomlkit
 
-    text = read_text(path)
     try:
-        try:
-            data = tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            data = tomllib.loads(text := text.translate(_PLAIN))
-        _mark_parts(data, tomlkit.parse(text))
+        written = tomlkit.parse(text)
+        data = written.unwrap()
     except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
+        raise InputError(f"{source} is not valid TOML: {error}") from None
+    _mark_parts(data, written)
     return data
 
 
 def _mark_parts(data: dict[str, Any], written: Any) -> None:
-    """To tomllib `a.b = 1` is `a = { b = 1 }`. Only tomlkit's tree tells them apart."""
     for key, item in written.body:
         if key is not None and isinstance(data[key.key], dict):
             if key.is_dotted() and not isinstance(data[key.key], Parts):
@@ -74,14 +80,60 @@ def _mark_parts(data: dict[str, Any], written: Any) -> None:
 
 @contextlib.contextmanager
 def write_atomically(path: PathLike) -> Iterator[Path]:
-    """Yield a draft with the same suffix, which takes the place of `path` once it is written."""
+    """Yield a draft with the same suffix, which takes the place of `path` once it is written.
+
+    A link is followed, a file keeps its permissions, and an `OSError` names `path`. Where no draft
+    can lie beside it, as for a pipe or a file in a closed folder, a finished one is copied in.
+    """
     path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{uuid.uuid4().hex[:12]}{path.suffix}")
+    name = f".draft-{uuid.uuid4().hex[:12]}{path.suffix[:MAX_SUFFIX]}"
     try:
-        yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        if not os.path.lexists(path.parent):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        target = Path(os.path.realpath(path))
+        with contextlib.ExitStack() as cleanup:
+            draft = target.parent / name
+            if beside := _replaceable(path, target, draft):
+                cleanup.callback(draft.unlink, missing_ok=True)
+            else:
+                draft = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), name)
+            yield draft
+            if not (beside and _replaced(target, draft)):
+                with draft.open("rb") as source, path.open("wb") as file:
+                    shutil.copyfileobj(source, file)
+    except OSError as error:
+        if error.errno is None or name not in str(error.filename or name):
+            raise
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def _replaceable(path: Path, target: Path, draft: Path) -> bool:
+    """Whether `path` is a plain file or none, and both its `target` and the draft can be named."""
+    with contextlib.suppress(FileNotFoundError):
+        if not stat.S_ISREG(path.stat().st_mode):
+            return False
+    try:
+        draft.touch()
+        draft.unlink()
+        with contextlib.suppress(FileNotFoundError):
+            target.stat()
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG or (error.errno == errno.EACCES and path.exists()):
+            return False
+        raise
+    return True
+
+
+def _replaced(target: Path, draft: Path) -> bool:
+    """Put the draft in the target's place, unless that is a file which is mounted by itself."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    with contextlib.suppress(OSError):  # There is no old file, or the disk knows no permissions.
+        shutil.copymode(target, draft)
+    try:
+        draft.replace(target)
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        return False
+    return True

@@ -10,7 +10,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.engine import NO_ACTION, ONE_STEP, TO_DECISION
 from pangaia_sim.core.errors import InputError, PositionError, shown, tidy
-from pangaia_sim.core.setup import Flag, Model, between, resolve, validate
+from pangaia_sim.core.setup import Flag, Model, between, check_size, resolve, validate
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
@@ -57,6 +57,7 @@ def read(game: Game, data: Mapping[str, Any], settle: bool = True) -> State:
     """Check plain data and make a state of it; `settle` takes the forced steps too."""
     if not isinstance(data, Mapping):
         raise PositionError(f"a position is a dict, not {shown(data)}")
+    check_size(data, "the position", PositionError)
     shared = {key: data[key] for key in data if tidy(str(key)) in Envelope.model_fields}
     head = validate(Envelope, shared, "position", PositionError)
     is_old = head.rules is not None and head.rules < game.rules.version

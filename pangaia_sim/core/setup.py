@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
@@ -20,8 +20,10 @@ from pangaia_sim.core.errors import InputError, SetupError, lookup, shown, tidy,
 from pangaia_sim.core.files import Parts
 
 M = TypeVar("M", bound="Model")
+S = TypeVar("S", bound="Setup")
 MAX_PARTS = 8  # Of a dotted key.
 MAX_ITEMS = 1000  # In any list of a setup.
+MAX_VALUES = 5000  # In all of a setup or a position.
 
 
 class Model(BaseModel):
@@ -54,6 +56,8 @@ class Setup(Model):
 
     # The keys that came with a corrected rule, each with the value that gives the game before it.
     former: ClassVar[Mapping[str, Any]] = {}
+    # The lists in which a dotted key may skip items, since an empty item there changes nothing.
+    sparse: ClassVar[Collection[str]] = ()
 
     @classmethod
     def stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,6 +89,11 @@ def validate(model: type[M], data: Any, subject: str, error: type[InputError]) -
         message = str(fault["ctx"]["error"]).removeprefix("it ")
     elif fault["type"] == "missing":
         message = "is missing"
+    elif fault["type"] in ("too_long", "too_short"):
+        sizes = fault["ctx"]
+        most = sizes.get("max_length")
+        bound = f"at least {sizes['min_length']}" if most is None else f"at most {most}"
+        message = f"must list {bound} items, not {sizes['actual_length']}"
     else:
         message = fault["msg"].replace("Input should", "must").replace("tuple", "list")
         message = f"{message[0].lower()}{message[1:]}, not {shown(fault['input'])}"
@@ -92,8 +101,21 @@ def validate(model: type[M], data: Any, subject: str, error: type[InputError]) -
     raise error(f"{subject}: {path}{joint}{message}" if path else f"{subject}: {message}")
 
 
-def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
+def check_size(data: Any, subject: str, error: type[InputError]) -> None:
+    """Refuse a setup or position that is far too large, before each of its values is judged."""
+    waiting, room = [data], MAX_VALUES
+    while waiting:
+        value = waiting.pop()
+        value = value.ravel() if isinstance(value, np.ndarray) else value
+        if isinstance(value, Mapping | list | tuple | set | range | np.ndarray):
+            if (room := room - len(value)) < 0:
+                raise error(f"{subject} holds more than the limit of {MAX_VALUES:,} values")
+            waiting += value.values() if isinstance(value, Mapping) else value
+
+
+def resolve(model: type[S], keys: Mapping[str, Any], subject: str) -> S:
     """Build a setup from keys, of which a dotted one, like `slots.1.cost`, changes one part."""
+    check_size(keys, subject, SetupError)
     keys = dict(pair for key, value in keys.items() for pair in _opened(key, value, False))
     dotted = {k: v for k, v in keys.items() if isinstance(k, str) and "." in k}
     plain = {k: v for k, v in keys.items() if k not in dotted}
@@ -106,6 +128,7 @@ def resolve(model: type[M], keys: Mapping[str, Any], subject: str) -> M:
             head, *path = key.split(".")
             head = lookup(head, model.model_fields, "key")
             plain[head] = wholes[head] = _changed(wholes.get(head), path, value, key)
+        _refuse_gaps([value for key, value in plain.items() if key not in model.sparse])
     except SetupError:
         raise
     except InputError as error:
@@ -138,6 +161,25 @@ def _parts_to_change(model: type[Model], plain: dict[str, Any], subject: str) ->
         return defaults | copy.deepcopy(plain)
 
 
+class _Gap(dict[str, Any]):
+    """An empty item that a dotted key skipped. A later key may still fill it."""
+
+    def __init__(self, key: str, length: int) -> None:
+        self.key, self.length = key, length
+
+    def fault(self) -> InputError:
+        items = f"{self.length} item{'s' * (self.length != 1)}"
+        return InputError(f"{shown(self.key)} lies past the end of its list, which has {items}")
+
+
+def _refuse_gaps(values: list[Any]) -> None:
+    for value in values:  # The list grows.
+        if isinstance(value, _Gap):
+            raise value.fault()
+        if isinstance(value, list | dict):
+            values += value.values() if isinstance(value, dict) else value
+
+
 def _changed(old: Any, path: list[str], value: Any, key: str) -> Any:
     if not path:
         return value
@@ -145,9 +187,12 @@ def _changed(old: Any, path: list[str], value: Any, key: str) -> Any:
         raise InputError(f"the key {shown(key)} has too many parts")
     step, rest = path[0].strip(), path[1:]
     if isinstance(old, list | tuple):
-        if not (step.isascii() and step.isdigit() and len(step) < 5 and 1 <= int(step) < MAX_ITEMS):
+        if not (step.isascii() and step.isdigit() and step.strip("0")):
             raise InputError(f"in {shown(key)}, {shown(step)} must be a position, counted from 1")
-        items: list[Any] = [*old, *({} for _ in range(int(step) - len(old)))]
+        gap = _Gap(key, sum(not isinstance(item, _Gap) for item in old))
+        if len(step) > 4 or int(step) >= MAX_ITEMS:
+            raise gap.fault()
+        items: list[Any] = [*old, *[gap] * (int(step) - len(old))]
         items[int(step) - 1] = _changed(items[int(step) - 1], rest, value, key)
         return items
     if old is None or isinstance(old, Mapping):

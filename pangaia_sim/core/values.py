@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import numbers
 import re
-import tomllib
 from typing import Any
 
 from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.files import parse_toml
 
-LOOSE_NUMBER = re.compile(r"[+-]?([0-9]{1,30}\.?[0-9]*|\.[0-9]+)")  # TOML refuses .5, 5. and 05.
+# TOML refuses .5, 5. and 05.
+LOOSE_NUMBER = re.compile(r"[+-]?([0-9]{1,300}(\.[0-9]*)?|\.[0-9]+)")
 OPTION = re.compile(r"""(?:=\s*"(?:[^"\\]|\\.)*"|=\s*'[^']*'|[^,])+""")  # Quotes may hold commas.
 
 
@@ -22,8 +23,8 @@ def parse_value(text: str) -> Any:
     if LOOSE_NUMBER.fullmatch(text):
         return float(text) if "." in text else int(text)
     try:
-        (value,) = tomllib.loads(f"value = {text}").values()
-    except (ValueError, RecursionError):
+        (value,) = parse_toml(f"value = {text}", "a value").values()
+    except ValueError:
         return text
     return value if isinstance(value, int | float | str | list | dict) else text
 

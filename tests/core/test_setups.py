@@ -118,3 +118,48 @@ def test_changing_a_setup_compiles_nothing():
 def test_a_key_of_another_game_gets_the_valid_keys_and_no_wild_guess():
     with pytest.raises(ValueError, match="unknown key 'map'; choose from players"):
         ps.make("gods", map="random")
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "message"),
+    [
+        ("gods", "events.30.population", "past the end of its list, which has 12 items"),
+        ("gods", "events.14.population", "past the end of its list, which has 12 items"),
+        ("gods", "spinner.12", "'spinner.12' lies past the end of its list, which has 8 items"),
+        ("gods", "spinner.123456", "which has 8 items"),
+        ("gods", "claim_cost.6", "claim_cost must list 5 numbers"),
+        ("forests", "slots.7.cost", "slots must list at most 6 items, not 7$"),
+        ("forests", "slots.8.cost", "which has 6 items"),
+    ],
+)
+def test_a_dotted_key_past_the_end_of_a_list_gets_its_length(name, key, message):
+    with pytest.raises(ps.InputError, match=message):
+        ps.make(name, **{key: 1})
+
+
+def test_dotted_keys_add_items_in_any_order_and_may_skip_a_seat():
+    events = ps.make("gods", **{"events.14.population": 5, "events.13.resources": 4}).setup.events
+    assert [(card.population, card.resources) for card in events[12:]] == [(0, 4), (5, 0)]
+    party = ps.make("sprout", **{"party.2.plant": "Fern"}).setup.party
+    assert [character.plant for character in party] == [None, "Fern"]
+
+
+def test_a_short_list_gets_the_length_that_it_needs():
+    with pytest.raises(ps.InputError, match=r"slots must list at least 6 items, not 1$"):
+        ps.make("forests", slots=[{"cost": 1}])
+
+
+def test_a_huge_setup_or_position_is_refused_by_its_size():
+    with pytest.raises(ps.InputError, match="limit of 5,000 values"):
+        ps.make("gods", spinner=["x"] * 50_000)
+    with pytest.raises(ps.InputError, match="limit of 5,000 values"):
+        ps.make("forests").from_dict({"seats": [{"rituals": ["x"] * 6000}]})
+
+
+@pytest.mark.parametrize(
+    "value", ["1" * 5000, "0x" + "f" * 5000, "{a" + ".a" * 40_000 + "=1}"], ids=len
+)
+def test_an_outsize_value_on_the_command_line_gets_one_short_line(value, capsys):
+    assert main(["setup", "forests", "--set", f"map={value}"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("error: forests setup: map") and len(line) < 250

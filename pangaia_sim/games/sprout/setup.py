@@ -87,6 +87,8 @@ def _harsh(keys: dict[str, Any]) -> bool:
 
 
 class SproutSetup(Setup):
+    sparse = ("party",)
+
     players: Annotated[int, between(1, MAX_SEATS)] = Field(2, description="How many play.")
     challenges: Annotated[int, between(1, MAX_CHALLENGES)] = Field(
         default_factory=lambda keys: 25 if keys["players"] == 5 else 24,
