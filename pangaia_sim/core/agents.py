@@ -62,6 +62,7 @@ def draw_seed(rng: Any) -> int:
 def check_live(state: Any) -> None:
     if not isinstance(state, State):
         raise InputError(f"an agent acts on a State, not on {shown(state)}")
+    state.check_dealt()
     if state.over:
         raise InputError("the game is over, so no agent can act")
 

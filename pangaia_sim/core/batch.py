@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
-from typing import Any, Self
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,10 @@ from pangaia_sim.core.chance import MAX_SEED, checked_seed
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.records import address
-from pangaia_sim.core.state import State
+from pangaia_sim.core.records import address, as_bytes
+from pangaia_sim.core.state import BLANK, State, read_only
 
+F = TypeVar("F", bound=Callable[..., Any])
 MAX_ROWS = 10_000_000
 
 
@@ -65,15 +67,34 @@ def _game_of(game: Game, table: NDArray[np.uint8]) -> Game:
     return game.former if (table != now)[now != before].any() else game
 
 
+def _stacked(records: list[Any]) -> NDArray[np.uint8]:
+    memory = bytearray().join(map(as_bytes, records))
+    return np.frombuffer(memory, np.uint8).reshape(len(records), -1)
+
+
+def _exclusive(method: F) -> F:
+    """For a method whose kernel reads or writes the rows, without the GIL: one thread at a time."""
+
+    @functools.wraps(method)
+    def locked(batch: Batch, *arguments: Any, **keywords: Any) -> Any:
+        with batch._lock:
+            batch._check_dealt()
+            return method(batch, *arguments, **keywords)
+
+    return cast(F, locked)
+
+
 class Batch:
     """Copies of states of one game and setup. It works like a `State`, with one row for each.
 
     An index gives a `State`, and a slice, mask or array of indices a `Batch`: always a copy.
+    Threads may share one, and then take turns.
     """
 
-    game: Game
-    positions: NDArray[np.uint8]  # The bytes of one record in each row, as in `tables`.
-    tables: NDArray[np.uint8]
+    game: Game = read_only("_game")
+    # The bytes of one record in each row.
+    positions: NDArray[np.uint8] = read_only("_positions")
+    tables: NDArray[np.uint8] = read_only("_tables")
 
     def __init__(self, states: Iterable[State]) -> None:
         listed = list(states) if isinstance(states, Iterable) else []
@@ -82,25 +103,27 @@ class Batch:
         game = functools.reduce(_with_room_for, (s.game for s in listed if isinstance(s, State)))
         for state in listed:
             game.check_own(state)
-        self._hold(
-            game,
-            np.array([np.frombuffer(state.position, np.uint8) for state in listed]),
-            np.array([np.frombuffer(state.table, np.uint8) for state in listed]),
-        )
+        positions, tables = [s.position for s in listed], [s.table for s in listed]
+        self._hold(game, _stacked(positions), _stacked(tables))
 
     def _hold(self, game: Game, positions: NDArray[Any], tables: NDArray[Any]) -> Self:
-        self.game, self.positions, self.tables = game, positions, tables
+        self._game, self._positions, self._tables = game, positions, tables
+        self._lock, self._dealt = threading.RLock(), False
         self._headers = positions.view(game.rules.position.dtype)[:, 0]
         self.rows = rows.Rows(
             positions=address(positions), tables=address(tables), n=len(positions)
         )
         return self
 
+    def _check_dealt(self) -> None:
+        """Refuse rows from `blank`, on which kernels would read out of bounds."""
+        if not (self._dealt or self._headers["players"].all()):
+            raise InputError(f"row {self._headers['players'].argmin()} of the batch {BLANK}")
+        self._dealt = True  # No row becomes blank again.
+
     @classmethod
     def new(cls, game: Game, n: int, seed: Any = None) -> Batch:
         """Deal `n` games. `seed` is one for the whole batch, or one a row for `game.new`."""
-        if not isinstance(game, Game):
-            raise InputError(f"expected a Game from pangaia_sim.make, not {shown(game)}")
         deals = seeds_by_row(seed, whole(n, "n", 1, MAX_ROWS))
         batch = cls.blank(game, len(deals))
         rows.deal_rows(game.engine.calls, batch.rows, game.players, deals)
@@ -109,7 +132,11 @@ class Batch:
     @classmethod
     def blank(cls, game: Game, n: int) -> Batch:
         """Return rows that hold the setup and are otherwise zero, for a kernel to deal."""
-        return cls([game.blank()])[np.zeros(n, np.intp)]
+        if not isinstance(game, Game):
+            raise InputError(f"expected a Game from pangaia_sim.make, not {shown(game)}")
+        tables = _stacked([game.table]).repeat(whole(n, "n", 0, MAX_ROWS), axis=0)
+        positions = np.zeros((len(tables), game.rules.position.dtype.itemsize), np.uint8)
+        return object.__new__(Batch)._hold(game, positions, tables)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -128,50 +155,61 @@ class Batch:
 
     def __getitem__(self, index: Any) -> Any:
         game = self.game
-        if isinstance(index, int | np.integer) and not isinstance(index, bool):
-            position = game.rules.position.copy_of(self.positions[index])
-            table = self.tables[index]
-            return State(_game_of(game, table), position, game.rules.table.copy_of(table))
-        chosen = self._chosen(index).ravel()
-        return object.__new__(Batch)._hold(game, self.positions[chosen], self.tables[chosen])
+        with self._lock:
+            if isinstance(index, int | np.integer) and not isinstance(index, bool):
+                position = game.rules.position.copy_of(self.positions[index])
+                table = self.tables[index]
+                return State(_game_of(game, table), position, game.rules.table.copy_of(table))
+            chosen = self._chosen(index).ravel()
+            return object.__new__(Batch)._hold(game, self.positions[chosen], self.tables[chosen])
 
     def __setitem__(self, index: Any, source: State | Batch) -> None:
         """Overwrite rows with one state, or with as many rows of a batch."""
         chosen = self._chosen(index).ravel()
-        given = source if isinstance(source, Batch) else Batch([source])
-        game = _with_room_for(self.game, given.game)
-        if given.game not in (game, game.former):
-            raise InputError(f"the states are of {given.game}, and this batch of {self.game}")
-        if len(given) not in (1, len(chosen)):
-            raise InputError(f"{len(given)} states cannot fill {len(chosen)} rows")
-        self.positions[chosen], self.tables[chosen] = given.positions, given.tables
-        self.game = game
+        # A copy, so that no thread holds two locks.
+        given = source.copy() if isinstance(source, Batch) else Batch([source])
+        given._check_dealt()
+        with self._lock:
+            game = _with_room_for(self.game, given.game)
+            if given.game not in (game, game.former):
+                raise InputError(f"the states are of {given.game}, and this batch of {self.game}")
+            if len(given) not in (1, len(chosen)):
+                raise InputError(f"{len(given)} states cannot fill {len(chosen)} rows")
+            self.positions[chosen], self.tables[chosen] = given.positions, given.tables
+            self._game = game
 
     def copy(self) -> Batch:
-        return object.__new__(Batch)._hold(self.game, self.positions.copy(), self.tables.copy())
+        with self._lock:
+            return object.__new__(Batch)._hold(self.game, self.positions.copy(), self.tables.copy())
+
+    def _column(self, name: str) -> NDArray[np.int64]:
+        with self._lock:
+            return self._headers[name].astype(np.int64)
 
     @property
     def player(self) -> NDArray[np.int64]:
-        return self._headers["player"].astype(np.int64)
+        return self._column("player")
 
     @property
     def round(self) -> NDArray[np.int64]:
-        return self._headers["round"].astype(np.int64)
+        return self._column("round")
 
     @property
     def over(self) -> NDArray[np.bool_]:
-        return self._headers["over"] != 0
+        return self._column("over") != 0
 
     @property
     def truncated(self) -> NDArray[np.bool_]:
-        return self._headers["truncated"] != 0
+        return self._column("truncated") != 0
 
+    @_exclusive
     def mask(self) -> NDArray[np.int8]:
         """1 for each legal action, by row and action. A finished game has none."""
         masks = np.empty((len(self), self.game.num_actions), np.int8)
         rows.mask_rows(self.game.engine.calls, self.rows, masks)
         return masks
 
+    @_exclusive
     def checked(self, actions: Any, lenient: bool = False) -> NDArray[np.int64]:
         """Return one action a row if each live row's is legal, or with `lenient` just known."""
         actions = by_row(actions, len(self), "actions", error=ActionError)
@@ -183,6 +221,7 @@ class Batch:
                 raise ActionError(f"row {index}: {error}") from None
         return actions
 
+    @_exclusive
     def apply(self, actions: Any) -> None:
         """Play one action a row, or none if any is illegal. Finished games ignore theirs."""
         rows.apply_rows(self.game.engine.calls, self.rows, self.checked(actions))
@@ -195,12 +234,14 @@ class Batch:
             return by_row(seat, len(self), "seats", last)
         return np.full(len(self), whole(seat, "seat", 0, last), np.int64)
 
+    @_exclusive
     def observe(self, seat: Any = None) -> NDArray[np.float32]:
         """What one seat, or one seat a row, may know. By default it is each row's mover."""
         observations = np.empty((len(self), self.game.observation_size), np.float32)
         rows.observe_rows(self.game.engine.calls, self.rows, self._seats(seat), observations)
         return observations
 
+    @_exclusive
     def resample(self, seat: Any = None, seed: Any = None) -> Batch:
         """A new batch that the seats cannot tell from this one. Each row is dealt on its own."""
         seats, seeds, twin = self._seats(seat), seeds_by_row(seed, len(self)), self.copy()
@@ -215,6 +256,7 @@ class Batch:
         """Shares of the win by row and seat; zeros until a game is over."""
         return self._outcomes("wins")
 
+    @_exclusive
     def _outcomes(self, name: str) -> NDArray[Any]:
         outcomes = np.empty(len(self), Outcome.dtype)
         rows.judge_rows(self.game.engine.calls, self.rows, outcomes)
@@ -227,7 +269,7 @@ class Batch:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Batch, (list(self),)) if len(self) else (Batch.blank, (self.game, 0))
+        return (Batch, (list(self.copy()),)) if len(self) else (Batch.blank, (self.game, 0))
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} states of {self.game.name}, {self.over.sum()} over>"

@@ -73,6 +73,7 @@ class Game:
     ) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
         """Return the wins and scores of `rollouts`, and the decisions that each one took."""
         self.check_own(state)
+        state = state.copy()
         n, seed = whole(n, "n", 1, MAX_ROLLOUTS), checked_seed(seed)
         wins, scores = np.empty((n, self.players)), np.empty((n, self.players), np.int64)
         decisions = np.empty(n, np.int64)
@@ -85,14 +86,17 @@ class Game:
         return wins, scores, decisions
 
     def check_own(self, state: Any) -> None:
-        """Refuse anything but a state of this game and setup, or of its `former` rules."""
+        """Refuse anything but a dealt state of this game and setup, or of its `former` rules."""
         if not isinstance(state, State):
             raise InputError(f"expected a State, not {shown(state)}")
         if state.game != self and state.game != self.former:
             raise InputError(f"the state is of another game or setup: {state.game}, not {self}")
+        state.check_dealt()
 
     def action_index(self, action: Any) -> int:
         """Return the index of an action that is given by index or by name."""
+        if type(action) is int and 0 <= action < self.num_actions:  # The usual case, made quick.
+            return action
         if not isinstance(action, str):
             return whole(action, "an action that is no name", 0, self.num_actions - 1, ActionError)
         index = _indices(self.action_names).get(tidy(action))
