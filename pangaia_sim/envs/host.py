@@ -7,12 +7,12 @@ import numpy as np
 from pangaia_sim.core.chance import MAX_SEED, deal_of
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, copy_bytes, row
+from pangaia_sim.core.compiled.prefetch import prefetch
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, is_legal, random_action, start, write_mask
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.rows import Rows, number, place
 from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
-from pangaia_sim.envs.prefetch import prefetch
 from pangaia_sim.envs.rewards import Account, open_account, pay
 
 # A row's status. Between steps it is READY or ENDED, or STUCK if the learner never gets a choice.
