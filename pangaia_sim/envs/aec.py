@@ -113,7 +113,8 @@ class TableEnv(screen.Rendered, AECEnv):
         self._games = 0  # Dealt since the seed.
         self._replaced = 0  # Illegal actions in this game.
         self._stale = False  # Whether `rewards` or `infos` hold anything from the last step.
-        self._lock = threading.RLock()  # The kernels run without the GIL.
+        # The kernels run without the GIL. What every step calls avoids `with`, at half the cost.
+        self._lock = threading.RLock()
 
     @property
     def reward(self) -> str:
@@ -179,7 +180,8 @@ class TableEnv(screen.Rendered, AECEnv):
 
     def step(self, action: Any) -> None:
         """Play an action, by index or name. After the end, each agent steps once with None."""
-        with self._lock:
+        self._lock.acquire()
+        try:
             mover = self._mover
             if (
                 mover is None
@@ -189,6 +191,8 @@ class TableEnv(screen.Rendered, AECEnv):
                 self._retire(action)
             else:
                 self._play(mover, action)
+        finally:
+            self._lock.release()
 
     def _play(self, mover: str, action: Any) -> None:
         if type(action) is not int or not 0 <= action < self._actions:
@@ -247,19 +251,29 @@ class TableEnv(screen.Rendered, AECEnv):
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """Return new arrays. The mask is empty unless it is this agent's turn."""
-        with self._lock:
+        self._lock.acquire()
+        try:
             if agent == self._mover and agent is not None:
                 return {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
+        finally:
+            self._lock.release()
         if agent not in self.possible_agents:
             raise InputError(unknown("agent", agent, self.possible_agents))
         observation = self.game_state.observe(self.possible_agents.index(agent))
         return {"observation": observation, "action_mask": np.zeros_like(self._mask)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        with self._lock:
+        self._lock.acquire()
+        try:
             if not self.agents:
                 self._retire(None)
-            return super().last(observe)
+            agent = self.agent_selection
+            return (
+                self.observe(agent) if observe else None, self._cumulative_rewards[agent],
+                self.terminations[agent], self.truncations[agent], self.infos[agent],
+            )  # fmt: skip
+        finally:
+            self._lock.release()
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
         self._live_state()
