@@ -63,9 +63,9 @@ class Harness:
         runs = [self.study(file, part, **changes), self.study(file, part, **check)]
         return pd.concat(runs, ignore_index=True)
 
-    def show(self, name: str, table: pd.DataFrame) -> None:
-        print(f"\n{name}\n{table.round(4).to_string(index=False)}", flush=True)
-        write_csv(table, self.out / f"{name}.csv")
+    def show(self, name: str, frame: pd.DataFrame) -> None:
+        print(f"\n{name}\n{frame.round(4).to_string(index=False)}", flush=True)
+        write_csv(frame, self.out / f"{name}.csv")
 
     def plot(self, name: str, panels: Mapping[str, pd.DataFrame], unit: str, **how: Any) -> None:
         figure = plots.interval_plot(panels, f"{unit}, with 95% intervals", **how)
@@ -73,10 +73,10 @@ class Harness:
 
 
 def each(results: pd.DataFrame, by: list[str], measure: Callable[..., Any]) -> pd.DataFrame:
-    """Apply a measure to each group of results, and join its tables."""
+    """Apply a measure to each group of results, and join what it returns."""
     groups = results.groupby(by, observed=True, sort=False)
-    tables = {key: measure(part) for key, part in groups}
-    return pd.concat(tables, names=by).reset_index(by).reset_index(drop=True)
+    frames = {key: measure(part) for key, part in groups}
+    return pd.concat(frames, names=by).reset_index(by).reset_index(drop=True)
 
 
 def launch(question: Callable[[Harness], None]) -> None:

@@ -34,5 +34,5 @@ def ritual_life(results: pd.DataFrame) -> pd.DataFrame:
 
 def blessing_worth(results: pd.DataFrame) -> pd.DataFrame:
     """What each of `DECKS` adds to a seat's score, against the empty one on the same deals."""
-    table = differences(results, "score", []).drop(columns=["setup_id", "baseline"])
-    return table.assign(blessing=BLESSINGS)
+    frame = differences(results, "score", []).drop(columns=["setup_id", "baseline"])
+    return frame.assign(blessing=BLESSINGS)

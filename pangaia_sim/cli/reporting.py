@@ -7,6 +7,7 @@ import shutil
 import sys
 import textwrap
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
@@ -45,6 +46,16 @@ def long_progress(label: str, total: int, done: int) -> Iterator[Callable[[int],
 
     with progress_bar(label, total, done) as advance:
         yield advance if sys.stderr.isatty() else log
+
+
+@contextlib.contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Print each warning as one line, as an error is printed."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(
+            printable(f"warning: {message}"), file=sys.stderr
+        )
+        yield
 
 
 def print_sentences(sentences: Iterable[str]) -> None:

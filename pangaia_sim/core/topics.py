@@ -1,7 +1,8 @@
 """What a report says about one game's own columns, declared as data.
 
 A game's package may have a module `topics` with a tuple `TOPICS` of these. Wherever one takes
-`columns`, it maps the label that readers see to a column's name.
+`columns`, it maps the label that readers see to a column's name. It may also have a tuple
+`READINGS`, of the readings of its rulebook that a report has to point out.
 """
 
 from __future__ import annotations
@@ -9,6 +10,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What it means, as a clause, that a setup key has a value: an assumption, or a former rule."""
+
+    key: str
+    value: Any
+    meaning: str
+    _: KW_ONLY
+    former: bool = False  # Whether the rule has since been corrected.
+    # Whether it can change a game of a whole setup.
+    when: Callable[[Mapping[str, Any]], Any] = field(default=lambda setup: True)
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def read(path: Path, before: int | None = None) -> pd.DataFrame:
     """Read a file, sealed or not. `before` keeps the rows with a lower `game_id`."""
     filters = None if before is None else [("game_id", "<", before)]
     try:
-        _check_seal(path)
+        check_seal(path)
         with _opened(path, "rb") as file:
             return pd.read_parquet(file, filters=filters, page_checksum_verification=True)
     except MemoryError:
@@ -76,7 +76,8 @@ def _checksum(data: mmap.mmap, data_end: int, footer_start: int) -> bytes:
         return zlib.crc32(view[footer_start:], zlib.crc32(view[:data_end])).to_bytes(4, "little")
 
 
-def _check_seal(path: Path) -> None:
+def check_seal(path: Path) -> None:
+    """Raise `ValueError` if a file has a checksum that does not match."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         start = _footer_start(data)
         found = data[start - SEAL_SIZE : start]

@@ -1,6 +1,7 @@
 import dataclasses
 import re
 import shlex
+import shutil
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,6 +14,7 @@ from pangaia_sim.core import topics
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.reports import document
 from pangaia_sim.lab.reports.topics import topics_of
+from tests.release.kept import STORED
 
 SHIPPED = ("forests", "gods", "sprout")
 
@@ -127,6 +129,42 @@ def test_long_names_that_differ_at_their_end_are_told_apart_in_a_plot(plot):
     assert {text.replace("\n", " ") for text in texts} >= set(variants)
 
 
+def test_a_long_name_gets_a_short_label_everywhere(tmp_path):
+    name = "w" * 5000
+    report = ps.report(ps.simulate("pig", [f"random:name={name}", "uct:sims=2"], 4), tmp_path)
+    texts = [path.read_text() for path in (*tmp_path.glob("*.csv"), tmp_path / "report.html")]
+    assert not any("w" * 100 in text for text in (*texts, *report.findings))
+    assert report.tables["win_rate_by_agent"]["label"][0].startswith("www")
+    assert name in ps.GameRecord.load(tmp_path / "games" / "longest.json").agents
+
+
+def test_a_report_says_first_that_cyclic_seatings_are_biased(tmp_path):
+    folder = shutil.copytree(STORED / "studies" / "gods-3-mixed", tmp_path / "old")
+    design = STORED / "studies" / "gods-3-mixed.toml"
+    assert "biased" in ps.report(ps.study(design, folder)).findings[0]
+    assert "biased" not in " ".join(ps.report(ps.study(design)).findings)
+
+
+@pytest.mark.parametrize(
+    ("game", "setup", "marked"),
+    [
+        ("forests", {}, []),
+        ("forests", {"players": 1}, ["own_lake_empty = true"]),
+        ("forests", {"blessings": True, "heal_across_lakes": False}, []),
+    ],
+)
+def test_assumed_readings_are_marked_where_they_apply(game, setup, marked):
+    findings = ps.report(ps.simulate(game, "random", 2, setup=setup)).findings
+    notes = [finding for finding in findings if finding.startswith(("Assumed", "Played under"))]
+    assert re.findall(r"\w+ = \w+", " ".join(notes)) == marked
+
+
+def test_a_report_says_when_results_were_played_under_former_rules():
+    findings = ps.report(STORED / "results" / "forests-solo.parquet").findings
+    (note,) = [finding for finding in findings if "former rules" in finding]
+    assert "heal_across_lakes = false" in note
+
+
 def test_results_too_large_for_memory_are_reported_in_part(tmp_path, monkeypatch):
     monkeypatch.setattr(document, "MAX_ROWS", 120)
     ps.save_results(pig_study(sweep={"players": [2, 3]}), tmp_path / "a.parquet")
@@ -176,3 +214,4 @@ def test_every_topic_of_a_game_reaches_its_page(game, tmp_path):
     page = (tmp_path / "report.html").read_text()
     for topic in topics_of(rules_of(game)):
         assert f"{topic.title}: the table" in page
+    assert set(re.findall(r"also in (\w+\.csv)", page)) < {path.name for path in tmp_path.iterdir()}

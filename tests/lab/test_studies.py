@@ -1,8 +1,13 @@
 import dataclasses
 import errno
 import json
+import os
+import shutil
+import sys
 import tracemalloc
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -57,7 +62,7 @@ def test_each_setup_has_the_games_that_simulate_plays():
     assert [setup["baselines"] for setup in setups] == [[], [0], [0], [2]]
 
 
-def test_the_table_depends_on_neither_shards_nor_workers(tmp_path, played):
+def test_the_results_depend_on_neither_shards_nor_workers(tmp_path, played):
     design = {**DESIGN, "record": True, "lineups": [["random", "uct:sims=3"], ["random"]]}
     del design["agents"]
     assert_same(ps.study(design, tmp_path, workers=3), ps.study(design, workers=1))
@@ -174,6 +179,68 @@ def test_lost_and_damaged_shards_are_played_again(tmp_path, played):
     assert_same(ps.study(DESIGN, tmp_path), whole)
 
 
+@pytest.mark.parametrize("name", ["shards/*", "study.json"])
+def test_a_flipped_bit_in_a_folder_changes_no_number(tmp_path, name):
+    design = {"game": "pig", "games": 4, "agents": "random"}
+    whole = ps.study(design, tmp_path, workers=1)
+    (path,) = tmp_path.glob(name)
+    sound = path.read_bytes()
+    for bit in np.random.default_rng(1).integers(8 * len(sound), size=60):
+        damaged = bytearray(sound)
+        damaged[bit // 8] ^= 1 << bit % 8
+        path.write_bytes(damaged)
+        try:
+            results = ps.study(design, tmp_path, workers=1)
+        except ps.InputError:
+            continue
+        assert_same(results, whole)
+
+
+def test_a_shard_of_other_games_is_not_taken_for_ours(tmp_path):
+    for seed in (1, 2):
+        ps.study(DESIGN | {"seed": seed}, tmp_path / str(seed), workers=1)
+    shutil.copy(min(tmp_path.glob("2/shards/*")), tmp_path / "1" / "shards")
+    with pytest.raises(ps.InputError, match="was damaged"):
+        ps.study(DESIGN, tmp_path / "1")
+    assert_same(ps.study(DESIGN, tmp_path / "1"), ps.study(DESIGN))
+
+
+def test_a_shard_that_the_disk_fails_to_read_is_kept(tmp_path, monkeypatch):
+    ps.study(DESIGN, tmp_path)
+    before, read, reads = contents(tmp_path), Path.read_bytes, []
+
+    def fail_at_the_second_look(path):
+        reads.append(path)
+        if reads.count(path) > 1:
+            raise OSError(errno.EIO, "Input/output error")
+        return read(path)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="Input/output"):
+        patch.setattr(Path, "read_bytes", fail_at_the_second_look)
+        ps.study(DESIGN, tmp_path)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
+@pytest.mark.parametrize("name", ["run-17:30", "~", "a [b]* %20#?", os.fsdecode(b"caf\xe9")])
+def test_a_folder_may_have_any_name(tmp_path, monkeypatch, played, name):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert_same(ps.study(DESIGN, name), ps.study(DESIGN))
+    played.clear()
+    assert_same(ps.study(DESIGN, name), ps.study(DESIGN))
+    assert not played
+    assert ps.report(name).findings
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_identical_agents_stay_level_behind_a_weak_one():
+    agents = ["heuristic:name=A", "heuristic:name=B", "random"]
+    results = ps.study({"game": "gods", "games": 60, "agents": agents, "setup": {"turns": 8}})
+    totals = results.groupby("agent", observed=True)[["win", "score"]].sum()
+    assert totals.loc["A"].tolist() == pytest.approx(totals.loc["B"].tolist())
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -206,17 +273,6 @@ def test_a_folder_with_other_rules_is_refused(tmp_path, monkeypatch, change, cau
         ps.study(DESIGN, tmp_path)
 
 
-def test_a_folder_is_refused_once_an_agent_has_been_edited(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    source = tmp_path / "edited_agent.py"
-    source.write_text("def act(state, rng):\n    return state.legal_actions()[-1]\n")
-    design = DESIGN | {"games": 2, "agents": ["edited_agent.act"]}
-    ps.study(design, tmp_path / "out")
-    source.write_text("def act(state, rng):\n    return state.legal_actions()[0]\n")
-    with pytest.raises(ps.InputError, match="another version of an agent"):
-        ps.study(design, tmp_path / "out")
-
-
 def test_files_that_could_be_overwritten_keep_a_study_out(tmp_path):
     (tmp_path / "summary.csv").write_text("mine")
     with pytest.raises(ps.InputError, match=r"summary\.csv, which is no part"):
@@ -224,8 +280,18 @@ def test_files_that_could_be_overwritten_keep_a_study_out(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["summary.csv"]
 
 
+def test_hidden_files_of_the_user_are_left_alone(tmp_path):
+    for name in (".draft-notes", ".lock"):
+        (tmp_path / name).write_text("mine")
+    with pytest.raises(ps.InputError, match="lock that is not ours"):
+        ps.study(DESIGN, tmp_path)
+    (tmp_path / ".lock").unlink()
+    ps.study(DESIGN, tmp_path)
+    assert (tmp_path / ".draft-notes").read_text() == "mine"
+
+
 def test_a_folder_of_a_later_format_is_refused(tmp_path):
-    (tmp_path / "study.json").write_text(json.dumps({"format": 2}))
+    (tmp_path / "study.json").write_text(json.dumps({"format": 3}))
     with pytest.raises(ps.InputError, match="upgrade"):
         ps.study(DESIGN, tmp_path)
 

@@ -1,3 +1,5 @@
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -5,6 +7,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.options import setup_keys
 from pangaia_sim.lab.tuning import search
+from tests.release.kept import STORED
 
 DESIGN = {
     "game": "pig",
@@ -37,22 +40,80 @@ def test_few_setups_are_all_tried_and_a_miss_is_admitted():
     assert "  It clearly misses the target." in tuned.findings
 
 
+def test_no_setup_is_tried_twice():
+    design = DESIGN | {"games": 10, "second_games": 2, "trials": 40, "ranges": {"goal": [1, 42]}}
+    trials = ps.tune(design).trials
+    assert trials["setup.goal"].nunique() == len(trials) == 40
+
+
+def test_a_searched_value_holds_when_another_key_moves_its_default():
+    usual = ps.make("sprout").setup.wins_needed
+    assert ps.make("sprout", challenges=30).setup.wins_needed != usual
+    tuned = ps.tune({
+        "game": "sprout", "agents": "random", "second_agents": "random", "games": 2,
+        "second_games": 2, "choices": {"challenges": [30], "wins_needed": [usual]},
+        "target": {"win_rate": 0.5},
+    })  # fmt: skip
+    assert tuned.game.setup.wins_needed == usual
+
+
+def test_a_changed_digit_in_the_stored_distances_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setattr(search.Report, "save", lambda *_: None)
+    design = DESIGN | {"trials": 2, "second_games": 2}
+    first = ps.tune(design, tmp_path)
+    stored, digits = tmp_path / "measured.json", repr(float(first.trials["distance"][0]))
+    stored.write_text(stored.read_text().replace(digits, "0.0"))
+    with pytest.raises(ps.InputError, match=r"measured\.json is damaged.*delete it"):
+        ps.tune(design, tmp_path)
+    stored.unlink()
+    pd.testing.assert_frame_equal(ps.tune(design, tmp_path).trials, first.trials)
+
+
+@pytest.mark.parametrize("name", ["tuned.toml", "trials.csv"])
+def test_a_file_that_its_user_edited_stops_a_tuning_before_it_plays(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(search.Report, "save", lambda *_: None)
+    design = DESIGN | {"trials": 2, "second_games": 2}
+    ps.tune(design, tmp_path)
+    edited, measured = (
+        (tmp_path / name).read_text() + "# Mine.",
+        (tmp_path / "measured.json").read_text(),
+    )
+    (tmp_path / name).write_text(edited)
+    with pytest.raises(ps.InputError, match=f"would replace.*{name}"):
+        ps.tune(design | {"trials": 4}, tmp_path)
+    assert (tmp_path / name).read_text() == edited
+    assert (tmp_path / "measured.json").read_text() == measured
+
+
+def test_the_order_of_three_agents_changes_no_trial():
+    design = DESIGN | {"trials": 3, "games": 60, "second_games": 2, "target": {"even_seats": True}}
+    agents = ["random:name=A", "uct:sims=2", "uct:sims=8"]
+    one, other = (ps.tune(design | {"agents": a}).trials for a in (agents, agents[::-1]))
+    pd.testing.assert_frame_equal(one, other)
+
+
+@pytest.mark.ci
+def test_a_stored_tuning_with_cyclic_seatings_says_that_it_is_biased(tmp_path):
+    old = shutil.copytree(STORED / "tunings" / "gods-3-mixed", tmp_path / "old")
+    assert "biased" in ps.tune(STORED / "tunings" / "gods-3-mixed.toml", old).findings[0]
+
+
 def test_a_cost_for_each_change_can_keep_the_setup_as_it_is():
     design = DESIGN | {"ranges": {"goal": [48, 52]}, "target": {"win_rate": 0.9, "seat": 0}}
     assert ps.tune(design | {"change_cost": 1}).changes == {}
 
 
 def test_a_search_goes_on_where_it_stopped_and_writes_a_setup_file(tmp_path, monkeypatch):
-    measure, measured = search._distance, []
+    measure, measured = search.Distances.measure, []
 
-    def distance(space, changes, workers):
+    def distance(distances, changes):
         measured.append(changes)
         if len(measured) == 13:
             raise KeyboardInterrupt
-        return measure(space, changes, workers)
+        return measure(distances, changes)
 
     unbroken = ps.tune(DESIGN)
-    monkeypatch.setattr(search, "_distance", distance)
+    monkeypatch.setattr(search.Distances, "measure", distance)
     monkeypatch.setattr(search.Report, "save", lambda *_: None)
     with pytest.raises(KeyboardInterrupt):
         ps.tune(DESIGN, tmp_path)
@@ -78,6 +139,8 @@ def test_a_search_goes_on_where_it_stopped_and_writes_a_setup_file(tmp_path, mon
         ({"target": {"win_rate": 0.5}}, "whose win_rate"),
         ({"target": {"win_rate": 0.5, "seat": 2}}, "seat must be from 0 to 1"),
         ({"second_agents": ["utc"]}, "did you mean 'uct'"),
+        ({"second_agents": []}, "second_agents.*0 agents"),
+        ({"second_agents": ["random", "random", "uct"]}, "second_agents.*3 agents for 2 players"),
     ],
 )
 def test_a_fault_is_named_before_the_search(tmp_path, change, cause):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.reporting import print_report
+from pangaia_sim.cli.reporting import plain_warnings, print_report
 
 
 def command(
@@ -19,4 +19,5 @@ def command(
     from pangaia_sim.lab.reports.document import PAGE, home_of, report
 
     out = out or home_of(path)
-    print_report(report(path, out), out / PAGE)
+    with plain_warnings():
+        print_report(report(path, out), out / PAGE)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pangaia_sim.cli.options import Workers
-from pangaia_sim.cli.reporting import Folder, long_progress, print_report
+from pangaia_sim.cli.reporting import Folder, long_progress, plain_warnings, print_report
 
 
 def command(
@@ -19,9 +19,12 @@ def command(
     ] = None,
 ) -> None:
     """Play a study's setups and line-ups on shared deals, and write its results and report."""
+    from pangaia_sim.lab.reports import report
+    from pangaia_sim.lab.reports.files import report_files
     from pangaia_sim.lab.studies.running import plan_of, run_in_folder
 
-    plan = plan_of(file)
+    plan = plan_of(file, out)
+    report_files(out, plan.rules).check()
     setups = f"{len(plan.cases):,} setup{'s' * (len(plan.cases) > 1)}"
     print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
     try:
@@ -29,8 +32,6 @@ def command(
     except (KeyboardInterrupt, OSError):
         print("Stopped. The same command goes on from the games that are saved.", file=sys.stderr)
         raise
-
-    from pangaia_sim.lab.reports import report
-
     made = report(out)
-    print_report(made, made.save(out, plan.own_agents()))
+    with plain_warnings():
+        print_report(made, made.save(out, plan.own_agents()))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pangaia_sim.cli.options import Workers
-from pangaia_sim.cli.reporting import Folder, long_progress, print_sentences
+from pangaia_sim.cli.reporting import Folder, long_progress, plain_warnings, print_sentences
 from pangaia_sim.cli.terminal import printable
 
 
@@ -18,5 +18,6 @@ def command(
     """Search setups for a target, measure the best again, and write it as a setup file."""
     from pangaia_sim.lab.tuning.search import SETUP_FILE, run
 
-    print_sentences(run(file, out, workers, long_progress).findings)
+    with plain_warnings():
+        print_sentences(run(file, out, workers, long_progress).findings)
     print(printable(f"\nWrote {out / SETUP_FILE}"))

@@ -171,6 +171,7 @@ class ForestsSetup(Setup):
     )
 
     former: ClassVar[Mapping[str, Any]] = {
+        "own_lake_empty": True,
         "heal_across_lakes": False,
         "blessings_before_binding": False,
         "fresh_seeds_grow": True,

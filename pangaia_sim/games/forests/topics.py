@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import Any
 
-from pangaia_sim.core.topics import Averages, Points, Ratios, Shares, WinsWith
+from pangaia_sim.core.topics import Averages, Points, Ratios, Reading, Shares, WinsWith
 from pangaia_sim.games.forests.names import ACHIEVEMENTS, BLESSINGS, SHAPES, SLOTS
 
 _EACH = "for a seat in a game"
@@ -20,6 +20,32 @@ def _solo(setup: Mapping[str, Any]) -> bool:
 def _by_kind(prefix: str, kinds: Iterable[str]) -> dict[str, str]:
     return {kind.replace("_", " "): f"{prefix}_{kind}" for kind in kinds}
 
+
+READINGS = (
+    Reading("own_lake_empty", True, "the Corrupted Spirit's own Lake counts as empty", when=_solo),
+    Reading("own_lake_empty", False, "the Corrupted Spirit's own Lake counts as taken", when=_solo),
+    Reading(
+        "heal_across_lakes",
+        False,
+        "a tile that touched the Spirit's Lake only with its own Lake could not be healed",
+        former=True,
+        when=_solo,
+    ),
+    Reading(
+        "blessings_before_binding",
+        False,
+        "no Blessing could be played before a Ritual's first binding",
+        former=True,
+        when=lambda setup: _solo(setup) and _blessings(setup),
+    ),
+    Reading(
+        "fresh_seeds_grow",
+        True,
+        "a Seed that a Blessing had just planted could grow",
+        former=True,
+        when=_blessings,
+    ),
+)
 
 TOPICS = (
     Points(

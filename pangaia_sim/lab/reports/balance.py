@@ -5,6 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from pangaia_sim.lab.estimates import is_clear, paired_moments
+from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.rates import moments
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name, with_interval
 from pangaia_sim.lab.reports.exhibits import Exhibit
@@ -12,16 +13,16 @@ from pangaia_sim.lab.reports.exhibits import Exhibit
 SHARED = "all seats"
 
 
-def _claims(table: pd.DataFrame, keys: list[str]) -> int:
-    """Count a table's claims. Two sides that share one win make a single claim."""
-    sizes = table.groupby(keys).size()
+def _claims(frame: pd.DataFrame, keys: list[str]) -> int:
+    """Count a DataFrame's claims. Two sides that share one win make a single claim."""
+    sizes = frame.groupby(keys).size()
     return int((sizes - (sizes == 2)).sum())
 
 
-def _labels(table: pd.DataFrame, by: str | None) -> pd.Series | str:
+def _labels(frame: pd.DataFrame, by: str | None) -> pd.Series | str:
     if by is None:
         return SHARED
-    return table[by].map(seat_name) if by == "seat" else table[by].astype(str)
+    return frame[by].map(seat_name) if by == "seat" else frame[by].astype(str).map(short_label)
 
 
 def _groupings(evidence: Evidence) -> dict[str | None, pd.Series]:
@@ -37,13 +38,13 @@ def win_exhibits(evidence: Evidence) -> dict[str | None, Exhibit]:
         rows = evidence.where(chosen)
         if rows.empty:
             continue
-        table = with_interval(moments(rows, ["cell", by] if by else ["cell"], "win"), 0.0)
-        table["label"] = _labels(table, by)
+        frame = with_interval(moments(rows, ["cell", by] if by else ["cell"], "win"), 0.0)
+        frame["label"] = _labels(frame, by)
         if by:
-            table["fair"] = 1 / evidence.of(table, "players")
-            table["clear"] = is_clear(table, table["fair"], _claims(table, ["cell"]), least=0.0)
+            frame["fair"] = 1 / evidence.of(frame, "players")
+            frame["clear"] = is_clear(frame, frame["fair"], _claims(frame, ["cell"]), least=0.0)
         title = f"Win rate by {by}" if by else "Shared win rate"
-        exhibits[by] = Exhibit(title, table, "win rate", share=True)
+        exhibits[by] = Exhibit(title, frame, "win rate", share=True)
     return exhibits
 
 
@@ -63,13 +64,13 @@ def _pairs(evidence: Evidence) -> pd.DataFrame:
 def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     """Return the paired differences in `seat`, `agent`, `shared`, `score` and `rounds`."""
     pairs, cells = _pairs(evidence), evidence.cells
-    tables: dict[str, pd.DataFrame] = {}
+    frames: dict[str, pd.DataFrame] = {}
 
     def compare(key: str, column: str, by: str | None, usable: pd.DataFrame) -> None:
         if len(usable):
-            table = paired_moments(evidence.rows, column, [by] if by else [], "cell", usable)
-            if len(table) and (column == "win" or table[["mean", "squares"]].any(axis=None)):
-                tables[key] = table.assign(label=_labels(table, by))
+            frame = paired_moments(evidence.rows, column, [by] if by else [], "cell", usable)
+            if len(frame) and (column == "win" or frame[["mean", "squares"]].any(axis=None)):
+                frames[key] = frame.assign(label=_labels(frame, by))
 
     def both(column: pd.Series) -> tuple[pd.Series, pd.Series]:
         return pairs["cell"].map(column), pairs["baseline"].map(column)
@@ -82,8 +83,8 @@ def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     compare("score", "score", None, pairs)
     compare("rounds", "rounds", None, pairs)
 
-    claims = sum(_claims(table, ["cell", "baseline"]) for table in tables.values())
-    return {key: _change(key, table, claims) for key, table in tables.items()}
+    claims = sum(_claims(frame, ["cell", "baseline"]) for frame in frames.values())
+    return {key: _change(key, frame, claims) for key, frame in frames.items()}
 
 
 _CHANGES = {
@@ -95,9 +96,9 @@ _CHANGES = {
 }
 
 
-def _change(key: str, table: pd.DataFrame, claims: int) -> Exhibit:
+def _change(key: str, frame: pd.DataFrame, claims: int) -> Exhibit:
     share = key not in ("score", "rounds")
     least = -1.0 if share else None
-    table = with_interval(table, least).assign(clear=is_clear(table, 0, claims, least))
+    frame = with_interval(frame, least).assign(clear=is_clear(frame, 0, claims, least))
     title, unit = _CHANGES[key]
-    return Exhibit(title, table, f"change in {unit}", share=share, signed=True)
+    return Exhibit(title, frame, f"change in {unit}", share=share, signed=True)

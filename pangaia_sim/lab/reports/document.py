@@ -15,19 +15,18 @@ from matplotlib.figure import Figure
 from pangaia_sim.core import topics
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, lookup
-from pangaia_sim.core.files import PathLike, write_atomically
+from pangaia_sim.core.files import PathLike
 from pangaia_sim.lab.plots import save_plot
 from pangaia_sim.lab.reports import balance, course, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section
+from pangaia_sim.lab.reports.files import GAMES_TO_WATCH, PAGE, SUMMARY, report_files
 from pangaia_sim.lab.reports.findings import findings
 from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
 from pangaia_sim.lab.results import STUDY_RESULTS, check_writable, load_results
 from pangaia_sim.lab.spreadsheets import write_csv
 from pangaia_sim.lab.studies.folder import MANIFEST, locked, read_json
 
-PAGE = "report.html"
-GAMES_TO_WATCH = "games_to_watch"
 MAX_ROWS = 12_000_000
 _PAIRED = (
     "Each setup against the one that lacks a single change, on the same deals. Nothing else "
@@ -57,22 +56,22 @@ class Report:
         )
         self.sections = [section for section in sections if section.exhibits]
         self._exhibits = {e.name: e for section in self.sections for e in section.exhibits}
-        self.tables = {"summary": self._summary(wins)} | {
-            name: evidence.named(exhibit.table) for name, exhibit in self._exhibits.items()
+        self.tables = {SUMMARY: self._summary(wins)} | {
+            name: evidence.named(exhibit.frame) for name, exhibit in self._exhibits.items()
         }
 
     def _summary(self, wins: dict[str | None, Exhibit]) -> pd.DataFrame:
-        """Every win rate in one table, beside the swept values and the cell's length."""
+        """Every win rate in one DataFrame, beside the swept values and the cell's length."""
         evidence = self.evidence
-        parts = [exhibit.table.assign(by=by or "all") for by, exhibit in wins.items()]
-        table = pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)
-        table = table.rename(columns={"value": "win_rate"})
-        table.insert(1, "by", table.pop("by"))
+        parts = [exhibit.frame.assign(by=by or "all") for by, exhibit in wins.items()]
+        frame = pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)
+        frame = frame.rename(columns={"value": "win_rate"})
+        frame.insert(1, "by", frame.pop("by"))
         swept = [c for c in evidence.rows if str(c).startswith("setup.") or c == "variant"]
         values = evidence.rows.groupby("cell")[[*swept, "players"]].first()
         lengths = evidence.games.groupby("cell")[["rounds", "truncated"]].mean()
-        table = table[["cell"]].join(values, on="cell").join(table.drop(columns="cell"))
-        return evidence.named(table.join(lengths, on="cell"))
+        frame = frame[["cell"]].join(values, on="cell").join(frame.drop(columns="cell"))
+        return evidence.named(frame.join(lengths, on="cell"))
 
     def plot(self, name: str) -> Figure:
         """Return the plot of one of `tables`."""
@@ -83,20 +82,23 @@ class Report:
 
         `agents` are those of your own that have to play a game again for its record.
         """
-        path = check_writable(Path(out, PAGE), [".html"])
-        out = path.parent
-        with locked(out) if (out / MANIFEST).exists() else contextlib.nullcontext():
-            for name, table in self.tables.items():
-                write_csv(table, out / f"{name}.csv")
+        out = check_writable(Path(out, PAGE), [".html"]).parent
+        files = report_files(out, self.evidence.rules)
+        files.check(f"{name}.csv" for name in self.tables)  # Before the plots, which take a while.
+        with (
+            locked(out) if (out / MANIFEST).exists() else contextlib.nullcontext(),
+            files.writing() as stage,
+        ):
+            for name, frame in self.tables.items():
+                write_csv(frame, stage / f"{name}.csv")
             for name, exhibit in self._exhibits.items():
                 if exhibit.plotted:
-                    save_plot(self.plot(name), out / f"{name}.png")
+                    save_plot(self.plot(name), stage / f"{name}.png")
             games = notable.notable_games(self.evidence)
-            games["command"] = list(notable.store_records(self.evidence, games, out, agents))
-            write_csv(self.evidence.named(games), out / f"{GAMES_TO_WATCH}.csv")
-            with write_atomically(path) as draft:
-                draft.write_text(page.render(self, out, games), "utf-8")
-        return path
+            games["command"] = list(notable.store_records(self.evidence, games, stage, agents))
+            write_csv(self.evidence.named(games), stage / f"{GAMES_TO_WATCH}.csv")
+            (stage / PAGE).write_text(page.render(self, stage, games), "utf-8")
+        return out / PAGE
 
 
 def report(results: pd.DataFrame | PathLike, out: PathLike | None = None) -> Report:
@@ -104,11 +106,6 @@ def report(results: pd.DataFrame | PathLike, out: PathLike | None = None) -> Rep
     source = Path(results) if isinstance(results, str | os.PathLike) else None
     made = Report(results if source is None else _load(source, out))
     if out is not None:
-        tables = (Path(out, f"{name}.csv") for name in (*made.tables, GAMES_TO_WATCH))
-        if source and any(table.exists() and table.samefile(source) for table in tables):
-            raise InputError(
-                f"one of the report's tables would replace {source}; choose another folder"
-            )
         made.save(out)
     return made
 
@@ -134,7 +131,8 @@ def _load(path: Path, out: PathLike | None) -> pd.DataFrame:
 def _first_games(path: Path) -> pd.DataFrame:
     """Load results, or the first games of a Parquet file that would fill the memory."""
     try:
-        stored = pq.read_metadata(path).num_rows
+        with path.open("rb") as file:  # pyarrow would take some paths for addresses.
+            stored = pq.read_metadata(file).num_rows
     except (OSError, ValueError):
         stored = 0
     if stored <= MAX_ROWS:

@@ -13,6 +13,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.estimates import interval
+from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.rates import columns_of, pooled
 from pangaia_sim.lab.results import COLUMNS
 
@@ -33,6 +34,7 @@ class Evidence:
         columns_of(results, [*COLUMNS, "lead_changes", "deficit"])
         if results.empty:
             raise InputError("the results hold no games")
+        self.results = results
         self.provenance: dict[str, Any] = results.attrs.get("pangaia") or {}
         self.rows = results.copy(deep=False)
         self.rows.attrs = {}  # pandas would copy them at every step.
@@ -64,13 +66,13 @@ class Evidence:
             deals=("deal", "nunique"),
             agents=("agent", "nunique"),
         ).reset_index()
-        cells["lineup"] = cells["lineup"].astype(str)
+        cells["lineup"] = [short_label(str(lineup)) for lineup in cells["lineup"]]
         entries = [self.setups[setup_id] for setup_id in cells["setup_id"]]
         cells["setup"] = [entry.get("label", "") for entry in entries]
         cells["words"] = [entry.get("words", []) for entry in entries]
         cells["cooperative"] = [
-            self.rules.cooperative(resolve(self.rules.setup, entry["setup"], "the results' setup"))
-            for entry in entries
+            self.rules.cooperative(resolve(self.rules.setup, setup, "the results' setup"))
+            for setup in map(self.setup_of, cells["setup_id"])
         ]
         several = cells["lineup"].nunique() > 1
         cells["name"] = [
@@ -79,25 +81,29 @@ class Evidence:
         ]
         return cells
 
+    def setup_of(self, setup_id: int) -> dict[str, Any]:
+        """Return a whole setup, with the keys that came after the results were stored."""
+        return self.rules.setup.stored(self.setups[setup_id]["setup"])
+
     def where(self, chosen: Any, rows: pd.DataFrame | None = None) -> pd.DataFrame:
         """Return the rows of the cells for which `chosen`, one truth value for each, holds."""
         rows, chosen = self.rows if rows is None else rows, np.asarray(chosen, bool)
         return rows if chosen.all() else rows[chosen[rows["cell"].to_numpy()]]
 
-    def of(self, table: pd.DataFrame, name: str) -> Any:
-        """Return a column of `cells` for each row of a table."""
-        return self.cells[name].to_numpy()[table["cell"].to_numpy(int)]
+    def of(self, frame: pd.DataFrame, name: str) -> Any:
+        """Return a column of `cells` for each row of a DataFrame."""
+        return self.cells[name].to_numpy()[frame["cell"].to_numpy(int)]
 
-    def against(self, table: pd.DataFrame) -> Any:
+    def against(self, frame: pd.DataFrame) -> Any:
         """Return the setup of each row's `baseline`, which is a cell."""
-        return self.cells["setup"].to_numpy()[table["baseline"].to_numpy(int)]
+        return self.cells["setup"].to_numpy()[frame["baseline"].to_numpy(int)]
 
-    def named(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Put `setup_id`, `setup` and `lineup` in the place of a table's `cell`."""
-        names = pd.DataFrame({n: self.of(table, n) for n in ("setup_id", "setup", "lineup")})
-        if "baseline" in table:
-            table = table.assign(baseline=self.against(table))
-        return pd.concat([names, table.drop(columns="cell").reset_index(drop=True)], axis=1)
+    def named(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Put `setup_id`, `setup` and `lineup` in the place of a DataFrame's `cell`."""
+        names = pd.DataFrame({n: self.of(frame, n) for n in ("setup_id", "setup", "lineup")})
+        if "baseline" in frame:
+            frame = frame.assign(baseline=self.against(frame))
+        return pd.concat([names, frame.drop(columns="cell").reset_index(drop=True)], axis=1)
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -128,19 +134,19 @@ def estimate(rows: pd.DataFrame, values: Any, share: bool = False, per: Any = No
     group, cells = pd.factorize(cell_of[seen], sort=True)
     total = np.bincount(cluster, np.asarray(values, float)[used])
     weight, games = np.bincount(cluster, weights[used]), np.bincount(cluster_of[cluster_of >= 0])
-    table = pooled(group, total[seen], weight[seen], games[seen])
-    return with_interval(table.assign(cell=cells), 0.0 if share else None)
+    frame = pooled(group, total[seen], weight[seen], games[seen])
+    return with_interval(frame.assign(cell=cells), 0.0 if share else None)
 
 
-def with_interval(table: pd.DataFrame, least: float | None) -> pd.DataFrame:
+def with_interval(frame: pd.DataFrame, least: float | None) -> pd.DataFrame:
     """Add the columns that an exhibit shows to `moments`."""
-    low, high = interval(table, least=least)
-    return table.assign(value=table["mean"], low=low, high=high)
+    low, high = interval(frame, least=least)
+    return frame.assign(value=frame["mean"], low=low, high=high)
 
 
-def stacked(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Join estimates into one table, in the order of cells, with each one's key as its `label`."""
-    parts = [table.assign(label=label) for label, table in tables.items() if len(table)]
+def stacked(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Join estimates into one DataFrame, in the order of cells, with their keys as `label`."""
+    parts = [frame.assign(label=label) for label, frame in frames.items() if len(frame)]
     if not parts:
         return pd.DataFrame()
     return pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)

@@ -18,12 +18,16 @@ MAX_PLOT_ROWS = 24
 COLUMNS = ("cell", "baseline", "label", "games", "deals", "before", "value", "low", "high")
 
 
+def file_stem(title: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "_", title.casefold()).strip("_")
+
+
 @dataclass
 class Exhibit:
-    """`table` has `cell`, `label`, `value`, `low` and `high`, and may have `fair` and `clear`."""
+    """`frame` has `cell`, `label`, `value`, `low` and `high`, and may have `fair` and `clear`."""
 
     title: str
-    table: pd.DataFrame
+    frame: pd.DataFrame
     unit: str
     share: bool = False  # Whether values are shown as percentages.
     note: str = ""
@@ -32,36 +36,36 @@ class Exhibit:
     plotted: bool = True
 
     def __post_init__(self) -> None:
-        self.name = re.sub(r"[^a-z0-9]+", "_", self.title.casefold()).strip("_")
-        self.table = self.table[[c for c in (*COLUMNS, "fair", "clear") if c in self.table]]
+        self.name = file_stem(self.title)
+        self.frame = self.frame[[c for c in (*COLUMNS, "fair", "clear") if c in self.frame]]
 
     def figure(self, evidence: Evidence) -> Figure:
         return self.draw() if self.draw else self._intervals(evidence)
 
     def _intervals(self, evidence: Evidence) -> Figure:
-        table = self.table.assign(name=evidence.of(self.table, "name"))
+        frame = self.frame.assign(name=evidence.of(self.frame, "name"))
         if self.signed:
-            twice = table.groupby("cell")["baseline"].transform("nunique") > 1
-            against = table["name"] + " vs " + evidence.against(table)
-            table["name"] = table["name"].mask(twice, against)
-            table["mark"] = 0.0
-        elif "fair" in table and table["fair"].notna().any():
-            table["mark"] = table["fair"]
-        title, count = self.title, table["name"].nunique()
+            twice = frame.groupby("cell")["baseline"].transform("nunique") > 1
+            against = frame["name"] + " vs " + evidence.against(frame)
+            frame["name"] = frame["name"].mask(twice, against)
+            frame["mark"] = 0.0
+        elif "fair" in frame and frame["fair"].notna().any():
+            frame["mark"] = frame["fair"]
+        title, count = self.title, frame["name"].nunique()
         if len(evidence.cells) == 1:
             pass
-        elif table["label"].nunique() == 1:
-            table["label"] = table["name"]
-        elif table["label"].nunique() <= MAX_SERIES and ("mark" in table or count > MAX_SERIES):
-            table = table.assign(series=table["label"], label=table["name"])
+        elif frame["label"].nunique() == 1:
+            frame["label"] = frame["name"]
+        elif frame["label"].nunique() <= MAX_SERIES and ("mark" in frame or count > MAX_SERIES):
+            frame = frame.assign(series=frame["label"], label=frame["name"])
         else:
-            table = table[pd.factorize(table["name"])[0] < MAX_SERIES]
-            table = table.assign(series=table["name"])
-        table = table[pd.factorize(table["label"])[0] < MAX_PLOT_ROWS]
-        if len(table) < len(self.table):
+            frame = frame[pd.factorize(frame["name"])[0] < MAX_SERIES]
+            frame = frame.assign(series=frame["name"])
+        frame = frame[pd.factorize(frame["label"])[0] < MAX_PLOT_ROWS]
+        if len(frame) < len(self.frame):
             title += " (in part)"
         return plots.interval_plot(
-            {title: table.replace([-np.inf, np.inf], np.nan)},
+            {title: frame.replace([-np.inf, np.inf], np.nan)},
             f"{self.unit}, with 95% intervals",
             percent=self.share,
             mark="no change" if self.signed else "fair share",
@@ -75,4 +79,4 @@ class Section:
     exhibits: list[Exhibit] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.exhibits = [exhibit for exhibit in self.exhibits if len(exhibit.table)]
+        self.exhibits = [exhibit for exhibit in self.exhibits if len(exhibit.frame)]

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.lab.rates import percent
+from pangaia_sim.lab.reports.caveats import bias, readings
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.studies.plan import UNCHANGED
@@ -18,10 +19,12 @@ MAX_SENTENCES = 8  # On one subject.
 def findings(
     evidence: Evidence, wins: Mapping[str | None, Exhibit], changes: Mapping[str, Exhibit]
 ) -> list[str]:
-    sentences: list[str] = []
+    sentences = bias(evidence.results)
     for by, exhibit in wins.items():
-        sentences += _rates(evidence, exhibit.table, by) if by else _shared(evidence, exhibit.table)
-    return [*sentences, *_changes(evidence, changes), *_cautions(evidence)]
+        sentences += _rates(evidence, exhibit.frame, by) if by else _shared(evidence, exhibit.frame)
+    setups = [evidence.setup_of(setup_id) for setup_id in evidence.cells["setup_id"].unique()]
+    held = readings(evidence.rules, setups)
+    return [*sentences, *_changes(evidence, changes), *held, *_cautions(evidence)]
 
 
 def _setting(evidence: Evidence, cell: int, without: Collection[str] = ()) -> str:
@@ -41,9 +44,9 @@ def _rate(row: Any) -> str:
     return percent(row["value"], row["low"], row["high"])
 
 
-def _rates(evidence: Evidence, table: pd.DataFrame, by: str) -> Iterator[str]:
-    table = table.assign(gap=(table["value"] - table["fair"]).abs())
-    cells = table.groupby("cell").agg(clear=("clear", "any"), gap=("gap", "max"))
+def _rates(evidence: Evidence, frame: pd.DataFrame, by: str) -> Iterator[str]:
+    frame = frame.assign(gap=(frame["value"] - frame["fair"]).abs())
+    cells = frame.groupby("cell").agg(clear=("clear", "any"), gap=("gap", "max"))
     if len(cells) > MAX_SENTENCES:
         yield (
             f"In {cells['clear'].sum()} of {len(cells)} cases some {by} clearly wins more or less "
@@ -51,7 +54,7 @@ def _rates(evidence: Evidence, table: pd.DataFrame, by: str) -> Iterator[str]:
             "picked for that, they may overstate it."
         )
     for cell in sorted(cells.sort_values(["clear", "gap"]).index[-MAX_SENTENCES:]):
-        rows = table[table["cell"] == cell].sort_values("value", ascending=False, kind="stable")
+        rows = frame[frame["cell"] == cell].sort_values("value", ascending=False, kind="stable")
         best, worst = rows.iloc[0], rows.iloc[-1]
         best_name, worst_name = (f"{'the ' * (by == 'seat')}{r['label']}" for r in (best, worst))
         told = f"{best_name} wins {_rate(best)}"
@@ -67,15 +70,15 @@ def _rates(evidence: Evidence, table: pd.DataFrame, by: str) -> Iterator[str]:
         yield f"{_setting(evidence, cell)} {told}; fair is {best['fair']:.1%}. {verdict}"
 
 
-def _shared(evidence: Evidence, table: pd.DataFrame) -> Iterator[str]:
-    if len(table) > MAX_SENTENCES:
-        yield f"Of {len(table)} cases, these have the highest and the lowest win rates."
+def _shared(evidence: Evidence, frame: pd.DataFrame) -> Iterator[str]:
+    if len(frame) > MAX_SENTENCES:
+        yield f"Of {len(frame)} cases, these have the highest and the lowest win rates."
         ranked, half = (
-            table.sort_values("value", ascending=False, kind="stable"),
+            frame.sort_values("value", ascending=False, kind="stable"),
             MAX_SENTENCES // 2,
         )
-        table = pd.concat([ranked.head(half), ranked.tail(half)])
-    for _, row in table.iterrows():
+        frame = pd.concat([ranked.head(half), ranked.tail(half)])
+    for _, row in frame.iterrows():
         yield f"{_setting(evidence, row['cell'])} the game is won {_rate(row)} of the time."
 
 
@@ -110,10 +113,10 @@ def _cause(evidence: Evidence, cell: int, baseline: int) -> str:
 def _changes(evidence: Evidence, changes: Mapping[str, Exhibit]) -> Iterator[str]:
     if not changes:
         return
-    table = pd.concat([e.table.assign(key=key, share=e.share) for key, e in changes.items()])
-    table["size"] = table["value"].abs().round(9)
-    table["weight"] = table["size"] * table["share"] * table["clear"]
-    pairs = table.groupby(["cell", "baseline"])
+    frame = pd.concat([e.frame.assign(key=key, share=e.share) for key, e in changes.items()])
+    frame["size"] = frame["value"].abs().round(9)
+    frame["weight"] = frame["size"] * frame["share"] * frame["clear"]
+    pairs = frame.groupby(["cell", "baseline"])
     ranks = pairs.agg(weight=("weight", "max"), clear=("clear", "any"))
     if len(ranks) > MAX_SENTENCES:
         yield (

@@ -25,6 +25,11 @@ _SHARED = {
     "most one-sided": {"win": False, "score": False},
     "worst": {"win": True, "score": True},
 }
+KINDS = ("longest", *(_CONTESTS | _SHARED))
+
+
+def record_path(kind: str) -> str:
+    return f"{FOLDER}/{kind.replace(' ', '-')}.json"
 
 
 def notable_games(evidence: Evidence) -> pd.DataFrame:
@@ -34,14 +39,14 @@ def notable_games(evidence: Evidence) -> pd.DataFrame:
     for chosen, kinds in ((~shared, _CONTESTS), (shared, _SHARED)):
         if len(games := evidence.where(chosen, evidence.games)):
             picks = {kind: _first(games, order) for kind, order in kinds.items()} | picks
-    table = pd.concat(picks.values()).assign(kind=list(picks))
+    frame = pd.concat(picks.values()).assign(kind=list(picks))
     scores = [
         evidence.rows.loc[(evidence.rows["game_id"] == game) & (evidence.rows["cell"] == cell)]
         .sort_values("seat")["score"]
-        for game, cell in zip(table["game_id"], table["cell"], strict=True)
+        for game, cell in zip(frame["game_id"], frame["cell"], strict=True)
     ]  # fmt: skip
-    table["scores"] = [", ".join(map(str, score)) for score in scores]
-    return table[["cell", "kind", "game_id", "deal", "scores", "rounds"]].reset_index(drop=True)
+    frame["scores"] = [", ".join(map(str, score)) for score in scores]
+    return frame[["cell", "kind", "game_id", "deal", "scores", "rounds"]].reset_index(drop=True)
 
 
 def _first(games: pd.DataFrame, order: dict[str, bool]) -> pd.DataFrame:
@@ -55,7 +60,7 @@ def store_records(
 ) -> Iterator[str]:
     """Save each game's record, and yield the command that replays it or the reason for none."""
     for game in games.itertuples():
-        path = Path(FOLDER, f"{game.kind.replace(' ', '-')}.json")
+        path = record_path(game.kind)
         rows = evidence.rows
         rows = rows[(rows["game_id"] == game.game_id) & (rows["cell"] == game.cell)]
         rows.attrs = {"pangaia": evidence.provenance}
@@ -63,8 +68,7 @@ def store_records(
         try:
             record = record_from_results(rows, game.game_id, seated)
         except InputError as error:
-            (out / path).unlink(missing_ok=True)
             yield f"No record: {error}"
         else:
             record.save(out / path)
-            yield replay_command(path.as_posix())
+            yield replay_command(path)

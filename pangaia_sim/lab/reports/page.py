@@ -11,6 +11,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 
@@ -33,32 +34,32 @@ def _figure(exhibit: Exhibit, value: float, signed: bool) -> str:
 
 def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, Any]:
     """Return an exhibit's columns as text: `names` to the left and `figures` to the right."""
-    table = exhibit.table.head(MAX_ROWS)
+    frame = exhibit.frame.head(MAX_ROWS)
 
     def column(name: str, signed: bool = exhibit.signed) -> list[str]:
-        return ["" if pd.isna(v) else _figure(exhibit, v, signed) for v in table[name]]
+        return ["" if pd.isna(v) else _figure(exhibit, v, signed) for v in frame[name]]
 
-    names = {"case": evidence.of(table, "name")} if len(evidence.cells) > 1 else {}
+    names = {"case": evidence.of(frame, "name")} if len(evidence.cells) > 1 else {}
     figures: dict[str, Any] = {}
     if exhibit.signed:
         names["against"], figures["before"] = (
-            evidence.against(table),
+            evidence.against(frame),
             column("before", signed=False),
         )
-    names[""] = table["label"]
+    names[""] = frame["label"]
     figures[exhibit.unit] = column("value")
     figures["95% interval"] = map(" to ".join, zip(column("low"), column("high"), strict=True))
-    if "fair" in table and table["fair"].notna().any():
+    if "fair" in frame and frame["fair"].notna().any():
         figures["fair"] = column("fair")
-    if "clear" in table:
-        figures["clear"] = ["yes" if clear else "no" for clear in table["clear"]]
-    figures["deals"] = [f"{deals:,}" for deals in table["deals"]]
+    if "clear" in frame:
+        figures["clear"] = ["yes" if clear else "no" for clear in frame["clear"]]
+    figures["deals"] = [f"{deals:,}" for deals in frame["deals"]]
     return {
         "header": [*names, *figures],
         "names": len(names),
         "rows": list(zip(*names.values(), *figures.values(), strict=True)),
-        "left_out": len(exhibit.table) - len(table),
-        "open": len(table) <= MAX_OPEN_ROWS,
+        "left_out": len(exhibit.frame) - len(frame),
+        "open": len(frame) <= MAX_OPEN_ROWS,
     }
 
 
@@ -87,7 +88,11 @@ def render(report: Report, out: Path, games: pd.DataFrame) -> str:
         picture_of=lambda exhibit: _picture(out / f"{exhibit.name}.png"),
         games=games.assign(case=evidence.of(games, "name")).to_dict("records"),
         assumed=[key for key, field in fields if "assumed" in (field.description or "").casefold()],
-        setups=[evidence.setups[setup_id] for setup_id in setup_ids[:MAX_SETUPS]],
+        setups=[
+            evidence.setups[setup_id] | {"setup": evidence.setup_of(setup_id)}
+            for setup_id in setup_ids[:MAX_SETUPS]
+        ],
+        short_label=short_label,
         more_setups=max(len(setup_ids) - MAX_SETUPS, 0),
         as_json=lambda value: json.dumps(value, ensure_ascii=False, default=str),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 import pandas as pd
 
@@ -18,17 +19,24 @@ MAX_STAGES = 12
 ASSOCIATION = "An association, not an effect: these seats differ from the rest in other ways too."
 
 
-def topics_of(rules: Rules) -> tuple[topics.Topic, ...]:
-    """Return a game's topics. One that declares none gets the mean of each of its counts."""
+def declared(rules: Rules, name: str) -> Any:
+    """Return something from a game's `topics` module, or None."""
     module = f"{rules.package}.topics"
     if hasattr(import_module(rules.package), "__path__") and find_spec(module):
-        return import_module(module).TOPICS
+        return getattr(import_module(module), name, None)
+    return None
+
+
+def topics_of(rules: Rules) -> tuple[topics.Topic, ...]:
+    """Return a game's topics. One that declares none gets the mean of each of its counts."""
+    if (own := declared(rules, "TOPICS")) is not None:
+        return own
     counts = {name: name for name, column in rules.columns.fields.items() if not column.labels}
     return (topics.Averages("The game's own counts", counts, "for a seat in a game"),)
 
 
 def topic_exhibit(evidence: Evidence, topic: topics.Topic) -> Exhibit:
-    setups = (evidence.setups[setup_id]["setup"] for setup_id in evidence.cells["setup_id"])
+    setups = (evidence.setup_of(setup_id) for setup_id in evidence.cells["setup_id"])
     rows = evidence.where([bool(topic.when(setup)) for setup in setups])
     exhibit = _exhibit(topic, evidence, rows) if len(rows) else Exhibit("", pd.DataFrame(), "")
     exhibit.note = f"{exhibit.note} {topic.note}".strip()
@@ -53,38 +61,38 @@ def _exhibit(topic: topics.Topic, evidence: Evidence, rows: pd.DataFrame) -> Exh
 def _points(topic: topics.Points, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
     columns = {label: name for label, name in topic.columns.items() if _present(rows, name)}
     sides = {"winners": rows["win"] > 0, "others": rows["win"] == 0}
-    tables = {
+    frames = {
         f"{label}, {side}": estimate(rows, rows[name] * won, per=won).assign(side=side, part=label)
         for side, won in sides.items()
         for label, name in columns.items()
     }
-    table = stacked(tables)
+    frame = stacked(frames)
 
     def draw() -> charts.Figure:
-        names = table["side"]
+        names = frame["side"]
         if len(evidence.cells) > 1:
-            names = evidence.of(table, "name") + ": " + names
-        bars = table.pivot_table("value", names, "part", sort=False)
+            names = evidence.of(frame, "name") + ": " + names
+        bars = frame.pivot_table("value", names, "part", sort=False)
         return charts.stacked_bars(bars, topic.title, "mean points")
 
-    return Exhibit(topic.title, table, "mean points", draw=draw)
+    return Exhibit(topic.title, frame, "mean points", draw=draw)
 
 
 @_exhibit.register
 def _averages(topic: topics.Averages, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
     columns = topic.columns.items()
-    tables = {label: estimate(rows, rows[name]) for label, name in columns if _present(rows, name)}
-    return Exhibit(topic.title, stacked(tables), topic.unit)
+    frames = {label: estimate(rows, rows[name]) for label, name in columns if _present(rows, name)}
+    return Exhibit(topic.title, stacked(frames), topic.unit)
 
 
 @_exhibit.register
 def _ratios(topic: topics.Ratios, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
-    tables = {
+    frames = {
         label: estimate(rows, rows[over], share=topic.share, per=rows[under])
         for label, (over, under) in topic.columns.items()
         if _present(rows, over, under)
     }
-    return Exhibit(topic.title, stacked(tables), topic.unit, share=topic.share)
+    return Exhibit(topic.title, stacked(frames), topic.unit, share=topic.share)
 
 
 def _values(rows: pd.DataFrame, column: str) -> dict[str, pd.Series]:
@@ -96,20 +104,20 @@ def _values(rows: pd.DataFrame, column: str) -> dict[str, pd.Series]:
 @_exhibit.register
 def _shares(topic: topics.Shares, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
     groups = _values(rows, topic.column).items()
-    tables = {label: estimate(rows, has, share=True) for label, has in groups}
-    return Exhibit(topic.title, stacked(tables), topic.unit, share=True)
+    frames = {label: estimate(rows, has, share=True) for label, has in groups}
+    return Exhibit(topic.title, stacked(frames), topic.unit, share=True)
 
 
 def _wins(
     title: str, evidence: Evidence, rows: pd.DataFrame, groups: dict[str, pd.Series]
 ) -> Exhibit:
-    table = stacked(
+    frame = stacked(
         {k: estimate(rows, rows["win"] * has, share=True, per=has) for k, has in groups.items()}
     )
-    if len(table):
-        fair = pd.Series(1 / evidence.of(table, "players"))
-        table["fair"] = fair.mask(evidence.of(table, "cooperative"))
-    return Exhibit(title, table, "win rate", share=True, note=ASSOCIATION)
+    if len(frame):
+        fair = pd.Series(1 / evidence.of(frame, "players"))
+        frame["fair"] = fair.mask(evidence.of(frame, "cooperative"))
+    return Exhibit(title, frame, "win rate", share=True, note=ASSOCIATION)
 
 
 @_exhibit.register
@@ -129,11 +137,11 @@ def _wins_with(topic: topics.WinsWith, evidence: Evidence, rows: pd.DataFrame) -
 
 @_exhibit.register
 def _survival(topic: topics.Survival, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
-    tables = {}
+    frames = {}
     last = rows[topic.stage].max() if _present(rows, topic.stage, topic.end) else 0
     for stage in range(1, min(last, MAX_STAGES) + 1):
         passed = rows[topic.stage] > stage
         # A seat whose game stopped in this stage for another reason tells nothing about it.
         known = passed | ((rows[topic.stage] == stage) & (rows[topic.end] > 0))
-        tables[f"{topic.unit} {stage}"] = estimate(rows, passed, share=True, per=known)
-    return Exhibit(topic.title, stacked(tables), "share of those in it that lived on", share=True)
+        frames[f"{topic.unit} {stage}"] = estimate(rows, passed, share=True, per=known)
+    return Exhibit(topic.title, stacked(frames), "share of those in it that lived on", share=True)

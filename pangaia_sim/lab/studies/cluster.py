@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import threading
 import uuid
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from pangaia_sim.core.agents import agent
 from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.games import rules_of
 from pangaia_sim.lab.studies.design import Design
 from pangaia_sim.lab.studies.identity import difference, identity
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.shards import Played, Shard, play_shard
+from pangaia_sim.lab.studies.terms import terms_of
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120
@@ -37,16 +41,16 @@ def _plan_here(order: Order) -> Plan:
         from distributed import get_worker
 
         try:
-            plan = Plan(order.design)
+            plan = Plan(order.design, terms_of(rules_of(order.design.game), order.identity))
             with _checking:
                 if order.run not in _checked:
-                    if cause := difference(order.identity, identity(plan)):
+                    if cause := difference(plan, identity(plan), order.identity, memory=False):
                         raise InputError(f"it has {cause}")
                     _checked.add(order.run)
         except InputError as error:
             raise InputError(
                 f"the worker {get_worker().address} is refused: {error}. "
-                "Install the same pangaia-sim and agents on every machine"
+                "Install the same pangaia-sim and agents on every machine, and restart its worker"
             ) from None
         _kept.plan, _kept.run = plan, order.run
     return _kept.plan
@@ -61,53 +65,84 @@ def _play(order: Order, shard: Shard) -> Played:
 
 
 class Cluster:
-    def __init__(self, client: Any, order: Order) -> None:
-        self.client, self.order = client, order
+    def __init__(self, client: Any, order: Order, workers: int | None) -> None:
+        self.client, self.order, self.workers = client, order, workers
 
     def check_workers(self) -> None:
-        try:
-            self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(f"the scheduler had no worker for {WORKER_SECONDS} seconds") from None
-        checks = [
-            self.client.submit(
-                _check, self.order, workers=[w], allow_other_workers=True, pure=False
-            )
-            for w in self.client.nthreads()
-        ]
-        for check in checks:
-            _result(check)
+        with self._explained():
+            try:
+                self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            except TimeoutError:
+                raise InputError(
+                    f"the scheduler had no worker for {WORKER_SECONDS} seconds"
+                ) from None
+            checks = [
+                self.client.submit(
+                    _check, self.order, workers=[w], allow_other_workers=True, pure=False
+                )
+                for w in self.client.nthreads()
+            ]
+            for check in checks:
+                check.result()
 
     def play(self, shards: Iterator[Shard]) -> Iterator[Played]:
         """Yield shards as they end. Dask plays again those of a worker that dies."""
         from distributed import as_completed
 
-        running = as_completed(loop=self.client.loop)
-        while True:
-            threads = max(sum(self.client.nthreads().values()), 1)
-            room = max(TASKS_PER_THREAD * threads - running.count(), 0)
-            for shard in itertools.islice(shards, room):
-                running.add(self.client.submit(_play, self.order, shard, pure=False))
-            if running.is_empty():
-                return
-            yield _result(next(running))
+        with self._explained():
+            running = as_completed(loop=self.client.loop)
+            while True:
+                threads = max(sum(self.client.nthreads().values()), 1)
+                room = (self.workers or TASKS_PER_THREAD * threads) - running.count()
+                for shard in itertools.islice(shards, max(room, 0)):
+                    running.add(self.client.submit(_play, self.order, shard, pure=False))
+                if running.is_empty():
+                    return
+                yield next(running).result()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Word a failure of the scheduler, of the network or of a task."""
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            if isinstance(error, CommClosedError) or self.client.status != "running":
+                cause = "the scheduler was lost"
+            else:
+                cause = (
+                    f"the cluster failed: {type(error).__name__}: {error}. The scheduler and its "
+                    "workers need the same pangaia-sim as this machine"
+                )
+            raise InputError(f"{cause}. The same command goes on from here") from error
 
 
-def _result(future: Any) -> Any:
-    try:
-        return future.result()
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(
-            f"the cluster failed: {type(error).__name__}: {error}. The scheduler and its workers "
-            "need the same pangaia-sim as this machine. The same command goes on from here"
-        ) from error
+def _portable(design: Design) -> Design:
+    """Make here the agents that are named from this script, which no worker can import."""
+    made = functools.cache(agent)
+
+    def portable(specs: list[Any]) -> list[Any]:
+        return [
+            made(spec) if isinstance(spec, str) and spec.strip().startswith("__main__") else spec
+            for spec in specs
+        ]
+
+    lineups = design.lineups and [portable(specs) for specs in design.lineups]
+    changed = {"lineups": lineups} if lineups else {"agents": portable(design.agents)}
+    return design.model_copy(update=changed)
 
 
 @contextlib.contextmanager
-def connected(address: str, plan: Plan, known: dict[str, Any]) -> Iterator[Cluster]:
-    """Connect to a scheduler, and refuse it unless all its workers would play the same games."""
+def connected(
+    address: str, plan: Plan, known: dict[str, Any], workers: int | None
+) -> Iterator[Cluster]:
+    """Connect to a scheduler, and refuse it unless all its workers would play the same games.
+
+    `workers` is the most of the cluster's threads to use.
+    """
     try:
         from distributed import Client
     except ImportError:
@@ -119,6 +154,6 @@ def connected(address: str, plan: Plan, known: dict[str, Any]) -> Iterator[Clust
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the scheduler {shown(address)}: {error}") from None
     with contextlib.closing(client):
-        cluster = Cluster(client, Order(uuid.uuid4().hex, plan.design, known))
+        cluster = Cluster(client, Order(uuid.uuid4().hex, _portable(plan.design), known), workers)
         cluster.check_workers()
         yield cluster

@@ -6,17 +6,18 @@ import functools
 import hashlib
 import inspect
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
 
 from pangaia_sim.core.agents import Agent, PythonAgent
+from pangaia_sim.core.errors import shown
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.referee import COUNTS
-from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.fingerprint import OUR_PACKAGES, fingerprint, package_of
+from pangaia_sim.lab.studies.plan import TIME_BUDGET, Plan
 
 PROBE_GAMES = 16
 PROBE_MOVES = 48
-TIME_BUDGET = "ms"  # An agent with this option does not play the same way twice.
+ANOTHER_VERSION = "another version of an agent"
 # The parts of an identity in the order of their comparison, and what a difference in each means.
 _PARTS = {
     "game": "another game",
@@ -27,8 +28,11 @@ _PARTS = {
     "options": "agents with other options",
     "record": "another value of `record`",
     "play": "rules that play differently",
-    "agents": "another version of an agent",
 }
+_NOT_COMPARED = ("agents", "versions", "keys", "seating", "repeats")  # Or not for equality.
+
+# By an agent's name: the `parts` of its fingerprint, and each `memory` that it is known to have.
+Versions: TypeAlias = dict[str, dict[str, Any]]
 
 
 def plain(value: Any) -> Any:
@@ -40,32 +44,84 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def identity(plan: Plan) -> dict[str, Any]:
-    """Return plain data on all that decides a plan's table, but for its number of games."""
-    agents: dict[str, str] = {}
+def _first_games(plan: Plan) -> dict[str, tuple[Agent, Game]]:
+    """Return each agent, by name, with the first game that it plays."""
+    found: dict[str, tuple[Agent, Game]] = {}
     for cell in plan.cells:
         for agent in cell.lineup.agents:
-            if agent.name not in agents:
-                agents[agent.name] = _agent_mark(agent, cell.lineup.game)
+            found.setdefault(agent.name, (agent, cell.lineup.game))
+    return found
+
+
+def versions_of(plan: Plan) -> Versions:
+    """Take the fingerprints of a plan's agents, as they are now."""
+    options = {name: own for agents in reversed(plan.agents) for name, own in agents.items()}
+    versions = {}
+    for name, (agent, _) in _first_games(plan).items():
+        inner = agent.inner if isinstance(agent, PythonAgent) else agent
+        memory, parts = fingerprint(inner, options[name])
+        if parts or package_of(inner) not in OUR_PACKAGES:
+            versions[name] = {"memory": [memory], "parts": parts}
+    return versions
+
+
+def identity(plan: Plan, versions: Versions | None = None) -> dict[str, Any]:
+    """Return plain data on all that decides a plan's results, but for its number of games."""
+    terms, agents = plan.terms, _first_games(plan)
+    versions = versions_of(plan) if versions is None else versions
     return plain({
         "game": plan.rules.name,
         "seed": plan.design.seed,
-        "rules": [plan.rules.version, *COUNTS, *plan.rules.columns.fields],
-        "setups": [[case.label, digest(case.game.setup_dict)] for case in plan.cases],
+        "rules": terms.rules,
+        "setups": [[case.label, digest(terms.as_stored(case.game))] for case in plan.cases],
         "lineups": [[cell.setup_id, cell.lineup.label] for cell in plan.cells],
         "options": digest(plan.agents),
         "record": plan.design.record,
         "play": digest([_rules_mark(case.game) for case in plan.cases]),
-        "agents": agents,
+        "agents": {name: _choices(*seated) for name, seated in agents.items()},
+        "versions": {name: versions[name] for name in agents if name in versions},
+        "keys": terms.keys,
+        "seating": terms.seating,
+        "repeats": terms.repeats,
     })  # fmt: skip
 
 
-def difference(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str | None:
-    """Say what `theirs` has that `ours` has not, if anything."""
+def difference(
+    plan: Plan, ours: Mapping[str, Any], theirs: Mapping[str, Any], memory: bool = True
+) -> str | None:
+    """Say what `theirs` has that `ours`, the plan's identity, has not, if anything.
+
+    Without `memory` it compares only what an agent does not take along to another machine.
+    """
     for part in (*_PARTS, *ours):
-        if ours.get(part) != theirs.get(part):
+        if part not in _NOT_COMPARED and ours.get(part) != theirs.get(part):
             return _PARTS.get(part, f"other {part}")
+    for name, (agent, _) in _first_games(plan).items():
+        mark = theirs["agents"].get(name)
+        if "versions" in theirs or not isinstance(agent, PythonAgent):
+            causes = ["its choices"] * (mark != ours["agents"][name])
+        else:
+            causes = ["its source"] * _edited(agent.inner, mark)
+        if name in ours["versions"] and name in theirs.get("versions", ()):
+            causes += _changes(ours["versions"][name], theirs["versions"][name], memory)
+        if causes:
+            return f"{ANOTHER_VERSION} ({shown(name)} differs in {causes[0]})"
     return None
+
+
+def _changes(ours: Mapping[str, Any], theirs: Mapping[str, Any], memory: bool) -> Iterable[str]:
+    # A file that only one side has may be the agent's log, or have been read before it travelled.
+    yield from (
+        part for part, own in ours["parts"].items() if theirs["parts"].get(part, own) != own
+    )
+    if memory and ours["memory"][0] not in theirs["memory"]:
+        yield "its code or its data"
+
+
+def plays_as_before(play: Callable[[], Any], stored: Any) -> bool:
+    """Whether stored work comes out the same again. Of an agent that never does, it says yes."""
+    again = play()
+    return again == stored or again != play()
 
 
 def _rules_mark(game: Game) -> list[Any]:
@@ -73,11 +129,9 @@ def _rules_mark(game: Game) -> list[Any]:
     return [part.tolist() for part in game.counted_rollouts(game.new(0), PROBE_GAMES, 0)]
 
 
-def _agent_mark(agent: Agent, game: Game) -> str:
-    """A compiled agent is known by some of its choices, and a Python agent by its source."""
-    if isinstance(agent, PythonAgent):
-        return digest(_source(agent.inner))
-    if agent.options(game).get(TIME_BUDGET):
+def _choices(agent: Agent, game: Game) -> str:
+    """Some choices of a compiled agent, which stay the same however its source is arranged."""
+    if isinstance(agent, PythonAgent) or agent.options(game).get(TIME_BUDGET):
         return ""
     state, choices = game.new(0), []
     for move in range(PROBE_MOVES):
@@ -88,12 +142,14 @@ def _agent_mark(agent: Agent, game: Game) -> str:
     return digest(choices)
 
 
-def _source(inner: Any) -> str:
+def _edited(inner: Any, mark: Any) -> bool:
+    """Whether a user's agent has other source than a folder of format 1 knew it by."""
     inner = inner.func if isinstance(inner, functools.partial) else inner
     code = inner if inspect.isroutine(inner) else type(inner)
-    # A script may hold the design as well, which changes when `games` is raised.
+    if package_of(code) in OUR_PACKAGES or code.__module__.startswith("agents.examples."):
+        return False
     home = code if code.__module__ == "__main__" else inspect.getmodule(code)
     try:
-        return inspect.getsource(home or code)
+        return mark not in (digest(inspect.getsource(home or code)), digest(""))
     except (OSError, TypeError):
-        return ""
+        return False

@@ -14,14 +14,19 @@ from pangaia_sim.core.agents import PythonAgent
 from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.core.game import Game
 from pangaia_sim.games import rules_of
+from pangaia_sim.lab.arena import Played
 from pangaia_sim.lab.rates import critical_value
-from pangaia_sim.lab.simulation import Lineup, provenance
+from pangaia_sim.lab.referee import COUNTS
+from pangaia_sim.lab.schema import plain_data, provenance
+from pangaia_sim.lab.simulation import Lineup, tabulate
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design, within
+from pangaia_sim.lab.studies.terms import Terms, terms_of
 
 MAX_CELLS = 1000  # Setups times line-ups.
 MAX_VARIANT_NAME = 80
 UNCHANGED = "unchanged"
+TIME_BUDGET = "ms"  # An agent with this option does not play the same way twice.
 
 
 @dataclass(frozen=True)
@@ -53,11 +58,12 @@ def deals_for(precision: float) -> int:
 class Plan:
     """All that a design asks for. Making one raises `InputError` at the design's first fault."""
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, terms: Terms | None = None) -> None:
         self.design, self.rules = design, rules_of(design.game)
+        self.terms = terms or terms_of(self.rules)
         self.lineups = design.lineups or [design.agents]
         with within("setup"):
-            self.base = keys.changed(self.rules, {}, design.setup)
+            self.base = self.terms.former(self.rules) | keys.changed(self.rules, {}, design.setup)
         with within("sweep"):
             swept = keys.dotted(self.rules, design.sweep).items()
             self.sweep = {key: keys.checked_values(key, values, MAX_CELLS) for key, values in swept}
@@ -132,7 +138,8 @@ class Plan:
             others = counts - {1, case.game.players}
             fitting = [agents for agents in self.lineups if len(agents) not in others]
             with within(case.label or "agents"):
-                lineups = [Lineup(case.game, agents) for agents in fitting or self.lineups]
+                seating = self.terms.seating
+                lineups = [Lineup(case.game, agents, seating) for agents in fitting or self.lineups]
                 if len({lineup.label for lineup in lineups}) < len(lineups):
                     raise InputError("two line-ups are the same; tell agents apart with name=...")
             for lineup in lineups:
@@ -146,7 +153,8 @@ class Plan:
         agents: list[dict[str, Any]] = [{} for _ in self.cases]
         for cell in self.cells:
             for name, options in cell.lineup.options.items():
-                if agents[cell.setup_id].setdefault(name, options) != options:
+                known = agents[cell.setup_id].setdefault(name, options)
+                if known is not options and plain_data(known) != plain_data(options):
                     raise InputError(f"two different agents have the name {shown(name)}")
         return agents
 
@@ -164,17 +172,41 @@ class Plan:
     def play(self, cell: Cell, first: int, last: int, **how: Any) -> pd.DataFrame:
         """Return the rows of a cell's games from number `first` up to `last`."""
         design = self.design
-        table = cell.lineup.play(design.seed, first, last - first, record=design.record, **how)
-        table.attrs = {}
-        # Cells take turns at the ids, so that a game keeps its id when `games` is raised.
-        table["game_id"] = table["game_id"] * len(self.cells) + cell.number
-        table["setup_id"] = np.int32(cell.setup_id)
-        place = table.columns.get_loc("decisions") + 1
+        rows = cell.lineup.play(design.seed, first, last - first, record=design.record, **how)
+        return self._placed(rows, cell)
+
+    def blank(self) -> pd.DataFrame:
+        """Return the rows of a game that was not played, which have every shard's columns."""
+        cell = self.cells[0]
+        game, counts = cell.lineup.game, len(COUNTS) + len(self.rules.columns.fields)
+        deals, seatings = cell.lineup.schedule(0, 0, 1)
+        wins, zeros = np.zeros(seatings.shape), np.zeros((counts, *seatings.shape), np.int32)
+        played = Played(np.arange(1), deals, seatings, wins, zeros)
+        played.moves = [np.zeros(0, np.int16)] if self.design.record else None
+        return self._placed(tabulate(game, cell.lineup.agents, played, cell.lineup.label), cell)
+
+    def game_ids(self, cell: Cell, numbers: Any) -> Any:
+        """Cells take turns at the ids, so that a game keeps its id when `games` is raised."""
+        return numbers * len(self.cells) + cell.number
+
+    def _placed(self, rows: pd.DataFrame, cell: Cell) -> pd.DataFrame:
+        """Give a line-up's results their place in the study."""
+        rows.attrs = {}
+        for name in self.rules.columns.fields.keys() - self.terms.rules:
+            del rows[name]  # The folder's earlier shards lack it.
+        rows["game_id"] = self.game_ids(cell, rows["game_id"])
+        rows["setup_id"] = np.int32(cell.setup_id)
+        place = rows.columns.get_loc("decisions") + 1
         for name, value in reversed(self.cases[cell.setup_id].columns.items()):
-            table.insert(place, name, value)
+            rows.insert(place, name, value)
         for name, labels in self.labels.items():
-            table[name] = table[name].astype("category").cat.set_categories(labels)
-        return table
+            rows[name] = rows[name].astype("category").cat.set_categories(labels)
+        return rows
+
+    def checked_by_replay(self, cell: Cell) -> bool:
+        """Whether Python plays a seat of a cell, and no agent in it has a budget in time."""
+        timed = any(options.get(TIME_BUDGET) for options in cell.lineup.options.values())
+        return not timed and any(isinstance(agent, PythonAgent) for agent in cell.lineup.agents)
 
     def own_agents(self) -> list[Any]:
         """Return the agents that Python plays, which a results file cannot make again."""
@@ -185,7 +217,7 @@ class Plan:
         setups: list[dict[str, Any]] = [
             {
                 "setup": case.game.setup_dict,
-                "agents": agents,
+                "agents": plain_data(agents),
                 "specs": {},
                 "label": case.label,
                 "words": case.words,
@@ -195,5 +227,5 @@ class Plan:
         ]
         for cell in self.cells:
             setups[cell.setup_id]["specs"].update(cell.lineup.specs)
-        shared = provenance(self.cases[0].game, self.design.seed, {})
+        shared = provenance(self.cases[0].game, self.design.seed, {}, seating=self.terms.seating)
         return shared | {"title": self.design.title, "setups": setups}

@@ -12,13 +12,14 @@ import pandas as pd
 
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike
+from pangaia_sim.games import rules_of
 from pangaia_sim.lab.arena import Progress
 from pangaia_sim.lab.results import STUDY_RESULTS, load_results
 from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
 from pangaia_sim.lab.studies import cluster
 from pangaia_sim.lab.studies.design import Design, Source, name_of, read, within
-from pangaia_sim.lab.studies.folder import check_folder, claimed
-from pangaia_sim.lab.studies.identity import identity, plain
+from pangaia_sim.lab.studies.folder import check_folder, claimed, terms_in
+from pangaia_sim.lab.studies.identity import Versions, identity, plain
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.shards import Store, play_shard
 
@@ -32,11 +33,12 @@ def no_bar(label: str, total: int, done: int) -> Iterator[Progress]:
     yield lambda steps: None
 
 
-def plan_of(source: Source) -> Plan:
-    """Check a whole study file, or a dict with the same keys."""
+def plan_of(source: Source, out: PathLike | None = None) -> Plan:
+    """Check a whole study file, or a dict with the same keys, on the terms of the work in `out`."""
     design = read(Design, source)
+    terms = terms_in(out, rules_of(design.game))
     with within(name_of(source)):
-        return Plan(design)
+        return Plan(design, terms)
 
 
 def run_in_memory(plan: Plan, workers: int | None, bar: Bar = no_bar) -> pd.DataFrame:
@@ -49,18 +51,23 @@ def run_in_memory(plan: Plan, workers: int | None, bar: Bar = no_bar) -> pd.Data
 
 
 def run_in_folder(
-    plan: Plan, out: PathLike, workers: int | None, scheduler: str | None = None, bar: Bar = no_bar
+    plan: Plan,
+    out: PathLike,
+    workers: int | None,
+    scheduler: str | None = None,
+    bar: Bar = no_bar,
+    versions: Versions | None = None,
 ) -> Path:
     """Play the games that a folder lacks, and return the path of its results."""
-    threads, known = checked_workers(workers), identity(plan)
+    threads, known = checked_workers(workers), identity(plan, versions)
     manifest = {"kind": "study"} | known
-    check_folder(out, manifest)
+    check_folder(out, plan, manifest)
     with contextlib.ExitStack() as stack:
         remote = None
         if scheduler is not None:
-            remote = stack.enter_context(cluster.connected(scheduler, plan, known))
-        folder = stack.enter_context(claimed(out, manifest))
-        store = Store(plan, folder)
+            remote = stack.enter_context(cluster.connected(scheduler, plan, known, workers))
+        store = Store(plan, Path(out))
+        folder = stack.enter_context(claimed(out, plan, manifest, lambda: store.replays(threads)))
         gaps = store.gaps()
         with bar(plan.rules.name, plan.games, plan.games - sum(g.games for g in gaps)) as advance:
             if remote:
@@ -84,11 +91,11 @@ def study(
     """Run a study file, or a dict with the same keys, and return its results.
 
     With `out`, the work is kept in that folder, and the same call takes it up again. `scheduler`
-    is the address of a Dask scheduler. The table depends on none of these.
+    is the address of a Dask scheduler. The results depend on none of these.
     """
-    plan = plan_of(design)
+    plan = plan_of(design, out)
     if plan.games > MAX_GAMES:
-        raise InputError(f"a table in memory holds {MAX_GAMES:,} games at most; use pangaia study")
+        raise InputError(f"a DataFrame holds {MAX_GAMES:,} games at most; use pangaia study")
     if out is not None:
         return load_results(run_in_folder(plan, out, workers, scheduler))
     if scheduler is not None:

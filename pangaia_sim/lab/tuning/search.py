@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import json
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,25 +13,34 @@ import optuna
 import pandas as pd
 
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.files import PathLike, write_atomically
+from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup_files import to_toml
+from pangaia_sim.games import rules_of
+from pangaia_sim.lab.labels import short_label
+from pangaia_sim.lab.outputs import Outputs
 from pangaia_sim.lab.rates import percent
 from pangaia_sim.lab.reports import Report
+from pangaia_sim.lab.reports.caveats import bias, readings
+from pangaia_sim.lab.reports.files import report_files
 from pangaia_sim.lab.results import load_results
 from pangaia_sim.lab.simulation import checked_workers
 from pangaia_sim.lab.spreadsheets import write_csv
 from pangaia_sim.lab.studies.design import Source, name_of, read, within
-from pangaia_sim.lab.studies.folder import claimed, read_json, write_json
-from pangaia_sim.lab.studies.identity import digest, identity, plain
+from pangaia_sim.lab.studies.folder import MANIFEST, check_folder, claimed, terms_in
+from pangaia_sim.lab.studies.identity import Versions, digest, identity, plain, versions_of
 from pangaia_sim.lab.studies.keys import as_typed
-from pangaia_sim.lab.studies.plan import UNCHANGED
+from pangaia_sim.lab.studies.plan import UNCHANGED, Plan
 from pangaia_sim.lab.studies.running import Bar, no_bar, run_in_folder, run_in_memory
-from pangaia_sim.lab.tuning.space import TUNED, Space, Tuning
-from pangaia_sim.lab.tuning.targets import distance
+from pangaia_sim.lab.tuning.distances import Distances
+from pangaia_sim.lab.tuning.space import TUNED, Point, Space, Tuning
 
-SETUP_FILE = "tuned.toml"
-MEMORY = "measured.json"
+SETUP_FILE, TRIALS_FILE, CHECKS_FILE = "tuned.toml", "trials.csv", "checks.csv"
+_STARTS = {
+    SETUP_FILE: b"# A setup of ",
+    TRIALS_FILE: b"trial,setup.",
+    CHECKS_FILE: b"check,lineup,",
+}
 
 
 @dataclass(frozen=True)
@@ -52,18 +61,45 @@ def tune(design: Source, out: PathLike | None = None, *, workers: int | None = N
 
 def run(source: Source, out: PathLike | None, workers: int | None, bar: Bar) -> Tuned:
     tuning, workers = read(Tuning, source), checked_workers(workers)
+    terms = terms_in(out, rules_of(tuning.game))
     with within(name_of(source)):
-        space = Space(tuning)
-    with contextlib.nullcontext() if out is None else claimed(out, _identity(space)) as folder:
-        trials, changes = _search(space, folder, workers, bar)
-        game = space.plan(changes).cases[0].game
-        checks = pd.concat(_checks(space, changes, folder, workers, bar), ignore_index=True)
-        if folder:
-            write_csv(trials, folder / "trials.csv")
-            write_csv(checks, folder / "checks.csv")
-            with write_atomically(folder / SETUP_FILE) as draft:
-                draft.write_text(to_toml(game), "utf-8")
-    return Tuned(changes, game, trials, checks, list(_findings(changes, trials, checks)))
+        space = Space(tuning, terms)
+    if out is None:
+        return _tuned(space, Distances(space, None, workers), bar, {})
+    # Taken before any play, so that a check is the same study however much of the search was run.
+    versions = {name: versions_of(plan) for name, plan in space.checks({}).items()}
+    distances = Distances(space, Path(out), workers)
+    files = Outputs(out, (TRIALS_FILE, CHECKS_FILE, SETUP_FILE), _looks_ours)
+    with claimed(out, space.unchanged, _identity(space), distances.replay):
+        files.check()
+        tuned = _tuned(space, distances, bar, versions)
+        with files.writing() as stage:
+            write_csv(tuned.trials, stage / TRIALS_FILE)
+            write_csv(tuned.checks, stage / CHECKS_FILE)
+            (stage / SETUP_FILE).write_text(to_toml(tuned.game), "utf-8")
+    return tuned
+
+
+def _tuned(space: Space, distances: Distances, bar: Bar, versions: dict[str, Versions]) -> Tuned:
+    trials, changes = _search(space, distances, bar)
+    parts: list[pd.DataFrame] = []
+    biases: list[str] = []
+    for name, plan in space.checks(changes).items():
+        if distances.folder:
+            home = _home_of(name, plan, distances.folder, versions[name])
+            report_files(home, plan.rules).check()
+            path = run_in_folder(plan, home, distances.workers, None, bar, versions[name])
+            results = load_results(path)
+            Report(results).save(home, plan.own_agents())
+        else:
+            results = run_in_memory(plan, distances.workers, bar)
+        parts += _check(space, name, plan, results)
+        biases += bias(results)
+    checks = pd.concat(parts, ignore_index=True)
+    game = space.plan(changes).cases[0].game
+    held = readings(game.rules, [game.setup_dict])
+    findings = [*biases[:1], *_findings(changes, trials, checks), *held]
+    return Tuned(changes, game, trials, checks, findings)
 
 
 def _identity(space: Space) -> dict[str, Any]:
@@ -71,6 +107,10 @@ def _identity(space: Space) -> dict[str, Any]:
     tuning = space.tuning
     own = {"games for a trial": tuning.games, "targets": tuning.target.model_dump()}
     return plain({"kind": "tuning", "writes": [SETUP_FILE]} | identity(space.unchanged) | own)
+
+
+def _looks_ours(folder: Path, name: str) -> bool:
+    return (folder / name).read_bytes().removeprefix(BOM_UTF8).startswith(_STARTS[name])
 
 
 @contextlib.contextmanager
@@ -83,35 +123,33 @@ def _quiet_optuna() -> Iterator[None]:
         optuna.logging.set_verbosity(level)
 
 
-def _search(
-    space: Space, folder: Path | None, workers: int, bar: Bar
-) -> tuple[pd.DataFrame, dict[str, Any]]:
+def _search(space: Space, distances: Distances, bar: Bar) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Return the trials and the best one's changes.
 
     The sampler is seeded, so a search that is taken up again asks for the same setups, and finds
     their distances in the folder.
     """
     tuning, rows, tried = space.tuning, [], []
-    stored = folder is not None and (folder / MEMORY).exists()
-    known = read_json(folder / MEMORY).get("distances", {}) if folder and stored else {}
     count = min(tuning.trials, space.size)
     with _quiet_optuna(), bar("trials", count, 0) as advance:
         search = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=tuning.seed % 2**32))
-        for point in space.starts():
-            search.enqueue_trial(point)
+        for start in space.starts():
+            search.enqueue_trial(start)
+        points: set[Point] = set()
         for number in range(count):
-            trial = search.ask()
-            point = {key: _suggest(trial, key, values) for key, values in space.values.items()}
+            trial, point = _ask(search, space)
+            if point in points and not space.unchanged.terms.repeats:
+                search.tell(trial, state=optuna.trial.TrialState.FAIL)  # The sampler ignores it.
+                nearest = space.nearest(point, points)
+                search.enqueue_trial(dict(zip(space.values, nearest, strict=True)))
+                trial, point = _ask(search, space)
+            points.add(point)
             changes = space.changes(point)
-            name = json.dumps(changes, sort_keys=True, default=str)
-            if name not in known:
-                known[name] = _distance(space, changes, workers)
-                if folder:
-                    write_json(folder / MEMORY, {"distances": known})
-            loss = None if known[name] is None else known[name] + tuning.change_cost * len(changes)
+            miss = distances.of(changes)
+            loss = None if miss is None else miss + tuning.change_cost * len(changes)
             search.tell(trial, float("inf") if loss is None else loss)
-            values = {f"setup.{key}": _cell(space.values[key][i]) for key, i in point.items()}
-            rows.append({"trial": number, **values, "distance": known[name], "loss": loss})
+            values = {f"setup.{key}": _cell(value) for key, value in space.at(point).items()}
+            rows.append({"trial": number, **values, "distance": miss, "loss": loss})
             tried.append(changes)
             advance(1)
     trials = pd.DataFrame(rows).astype({"distance": float, "loss": float})
@@ -119,6 +157,11 @@ def _search(
         raise InputError("no trial was a valid setup; narrow the ranges")
     ties = trials.index[trials["loss"] == trials["loss"].min()]
     return trials, min((tried[number] for number in ties), key=len)
+
+
+def _ask(search: optuna.Study, space: Space) -> tuple[optuna.Trial, Point]:
+    trial = search.ask()
+    return trial, tuple(_suggest(trial, key, values) for key, values in space.values.items())
 
 
 def _cell(value: Any) -> Any:
@@ -131,32 +174,23 @@ def _suggest(trial: Any, key: str, values: Any) -> int:
     return trial.suggest_categorical(key, list(range(len(values))))
 
 
-def _distance(space: Space, changes: dict[str, Any], workers: int) -> float | None:
-    """Play a trial. Keys that do not go together have no distance."""
-    try:
-        plan = space.plan(changes)
-    except InputError:
-        return None
-    return distance(space.tuning.target.measure(run_in_memory(plan, workers)))
+def _home_of(name: str, plan: Plan, folder: Path, versions: Versions) -> Path:
+    """Return a check's folder. A longer search may find another winner, whose check is another."""
+    known = {"kind": "study"} | identity(plan, versions)
+    for home in sorted(folder.glob(f"{name}-*/{MANIFEST}")):
+        with contextlib.suppress(InputError):
+            check_folder(home.parent, plan, known)
+            return home.parent
+    return folder / f"{name}-{digest(known)[:6]}"
 
 
-def _checks(
-    space: Space, changes: dict[str, Any], folder: Path | None, workers: int, bar: Bar
-) -> Iterator[pd.DataFrame]:
-    for name, plan in space.checks(changes).items():
-        if folder:
-            # A longer search may find another winner, whose check is another study.
-            home = folder / f"{name}-{digest(identity(plan))[:6]}"
-            results = load_results(run_in_folder(plan, home, workers, bar=bar))
-            Report(results).save(home, plan.own_agents())
-        else:
-            results = run_in_memory(plan, workers, bar)
-        for variant in (UNCHANGED, TUNED):
-            measured = space.tuning.target.measure(results[results["variant"] == variant])
-            measured.insert(0, "check", name)
-            measured.insert(1, "lineup", plan.cells[0].lineup.label)
-            measured.insert(2, "variant", variant)
-            yield measured
+def _check(space: Space, name: str, plan: Plan, results: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    for variant in (UNCHANGED, TUNED):
+        measured = space.tuning.target.measure(results[results["variant"] == variant])
+        measured.insert(0, "check", name)
+        measured.insert(1, "lineup", short_label(plan.cells[0].lineup.label))
+        measured.insert(2, "variant", variant)
+        yield measured
 
 
 def _figure(row: Any) -> str:

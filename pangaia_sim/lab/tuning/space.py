@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import collections
 import itertools
 import math
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
 
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError, shown, whole
-from pangaia_sim.core.setup import between
+from pangaia_sim.core.setup import between, resolve
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.simulation import MAX_GAMES
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.design import Agents, Design, Question, number, within
 from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.terms import Terms
 from pangaia_sim.lab.tuning.targets import Target
 
 MAX_TRIALS = 5000
@@ -24,6 +26,7 @@ MAX_KEYS = 50
 MAX_VALUES = 10_000  # Of one key.
 TUNED = "tuned"
 
+Point: TypeAlias = tuple[int, ...]  # For each key, the index of one of its values.
 Games = Annotated[int, between(1, MAX_GAMES // 10)]
 
 
@@ -47,10 +50,10 @@ def _range(key: str, ends: Any) -> range:
 
 
 class Space:
-    """The setups to search. A point gives each key the index of one of its `values`."""
+    """The setups to search."""
 
-    def __init__(self, tuning: Tuning) -> None:
-        self.tuning, self.rules = tuning, rules_of(tuning.game)
+    def __init__(self, tuning: Tuning, terms: Terms | None = None) -> None:
+        self.tuning, self.rules, self.terms = tuning, rules_of(tuning.game), terms
         self.unchanged = self.plan({})
         self.values: dict[str, Sequence[Any]] = {}
         with within("ranges"):
@@ -67,7 +70,8 @@ class Space:
             raise InputError("players cannot be searched; tune each number of players by itself")
         self.size = math.prod(map(len, self.values.values()))
         self._check_values()
-        self.checks({})
+        with within("second_agents"):
+            self.checks({})
 
     def _check_values(self) -> None:
         """Try each end and each choice, so that a typing error is found before the search."""
@@ -93,7 +97,7 @@ class Space:
         """One trial. All trials play the same deals."""
         base = keys.changed(self.rules, {}, self.tuning.setup)
         setup = keys.changed(self.rules, base, changes)
-        plan = Plan(self._design(setup=setup, games=self.tuning.games))
+        plan = Plan(self._design(setup=setup, games=self.tuning.games), self.terms)
         with within("target"):
             self.tuning.target.check(plan.cases[0].game)
         return plan
@@ -102,28 +106,62 @@ class Space:
         """The studies that measure a winner on fresh deals, beside the unchanged setup."""
         tuning = self.tuning
         searches = self.unchanged.cells[0].lineup.label != "heuristic"
-        second = tuning.second_agents or ["heuristic" if searches else "mcts:sims=50"]
+        second = tuning.second_agents
+        if second is None:
+            second = ["heuristic" if searches else "mcts:sims=50"]
         runs = {
             "check": (tuning.agents, tuning.check_games or 4 * tuning.games),
             "second": (second, tuning.second_games),
         }
         shared = {
             "seed": (tuning.seed + 1) % (MAX_SEED + 1),
-            "setup": self.unchanged.base,
+            "setup": self.unchanged.base | {"players": self.unchanged.cases[0].game.players},
             "variants": {TUNED: dict(changes)},
         }
         return {
-            name: Plan(self._design(agents=agents, games=games, **shared))
+            name: Plan(self._design(agents=agents, games=games, **shared), self.terms)
             for name, (agents, games) in runs.items()
         }
 
     def _usual(self, key: str) -> str:
         return keys.as_typed(keys.value_at(self.unchanged.cases[0].game.setup_dict, key))
 
-    def changes(self, point: Mapping[str, int]) -> dict[str, Any]:
-        """Return a point's values, but for those that the unchanged setup has."""
-        values = {key: self.values[key][index] for key, index in point.items()}
-        return {key: v for key, v in values.items() if keys.as_typed(v) != self._usual(key)}
+    def at(self, point: Point) -> dict[str, Any]:
+        return {key: v[index] for (key, v), index in zip(self.values.items(), point, strict=True)}
+
+    def changes(self, point: Point) -> dict[str, Any]:
+        """Return a point's values, but for those that the setup has without being told."""
+        values = self.at(point)
+        changes = {key: v for key, v in values.items() if keys.as_typed(v) != self._usual(key)}
+        # One key may move another's default, which then has to be named.
+        return changes if self._setup(changes) == self._setup(values) else values
+
+    def _setup(self, changes: Mapping[str, Any]) -> Any:
+        try:
+            setup = keys.changed(self.rules, self.unchanged.base, changes)
+            return resolve(self.rules.setup, setup, "").model_dump()
+        except InputError:
+            return None
+
+    def nearest(self, point: Point, tried: Container[Point]) -> Point:
+        """Return the point not yet tried that is the fewest steps from a given one."""
+        queue, seen = collections.deque([point]), {point}
+        while point in tried:
+            for point in self._neighbours(queue.popleft()):
+                if point not in tried:
+                    break
+                if point not in seen:
+                    seen.add(point)
+                    queue.append(point)
+        return point
+
+    def _neighbours(self, point: Point) -> Iterator[Point]:
+        """A step moves a range's value by one, or takes any other choice."""
+        for axis, values in enumerate(self.values.values()):
+            at, indices = point[axis], range(len(values))
+            for index in (at - 1, at + 1) if isinstance(values, range) else indices:
+                if index in indices:
+                    yield (*point[:axis], index, *point[axis + 1 :])
 
     def starts(self) -> list[dict[str, int]]:
         """The points to try first: all if the trials allow, else the unchanged setup."""

@@ -59,8 +59,8 @@ class Target(Model):
             least = None if part["aim"].iloc[0] == "rounds" else 0.0
             part["low"], part["high"] = interval(part, least=least)
             part["off"] = is_clear(part, part["goal"], claims, least)
-        table = pd.concat(parts, ignore_index=True).rename(columns={"mean": "value"})
-        return table[["aim", "measure", "goal", "value", "low", "high", "off", "games"]]
+        frame = pd.concat(parts, ignore_index=True).rename(columns={"mean": "value"})
+        return frame[["aim", "measure", "goal", "value", "low", "high", "off", "games"]]
 
 
 def distance(measured: pd.DataFrame) -> float:
