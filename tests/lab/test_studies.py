@@ -280,6 +280,13 @@ def test_files_that_could_be_overwritten_keep_a_study_out(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["summary.csv"]
 
 
+def test_results_that_their_user_saved_over_a_studys_are_kept(tmp_path):
+    ps.study(DESIGN, tmp_path).assign(mine=1).to_parquet(tmp_path / "results.parquet")
+    with pytest.raises(ps.InputError, match=r"would replace.*results\.parquet"):
+        ps.study(DESIGN, tmp_path)
+    assert "mine" in ps.load_results(tmp_path)
+
+
 def test_hidden_files_of_the_user_are_left_alone(tmp_path):
     for name in (".draft-notes", ".lock"):
         (tmp_path / name).write_text("mine")

@@ -21,7 +21,7 @@ from pangaia_sim.lab.studies.design import Design, Source, name_of, read, within
 from pangaia_sim.lab.studies.folder import check_folder, claimed, terms_in
 from pangaia_sim.lab.studies.identity import Versions, identity, plain
 from pangaia_sim.lab.studies.plan import Plan
-from pangaia_sim.lab.studies.shards import Store, play_shard
+from pangaia_sim.lab.studies.shards import Store, check_results, play_shard
 
 # Given a label, the steps in all and those done, it yields the function that counts more steps.
 Bar: TypeAlias = Callable[[str, int, int], AbstractContextManager[Progress]]
@@ -62,6 +62,7 @@ def run_in_folder(
     threads, known = checked_workers(workers), identity(plan, versions)
     manifest = {"kind": "study"} | known
     check_folder(out, plan, manifest)
+    check_results(Path(out, STUDY_RESULTS))
     with contextlib.ExitStack() as stack:
         remote = None
         if scheduler is not None:

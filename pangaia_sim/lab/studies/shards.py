@@ -29,6 +29,7 @@ from pangaia_sim.lab.studies.plan import Plan
 SHARD_SECONDS = 3.0
 MAX_SHARD_GAMES = 20_000
 GROWTH = 16  # The most that one quick shard lets the next one grow.
+ATTRS = b"PANDAS_ATTRS"  # The only metadata of a study's results. pandas adds its own.
 REPLAYED = 16  # Stored games of a line-up, to notice what no fingerprint of an agent can.
 _DAMAGE = (
     OSError,
@@ -63,6 +64,17 @@ def play_shard(plan: Plan, shard: Shard, **how: Any) -> Played:
     sink = pa.BufferOutputStream()
     pq.write_table(stored, sink, compression="zstd", write_page_checksum=True)
     return Played(shard, sink.getvalue().to_pybytes(), seconds)
+
+
+def check_results(path: Path) -> None:
+    """Refuse to replace results that someone else saved under a study's own name for them."""
+    try:
+        with path.open("rb") as file:
+            notes = pq.read_schema(file).metadata or {}
+    except _DAMAGE:
+        return
+    if list(notes) != [ATTRS]:
+        raise InputError(f"this would replace {path}, which the study did not write; move it")
 
 
 def _as_arrow(rows: pd.DataFrame) -> pa.Table:
@@ -183,7 +195,7 @@ class Store:
     def assemble(self, path: Path) -> None:
         """Join the shards into one file of results, one at a time."""
         attrs = json.dumps({"pangaia": self.plan.provenance()})
-        schema = self.schema.with_metadata({"PANDAS_ATTRS": attrs})
+        schema = self.schema.with_metadata({ATTRS: attrs})
         with write_atomically(path) as draft:
             with (
                 draft.open("wb") as file,
