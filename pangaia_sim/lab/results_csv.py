@@ -28,6 +28,7 @@ PART_SIZE = 30_000  # A spreadsheet's cell takes 32,767 characters.
 SHARES = 60  # A win that one to six seats split is a whole number of sixtieths.
 LEAST_ROW_BYTES = 40  # A deal, and a digit and a comma for each column that all results have.
 _CELL = r"^'?(?:part (?P<number>[0-9]{1,9}) <(?P<part>.*)>)? ?(?:checksum (?P<checksum>\w+))?$"
+_STRAY = r"checksum [0-9a-f]{8}$"
 _WHOLE = ("int8", "int16", "int32", "int64")
 _NAMES = ("agent", "lineup")
 _ON_PURPOSE = (
@@ -90,10 +91,12 @@ def from_cells(cells: pd.DataFrame) -> pd.DataFrame:
     header = _check_header(cells)
     if PROVENANCE in header:
         note = _note_in(cells.iloc[:, header.get_loc(PROVENANCE)])
-    elif lost := [name for name in cells if cells[name].str.startswith('part 1 <{"rows"').any()]:
-        raise InputError(f"its column {shown(lost[0])} must be named {PROVENANCE}")
     else:
         note = Note(rows=len(cells), columns={})
+    if not note.checksums:  # Damage to the column's name, or to a separator, could hide them.
+        for name, column in cells.iloc[:, -2:].items():
+            if tidy(name) != PROVENANCE and column.str.contains(_STRAY).any():
+                raise InputError(f"its column {shown(name)} holds what belongs in {PROVENANCE!r}")
     results = _typed_frame(cells, note)
     _compare(results, note)
     results = _renamed(results, note.names)

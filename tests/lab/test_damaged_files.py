@@ -66,6 +66,14 @@ def test_a_csv_that_was_changed_on_purpose_opens_without_its_checksum(results, t
     assert_same(ps.load_results(path), results.assign(score=np.int32(7)))
 
 
+@pytest.mark.parametrize(("old", "new"), [(",checksum", "-checksum"), ("provenance", "provenancd")])
+def test_damage_cannot_switch_a_csvs_checks_off(results, tmp_path, old, new):
+    ps.save_results(results, path := tmp_path / "a.csv")
+    path.write_text(path.read_text().replace(old, new, 1))
+    with pytest.raises(ps.InputError, match="belongs in 'provenance'"):
+        ps.load_results(path)
+
+
 def test_a_csv_may_be_sorted_and_may_gain_or_lose_a_column(results, tmp_path):
     path = resaved(results, tmp_path / "a.csv", lambda rows: [rows[0], *rows[:0:-1]])
     assert_same(ps.load_results(path), results[::-1].reset_index(drop=True))
