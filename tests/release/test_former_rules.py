@@ -1,13 +1,14 @@
 """The stored files meet the rules corrected since, so reading them by the new ones shows."""
 
 import json
+import tomllib
 
 import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.games import make_stored
 from tests.release import readings
-from tests.release.kept import READINGS, STORED, losses
+from tests.release.kept import READINGS, STORED, assert_kept, losses
 from tests.release.yardsticks import FORMER_RULES
 
 
@@ -22,8 +23,8 @@ def stored_json(path):
 @pytest.mark.parametrize(
     ("key", "position", "action"),
     [
-        ("heal_across_lakes", "forests-solo-4", "heal d"),
-        ("blessings_before_binding", "forests-solo-67", "play decay_tree"),
+        ("heal_across_lakes", "forests-solo-114", "heal b"),
+        ("blessings_before_binding", "forests-solo-35", "play plant_seeds"),
     ],
 )
 def test_a_corrected_rule_allows_an_action_that_a_stored_position_does_not(key, position, action):
@@ -76,3 +77,14 @@ def test_stored_results_come_out_otherwise_by_a_corrected_rule(key, path):
 
     assert not changes(make_stored("forests", ran["setup"]))
     assert changes(corrected(ran["setup"], key))
+
+
+@pytest.mark.parametrize("key", ["heal_across_lakes", "blessings_before_binding"])
+def test_the_games_that_a_stopped_study_lacks_come_out_otherwise_by_a_corrected_rule(key):
+    design = tomllib.loads((STORED / "studies/forests-solo.toml").read_text("utf-8"))
+    former, now = (
+        ps.study(design | {"setup": design["setup"] | FORMER_RULES | keys}, workers=1)
+        for keys in ({}, {key: not FORMER_RULES[key]})
+    )
+    assert_kept(READINGS["studies/forests-solo.toml"]["columns"], readings.of_columns(former))
+    assert not former[4:].equals(now[4:])

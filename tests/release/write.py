@@ -46,7 +46,7 @@ HOUSE_RULES = {
 # The game, setup, agents and seed of a run. The first game of each of the first three meets a
 # rule of Forests that has been corrected since: see `test_former_rules.py`.
 RUNS = {
-    "forests-solo": ("forests", {"players": 1}, [ERRING], 36),
+    "forests-solo": ("forests", {"players": 1}, [ERRING], 145),
     "forests-solo-healing": ("forests", {"players": 1}, [ERRING], 78),
     "forests-blessings": ("forests", PLANTING, ["random"], 1048),
     "forests-3-mixed": ("forests", HOUSE_RULES["forests"], ["uct:sims=4", ERRING, "random"], 1),
@@ -56,7 +56,7 @@ RUNS = {
 }
 # After so many moves of a run's first game.
 POSITIONS = {
-    "forests-solo": (4, 67),
+    "forests-solo": (35, 114),
     "forests-blessings": (192, 195),
     "forests-3-mixed": (60,),
     "gods-3-mixed": (41,),
@@ -71,7 +71,7 @@ RESULTS = [
 # A design, and the shards of four games that it has saved when it stops.
 STUDIES = {
     "forests-solo": (
-        {"game": "forests", "games": 12, "seed": 36, "agents": [ERRING], "setup": {"players": 1}},
+        {"game": "forests", "games": 12, "seed": 145, "agents": [ERRING], "setup": {"players": 1}},
         1,
     ),
     "forests-blessings": (
@@ -94,7 +94,7 @@ EVEN_GODS = SMALL | {"game": "gods", "setup": {"turns": 8}, "target": {"even_sea
 TUNINGS = {
     "forests-solo": (
         SMALL
-        | {"game": "forests", "seed": 36, "agents": [ERRING], "setup": {"players": 1}}
+        | {"game": "forests", "seed": 145, "agents": [ERRING], "setup": {"players": 1}}
         | {"ranges": {"slots.6.cost": [1, 4]}, "target": {"rounds": 20}},
         2,
     ),
