@@ -13,13 +13,21 @@ from tests.reference.compare import (
     compare_numbered,
     unreached,
 )
+from tests.reference.forests import game as reference_game
 from tests.reference.forests import growth, scenario
 from tests.reference.forests.board import Board, check_legal
-from tests.reference.forests.scenarios import devout
+from tests.reference.forests.scenarios import OTHER_READINGS, devout, gardener
+from tests.reference.players import preferring
 
 pytestmark = pytest.mark.rules
 
 LAST_TURN = "table: player 1; ending trees"
+BINDING = """you: trees b2; life 9; hand gain_life gain_elements lord_sun decay_tree
+    evil: trees a3^2 b1^2; spirit g
+    table: open star wind; phase spirit"""
+GARDEN = """you: trees a3 c2; seeds b2 b3; unlocked A B
+    you: hand plant_seeds plant_seeds plant_seeds decay_tree decay_tree
+    rival:"""
 # Scenes that lead to the rules that play seldom reaches.
 RARE = [
     (f"you: trees b1; secret peak wind\n rival: life 2\n {LAST_TURN}", {}),
@@ -35,15 +43,33 @@ RARE = [
     ("you: trees b2\n evil: trees a3 b1 b3; bound 1 2 3 4\n table: open star wind", {}),
     ("you: trees b2\n evil:\n table: open peak wind; deck 0", {}),
     ("you: life 30\n evil: energy a=0 f=0 g=0", {}),
+    ("you: trees b2; life 9\n evil: trees a3^2; bound 1 2 3 4 5\n table: open star wind", {}),
+    (
+        "you: trees d1 d2\n rival:\n table: open trail snow snow; deck 0",
+        {"rituals": ["trail snow snow"] * 12},
+    ),
+    (BINDING, {}),
+    (BINDING, {"blessings_before_binding": False}),
 ]
+REPLANTING = [(GARDEN, {}), (GARDEN, {"fresh_seeds_grow": True})]
+# Fresh Seeds join the old one on b2, and then some of them move.
+CROWDING = [("you: seeds b2; unlocked A B; hand plant_seeds plant_seeds\n rival:", {})]
+crowder = preferring(
+    {
+        "play": 1e6,
+        "plant": lambda it: 1e3 * (it == "plant b2"),
+        "seed": lambda it: it == "seed supply",
+    }
+)
 
 
 def compare_rare_scenes(deals):
     tally = Tally()
-    for text, setup in RARE:
-        game, position = scene_data(text, max_rounds=3, **setup)
-        for deal in deals:
-            tally.add(compare("forests", Scenario(game.setup_dict, (devout,), position), deal))
+    for scenes, player in ((RARE, devout), (REPLANTING, gardener), (CROWDING, crowder)):
+        for text, setup in scenes:
+            game, position = scene_data(text, max_rounds=3, **setup)
+            for deal in deals:
+                tally.add(compare("forests", Scenario(game.setup_dict, (player,), position), deal))
     return tally
 
 
@@ -76,6 +102,20 @@ def test_the_comparison_notices_a_changed_rule(monkeypatch):
     with pytest.raises(Disagreement, match="the difference"):
         for deal in range(20):
             compare("forests", Scenario({"players": 4}), deal)
+
+
+@pytest.mark.parametrize("key", OTHER_READINGS)
+def test_the_comparison_notices_a_key_that_is_ignored(monkeypatch, key):
+    lay_table = reference_game.lay_table
+    monkeypatch.setattr(
+        reference_game,
+        "lay_table",
+        lambda setup, *others: lay_table(setup | {key: OTHER_READINGS[key]}, *others),
+    )
+    with pytest.raises(Disagreement, match="the difference"):
+        compare_rare_scenes(range(6))
+        for deal in range(20):
+            compare("forests", Scenario({"players": 1}, (devout,)), deal)
 
 
 def test_the_reference_notices_an_illegal_map():

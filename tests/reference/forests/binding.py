@@ -23,18 +23,31 @@ def price_of_healing(t, tile):
     return 6 if t.is_corrupted(tile) else 3
 
 
+def tiles_by_land(t):
+    """The tile of the Spirit's Lake, and those with a Land space next to it."""
+    lake = t.spirits[t.player]
+    return {lake, *(space[0] for space in t.board.beside[lake])}
+
+
 def healings(t):
     if not t.solo:
         return []
-    lake = t.spirits[t.player]
-    tiles = {lake, *(space[0] for space in t.board.beside[lake])}
-    return offer(
-        "heal",
-        [it for it in tiles if price_of_healing(t, it) <= t.me.life and t.energy[it] < MOST_ENERGY],
-    )
+    paid = {
+        tile
+        for tile in t.board.tiles
+        if price_of_healing(t, tile) <= t.me.life and t.energy[tile] < MOST_ENERGY
+    }
+    by_lake = {tile for tile in paid if t.board.distance(t.spirits[t.player], tile) == 1}
+    if t.setup["heal_across_lakes"]:
+        return offer("heal", paid & tiles_by_land(t) | by_lake)
+    if by_lake - tiles_by_land(t):
+        t.saw("former rules: a tile is not healed across its Lake")
+    return offer("heal", paid & tiles_by_land(t))
 
 
 def heal(t, tile):
+    if tile not in tiles_by_land(t):
+        t.saw("solo: a tile is healed across its Lake")
     if t.is_corrupted(tile):
         t.saw("solo: a Corruption Marker is removed")
     else:
@@ -48,7 +61,10 @@ def bind(t, loose):
     bound = 0
     while bound < loose:
         slots = [s for s in SLOTS if s not in t.bound and payments(t, t.slots[s]["cost"])]
-        plays = blessings.plays(t) if bound else []
+        plays = blessings.plays(t)
+        if plays and not bound and not t.setup["blessings_before_binding"]:
+            t.saw("former rules: Blessings wait for the first binding")
+            plays = []
         verb, what = yield "bind", [*offer("slot", slots), *trades(t), *plays, "done"]
         if verb == "done":
             t.saw("solo: a Treetop is not bound")
@@ -56,7 +72,10 @@ def bind(t, loose):
         if verb == "trade":
             trade(t, what)
         elif verb == "play":
-            t.saw("solo: a Blessing between two bindings")
+            if bound:
+                t.saw("solo: a Blessing between two bindings")
+            else:
+                t.saw("solo: a Blessing before the first binding")
             yield from blessings.play(t, what)
         else:
             yield from bind_one(t, int(what))

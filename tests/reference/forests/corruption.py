@@ -63,6 +63,12 @@ def take_turn(t):
 def move(t):
     """Follow the weather, and say whether that left the Corrupted Spirit where it was."""
     lakes = [lake for lake in t.free_lakes(EVIL) if t.element(lake) == t.weather]
+    if t.spirits[EVIL] in lakes and not t.setup["own_lake_empty"]:
+        lakes.remove(t.spirits[EVIL])
+        if lakes:
+            t.saw("solo: the Corrupted Spirit must leave its own Lake")
+        else:
+            t.saw("solo: the Corrupted Spirit has only its own Lake, and remains")
     if not lakes:
         if t.weather != "storm":
             t.saw("solo: no tile matches the weather")
@@ -74,6 +80,8 @@ def move(t):
 
     before = t.spirits[EVIL]
     t.spirits[EVIL] = min(lakes, key=lambda tile: (-covered(tile), t.board.tiebreaker[tile]))
+    if t.spirits[EVIL] == before:
+        t.saw("solo: the Corrupted Spirit picks its own Lake")
     return t.spirits[EVIL] == before
 
 

@@ -37,14 +37,25 @@ def candidates(t, owner):
     return sorted(set(t.seeds[owner]) - set(t.trees))
 
 
+def begin_phase(t):
+    t.old_seeds = list(t.seeds[t.player])
+    t.sown, t.just_grown = set(t.old_seeds), set()
+
+
 def growable(t, life):
-    return [s for s in candidates(t, t.player) if s in t.ripe and price(t, t.player, s) <= life]
+    paid = [s for s in candidates(t, t.player) if s in t.sown and price(t, t.player, s) <= life]
+    if t.setup["fresh_seeds_grow"]:
+        return paid
+    if any(space not in t.old_seeds for space in paid):
+        t.saw("growth: a fresh Seed in an old one's place may not grow")
+    return [space for space in paid if space in t.old_seeds]
 
 
 def grow(t, owner, space, resources=True):
     """Make a Tree. The players take their Seeds back; Seeds of Evil wait to be moved on."""
     t.trees[space] = Tree(owner)
     t.just_grown.add(space)
+    t.old_seeds = [other for other in t.old_seeds if other != space]
     for number, seat in enumerate(t.seats):
         if space in t.seeds[number]:
             t.seeds[number] = [other for other in t.seeds[number] if other != space]
@@ -72,5 +83,7 @@ def grow_own_seed(t, space, resources=True):
         t.saw("growth: paying to reach a majority")
     if theirs and len(strongest) > 1:
         t.saw("growth: against several rivals")
+    if space not in t.old_seeds:
+        t.saw("former rules: a fresh Seed grows in an old one's place")
     t.me.life -= cost
     grow(t, t.player, space, resources)

@@ -28,11 +28,22 @@ class Planting:
     def targets(self, spaces):
         return plantable(self.t, spaces) if self.sources() else []
 
+    def lift(self, space):
+        """Take a Seed off a space. The player spares an old one, which may grow, if they can."""
+        t = self.t
+        if self.sources().count(space) == t.old_seeds.count(space):
+            t.old_seeds.remove(space)
+            if space in t.old_seeds:
+                t.saw("planting: one of two old Seeds moves")
+        elif space in t.old_seeds:
+            t.saw("planting: a fresh Seed moves, and an old one stays")
+        t.seeds[t.player].remove(space)
+
     def place(self, space):
         t = self.t
         _, source = yield "source", offer("seed", self.sources())
         if source != "supply":
-            t.seeds[t.player].remove(source)
+            self.lift(source)
             t.saw("planting: a Seed moves")
         if source == space:
             t.saw("planting: a Seed goes back on its own space")

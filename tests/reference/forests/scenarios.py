@@ -10,6 +10,15 @@ from tests.reference.forests.table import ACHIEVEMENTS, BLESSINGS, RITUALS, SLOT
 
 # How much an eager player likes each kind of action. Any other kind counts 1.
 APPETITE = {"grow": 12, "ritual": 2, "spirit": 3, "slot": 3, "plant": 4, "play": 0.7, "rest": 0.4}
+# The value that is not the default, for each rule that has two.
+OTHER_READINGS = {
+    "heal_across_lakes": False,
+    "blessings_before_binding": False,
+    "fresh_seeds_grow": True,
+    "own_lake_empty": False,
+}
+# The Blessings that move Seeds before they grow.
+GARDENING = {"plant_seeds": 8, "decay_tree": 6, "grow_treetop": 3, "grow_seed": 4}
 
 
 def eager(state, rng, appetite=APPETITE):
@@ -24,6 +33,17 @@ def eager(state, rng, appetite=APPETITE):
 def devout(state, rng):
     """Pray, bind and heal whenever it can, which brings the solo game to its rarer rules."""
     return eager(state, rng, APPETITE | {"ritual": 40, "slot": 6, "heal": 6, "play": 2})
+
+
+def gardener(state, rng):
+    """Play Blessings before growing, and plant where its own Seeds lie or just lay."""
+    data = state.game.rules.write(state)
+    own = {*data["seats"][state.player]["seeds"], *(data.get("pending") or {}).get("ripe", ())}
+    names = [state.game.action_names[action] for action in state.legal_actions()]
+    near = [name for name in names if kind_of(name) == "plant" and name.split()[1] in own]
+    if near and rng.random() < 0.6:
+        return rng.choice(near)
+    return eager(state, rng, APPETITE | {"play": 30 if data["phase"] == "grow" else 0.1, "buy": 4})
 
 
 @functools.cache
@@ -49,6 +69,7 @@ def random_setup(rng):
         setup["blessings"] = players > 1 or rng.random() < 0.8
     if players > 1 and rng.random() < 0.6:
         setup["achievements"] = rng.choice([True, rng.sample(ACHIEVEMENTS, rng.randint(1, 10))])
+    setup |= {key: value for key, value in OTHER_READINGS.items() if rng.random() < 0.25}
     if rng.random() < 0.3:
         return setup
     odd = {
@@ -59,7 +80,9 @@ def random_setup(rng):
         "secret_ritual": players == 1,
         "rest_resources": rng.choices(ELEMENTS, k=4),
         "plant_under_trees": False,
-        "blessing_deck": {kind: rng.choice([0, 0, 1, 2]) for kind in BLESSINGS},
+        "blessing_deck": rng.choice(
+            [{kind: rng.choice([0, 0, 1, 2]) for kind in BLESSINGS}, GARDENING]
+        ),
     }
     if players == 1:
         odd["drain_stacks"] = False
@@ -135,7 +158,8 @@ def late_position(rng, given):
 def scenario(rng):
     setup = random_setup(rng)
     skilled = "heuristic:epsilon=0.1"
-    agents = rng.choices(["random", eager, devout, skilled], [2, 2, 2, 4], k=setup["players"])
+    styles = ["random", eager, devout, gardener, skilled]
+    agents = rng.choices(styles, [2, 2, 2, 2, 4], k=setup["players"])
     if rng.random() < 0.01:
         agents[0] = "mcts:sims=16"
     if setup["max_rounds"] == 200 and set(agents) == {"random"}:

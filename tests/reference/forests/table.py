@@ -87,7 +87,8 @@ class Table:
         self.achievements = []
         self.blessing_deck = +Counter(setup["blessing_deck"] if setup["blessings"] else {})
 
-        self.ripe = set()  # The spaces that held the player's Seeds when the turn began.
+        self.sown = set()  # The spaces that held the player's Seeds when the turn began.
+        self.old_seeds = []  # The space of each of those Seeds that has lain there since.
         self.just_grown = set()  # The Trees of this Grow Seeds phase.
 
         self.energy = dict.fromkeys(board.tiles, 2)

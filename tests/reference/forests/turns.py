@@ -79,7 +79,8 @@ def between_actions(t, phase, actions, with_blessings=True):
 
 
 def grow_seeds(t):
-    t.ripe, t.just_grown, grown = set(t.seeds[t.player]), set(), []
+    growth.begin_phase(t)
+    grown = []
 
     def actions():
         return [*offer("grow", growth.growable(t, t.me.life)), "done"]
@@ -89,8 +90,9 @@ def grow_seeds(t):
         growth.grow_own_seed(t, space)
         grown.append(space)
         verb, space = yield from between_actions(t, "growing", actions, with_blessings=False)
-    if t.trees_in_supply(t.player) == 0 and t.ripe & set(t.seeds[t.player]) - set(t.trees):
+    if t.trees_in_supply(t.player) == 0 and set(t.old_seeds) - set(t.trees):
         t.saw("growth: no Tree is left")
+    t.old_seeds = []
     if t.solo:
         for space in grown:
             corruption.move_seeds_on(t, space)
@@ -159,7 +161,7 @@ def check_ten_trees(t):
 def final_growth(t):
     for seat in range(t.players):
         t.player = seat
-        t.ripe, t.just_grown = set(t.seeds[t.player]), set()
+        growth.begin_phase(t)
         while True:
             verb, space = yield "final_growth", [*offer("grow", growth.growable(t, 0)), "done"]
             if verb == "done":
