@@ -2,6 +2,7 @@ import dataclasses
 import errno
 import json
 import os
+import re
 import shutil
 import sys
 import tracemalloc
@@ -185,7 +186,8 @@ def test_a_flipped_bit_in_a_folder_changes_no_number(tmp_path, name):
     whole = ps.study(design, tmp_path, workers=1)
     (path,) = tmp_path.glob(name)
     sound = path.read_bytes()
-    for bit in np.random.default_rng(1).integers(8 * len(sound), size=60):
+    names = [8 * found.start() for found in re.finditer(b"short_by", sound)]
+    for bit in (*names, *np.random.default_rng(1).integers(8 * len(sound), size=20)):
         damaged = bytearray(sound)
         damaged[bit // 8] ^= 1 << bit % 8
         path.write_bytes(damaged)

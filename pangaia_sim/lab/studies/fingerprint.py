@@ -201,7 +201,7 @@ class _Walk:
                 if name in attributes:
                     return [attributes[name]]
         try:
-            if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):
+            if "torch" in sys.modules and sys.modules["torch"].is_tensor(value):
                 # Its pickle holds its address.
                 return [value.detach().cpu().double().numpy()]
             reduced = value.__reduce_ex__(4)
