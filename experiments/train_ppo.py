@@ -28,8 +28,8 @@ from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.values import real
 from pangaia_sim.lab import plots
+from pangaia_sim.lab.paths import check_writable
 from pangaia_sim.lab.rates import critical_value, moments, percent, win_rates
-from pangaia_sim.lab.results import check_writable
 from pangaia_sim.lab.simulation import MAX_GAMES
 from pangaia_sim.lab.spreadsheets import write_csv
 

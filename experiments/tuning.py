@@ -20,8 +20,8 @@ from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.agents import Agent, spell
 from pangaia_sim.core.errors import tidy
 from pangaia_sim.core.values import parse_options
+from pangaia_sim.lab.paths import check_output
 from pangaia_sim.lab.rates import percent, win_rates
-from pangaia_sim.lab.results import check_writable
 
 StartSpec = Annotated[str, typer.Option(help="The start, like heuristic:a=1.")]
 Only = Annotated[list[str] | None, typer.Option(help="Tune these; * is a wildcard.")]
@@ -31,7 +31,7 @@ Out = Annotated[Path | None, typer.Option(help="Save the result as an agent file
 
 
 def checked_out(out: Path | None) -> Path | None:
-    return out and check_writable(out, (".toml",))
+    return out and check_output(out, (".toml",))
 
 
 def respell(spec: str, changes: dict[str, float]) -> str:

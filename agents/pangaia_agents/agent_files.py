@@ -78,8 +78,5 @@ def write_agent_file(contents: AgentFile, path: PathLike) -> None:
                 one["origin"], LINE, break_long_words=False, break_on_hyphens=False
             )
             one["origin"] = tomlkit.string("\n".join(lines), multiline=len(lines) > 1)
-    try:
-        with write_atomically(Path(path).expanduser()) as draft:
-            draft.write_text(tomlkit.dumps(data), encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    with write_atomically(Path(path).expanduser()) as draft:
+        draft.write_text(tomlkit.dumps(data), encoding="utf-8", newline="\n")

@@ -72,7 +72,8 @@ def save_policy(model: Any, game: Game, path: PathLike, inputs: Layer | None = N
 
 def _check_unscaled(model: Any, game: Game) -> None:
     """A model's archive leaves its wrappers out, but keeps the last observations that it saw."""
-    seen, layout = getattr(model, "_last_obs", None), Layout(game)
+    seen: Any = getattr(model, "_last_obs", None)
+    layout = Layout(game)
     if np.shape(seen)[-1:] == (layout.size,) and np.any((seen < layout.low) | (seen > layout.high)):
         raise InputError(
             "the model was trained on scaled observations, and a policy file cannot hold "

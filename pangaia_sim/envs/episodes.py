@@ -71,7 +71,8 @@ def _seeds(seed: Any, n: int) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
     """Return a seed for each row, and which rows were given one. The others' are random."""
     if not isinstance(seed, list | tuple) or all(one is not None for one in seed):
         return seeds_by_row(seed, n), np.full(n, seed is not None)
-    return seeds_by_row(list(map(checked_seed, seed)), n), np.not_equal(seed, None)
+    given = np.array([one is not None for one in seed])
+    return seeds_by_row(list(map(checked_seed, seed)), n), given
 
 
 class Episodes:

@@ -3,7 +3,10 @@
 import re
 from pathlib import Path
 
+import gymnasium
 import pytest
+
+import pangaia_sim  # noqa: F401
 
 PAGE = (Path(__file__).parents[2] / "docs/rl.md").read_text(encoding="utf-8")
 EXAMPLES = [
@@ -17,3 +20,28 @@ def test_an_example_runs(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert {file.name for file in tmp_path.iterdir()} == set(re.findall(r"\w+\.npz", code))
+
+
+def test_with_same_step_every_seats_last_reward_is_in_the_final_info():
+    assert 'infos["final_info"]["rewards"]' in PAGE
+    options = {"opponents": None, "autoreset_mode": "same_step", "turns": 2}
+    envs, ended = gymnasium.make_vec("pangaia/gods-v0", **options), [False]
+    envs.reset(seed=1)
+    while not ended[0]:
+        _, rewards, ended, _, infos = envs.step(envs.action_masks().argmax(axis=1))
+    assert sorted(infos["final_info"]["rewards"][0]) == [-1, 1]
+    assert rewards[0] == infos["final_info"]["rewards"][0, infos["final_info"]["seat"][0]]
+    assert not infos["rewards"].any()
+
+
+def test_a_list_of_opponents_sets_the_players():
+    assert "also sets `players`" in PAGE
+    assert gymnasium.make("pangaia/gods-v0", opponents=["random"] * 3).game.players == 4
+    assert gymnasium.make("pangaia/gods-v0", opponents=["random"], players=3).game.players == 3
+
+
+def test_the_deal_gives_away_the_whole_position():
+    assert "gives away every secret" in PAGE
+    env = gymnasium.make("pangaia/gods-v0", opponents=None)
+    env.reset(seed=1)
+    assert env.game.new(env.reset()[1]["deal"]) == env.game_state

@@ -1,13 +1,12 @@
 """Threads that share one environment get valid games or refusals."""
 
-import contextlib
 import copy
 import random
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import pytest
-from gymnasium.error import ResetNeeded
 
 import pangaia_sim as ps
 from pangaia_sim.envs import forests_v0
@@ -43,23 +42,26 @@ def test_two_threads_on_a_pettingzoo_environment_keep_its_game_possible():
 
 @pytest.mark.parametrize("look", [lambda env: env, copy.deepcopy], ids=["itself", "a copy"])
 def test_a_thread_that_looks_at_one_seat_waits_for_the_step_under_way(look):
-    env, looking = gymnasium.make("pangaia/forests-v0", opponents="uct:sims=3"), [True]
+    thinking, looked = threading.Event(), threading.Event()
+
+    def slow(state, rng):
+        if not thinking.is_set():
+            thinking.set()
+            looked.wait(0.2)
+        return state.legal_actions()[0]
+
+    env = gymnasium.make("pangaia/gods-v0", opponents=slow, seat=0)
     env.reset(seed=1)
 
     def play():
-        while looking:
-            with contextlib.suppress(ResetNeeded):
-                while looking:
-                    env.step(0)
-            env.reset()
+        while not thinking.is_set():
+            env.step(0)
 
     def watch():
-        try:
-            for _ in range(40):
-                seen = look(env)
-                assert_possible(seen.game_state)
-                assert seen.action_masks().shape == (env.action_space.n,)
-        finally:
-            looking.clear()
+        assert thinking.wait(600)
+        seen = look(env)
+        state = seen.game_state
+        looked.set()
+        assert state.player == 0 and (seen.action_masks() == state.mask()).all()
 
     together(play, watch)
