@@ -122,6 +122,19 @@ def read(state, data):
     state.position.stake = given.stake
 
 
+def text(state, seat):
+    banked = state.position.banked[: state.game.players]
+    return f"banked {banked}, at stake {state.position.stake}"
+
+
+def describe(state, action):
+    return ("roll the die", f"bank {state.position.stake}")[action]
+
+
+def narrate(state, event, seat):
+    return f"seat {event.seat} rolls {event.a}"
+
+
 RULES = Rules(
     name="pig",
     title="Pig",
@@ -144,8 +157,8 @@ RULES = Rules(
     cooperative=lambda setup: False,
     write=write,
     read=read,
-    text=lambda state, seat: "banked {banked}, at stake {stake}".format(**write(state)),
-    describe=lambda state, action: ("roll the die", f"bank {state.position.stake}")[action],
-    narrate=lambda state, event, seat: f"seat {event.seat} rolls {event.a}",
+    text=text,
+    describe=describe,
+    narrate=narrate,
     package=__name__,
 )

@@ -34,8 +34,9 @@ def copy(tmp_path_factory):
     copy = tmp_path_factory.mktemp("repository")
     for package in ("pangaia_sim", "agents/pangaia_agents"):
         shutil.copytree(ROOT / package, copy / package)
-    named_file(1, copy).parent.mkdir()
-    named_file(1, copy).write_text(code(1))
+    for path, source in re.findall(r"```python\n# (\S+)\n(.*?)```", section(1), re.DOTALL):
+        (copy / path).parent.mkdir(exist_ok=True)
+        (copy / path).write_text(source)
     registry = named_file(2, copy)
     registry.write_text(registry.read_text().replace("GAMES = {\n", "GAMES = {\n" + code(2)))
     named_file(3, copy).write_text(code(3))
@@ -56,8 +57,13 @@ def python(copy, *arguments):
 
 
 def test_the_guide_shows_the_whole_toy_game():
+    """Other tests play that game, which is the guide's in one file."""
+
     def statements(source):
-        return sorted(map(ast.dump, ast.parse(source).body))
+        body = ast.parse(source).body
+        return sorted(
+            ast.dump(s) for s in body if not isinstance(s, ast.Import | ast.ImportFrom | ast.Expr)
+        )
 
     assert statements(code(1)) == statements((ROOT / "tests/toy/__init__.py").read_text())
 
