@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 from scipy import stats
 
-from pangaia_sim.games.sprout.rules.cards import NAMES
+from pangaia_sim.games.sprout.data.cards import NAMES
 from tests.sprout.written import cards_of, legal, phase, plant, play, position, seat
 
 pytestmark = pytest.mark.rules

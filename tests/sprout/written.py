@@ -2,7 +2,8 @@
 
 import pangaia_sim as ps
 from pangaia_sim.core import positions
-from pangaia_sim.games.sprout.rules.cards import NAMES, STATS
+from pangaia_sim.games.sprout.data.cards import NAMES
+from pangaia_sim.games.sprout.rules.cards import STATS
 
 EXAMPLE = (4, 5, 3, 5)  # The rulebook's character, whose main stat is Magic.
 LISTS = ("piles", "resources", "played", "set_aside", "discards", "achieved")

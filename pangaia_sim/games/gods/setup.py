@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -138,6 +139,14 @@ class GodsSetup(Setup):
     pickup_uses_move: Flag = Field(
         default=False, description="Assumed. Whether picking up a Power card uses the turn's move."
     )
+    challenge: Flag = Field(
+        default=True,
+        description="Assumed. Whether a pawn next to the top may start a battle for it, as a move.",
+    )
+    free_walking: Flag = Field(
+        default=True,
+        description="Assumed. Whether a pawn may walk on its own land even when it could claim.",
+    )
     points: Points = Field(default_factory=Points, description="What scores at the end.")
     spinner: Annotated[tuple[Amount, ...], _sized(2, MAX_SECTORS, "numbers")] = Field(
         default=tuple(range(1, 9)), description="Assumed. The spinner's equally likely sectors."
@@ -150,6 +159,8 @@ class GodsSetup(Setup):
         default_factory=_default_powers,
         description="Assumed. The God's Power cards: a price and any mix of effects for each kind.",
     )
+
+    former: ClassVar[Mapping[str, Any]] = {"challenge": True, "free_walking": True}
 
     @model_validator(mode="after")
     def _playable(self) -> Self:

@@ -54,6 +54,10 @@ class Action(IntEnum):
     PLAY = ACTION_NAMES.index("play card 1")
 
 
+# GROUP[action]: its `Action`. Less that, the action is a space, a direction, a rival or a card.
+GROUP = np.array([max(a for a in Action if a <= n) for n in range(len(ACTION_NAMES))], np.int16)
+
+
 class Phase(IntEnum):
     ACT = 0
     EARTHQUAKE = 1
@@ -76,22 +80,23 @@ class Source(IntEnum):
 
 
 class Position(Header):
-    chance: Array = field(np.int64, len(Source) * SEATS)
+    chance: Array = field(np.int64, len(Source) * SEATS)  # The random streams, by `Source`.
 
     free: Array = field(np.int64, WORDS)  # The spaces that are FREE.
     border: Array = field(np.int64, SEATS, WORDS)  # All next to a seat's land below the top.
     spaces: Array = field(np.int8, SPACES + 1)  # A seat, FREE or WALLED; EDGE at NOWHERE.
     link: Array = field(np.int8, SPACES)  # The way back from each space, or NOWHERE.
 
-    pawn: Array = field(np.int8, SEATS)
+    # By seat.
+    pawn: Array = field(np.int8, SEATS)  # The space that it stands on.
     territory: Array = field(np.int8, SEATS)  # How many spaces.
     population: Array = field(np.int32, SEATS)
     resources: Array = field(np.int32, SEATS)
     war_cry: Array = field(np.int32, SEATS)  # The bonus that waits for the next battle.
 
     deck: Array = field(np.int8, MAX_KINDS)  # Power cards by kind. A draw picks from these.
-    hand: Array = field(np.int8, SEATS, MAX_KINDS)
-    played: Array = field(np.int8, SEATS, MAX_KINDS)
+    hand: Array = field(np.int8, SEATS, MAX_KINDS)  # How many of each kind a seat holds,
+    played: Array = field(np.int8, SEATS, MAX_KINDS)  # and how many it has played.
     held: Array = field(np.int16, SEATS)  # The set of kinds in each hand.
     cards: Array = field(np.int16, SEATS)  # The size of each hand.
     deck_size: int = field(np.int16)
@@ -101,8 +106,8 @@ class Position(Header):
     phase: int = field(np.int8)
     moves: int = field(np.int8)  # Left to make.
     walls: int = field(np.int8)  # Built.
-    has_played: int = field(np.int8)
-    has_battled: int = field(np.int8)
+    has_played: int = field(np.int8)  # A Power card.
+    has_battled: int = field(np.int8)  # As the holder; a challenge does not count.
     picked_up: int = field(np.int8)  # A kind, or NO_CARD.
 
     # Counts for the results, which no rule reads.
@@ -110,8 +115,8 @@ class Position(Header):
     battles_won: Array = field(np.int32, SEATS)
     walls_built: Array = field(np.int32, SEATS)
     walls_broken: Array = field(np.int32, SEATS)
-    top_round: Array = field(np.int16, SEATS)
-    top_turns: Array = field(np.int16, SEATS)
+    top_round: Array = field(np.int16, SEATS)  # In which it first held the top, or 0.
+    top_turns: Array = field(np.int16, SEATS)  # Its turns that ended with it on the top.
 
 
 class Table(Record):
@@ -130,6 +135,8 @@ class Table(Record):
     walls_per_turn: int = field(np.int8)
     retreat: int = field(np.int8)
     pickup_uses_move: int = field(np.int8)
+    challenge: int = field(np.int8)
+    free_walking: int = field(np.int8)
     territory_points: int = field(np.int8)
     resource_points: int = field(np.int8)
     card_points: int = field(np.int8)

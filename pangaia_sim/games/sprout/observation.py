@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.records import Array, Record, feature
@@ -23,6 +23,7 @@ from pangaia_sim.games.sprout.rules.challenges import goal_of, targets
 from pangaia_sim.games.sprout.rules.characters import points_left
 from pangaia_sim.games.sprout.setup import DECK, MAX_CHALLENGES, MAX_POINTS, MAX_SCALE
 from pangaia_sim.games.sprout.state import (
+    AIMED,
     MOST_PLAYED,
     ROUNDS,
     UNPICKED,
@@ -106,7 +107,7 @@ def observe_challenge(s: Position, t: Table, out: Observation) -> None:
         out.values[target] = value_of(s.cards[target]) / MAX_VALUE
         out.totals[target] = min(s.totals[target] / goal_of(s, t, target), 1.0)
         out.standing[target] = has(s.standing, target)
-    out.target[s.target] = Phase.CONTROL <= s.phase <= Phase.MAGIC
+    out.target[s.target] = has(AIMED, s.phase)
     out.held[0], out.held[1] = rank_of(s.held[0]) / KING, rank_of(s.held[1]) / KING
 
 
@@ -142,11 +143,8 @@ def observe_cards(s: Position, seat: int, k: int, out: Observation) -> None:
         spell(s.piles[seat], suit, out.piles[k, suit])
         spell(s.resources[seat], suit, out.resources[k, suit])
     spell(s.discards[seat], Suit.STRENGTH, out.discarded_spades[k])
-    played = s.played[seat]
-    for place in range(count(played)):
-        card = lowest(played)
+    for place, card in enumerate(each(s.played[seat])):
         out.played[k, place, suit_of(card)] = rank_of(card) / KING
-        played = but_lowest(played)
 
 
 @kernel

@@ -19,7 +19,8 @@ from pangaia_sim.games.pictures.palette import (
     blend,
 )
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
-from pangaia_sim.games.sprout.rules.cards import LETTERS, RANKS, STATS, SYMBOLS, VALUES, card_named
+from pangaia_sim.games.sprout.data.cards import card_named
+from pangaia_sim.games.sprout.rules.cards import LETTERS, RANKS, STATS, SYMBOLS, VALUES
 from pangaia_sim.games.sprout.state import ROUNDS
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.records import Array, Record, field
@@ -32,16 +33,23 @@ class Kind(IntEnum):
 
 
 class Phase(IntEnum):
+    """What the seat to move decides."""
+
     CLASS = 0
-    MAIN = 1
-    POINTS = 2
-    TURN = 3
-    CONTROL = 4
-    KEEP = 5
-    MAGIC = 6
-    RETURN = 7
+    MAIN = 1  # The main stat.
+    POINTS = 2  # Where the next extra point goes.
+    TURN = 3  # How to get the round card.
+    CONTROL = 4  # Whether a Warrior plays the card that they hold, or tries for another.
+    KEEP = 5  # Which of two cards a Warrior plays.
+    MAGIC = 6  # Whether to add a Magic card.
+    RETURN = 7  # Which card a lost challenge costs.
     EVOLVE = 8
     OVER = 9
+
+
+# Sets of phases.
+AIMED = bitset((Phase.CONTROL, Phase.KEEP, Phase.MAGIC))  # The turn has its target.
+FIGHTING = AIMED | bitset([Phase.TURN])  # A challenge is being played, and is not yet lost.
 
 
 CLASSES = tuple(role.name.lower() for role in Role)
@@ -85,6 +93,10 @@ class Action(IntEnum):
     RECALL = ACTIONS.index("recall AS")
     CHOOSE = ACTIONS.index("choose AD first")
     CHOOSE_MAGIC = ACTIONS.index("magic AD")
+
+
+# GROUP[action]: its `Action`. Less that, the action is its place in the run.
+GROUP = np.array([max(a for a in Action if a <= n) for n in range(len(ACTIONS))], np.int8)
 
 
 class Happening(IntEnum):
@@ -140,7 +152,7 @@ class Position(Header):
     # Characters, by seat.
     stats: Array = field(np.int8, MAX_SEATS, SUITS)
     memory: Array = field(np.int8, MAX_SEATS, SUITS)  # What the heir's stats will differ by.
-    role: Array = field(np.int8, MAX_SEATS)
+    role: Array = field(np.int8, MAX_SEATS)  # The class, as a `Role`.
     main: Array = field(np.int8, MAX_SEATS)  # The main stat, as a suit.
     achieved: Array = field(np.int8, MAX_SEATS)  # A set of suits.
     answers: Array = field(np.int8, MAX_SEATS)  # A Book's, in this challenge.
@@ -150,19 +162,19 @@ class Position(Header):
 
     phase: int = field(np.int8)
     host: int = field(np.int8)  # Of challenge number `round`.
-    won: int = field(np.int16)
+    won: int = field(np.int16)  # How many challenges.
 
     # The challenge. Its first card is target 0; only a complex one has a target 1.
     kind: int = field(np.int8)
     bout: int = field(np.int8)  # Its round, from 1 to `ROUNDS`.
     cards: Array = field(np.int8, 2)
-    totals: Array = field(np.int16, 2)
+    totals: Array = field(np.int16, 2)  # The values played toward each card.
     standing: int = field(np.int8)  # The set of targets that have not fallen.
     target: int = field(np.int8)  # Of the turn, once its round card is drawn.
     held: Array = field(np.int8, 2)  # A Warrior's old and new card.
 
     # Only for the results.
-    faced: Array = field(np.int16, len(Kind))
+    faced: Array = field(np.int16, len(Kind))  # Challenges by kind, as is the next.
     beaten: Array = field(np.int16, len(Kind))
     ability_uses: Array = field(np.int16, MAX_SEATS)
     magic_uses: Array = field(np.int16, MAX_SEATS)

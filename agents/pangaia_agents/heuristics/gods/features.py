@@ -6,7 +6,7 @@ import numpy as np
 
 from pangaia_agents.heuristics.gods.cards import face_value, hunger
 from pangaia_agents.heuristics.gods.routes import Survey, access, is_shut_out, prospect
-from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
+from pangaia_sim.core.compiled.bits import count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at
 from pangaia_sim.core.records import Array, Record, field
@@ -132,11 +132,10 @@ def _note_facts(s: Position, t: Table, seat: int, rival: int, left: int, out: Fe
     anchor, first = s.pawn[rival if holding else seat], ROLE * holding
     turned, n = TURNED[anchor], 0
     for word in range(WORDS):
-        filled = EVERYWHERE[word] & ~s.free[word]
-        while filled != 0:
-            space = 64 * word + lowest(filled)
+        for filled in each(EVERYWHERE[word] & ~s.free[word]):
+            space = 64 * word + filled
             out.facts[n] = first + BOARD + SPACES * KIND[seat, s.spaces[space]] + turned[space]
-            n, filled = n + 1, but_lowest(filled)
+            n += 1
     for place in range(WINDOW):
         space = NEAR[anchor, place]
         kind = KIND[seat, s.spaces[space]] + (s.spaces[space] == FREE) * RISE[anchor, space]
@@ -154,10 +153,8 @@ def _note_facts(s: Position, t: Table, seat: int, rival: int, left: int, out: Fe
 @inline_kernel
 def _note_hand(s: Position, t: Table, view: Survey, seat: int, out: Array) -> None:
     gain = marches = earthquakes = war_cries = 0
-    kinds = s.held[seat]
-    while kinds != 0:
-        kind = lowest(kinds)
-        kinds, copies = but_lowest(kinds), s.hand[seat, kind]
+    for kind in each(s.held[seat]):
+        copies = s.hand[seat, kind]
         gain += copies * max(face_value(t, kind) + t.plague[kind] * t.population_points, 0)
         marches += copies * t.march[kind]
         earthquakes += copies * t.earthquake[kind]

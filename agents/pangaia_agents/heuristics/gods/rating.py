@@ -20,30 +20,35 @@ from pangaia_agents.heuristics.gods.moves import (
 )
 from pangaia_agents.heuristics.gods.routes import IMPOSSIBLE, Survey, prospect, survey
 from pangaia_agents.heuristics.gods.weights import Weights
-from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.engine import is_legal
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.rules.board import NEIGHBOUR, TOP
 from pangaia_sim.games.gods.setup import SEATS
-from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Phase, Position, Table, rival_of
+from pangaia_sim.games.gods.state import (
+    ACTION_NAMES,
+    GROUP,
+    Action,
+    Phase,
+    Position,
+    Table,
+    rival_of,
+)
 
 ACTIONS = len(ACTION_NAMES)
 MASK_WORDS = -(-ACTIONS // 64)
 LEAD = 8.0  # The rating of a free pickup over the rest, which are then not worked out.
+
+# Whether each action competes for the move. A pickup that is free is rated before this is asked.
+IS_MOVE = ~np.isin(GROUP, (Action.WALL, Action.PLAY, Action.BATTLE, Action.END_TURN))
 
 
 class Notes(Record):
     now: Array = field(np.float64, SEATS)
     legal: Array = field(np.int16, ACTIONS)
     value: Array = field(np.float64, ACTIONS)  # In the order of `legal`.
-
-
-@inline_kernel
-def _is_move(s: Position, action: int) -> bool:
-    moving = action < Action.WALL or Action.WALK <= action <= Action.PICK_UP
-    return moving or s.phase == Phase.EARTHQUAKE
 
 
 @inline_kernel
@@ -58,35 +63,36 @@ def _pickup_value(s: Position, t: Table) -> float:
 
 @inline_kernel
 def _move_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, action: int) -> float:
-    seat = s.player
-    later = view.left[seat] - 1
-    if action < Action.WALL:
-        return claim_value(s, w, view, now, action - Action.CLAIM)
-    if action < Action.BREAK:
-        return after_step(s, view, NEIGHBOUR[s.pawn[seat], action - Action.WALK])
+    seat, group = s.player, GROUP[action]
+    which, later = action - group, view.left[seat] - 1
+    if group == Action.CLAIM:
+        return claim_value(s, w, view, now, which)
+    if group == Action.WALK:
+        return after_step(s, view, NEIGHBOUR[s.pawn[seat], which])
     if s.phase == Phase.EARTHQUAKE:
-        return quake_value(s, view, now, action - Action.BREAK)
-    if action < Action.CHALLENGE:
-        return break_value(s, t, view, action - Action.BREAK)
-    if action == Action.CHALLENGE:
+        return quake_value(s, view, now, which)
+    if group == Action.BREAK:
+        return break_value(s, t, view, which)
+    if group == Action.CHALLENGE:
         fight = battle_value(s, t, w, view, now, s.spaces[TOP], later)
         return view.patience * fight + w.challenge * view.claim
     waiting = view.patience * prospect(view, seat, s.pawn[seat], later)
-    return waiting + (_pickup_value(s, t) if action == Action.PICK_UP else 0.0)
+    return waiting + (_pickup_value(s, t) if group == Action.PICK_UP else 0.0)
 
 
 @inline_kernel
 def _extra_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, action: int) -> float:
-    seat = s.player
-    if action < Action.WALK:
-        return wall_value(s, t, w, view, now, action - Action.WALL)
-    if action >= Action.PLAY:
-        return card_value(s, t, w, view, now, action - Action.PLAY)
-    if action == Action.END_TURN:
+    seat, group = s.player, GROUP[action]
+    which = action - group
+    if group == Action.WALL:
+        return wall_value(s, t, w, view, now, which)
+    if group == Action.PLAY:
+        return card_value(s, t, w, view, now, which)
+    if group == Action.END_TURN:
         return 0.0
     if s.moves > 0:
         return -view.claim  # The holder claims before it risks the top.
-    rival = rival_of(s, seat, action - Action.BATTLE + 1)
+    rival = rival_of(s, seat, which + 1)
     fight = battle_value(s, t, w, view, now, rival, view.left[seat])
     return fight - standing(s, view, now, seat) + w.attack * view.claim
 
@@ -96,11 +102,10 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     notes, view = local(Notes), local(Survey)
     choices = 0
     for word in range(MASK_WORDS):
-        bits = s.legal[word]
-        while bits != 0:
-            notes.legal[choices] = 64 * word + lowest(bits)
+        for member in each(s.legal[word]):
+            notes.legal[choices] = 64 * word + member
             ratings[notes.legal[choices]] = 0
-            choices, bits = choices + 1, but_lowest(bits)
+            choices += 1
     if is_legal(s, Action.PICK_UP) and not t.pickup_uses_move:
         ratings[Action.PICK_UP] = LEAD
         return
@@ -111,7 +116,7 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     best_move = IMPOSSIBLE
     for index in range(choices):
         action = notes.legal[index]
-        if _is_move(s, action):
+        if IS_MOVE[action]:
             notes.value[index] = _move_value(s, t, w, view, notes.now, action)
             best_move = max(best_move, notes.value[index])
         else:
@@ -119,5 +124,5 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     scale = w.sharpness / view.claim
     for index in range(choices):
         action = notes.legal[index]
-        par = best_move if _is_move(s, action) else 0.0
-        ratings[action] = scale * (notes.value[index] - par)
+        baseline = best_move if IS_MOVE[action] else 0.0
+        ratings[action] = scale * (notes.value[index] - baseline)

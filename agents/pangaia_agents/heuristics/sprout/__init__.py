@@ -12,12 +12,13 @@ from pangaia_agents.heuristics.sprout.weights import Weights
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.sprout import RULES
+from pangaia_sim.games.sprout.rules.characters import is_making
 from pangaia_sim.games.sprout.state import Phase, Position, Table
 
 
 @kernel
 def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
-    if s.phase <= Phase.POINTS:
+    if is_making(s):
         rate_making(s, t, w, ratings)
     elif s.phase == Phase.EVOLVE:
         rate_evolving(s, t, w, ratings)

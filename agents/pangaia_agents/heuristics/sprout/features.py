@@ -42,7 +42,7 @@ from pangaia_sim.games.sprout.rules.cards import (
 )
 from pangaia_sim.games.sprout.rules.challenges import challenge_suits
 from pangaia_sim.games.sprout.rules.characters import first_piles
-from pangaia_sim.games.sprout.state import ROUNDS, Kind, Phase, Position, Role, Table
+from pangaia_sim.games.sprout.state import FIGHTING, ROUNDS, Kind, Phase, Position, Role, Table
 
 FRAIL_STATS = 5  # Stats of 0 to 4 are counted one by one.
 LONG_CAMPAIGN = 30  # Beyond it, the network is asked as if so many challenges were to come.
@@ -104,7 +104,7 @@ FEATURES = Features.dtype.itemsize // 4
 @inline_kernel
 def is_fighting(s: Position) -> bool:
     """Whether a challenge is being played, and is not yet lost."""
-    return Phase.TURN <= s.phase <= Phase.MAGIC
+    return has(FIGHTING, s.phase)
 
 
 @inline_kernel

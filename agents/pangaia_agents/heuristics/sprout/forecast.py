@@ -21,9 +21,10 @@ from pangaia_agents.heuristics.sprout.features import (
 from pangaia_agents.heuristics.sprout.lineage import rate_making, spare_losses
 from pangaia_agents.heuristics.sprout.odds import logistic
 from pangaia_agents.heuristics.sprout.weights import Weights
+from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import address_of, array_at, copy_bytes, local
-from pangaia_sim.core.engine import is_legal
+from pangaia_sim.core.compiled.memory import address_of, array_at, at, copy_bytes, local
+from pangaia_sim.core.compiled.vectors import gather
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.rules.characters import (
     ask_for_character,
@@ -31,7 +32,7 @@ from pangaia_sim.games.sprout.rules.characters import (
     offer_character,
     shape_character,
 )
-from pangaia_sim.games.sprout.state import Action, Phase, Position, Table
+from pangaia_sim.games.sprout.state import Phase, Position, Table
 
 NETWORK_FILE = Path(__file__).with_name("forecast.json")
 HIDDEN = 32
@@ -45,6 +46,10 @@ _network = json.loads(NETWORK_FILE.read_text(encoding="utf-8"))
 INNER, OUTER = (np.array(_network[layer], np.float32) for layer in ("inner", "outer"))
 
 
+class Inner(Record):
+    rows: Array = field(np.float32, FEATURES + 1, HIDDEN)
+
+
 class Layers(Record):
     hidden: Array = field(np.float32, HIDDEN)
     outputs: Array = field(np.float32, LOSES_LATER + 1)
@@ -53,11 +58,9 @@ class Layers(Record):
 @inline_kernel
 def run_network(features: Features, out: Layers) -> None:
     inputs = array_at(np.float32, address_of(features), FEATURES)
-    for unit in range(HIDDEN):
-        out.hidden[unit] = INNER[FEATURES, unit]
-    for feature in range(FEATURES):
-        for unit in range(HIDDEN):
-            out.hidden[unit] += inputs[feature] * INNER[feature, unit]
+    inner = at(Inner, address_of(INNER)).rows
+    copy_bytes(out.hidden, inner[FEATURES], 4 * HIDDEN)
+    gather(inner, inputs, FEATURES, out.hidden)
     for output in range(len(out.outputs)):
         out.outputs[output] = OUTER[HIDDEN, output]
     for unit in range(HIDDEN):
@@ -101,8 +104,8 @@ def finish_making(s: Position, t: Table, w: Weights) -> None:
         offer_character(s, t)
         rate_making(s, t, w, ratings)
         chosen = -1
-        for action in range(Action.DRAW):
-            if is_legal(s, action) and (chosen < 0 or ratings[action] > ratings[chosen]):
+        for action in each(s.legal[0]):
+            if chosen < 0 or ratings[action] > ratings[chosen]:
                 chosen = action
         shape_character(s, chosen)
     for seat in range(s.players):

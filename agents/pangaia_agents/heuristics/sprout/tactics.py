@@ -17,7 +17,7 @@ from pangaia_agents.heuristics.sprout.odds import (
     turns_to_fell,
 )
 from pangaia_agents.heuristics.sprout.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, highest, lowest, nth
+from pangaia_sim.core.compiled.bits import bit, count, each, has, highest, lowest, nth
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import copy_bytes, local
 from pangaia_sim.core.engine import is_legal
@@ -170,10 +170,9 @@ def drawing(
     size = count(pile)
     redraws = (s.role[s.player] == Role.WARRIOR) & (suit == Suit.STRENGTH) & (size > 1)
     total = 0.0
-    for lower in range(size):
+    for lower, card in enumerate(each(pile)):
         times = 2 * lower / (size - 1) if redraws else 1.0
-        total += times * playing(turn, s, t, w, lowest(pile), target, magic)
-        pile = but_lowest(pile)
+        total += times * playing(turn, s, t, w, card, target, magic)
     return total / size
 
 
@@ -183,9 +182,7 @@ def rate_choices(
     cards: int, target: int, magic: int, ratings: Array, first: int, cost: float,
 ) -> None:  # fmt: skip
     """Rate a run of actions that each name a card."""
-    while cards != 0:
-        card = lowest(cards)
-        cards = but_lowest(cards)
+    for card in each(cards):
         value = playing(turn, s, t, w, card, target, magic) - cost
         ratings[first + rank_of(card) - ACE] = SHARPNESS * value
 

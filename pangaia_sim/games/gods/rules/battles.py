@@ -3,11 +3,25 @@
 from __future__ import annotations
 
 from pangaia_sim.core.chance import below
+from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.gods.rules.board import NOWHERE, TOP
+from pangaia_sim.games.gods.rules.board import DISTANCE, NOWHERE, TOP, when
 from pangaia_sim.games.gods.rules.territory import stand_on_top
+from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import Happening, Position, Source, Table
+
+
+@inline_kernel
+def rivals_to_battle(s: Position, seat: int) -> int:
+    """The holder may battle any rival, once a turn. Member 0 is the next seat."""
+    return when((s.pawn[seat] == TOP) & (s.has_battled == 0), bit(s.players - 1) - 1)
+
+
+@inline_kernel
+def can_challenge(s: Position, t: Table, seat: int) -> bool:
+    """Assumed: a pawn next to the top may start a battle with its holder."""
+    return (t.challenge != 0) & (DISTANCE[TOP, s.pawn[seat]] == 1) & (s.spaces[TOP] < SEATS)
 
 
 @inline_kernel
@@ -19,15 +33,32 @@ def spin(s: Position, t: Table, seat: int) -> int:
 
 @inline_kernel
 def fallback(s: Position, t: Table, seat: int) -> int:
-    """Where a seat's pawn stops if it loses a battle."""
+    """Where a seat's pawn stops if it loses a battle: `retreat` spaces back the way it came."""
     space = s.pawn[seat]
     for _ in range(t.retreat):
         space = space if s.link[space] == NOWHERE else s.link[space]
     return space
 
 
+@inline_kernel
+def retreat(s: Position, t: Table, loser: int) -> None:
+    stop = fallback(s, t, loser)
+    emit(s, Happening.RETREAT, loser, s.pawn[loser], stop, 0)
+    s.pawn[loser] = stop
+
+
+@inline_kernel
+def take_top(s: Position, holder: int, rival: int) -> None:
+    """The top changes hands, with no cost and no gain."""
+    s.spaces[TOP], s.link[TOP] = rival, s.pawn[rival]
+    s.territory[holder] -= 1
+    s.territory[rival] += 1
+    stand_on_top(s, rival)
+
+
 @kernel
 def battle(s: Position, t: Table, holder: int, rival: int) -> None:
+    """The holder spins first, and equal spins are spun again. The higher has the top."""
     lead = 0
     while lead == 0:
         lead = spin(s, t, holder)
@@ -38,12 +69,6 @@ def battle(s: Position, t: Table, holder: int, rival: int) -> None:
         s.battles[seat] += 1
     s.battles_won[winner] += 1
     emit(s, Happening.BATTLE, winner, loser, int(winner == rival), 0)
-
-    stop = fallback(s, t, loser)
-    emit(s, Happening.RETREAT, loser, s.pawn[loser], stop, 0)
-    s.pawn[loser] = stop
+    retreat(s, t, loser)
     if winner == rival:
-        s.spaces[TOP], s.link[TOP] = rival, s.pawn[rival]
-        s.territory[holder] -= 1
-        s.territory[rival] += 1
-        stand_on_top(s, rival)
+        take_top(s, holder, rival)

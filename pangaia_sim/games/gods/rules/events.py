@@ -10,6 +10,7 @@ from pangaia_sim.games.gods.state import Happening, Position, Source, Table
 
 @inline_kernel
 def draw_event(s: Position, t: Table, seat: int) -> None:
+    """Draw a card, apply it and put it back. No stock falls below 0."""
     card = below(s.chance, Source.EVENTS + seat, t.event_cards)
     population = max(t.event_population[card], -s.population[seat])
     resources = max(t.event_resources[card], -s.resources[seat])

@@ -7,8 +7,9 @@ from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import emit
 from pangaia_sim.games.gods.rules.board import when
+from pangaia_sim.games.gods.rules.walls import remove_wall
 from pangaia_sim.games.gods.setup import MAX_AMOUNT, SEATS
-from pangaia_sim.games.gods.state import Happening, Phase, Position, Source, Table
+from pangaia_sim.games.gods.state import NO_CARD, Happening, Phase, Position, Source, Table
 
 
 @inline_kernel
@@ -22,7 +23,14 @@ def draw_power(s: Position, seat: int) -> int:
 
 
 @inline_kernel
+def can_pick_up(s: Position, t: Table) -> bool:
+    """One card a turn, while the deck lasts."""
+    return (s.deck_size > 0) & (s.picked_up == NO_CARD) & (s.moves >= t.pickup_uses_move)
+
+
+@inline_kernel
 def pick_up(s: Position, t: Table, seat: int) -> None:
+    """The card is not `ready` until the seat's next turn."""
     s.picked_up = draw_power(s, seat)
     s.deck_size -= 1
     s.cards[seat] += 1
@@ -32,7 +40,7 @@ def pick_up(s: Position, t: Table, seat: int) -> None:
 
 @inline_kernel
 def playable(s: Position, t: Table, seat: int, by_a_wall: bool) -> int:
-    """The set of kinds that the seat to move may play."""
+    """The set of kinds that the seat to move may play: ready, affordable and with a target."""
     affordable = (
         t.kinds_for_population[min(s.population[seat], MAX_AMOUNT)]
         & t.kinds_for_resources[min(s.resources[seat], MAX_AMOUNT)]
@@ -42,6 +50,7 @@ def playable(s: Position, t: Table, seat: int, by_a_wall: bool) -> int:
 
 @inline_kernel
 def play(s: Position, t: Table, seat: int, kind: int) -> None:
+    """Discard a card, pay its price, and take all its effects. No second one follows this turn."""
     s.hand[seat, kind] -= 1
     s.held[seat] &= ~when(s.hand[seat, kind] == 0, bit(kind))
     s.cards[seat] -= 1
@@ -56,3 +65,10 @@ def play(s: Position, t: Table, seat: int, kind: int) -> None:
     s.war_cry[seat] += t.war_cry[kind]
     s.moves += t.march[kind]
     s.phase = Phase.EARTHQUAKE if t.earthquake[kind] else Phase.ACT
+
+
+@inline_kernel
+def earthquake(s: Position, seat: int, direction: int) -> None:
+    """Bring down the chosen wall, for nothing and without using the move."""
+    remove_wall(s, seat, direction)
+    s.phase = Phase.ACT

@@ -37,7 +37,11 @@ def directions_to(around: int, content: int) -> int:
 
 @inline_kernel
 def claimable(s: Position, t: Table, seat: int, word: int) -> int:
-    """One word of the set of spaces that a seat reaches and can pay for."""
+    """One word of the set of spaces that a seat reaches and can pay for.
+
+    A pawn reaches the spaces in front of it and beside it. From the top, it reaches all that are
+    adjacent to its territory.
+    """
     pawn = s.pawn[seat]
     reach = ONWARD[pawn, word] | when(pawn == TOP, s.border[seat, word])
     layers = t.layers_for_population[min(s.population[seat], MAX_AMOUNT)]
@@ -80,6 +84,7 @@ def stand_on_top(s: Position, seat: int) -> None:
 
 @inline_kernel
 def claim(s: Position, t: Table, seat: int, space: int) -> None:
+    """Pay for a space and take its gains. The pawn steps onto it, unless it is on the top."""
     layer, pawn = LAYER[space], s.pawn[seat]
     s.population[seat] += t.population_gain[layer] - t.claim_cost[layer]
     s.resources[seat] += t.resource_gain[layer]
@@ -90,6 +95,12 @@ def claim(s: Position, t: Table, seat: int, space: int) -> None:
     s.pawn[seat] = space
     if space == TOP:
         stand_on_top(s, seat)
+
+
+@inline_kernel
+def can_walk(s: Position, t: Table, seat: int, can_claim: bool) -> bool:
+    """Assumed: a pawn below the top may step onto its own land, so that it can go round a wall."""
+    return (s.pawn[seat] != TOP) & ((t.free_walking != 0) | (not can_claim))
 
 
 @inline_kernel

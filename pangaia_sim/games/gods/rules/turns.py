@@ -4,24 +4,29 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.games.gods.rules.battles import battle
+from pangaia_sim.games.gods.rules.battles import battle, can_challenge, rivals_to_battle
 from pangaia_sim.games.gods.rules.board import (
-    DISTANCE,
     TOP,
     when,
 )
 from pangaia_sim.games.gods.rules.events import draw_event
-from pangaia_sim.games.gods.rules.powers import pick_up, play, playable
+from pangaia_sim.games.gods.rules.powers import can_pick_up, earthquake, pick_up, play, playable
 from pangaia_sim.games.gods.rules.territory import (
+    can_walk,
     claim,
     claimable,
     directions_to,
     surroundings,
     walk,
 )
-from pangaia_sim.games.gods.rules.walls import build_wall, remove_wall, wall_sites
-from pangaia_sim.games.gods.setup import SEATS
+from pangaia_sim.games.gods.rules.walls import (
+    break_wall,
+    build_wall,
+    can_break,
+    wall_sites,
+)
 from pangaia_sim.games.gods.state import (
+    GROUP,
     NO_CARD,
     WALLED,
     Action,
@@ -38,12 +43,14 @@ WALLS_CARRIED = (1 << (64 - WALLS_IN_FIRST_WORD)) - 1
 
 @inline_kernel
 def open_turn(s: Position, t: Table, seat: int) -> None:
+    """A turn has one event and one move. The cards that the seat holds become ready to play."""
     s.player, s.moves, s.ready = seat, 1, s.held[seat]
     draw_event(s, t, seat)
 
 
 @inline_kernel
 def end_turn(s: Position, t: Table, seat: int) -> None:
+    """The game is over once every seat has had its `turns`."""
     s.top_turns[seat] += s.pawn[seat] == TOP
     s.walls, s.has_played, s.has_battled, s.picked_up = 0, 0, 0, NO_CARD
     following = rival_of(s, seat, 1)
@@ -56,66 +63,69 @@ def end_turn(s: Position, t: Table, seat: int) -> None:
 
 @inline_kernel
 def offer(s: Position, t: Table) -> None:
-    """Conditions are joined with `&`: in random play, branches on them would be mispredicted."""
+    """The move must be made before the turn can end. All else may come before or after it.
+
+    Conditions are joined with `&`: in random play, branches on them would be mispredicted. All are
+    worked out before the mask is written, since a write makes the compiler read the position again.
+    """
     seat = s.player
-    pawn = s.pawn[seat]
-    around = surroundings(s, pawn)
+    around = surroundings(s, s.pawn[seat])
     walls = directions_to(around, WALLED)
     if s.phase == Phase.EARTHQUAKE:
         allow_all(s, Action.BREAK, walls)
         return
 
-    may_move, holds_top = s.moves > 0, pawn == TOP
+    may_move = s.moves > 0
     claims, more_claims = claimable(s, t, seat, 0), claimable(s, t, seat, 1)
-    by_the_holder = (DISTANCE[TOP, pawn] == 1) & (s.spaces[TOP] < SEATS)
+    can_claim = (claims | more_claims) != 0
+    walks = when(can_walk(s, t, seat, can_claim), directions_to(around, seat))
+    breaks, challenge = when(can_break(s, t, seat), walls), can_challenge(s, t, seat)
+    sites, more_sites = wall_sites(s, t, seat, 0), wall_sites(s, t, seat, 1)
+    pickup, cards = can_pick_up(s, t), playable(s, t, seat, walls != 0)
+    rivals = rivals_to_battle(s, seat)
+
     allow_all(s, Action.CLAIM, when(may_move, claims))
     allow_all(s, Action.CLAIM + 64, when(may_move, more_claims))
-    allow_all(s, Action.WALK, when(may_move & ~holds_top, directions_to(around, seat)))
-    allow_all(s, Action.BREAK, when(may_move & (s.resources[seat] >= t.break_cost), walls))
-    allow_all(s, Action.CHALLENGE, int(may_move & by_the_holder))
-    allow_all(s, Action.PASS, int(may_move & ((claims | more_claims) == 0)))
+    allow_all(s, Action.WALK, when(may_move, walks))
+    allow_all(s, Action.BREAK, when(may_move, breaks))
+    allow_all(s, Action.CHALLENGE, int(may_move & challenge))
+    allow_all(s, Action.PASS, int(may_move & (not can_claim)))
     allow_all(s, Action.END_TURN, int(not may_move))
-
-    sites = wall_sites(s, t, seat, 0)
     allow_all(s, Action.WALL, sites)
     allow_all(s, Action.WALL + WALLS_IN_FIRST_WORD, (sites >> WALLS_IN_FIRST_WORD) & WALLS_CARRIED)
-    allow_all(s, Action.WALL + 64, wall_sites(s, t, seat, 1))
-
-    may_pick_up = (s.deck_size > 0) & (s.picked_up == NO_CARD) & (s.moves >= t.pickup_uses_move)
-    allow_all(s, Action.PICK_UP, int(may_pick_up))
-    allow_all(s, Action.PLAY, playable(s, t, seat, walls != 0))
-    rivals = (1 << (s.players - 1)) - 1
-    allow_all(s, Action.BATTLE, when(holds_top & (s.has_battled == 0), rivals))
+    allow_all(s, Action.WALL + 64, more_sites)
+    allow_all(s, Action.PICK_UP, int(pickup))
+    allow_all(s, Action.PLAY, cards)
+    allow_all(s, Action.BATTLE, rivals)
 
 
 @inline_kernel
 def step(s: Position, t: Table, action: int) -> None:
-    seat = s.player
-    if action == Action.END_TURN:
+    seat, group = s.player, GROUP[action]
+    which = action - group
+    if group == Action.END_TURN:
         end_turn(s, t, seat)
-    elif action < Action.WALL:
+    elif group == Action.CLAIM:
         s.moves -= 1
-        claim(s, t, seat, action - Action.CLAIM)
-    elif action < Action.WALK:
-        build_wall(s, t, seat, action - Action.WALL)
-    elif action < Action.BREAK:
+        claim(s, t, seat, which)
+    elif group == Action.WALL:
+        build_wall(s, t, seat, which)
+    elif group == Action.WALK:
         s.moves -= 1
-        walk(s, seat, action - Action.WALK)
-    elif action == Action.PICK_UP:
+        walk(s, seat, which)
+    elif group == Action.PICK_UP:
         pick_up(s, t, seat)
-    elif action >= Action.PLAY:
-        play(s, t, seat, action - Action.PLAY)
-    elif action == Action.PASS:
+    elif group == Action.PLAY:
+        play(s, t, seat, which)
+    elif group == Action.PASS:
         s.moves -= 1
-    elif action < Action.CHALLENGE:
-        if s.phase == Phase.ACT:
-            s.moves -= 1
-            s.resources[seat] -= t.break_cost
-        s.phase = Phase.ACT
-        remove_wall(s, seat, action - Action.BREAK)
-    elif action == Action.CHALLENGE:
+    elif group == Action.BREAK and s.phase == Phase.EARTHQUAKE:
+        earthquake(s, seat, which)
+    elif group == Action.BREAK:
+        break_wall(s, t, seat, which)
+    elif group == Action.CHALLENGE:
         s.moves -= 1
         battle(s, t, s.spaces[TOP], seat)
-    else:
+    elif group == Action.BATTLE:
         s.has_battled = 1
-        battle(s, t, seat, rival_of(s, seat, action - Action.BATTLE + 1))
+        battle(s, t, seat, rival_of(s, seat, which + 1))

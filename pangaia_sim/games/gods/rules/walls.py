@@ -30,3 +30,16 @@ def remove_wall(s: Position, seat: int, direction: int) -> None:
     for word in range(WORDS):
         s.free[word] |= ONLY[space, word]
     s.walls_broken[seat] += 1
+
+
+@inline_kernel
+def can_break(s: Position, t: Table, seat: int) -> bool:
+    return s.resources[seat] >= t.break_cost
+
+
+@inline_kernel
+def break_wall(s: Position, t: Table, seat: int, direction: int) -> None:
+    """Breaking a wall takes the place of a claim: it costs the move, and the pawn stays."""
+    s.moves -= 1
+    s.resources[seat] -= t.break_cost
+    remove_wall(s, seat, direction)

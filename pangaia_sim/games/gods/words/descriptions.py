@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.setup import PowerCard
-from pangaia_sim.games.gods.state import Action, Phase
+from pangaia_sim.games.gods.state import GROUP, Action, Phase
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -42,7 +42,7 @@ def card_text(card: PowerCard) -> str:
 
 def describe(state: State, action: int) -> str:
     s, setup = state.position, state.game.setup
-    group = max(first for first in Action if first <= action)
+    group = Action(GROUP[action])
     which = action - group
     match group:
         case Action.CLAIM:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.positions import require
+from pangaia_sim.games.sprout.data.cards import NAMES
 from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     ALL_CARDS,
     KING,
-    NAMES,
     SPADES,
     STATS,
     VALUES,
@@ -123,7 +123,7 @@ def _check_turns(s: Position, t: Table, seat: int) -> None:
     """Bound what a seat has played in this challenge by the turns that it has had."""
     places, now = (seat - s.host) % s.players, (s.player - s.host) % s.players
     yet_to_play = places > now or (places == now and s.phase != Phase.MAGIC)
-    turns = s.bout - (s.phase < Phase.RETURN and yet_to_play) if s.cards[0] else 0
+    turns = s.bout - (s.phase != Phase.RETURN and yet_to_play) if s.cards[0] else 0
     magic, played = s.magic_used >> seat & 1, s.played[seat].bit_count()
     require(played <= turns + magic, f"seat {seat} has played {played} cards in {turns} turns")
     if magic:

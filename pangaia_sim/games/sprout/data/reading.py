@@ -12,17 +12,15 @@ from pangaia_sim.core.errors import PositionError
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.games.sprout.data import checks
-from pangaia_sim.games.sprout.data.writing import AIMED, on_table
+from pangaia_sim.games.sprout.data.cards import NAMES, card_named, names_of
+from pangaia_sim.games.sprout.data.writing import on_table
 from pangaia_sim.games.sprout.rules.cards import (
     ALL_CARDS,
     KING,
     MAX_STAT,
     MAX_VALUE,
-    NAMES,
     STATS,
     SUITS,
-    card_named,
-    names_of,
     new_piles,
 )
 from pangaia_sim.games.sprout.setup import (
@@ -34,7 +32,9 @@ from pangaia_sim.games.sprout.setup import (
     index_of,
 )
 from pangaia_sim.games.sprout.state import (
+    AIMED,
     CLASSES,
+    FIGHTING,
     KINDS,
     MOST_PLAYED,
     PHASES,
@@ -136,11 +136,11 @@ def read(state: State, data: dict[str, Any]) -> None:
     require(len(given.party) == s.players, f"party needs one entry for each of {s.players} seats")
     s.phase, s.won = PHASES.index(given.phase), given.won
     s.host = max(s.round - 1, 0) % s.players
-    in_challenge = Phase.TURN <= s.phase <= Phase.RETURN
+    in_challenge = bool(FIGHTING >> s.phase & 1) or s.phase == Phase.RETURN
     fault = "needs a challenge" if in_challenge else "has no challenge"
     require(in_challenge == (given.challenge is not None), f"the phase {given.phase!r} {fault}")
     fault = f"round is 0 just while making characters; this is round {s.round}, in {given.phase!r}"
-    require((s.round == 0) == (s.phase <= Phase.POINTS), fault)
+    require((s.round == 0) == (s.phase in (Phase.CLASS, Phase.MAIN, Phase.POINTS)), fault)
     if given.challenge is not None:
         _read_challenge(s, given.challenge)
     for seat, entry in enumerate(given.party):
@@ -155,7 +155,7 @@ def _read_challenge(s: Position, given: Challenge) -> None:
     cards = 2 if s.kind == Kind.COMPLEX else 1
     needed = "two cards" if cards == 2 else "one card"
     require(len(given.cards) == cards, f"the {given.kind} challenge must have {needed}")
-    aimed = s.phase in AIMED
+    aimed = bool(AIMED >> s.phase & 1)
     require(aimed == (given.target is not None), "just control, keep and magic have a target")
     require(s.target < cards, "the target is a card that the challenge does not have")
     held = {Phase.CONTROL: 1, Phase.KEEP: 2}.get(Phase(s.phase), 0)

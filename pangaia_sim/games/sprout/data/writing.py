@@ -5,14 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.core.compiled.bits import bitset, members
-from pangaia_sim.games.sprout.rules.cards import ALL_CARDS, NAMES, STATS, names_of
-from pangaia_sim.games.sprout.state import CLASSES, KINDS, PHASES, UNPICKED, Phase, Position
+from pangaia_sim.games.sprout.data.cards import NAMES, names_of
+from pangaia_sim.games.sprout.rules.cards import ALL_CARDS, STATS
+from pangaia_sim.games.sprout.state import AIMED, CLASSES, KINDS, PHASES, UNPICKED, Position
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
-
-
-AIMED = (Phase.CONTROL, Phase.KEEP, Phase.MAGIC)  # The phases in which a turn has its target.
 
 
 def on_table(s: Position, seat: int) -> list[int]:
@@ -61,7 +59,7 @@ def _write_challenge(s: Position) -> dict[str, Any]:
             for i, card in enumerate(s.cards)
             if card
         ],
-        "target": s.target if s.phase in AIMED else None,
+        "target": s.target if AIMED >> s.phase & 1 else None,
         "held": [NAMES[card] for card in s.held if card],
     }
 

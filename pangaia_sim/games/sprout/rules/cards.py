@@ -8,12 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any
 
 from pangaia_sim.core.chance import one_of
 from pangaia_sim.core.compiled.bits import bit, bitset, members
 from pangaia_sim.core.compiled.jit import inline_kernel
-from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.records import Array
 
 
@@ -75,26 +73,7 @@ def take(streams: Array, source: int, places: Array, seat: int, among: int) -> i
     return card
 
 
-NAMES = {
-    16 * suit + rank: f"{name}{LETTERS[suit]}"
-    for suit in range(SUITS)
-    for rank, name in enumerate(RANKS, ACE)
-}
-FACES = {card: f"{name[:-1]}{SYMBOLS[card >> 4]}" for card, name in NAMES.items()}
-VALUES = {card: min(card & 15, MAX_VALUE) for card in NAMES}
-_NUMBERS = {name: card for spelling in (NAMES, FACES) for card, name in spelling.items()}
-
-
-def card_named(name: Any) -> int:
-    """Return the card that is written like `10H`, `10h` or `10♥`."""
-    card = _NUMBERS.get(name.strip().upper()) if isinstance(name, str) else None
-    if card is None:
-        raise InputError(f"it must be a card such as 'AS', '7C', '10H' or 'KD', not {shown(name)}")
-    return card
-
-
-def names_of(cards: int) -> list[str]:
-    return [NAMES[card] for card in members(cards)]
+VALUES = {card: min(card & 15, MAX_VALUE) for card in members(ALL_CARDS)}
 
 
 def suit_members(cards: int, suit: int) -> list[int]:

@@ -47,7 +47,10 @@ def deal_card(s: Position) -> int:
 
 @inline_kernel
 def begin_challenge(s: Position, t: Table) -> None:
-    """The host's deck has two cards: it is new, or else it did not force them to evolve."""
+    """The next host deals: easy keeps the lower of two cards, normal has one, complex has two.
+
+    Their resource deck has two cards: it is new, or else it did not force them to evolve.
+    """
     s.host = seat_after(s, s.host, s.round > 0)
     s.round += 1
     s.kind = kind = weighted(s.chance, Source.KINDS, t.challenge_mix)
@@ -65,7 +68,24 @@ def begin_challenge(s: Position, t: Table) -> None:
 
 
 @inline_kernel
+def draw_resource(s: Position, seat: int) -> int:
+    """Draw from a resource deck that is not empty."""
+    return take(s.chance, Source.RESOURCES + seat, s.resources, seat, s.resources[seat])
+
+
+@inline_kernel
+def draw_reward(s: Position, seat: int, suits: int) -> None:
+    """A resource card of a challenge card's suit joins that pile, and gives the heir +1."""
+    card = draw_resource(s, seat)
+    joins = int(has(suits, suit_of(card)))
+    s.piles[seat] |= joins << card
+    s.memory[seat, suit_of(card)] += joins
+    emit(s, Happening.REWARD, seat, card, joins, 0)
+
+
+@inline_kernel
 def win_challenge(s: Position) -> None:
+    """Every player achieves the challenge's suits, and draws a reward."""
     s.won += 1
     s.beaten[s.kind] += 1
     emit(s, Happening.WON, s.host, s.won, s.round, 0)
@@ -74,11 +94,7 @@ def win_challenge(s: Position) -> None:
         seat = seat_after(s, s.host, places)
         s.achieved[seat] |= suits
         if s.resources[seat] != 0:
-            card = take(s.chance, Source.RESOURCES + seat, s.resources, seat, s.resources[seat])
-            joins = int(has(suits, suit_of(card)))
-            s.piles[seat] |= joins << card
-            s.memory[seat, suit_of(card)] += joins
-            emit(s, Happening.REWARD, seat, card, joins, 0)
+            draw_reward(s, seat, suits)
 
 
 @inline_kernel
@@ -109,7 +125,10 @@ def returned_by(s: Position, action: int) -> tuple[int, int]:
 
 @inline_kernel
 def return_card(s: Position, t: Table, action: int) -> bool:
-    """True if another player has yet to return one."""
+    """A played card goes to its owner's resource deck, and gives the heir -1.
+
+    True if another player has yet to return one.
+    """
     owner, card = returned_by(s, action)
     s.played[owner] ^= bit(card)
     s.resources[owner] |= bit(card)
@@ -119,6 +138,7 @@ def return_card(s: Position, t: Table, action: int) -> bool:
 
 @inline_kernel
 def clear_challenge(s: Position) -> None:
+    """All cards that left a pile or a resource deck stay discarded until their owner evolves."""
     for seat in range(s.players):
         s.discards[seat] = ALL_CARDS ^ s.piles[seat] ^ s.resources[seat]
     clear(s.played)
@@ -126,3 +146,10 @@ def clear_challenge(s: Position) -> None:
     clear(s.cards)
     clear(s.totals)
     s.magic_used = s.kind = s.bout = s.standing = 0
+
+
+@inline_kernel
+def lose_challenge(s: Position, t: Table) -> bool:
+    """True if a card has yet to be returned."""
+    emit(s, Happening.LOST, s.host, s.won, s.round, 0)
+    return ask_for_return(s, t, 0)

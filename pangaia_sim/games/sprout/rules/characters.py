@@ -12,6 +12,11 @@ ALL_FOUR = 0b1111  # Of suits, or of classes.
 
 
 @inline_kernel
+def is_making(s: Position) -> bool:
+    return s.round == 0
+
+
+@inline_kernel
 def points_left(s: Position, t: Table, seat: int) -> int:
     """The extra points that a first ancestor has yet to spend."""
     points = t.stat_sum[seat]
@@ -67,6 +72,7 @@ def up_to(suit: int, stat: int) -> int:
 
 @inline_kernel
 def first_piles(s: Position, seat: int) -> int:
+    """Each suit from the ace up to its stat, and the King of the main stat."""
     piles = bit(card_of(s.main[seat], KING))
     for suit in range(SUITS):
         piles |= up_to(suit, s.stats[seat, suit])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all, emit
 from pangaia_sim.games.sprout.rules.cards import (
@@ -10,20 +10,20 @@ from pangaia_sim.games.sprout.rules.cards import (
     MAX_STAT,
     SUITS,
     suit_of,
-    take,
 )
+from pangaia_sim.games.sprout.rules.challenges import draw_resource
 from pangaia_sim.games.sprout.rules.characters import ALL_FOUR, build_piles
 from pangaia_sim.games.sprout.state import (
     Action,
     Happening,
     Position,
-    Source,
     Table,
 )
 
 
 @inline_kernel
 def must_evolve(s: Position, t: Table, seat: int) -> bool:
+    """Assumed: a plant that has run out of cards cannot live on."""
     return (s.piles[seat] == 0) | (count(s.resources[seat]) < t.evolve_below)
 
 
@@ -35,22 +35,20 @@ def offer_evolving(s: Position, t: Table) -> None:
 
 @inline_kernel
 def draw_penalties(s: Position, seat: int) -> None:
-    missing = ALL_FOUR & ~s.achieved[seat]
-    while missing != 0:
-        suit = lowest(missing)
-        missing = but_lowest(missing)
+    """Each suit not achieved costs the heir 1 in the suit of a resource card, or else its own."""
+    for missing in each(ALL_FOUR & ~s.achieved[seat]):
         if s.resources[seat] != 0:
-            card = take(s.chance, Source.RESOURCES + seat, s.resources, seat, s.resources[seat])
+            card = draw_resource(s, seat)
             emit(s, Happening.PENALTY, seat, card, 0, 0)
-            suit = suit_of(card)
+            s.memory[seat, suit_of(card)] -= 1
         else:
-            emit(s, Happening.WEAKENED, seat, suit, 0, 0)
-        s.memory[seat, suit] -= 1
+            emit(s, Happening.WEAKENED, seat, missing, 0, 0)
+            s.memory[seat, missing] -= 1
 
 
 @kernel
 def evolve(s: Position, seat: int) -> bool:
-    """Pass from a plant to its heir. False if the species perishes instead."""
+    """Give the heir the plant's stats plus its memory. False if one is 0: the species perishes."""
     draw_penalties(s, seat)
     withered = 0
     stat_bytes = 0

@@ -1,37 +1,29 @@
-"""One player's turn in a challenge: the round card, the four abilities and Magic.
-
-The kernels that play an action return whether the turn goes on.
-"""
+"""The rounds of a challenge: drawing a card, what it adds, the last ace, and Magic."""
 
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import bit, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.contract import allow, allow_all, emit
+from pangaia_sim.core.contract import emit
 from pangaia_sim.games.sprout.rules.cards import (
     ACE,
-    KING,
-    NO_CARD,
     Suit,
-    card_of,
     of_suit,
     rank_of,
-    ranks_in,
     suit_of,
     take,
     value_of,
 )
-from pangaia_sim.games.sprout.rules.challenges import goal_of
+from pangaia_sim.games.sprout.rules.challenges import goal_of, lose_challenge, win_challenge
 from pangaia_sim.games.sprout.state import (
-    Action,
+    ROUNDS,
     Cause,
     Happening,
-    Kind,
     Phase,
     Position,
-    Role,
     Source,
     Table,
+    seat_after,
 )
 
 
@@ -42,64 +34,9 @@ def pile(s: Position, suit: int) -> int:
 
 
 @inline_kernel
-def is_a(s: Position, role: int) -> bool:
-    return s.role[s.player] == role
-
-
-@inline_kernel
 def has_magic(s: Position) -> bool:
+    """Each player may add one Magic card in a challenge."""
     return (not has(s.magic_used, s.player)) & (pile(s, Suit.MAGIC) != 0)
-
-
-@inline_kernel
-def recallable(s: Position) -> int:
-    """The ranks that a Warrior who holds a card may recall."""
-    return ranks_in(s.discards[s.player], Suit.STRENGTH) if pile(s, Suit.STRENGTH) == 0 else 0
-
-
-@inline_kernel
-def allow_ranks(s: Position, first: int, ranks: int) -> None:
-    """`allow_all` for a run that may pass from the mask's first word into its second."""
-    allow_all(s, first, ranks)
-    if first < 64:
-        allow_all(s, 64, ranks >> (64 - first))
-
-
-@inline_kernel
-def offer_round_card(s: Position, t: Table) -> None:
-    """Conditions are joined by `&` and `|`: they follow the cards, so a branch would mispredict."""
-    can_answer = is_a(s, Role.BOOK) & (s.answers[s.player] < t.book_uses)
-    can_answer &= pile(s, Suit.MIND) != 0
-    must_play = False
-    for target in range(2):
-        suit, exists = suit_of(s.cards[target]), s.cards[target] != NO_CARD
-        has_suit = exists & (pile(s, suit) != 0)
-        chooses = is_a(s, Role.SAGE) & (suit == Suit.MAGIC)
-        choices = ranks_in(s.piles[s.player], Suit.MAGIC) * chooses
-        allow_ranks(s, Action.CHOOSE + KING * target, choices)
-        allow_all(s, Action.DRAW + target, has_suit & (not chooses))
-        allow_all(s, Action.ANSWER + target, can_answer & exists & (suit != Suit.MIND))
-        must_play |= has_suit
-    can_gamble = is_a(s, Role.RASCAL) & (s.kind != Kind.COMPLEX) & (s.standing != 0)
-    allow_all(s, Action.GAMBLE, can_gamble & (pile(s, Suit.SPEED) != 0))
-    allow_all(s, Action.SKIP, not must_play)
-    allow_all(s, Action.GIVE_UP, (s.player == s.host) & (s.bout > 1))
-
-
-@inline_kernel
-def offer_magic(s: Position) -> None:
-    sage = is_a(s, Role.SAGE)
-    allow(s, Action.STAND)
-    allow_all(s, Action.MAGIC, not sage)
-    allow_ranks(s, Action.CHOOSE_MAGIC, ranks_in(s.piles[s.player], Suit.MAGIC) * sage)
-
-
-@inline_kernel
-def offer_control(s: Position) -> None:
-    allow(s, Action.STAND)
-    allow_all(s, Action.MAGIC, has_magic(s))
-    allow_all(s, Action.REDRAW, pile(s, Suit.STRENGTH) != 0)
-    allow_ranks(s, Action.RECALL, recallable(s))
 
 
 @inline_kernel
@@ -110,12 +47,9 @@ def draw(s: Position, suit: int, event: int) -> int:
 
 
 @inline_kernel
-def choose(s: Position, rank: int) -> int:
-    """A Sage takes the Magic card that they want."""
-    card = card_of(Suit.MAGIC, rank)
-    s.piles[s.player] ^= bit(card)
-    s.ability_uses[s.player] += 1
-    return card
+def use_magic(s: Position) -> None:
+    s.magic_used |= bit(s.player)
+    s.magic_uses[s.player] += 1
 
 
 @kernel
@@ -129,7 +63,7 @@ def tell_of_card(s: Position, t: Table, falls: bool) -> None:
 
 @inline_kernel
 def play(s: Position, t: Table, card: int) -> None:
-    """Play a card that has left its pile toward the turn's target."""
+    """Add a card to the target's total. It falls at its goal, or to an ace that ends its pile."""
     s.played[s.player] |= bit(card)
     s.totals[s.target] += value_of(card)
     last_ace = (rank_of(card) == ACE) & (pile(s, suit_of(card)) == 0)
@@ -147,72 +81,15 @@ def play_round_card(s: Position, t: Table, card: int) -> bool:
 
 
 @inline_kernel
-def gamble(s: Position) -> None:
-    host = s.host
-    s.ability_uses[s.player] += 1
-    s.played[s.player] |= bit(draw(s, Suit.SPEED, Happening.DREW))
-    if s.resources[host] != 0:
-        turned = take(s.chance, Source.RESOURCES + host, s.resources, host, s.resources[host])
-        emit(s, Happening.TURNED, host, turned, 0, 0)
-        s.standing = suit_of(turned) != Suit.SPEED
-        if s.log != 0 and s.standing == 0:
-            emit(s, Happening.FELL, s.player, s.cards[0], Cause.GAMBLE, 0)
-
-
-@inline_kernel
-def begin_turn(s: Position, t: Table, action: int) -> bool:
-    if action < Action.GAMBLE:
-        answers = action >= Action.ANSWER
-        s.target = action - (Action.ANSWER if answers else Action.DRAW)
-        s.answers[s.player] += answers
-        s.ability_uses[s.player] += answers
-        suit = Suit.MIND if answers else suit_of(s.cards[s.target])
-        card = draw(s, suit, Happening.DREW)
-        has_spades = of_suit(s.piles[s.player] | s.discards[s.player], Suit.STRENGTH) != 0
-        if is_a(s, Role.WARRIOR) & (suit == Suit.STRENGTH) & has_spades:
-            s.phase, s.held[0] = Phase.CONTROL, card
-            return True
-    elif action >= Action.CHOOSE:
-        s.target = action >= Action.CHOOSE + KING
-        card = choose(s, ACE + action - Action.CHOOSE - KING * s.target)
-    else:
-        if action == Action.GAMBLE:
-            gamble(s)
-        return False
-    return play_round_card(s, t, card)
-
-
-@inline_kernel
-def end_with_magic(s: Position, t: Table, action: int) -> bool:
-    """Play `stand`, or else the Magic card."""
-    if action != Action.STAND:
-        s.magic_used |= bit(s.player)
-        s.magic_uses[s.player] += 1
-        if action == Action.MAGIC:
-            card = draw(s, Suit.MAGIC, Happening.CONJURED)
-        else:
-            card = choose(s, ACE + action - Action.CHOOSE_MAGIC)
-        play(s, t, card)
-    return False
-
-
-@kernel
-def control_strength(s: Position, t: Table, action: int) -> bool:
-    """Play the action of a Warrior who holds one card or two."""
-    if action == Action.REDRAW:
-        s.ability_uses[s.player] += 1
-        s.phase, s.held[1] = Phase.KEEP, draw(s, Suit.STRENGTH, Happening.REDREW)
+def end_turn(s: Position, t: Table) -> bool:
+    """Everyone plays in a round that has begun, and there are three. True if play goes on."""
+    s.phase, s.target = Phase.TURN, 0
+    s.player = seat_after(s, s.player, 1)
+    round_ends = s.player == s.host
+    if not round_ends & ((s.standing == 0) | (s.bout == ROUNDS)):
+        s.bout += round_ends
         return True
-    card = int(s.held[0])
-    if s.phase == Phase.KEEP:
-        card = s.held[action - Action.KEEP]
-        s.piles[s.player] |= bit(s.held[1 - (action - Action.KEEP)])
-    elif action >= Action.RECALL:
-        card = card_of(Suit.STRENGTH, ACE + action - Action.RECALL)
-        s.discards[s.player] ^= bit(card)
-        s.ability_uses[s.player] += 1
-    s.held[0] = s.held[1] = NO_CARD
-    goes_on = play_round_card(s, t, card)
-    if action == Action.STAND or action == Action.MAGIC:
-        return end_with_magic(s, t, action)
-    return goes_on
+    if s.standing != 0:
+        return lose_challenge(s, t)
+    win_challenge(s)
+    return False

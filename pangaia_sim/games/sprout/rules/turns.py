@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.jit import inline_kernel
-from pangaia_sim.core.contract import allow_all, emit
+from pangaia_sim.core.contract import allow_all
 from pangaia_sim.games.sprout.rules.challenges import (
-    ask_for_return,
     begin_challenge,
     clear_challenge,
+    lose_challenge,
     offer_returns,
     return_card,
-    win_challenge,
 )
 from pangaia_sim.games.sprout.rules.characters import (
     ask_for_character,
+    is_making,
     offer_character,
     shape_character,
 )
 from pangaia_sim.games.sprout.rules.dealing import begin_campaign
-from pangaia_sim.games.sprout.rules.evolving import evolve, offer_evolving
-from pangaia_sim.games.sprout.rules.rounds import (
+from pangaia_sim.games.sprout.rules.decisions import (
     begin_turn,
     control_strength,
     end_with_magic,
@@ -27,14 +26,13 @@ from pangaia_sim.games.sprout.rules.rounds import (
     offer_magic,
     offer_round_card,
 )
+from pangaia_sim.games.sprout.rules.evolving import evolve, offer_evolving
+from pangaia_sim.games.sprout.rules.rounds import end_turn
 from pangaia_sim.games.sprout.state import (
-    ROUNDS,
     Action,
-    Happening,
     Phase,
     Position,
     Table,
-    seat_after,
 )
 
 
@@ -45,6 +43,7 @@ def end_campaign(s: Position) -> None:
 
 @inline_kernel
 def after_challenge(s: Position, t: Table) -> None:
+    """Each player may evolve between two challenges, and all must after the last."""
     clear_challenge(s)
     s.phase, s.player = Phase.EVOLVE, 0
     if s.round == t.challenges:
@@ -52,28 +51,6 @@ def after_challenge(s: Position, t: Table) -> None:
             if not evolve(s, seat):
                 break
         end_campaign(s)
-
-
-@inline_kernel
-def lose_challenge(s: Position, t: Table) -> bool:
-    """True if a card has yet to be returned."""
-    emit(s, Happening.LOST, s.host, s.won, s.round, 0)
-    return ask_for_return(s, t, 0)
-
-
-@inline_kernel
-def end_turn(s: Position, t: Table) -> bool:
-    """True if the challenge goes on."""
-    s.phase, s.target = Phase.TURN, 0
-    s.player = seat_after(s, s.player, 1)
-    round_ends = s.player == s.host
-    if not round_ends & ((s.standing == 0) | (s.bout == ROUNDS)):
-        s.bout += round_ends
-        return True
-    if s.standing != 0:
-        return lose_challenge(s, t)
-    win_challenge(s)
-    return False
 
 
 @inline_kernel
@@ -95,7 +72,7 @@ def play_in_challenge(s: Position, t: Table, action: int) -> bool:
 
 @inline_kernel
 def offer(s: Position, t: Table) -> None:
-    if s.phase <= Phase.POINTS:
+    if is_making(s):
         offer_character(s, t)
     elif s.phase == Phase.TURN:
         offer_round_card(s, t)
@@ -113,7 +90,7 @@ def offer(s: Position, t: Table) -> None:
 
 @inline_kernel
 def step(s: Position, t: Table, action: int) -> None:
-    if s.phase <= Phase.POINTS:
+    if is_making(s):
         shape_character(s, action)
         if not ask_for_character(s, t, s.player):
             begin_campaign(s, t)

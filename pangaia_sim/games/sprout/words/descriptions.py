@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
-from pangaia_sim.games.sprout.rules.cards import ACE, FACES, RANKS, SUITS, Suit
-from pangaia_sim.games.sprout.state import MOST_PLAYED, Action, Position
+from pangaia_sim.games.sprout.data.cards import FACES
+from pangaia_sim.games.sprout.rules.cards import ACE, RANKS, SUITS, Suit
+from pangaia_sim.games.sprout.state import GROUP, MOST_PLAYED, Action, Position
 from pangaia_sim.games.sprout.words.text import class_name, points_to_spend, stat_name, who
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ SPADE_ACE, DIAMOND_ACE = 16 * Suit.STRENGTH + ACE, 16 * Suit.MAGIC + ACE
 
 def describe(state: State, action: int) -> str:
     s = state.position
-    run = max(first for first in Action if first <= action)
+    run = Action(GROUP[action])
     index, aim = action - run, FACES.get(s.cards[s.target])
     holding = f"play the {FACES[s.held[0]]} and " if s.held[0] else ""
     match run:

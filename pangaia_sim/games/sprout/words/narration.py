@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.contract import Event
-from pangaia_sim.games.sprout.rules.cards import FACES, Suit
+from pangaia_sim.games.sprout.data.cards import FACES
+from pangaia_sim.games.sprout.rules.cards import Suit
 from pangaia_sim.games.sprout.state import KINDS, Cause
 from pangaia_sim.games.sprout.words.text import stat_name, who
 

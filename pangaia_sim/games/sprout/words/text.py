@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
-from pangaia_sim.games.sprout.rules.cards import FACES, RANKS, SYMBOLS, VALUES, Suit, suit_members
-from pangaia_sim.games.sprout.state import KINDS, ROUNDS, UNPICKED, Phase, Position, Role
+from pangaia_sim.games.sprout.data.cards import FACES
+from pangaia_sim.games.sprout.rules.cards import RANKS, SYMBOLS, VALUES, Suit, suit_members
+from pangaia_sim.games.sprout.state import AIMED, KINDS, ROUNDS, UNPICKED, Phase, Position, Role
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -65,7 +66,7 @@ def _challenge(state: State) -> list[str]:
         total, goal = s.totals[target], VALUES[card] * state.table.challenge_scale
         fallen = not s.standing >> target & 1
         filled = BAR if fallen else BAR * total // goal
-        aimed = Phase.CONTROL <= s.phase <= Phase.MAGIC and target == s.target
+        aimed = AIMED >> s.phase & 1 and target == s.target
         notes = "  fallen" * fallen + "  ◂ target" * aimed
         lines.append(f"  {FACES[card]:>3}  {'█' * filled:░<{BAR}}  {total} of {goal}{notes}")
     return lines
