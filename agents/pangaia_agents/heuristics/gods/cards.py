@@ -7,9 +7,10 @@ from pangaia_agents.heuristics.gods.routes import Survey, odds_of, prospect
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.gods.rules.board import DISTANCE, NEIGHBOUR, TOP
+from pangaia_sim.games.gods.rules.battles import can_challenge
+from pangaia_sim.games.gods.rules.board import LAYER, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.rules.territory import claimable
-from pangaia_sim.games.gods.setup import MAX_AMOUNT, SEATS
+from pangaia_sim.games.gods.setup import MAX_AMOUNT
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
 
 
@@ -95,8 +96,7 @@ def _war_cry_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, 
         if seat == holder:
             surely = w.guard * (rival != seat and s.moves == 0)
         else:
-            by_the_top = holder < SEATS and DISTANCE[TOP, s.pawn[seat]] == 1
-            surely = w.war_cry * (rival == holder and by_the_top and s.moves > 0)
+            surely = w.war_cry * (rival == holder and s.moves > 0 and can_challenge(s, t, seat))
         if surely != 0:
             won, lost = battle_ends(s, t, w, view, now, rival, view.left[seat] - s.moves)
             lead = s.war_cry[seat] - s.war_cry[rival]
@@ -105,14 +105,45 @@ def _war_cry_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, 
     return best
 
 
+@inline_kernel
+def _wasted(s: Position, t: Table, view: Survey, kind: int) -> float:
+    """The points of a card's gains that events would take away again, where they run stocks dry."""
+    population = resources = 0
+    for card in range(t.event_cards):
+        population += t.event_population[card]
+        resources += t.event_resources[card]
+    if population >= 0 and resources >= 0:
+        return 0.0
+    seat, left = s.player, view.left[s.player]
+    layer, copies = min(LAYER[s.pawn[seat]], LAYER[TOP] - 1), min(s.hand[seat, kind] - 1, left)
+    claims = left * (1 - hunger(s, t, view, seat, s.population[seat]))
+    # What the stocks would be at the end without this card, if they could fall below 0.
+    people = s.population[seat] + left * population / t.event_cards + copies * t.fertility[kind]
+    people += claims * (t.population_gain[layer] - t.claim_cost[layer])
+    goods = s.resources[seat] + left * resources / t.event_cards + copies * t.harvest[kind]
+    goods += claims * t.resource_gain[layer]
+    wasted = t.population_points * min(max(-people, 0.0), t.fertility[kind]) * (population < 0)
+    return wasted + t.resource_points * min(max(-goods, 0.0), t.harvest[kind])
+
+
+@inline_kernel
+def plain_value(s: Position, t: Table, w: Weights, view: Survey, kind: int) -> float:
+    """What a card's effects are worth wherever the pawn stands: all but Earthquake and War Cry."""
+    value = face_value(t, kind) + t.march[kind] * w.march * view.claim
+    return value + _plague_value(s, t, w, view, kind) if t.plague[kind] else value
+
+
 @kernel
 def card_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, kind: int) -> float:
     change = t.fertility[kind] - t.population_price[kind]
     need = -w.hunger * view.claim * _starving(s, t, view, s.player, change)
-    if t.earthquake[kind]:
-        need += _earthquake_value(s, view, now)
     if t.war_cry[kind]:
         need += _war_cry_value(s, t, w, view, now, kind)
+    if t.earthquake[kind]:
+        need += _earthquake_value(s, view, now)
+        plain = plain_value(s, t, w, view, kind)
+        if plain > 0:
+            return plain + need  # It cannot wait: the move may leave the wall behind.
     value = face_value(t, kind) + need
     if s.moves > 0 and need <= 0:
         # Only one card can be played, so those that do not help the move wait until after it.
@@ -121,4 +152,17 @@ def card_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, kind
         value += _march_value(s, t, w, view, kind)
     if t.plague[kind]:
         value += _plague_value(s, t, w, view, kind)
-    return value
+    return value - _wasted(s, t, view, kind) if value > 0 else value
+
+
+@kernel
+def pickup_value(s: Position, t: Table, w: Weights, view: Survey) -> float:
+    """What a card scores if it is kept or played, on average over the whole deck."""
+    total, cards = 0.0, 0
+    for kind in range(t.kinds):
+        value = plain_value(s, t, w, view, kind)
+        if t.earthquake[kind]:
+            value = (value - t.wall_cost * t.resource_points) * (t.walls_per_turn > 0)
+        total += t.copies[kind] * max(value, 0.0)
+        cards += t.copies[kind]
+    return t.card_points + total / cards * (view.left[s.player] > s.moves)

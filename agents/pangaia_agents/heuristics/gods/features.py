@@ -196,7 +196,8 @@ def note_features(s: Position, t: Table, view: Survey, seat: int, out: Features)
     out.shut_out = pawn != TOP and is_shut_out(view, seat)
     out.rival_shut_out = s.pawn[rival] != TOP and is_shut_out(view, rival)
     out.free_top = s.spaces[TOP] == FREE
-    out.odds, out.war_cry = 4 * (view.odds[seat] - 0.5) * (1 - out.free_top), s.war_cry[seat] > 0
+    out.odds = 4 * (view.odds[seat] - 0.5) * (1 - out.free_top - view.closed)
+    out.war_cry = s.war_cry[seat] > 0
     out.hunger = hunger(s, t, view, seat, s.population[seat])
     out.distance, out.rival_distance = DISTANCE[TOP, pawn] / 4, DISTANCE[TOP, s.pawn[rival]] / 4
     out.left, out.deck = min(left, 2 * LONGEST) / 10 - 1, min(s.deck_size / s.players, left) / 10

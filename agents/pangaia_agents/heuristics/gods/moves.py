@@ -97,7 +97,9 @@ def break_value(s: Position, t: Table, view: Survey, direction: int) -> float:
 def _reserves(s: Position, view: Survey, space: int) -> bool:
     """Whether a wall keeps a gate for a seat that has moved next to it, and has no other."""
     pawn = s.pawn[s.player]
-    if s.moves > 0 or s.spaces[TOP] == FREE or pawn == TOP or owns_gate(view, s.player):
+    if s.moves > 0 or s.spaces[TOP] == FREE or view.closed:
+        return False
+    if pawn == TOP or owns_gate(view, s.player):
         return False
     return DISTANCE[TOP, space] == 1 and DISTANCE[pawn, space] == 1
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_agents.heuristics.gods.cards import card_value, face_value, quake_value
+from pangaia_agents.heuristics.gods.cards import card_value, pickup_value, quake_value
 from pangaia_agents.heuristics.gods.moves import (
     UNKNOWN,
     after_step,
@@ -18,6 +18,7 @@ from pangaia_agents.heuristics.gods.moves import (
     standing,
     wall_value,
 )
+from pangaia_agents.heuristics.gods.quakes import cramping, profitable_quakes, target_value
 from pangaia_agents.heuristics.gods.routes import IMPOSSIBLE, Survey, prospect, survey
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.compiled.bits import each
@@ -52,16 +53,6 @@ class Notes(Record):
 
 
 @inline_kernel
-def _pickup_value(s: Position, t: Table) -> float:
-    """What a card scores if it is kept or played for its face value, over the whole deck."""
-    total = cards = 0
-    for kind in range(t.kinds):
-        total += t.copies[kind] * max(face_value(t, kind), 0)
-        cards += t.copies[kind]
-    return t.card_points + total / cards
-
-
-@inline_kernel
 def _move_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, action: int) -> float:
     seat, group = s.player, GROUP[action]
     which, later = action - group, view.left[seat] - 1
@@ -77,7 +68,7 @@ def _move_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, act
         fight = battle_value(s, t, w, view, now, s.spaces[TOP], later)
         return view.patience * fight + w.challenge * view.claim
     waiting = view.patience * prospect(view, seat, s.pawn[seat], later)
-    return waiting + (_pickup_value(s, t) if group == Action.PICK_UP else 0.0)
+    return waiting + (pickup_value(s, t, w, view) if group == Action.PICK_UP else 0.0)
 
 
 @inline_kernel
@@ -97,6 +88,22 @@ def _extra_value(s: Position, t: Table, w: Weights, view: Survey, now: Array, ac
     return fight - standing(s, view, now, seat) + w.attack * view.claim
 
 
+@inline_kernel
+def _with_quakes(
+    s: Position, t: Table, w: Weights, view: Survey, kinds: int, action: int, value: float
+) -> float:
+    group = GROUP[action]
+    if group == Action.WALL:
+        return max(value, target_value(s, t, w, view, kinds, action - group))
+    if group == Action.CLAIM:
+        return value - cramping(s, t, w, view, kinds, action - group)
+    if group == Action.WALK:
+        return value - cramping(s, t, w, view, kinds, NEIGHBOUR[s.pawn[s.player], action - group])
+    if group == Action.CHALLENGE:
+        return value - view.odds[s.player] * cramping(s, t, w, view, kinds, TOP)
+    return value
+
+
 @kernel
 def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     notes, view = local(Notes), local(Survey)
@@ -113,14 +120,18 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     survey(s, t, w, view)
     for seat in range(SEATS):
         notes.now[seat] = UNKNOWN
-    best_move = IMPOSSIBLE
+    best_move, quakes = IMPOSSIBLE, profitable_quakes(s, t, w, view)
     for index in range(choices):
         action = notes.legal[index]
         if IS_MOVE[action]:
-            notes.value[index] = _move_value(s, t, w, view, notes.now, action)
-            best_move = max(best_move, notes.value[index])
+            value = _move_value(s, t, w, view, notes.now, action)
         else:
-            notes.value[index] = _extra_value(s, t, w, view, notes.now, action)
+            value = _extra_value(s, t, w, view, notes.now, action)
+        if quakes != 0:
+            value = _with_quakes(s, t, w, view, quakes, action, value)
+        notes.value[index] = value
+        if IS_MOVE[action]:
+            best_move = max(best_move, value)
     scale = w.sharpness / view.claim
     for index in range(choices):
         action = notes.legal[index]

@@ -58,6 +58,8 @@ class Survey(Record):
     prize: Array = field(np.float64, SEATS)  # Points for taking the top now, if it succeeds.
     odds: Array = field(np.float64, SEATS)  # The chance that it does.
     left: Array = field(np.int64, SEATS)  # Moves that each seat still has.
+    closed: int = field(np.int8)  # Whether the top is held, and the setup has no challenge.
+    free_walking: int = field(np.int8)
 
 
 @kernel
@@ -76,10 +78,11 @@ def odds_of(t: Table, lead: int) -> float:
 
 @inline_kernel
 def is_shut_out(view: Survey, seat: int) -> bool:
+    """Whether a seat below the top can never challenge for it."""
     shut = True
     for gate in GATES:
         shut &= (view.spaces[gate] < SEATS) & (view.spaces[gate] != seat)
-    return shut
+    return shut | (view.closed != 0)
 
 
 @inline_kernel
@@ -93,6 +96,8 @@ def owns_gate(view: Survey, seat: int) -> bool:
 @inline_kernel
 def access(view: Survey, seat: int, space: int) -> float:
     """How sure a seat with its pawn on a space is of a gate, from 0 to 1."""
+    if view.closed and space != TOP:
+        return 0.0
     if space == TOP or owns_gate(view, seat):
         return 1.0
     total = 0.0
@@ -118,6 +123,7 @@ def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
     view.patience, view.top = min(max(w.patience, 0.0), 1.0), w.top * view.claim
     view.gate, view.near_gate, view.far_gate = w.gate * view.claim, w.near_gate, w.far_gate
     holder = s.spaces[TOP]
+    view.closed, view.free_walking = holder != FREE and not t.challenge, t.free_walking
     for seat in range(s.players):
         view.left[seat] = t.turns - s.round + (seat > s.player) + s.moves * (seat == s.player)
         for content in range(EDGE + 1):
@@ -125,6 +131,8 @@ def survey(s: Position, t: Table, w: Weights, view: Survey) -> None:
         view.toll[seat, FREE] = 0
         view.prize[seat] = view.worth[LAYERS - 1] if holder == FREE else t.territory_points
         view.odds[seat] = 1 if holder == FREE else odds_of(t, s.war_cry[seat] - s.war_cry[holder])
+        if view.closed:
+            view.odds[seat] = 0
         spare = view.left[seat] - DISTANCE[TOP, s.pawn[seat]]
         urge = w.race if holder == FREE else 2 * view.odds[seat] * w.climb
         urge *= seat == holder or not is_shut_out(view, seat)
@@ -169,19 +177,30 @@ def _pull_over(view: Survey, seat: int, moves: int) -> float:
     return total
 
 
-def _longer(rest: Callable[..., float], horizon: int) -> Callable[..., float]:
-    """Make the kernel that finds the best route of `horizon` moves, from that for one fewer."""
+@inline_kernel
+def _can_claim(view: Survey, space: int) -> bool:
+    """Whether a pawn on a space has a claim, if it can pay for it."""
+    for direction in range(4):
+        if CLIMB[space, direction] != DOWNHILL and view.spaces[NEIGHBOUR[space, direction]] == FREE:
+            return True
+    return False
+
+
+def _planner(horizon: int, free_walking: bool) -> Callable[..., float]:
+    """Make the kernel that finds the best route of `horizon` moves. Kernels cannot recurse."""
+    rest = _planner(horizon - 1, free_walking) if horizon > 1 else _no_route
 
     @inline_kernel
     def route(view: Survey, seat: int, space: int, came: int, left: int) -> float:
         best = 0.0  # Staying put.
         if left <= 0:
             return best
+        walk = 0.0 if free_walking or not _can_claim(view, space) else IMPOSSIBLE
         for direction in range(4):
             there = NEIGHBOUR[space, direction]
             content = view.spaces[there]
             gain = view.worth[CLIMB[space, direction]] + view.toll[seat, content]
-            gain = 0.0 if content == seat else gain
+            gain = walk if content == seat else gain
             gain = IMPOSSIBLE if direction + came == 3 else gain  # Opposite directions.
             if there == TOP:
                 later = view.patience * view.reign[seat, min(left, horizon) - 1]
@@ -202,9 +221,8 @@ def _no_route(view: Survey, seat: int, space: int, came: int, left: int) -> floa
     return 0.0
 
 
-_best_route = _no_route
-for _horizon in range(1, HORIZON + 1):
-    _best_route = _longer(_best_route, _horizon)
+_best_route = _planner(HORIZON, free_walking=True)
+_best_route_claiming = _planner(HORIZON, free_walking=False)
 
 
 class Trail(Record):
@@ -240,7 +258,10 @@ def prospect(view: Survey, seat: int, space: int, left: int) -> float:
     if space == TOP:
         near = view.reign[seat, min(left, HORIZON)] + _pull_over(view, seat, HORIZON)
         return near + (view.top + view.gate) * left
-    best = _best_route(view, seat, space, NO_DIRECTION, left)
+    if view.free_walking:
+        best = _best_route(view, seat, space, NO_DIRECTION, left)
+    else:
+        best = _best_route_claiming(view, seat, space, NO_DIRECTION, left)
     if best <= 0:
         best = _far_claim(view, seat, space, left)
     best += view.gate * left * access(view, seat, space)

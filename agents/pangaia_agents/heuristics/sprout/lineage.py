@@ -23,6 +23,7 @@ from pangaia_sim.games.sprout.rules.cards import (
 )
 from pangaia_sim.games.sprout.rules.challenges import returned_by
 from pangaia_sim.games.sprout.rules.characters import first_piles, up_to
+from pangaia_sim.games.sprout.setup import DECK
 from pangaia_sim.games.sprout.state import (
     MOST_PLAYED,
     ROUNDS,
@@ -36,6 +37,8 @@ from pangaia_sim.games.sprout.state import (
 
 STAYS_MISSING = 0.75  # The chance that one challenge leaves a given suit unachieved.
 LONGEST_LIFE = 6  # In challenges; later ones do little for the risk of perishing.
+
+FRAILTY = 100.0  # Points of lead for each unit of `peril`, when a stat is sure to reach 0.
 
 
 class Party(Record):
@@ -55,6 +58,18 @@ def lead(w: Weights, role: int, suit: int) -> float:
 def heir_stat(s: Position, seat: int, suit: int) -> int:
     """Before any penalties."""
     return s.stats[seat, suit] + s.memory[seat, suit]
+
+
+@inline_kernel
+def frailty(s: Position, t: Table, suit: int) -> float:
+    """The chance that penalties wear a stat down, if lives are too short to achieve every suit."""
+    spare = DECK - 1 - t.stat_sum[s.player] - t.evolve_below
+    dealt = 1 + 2 / s.players  # From one resource deck in a challenge, at most.
+    life = min(int(max(spare, 0) / dealt) + 1, t.challenges)
+    if life >= SUITS:
+        return 0.0
+    penalties = SUITS * min(t.challenges // life, MAX_STAT)
+    return at_least(s.stats[s.player, suit], penalties, still_missing(life) / SUITS)
 
 
 @inline_kernel
@@ -83,7 +98,8 @@ def rate_making(s: Position, t: Table, w: Weights, ratings: Array) -> None:
         ratings[Action.MAIN + Suit.MAGIC] += w.king
     else:
         for suit in range(SUITS):
-            ratings[Action.RAISE + suit] = appetite(s, w, s.player, suit)
+            frail = FRAILTY * w.peril * frailty(s, t, suit)
+            ratings[Action.RAISE + suit] = appetite(s, w, s.player, suit) + frail
 
 
 @kernel

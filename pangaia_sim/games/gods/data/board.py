@@ -18,11 +18,11 @@ from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import EDGE, FREE, WALLED, Position, Table
 
 MARKS = "0123.#"  # By what a space holds: a seat, FREE or WALLED.
-_NUMBERS = {name: space for space, name in enumerate(NAMES)}
+_NUMBERS = {name: space for space, name in enumerate(NAMES)} | {"top": TOP, "the top": TOP}
 
 
 def space_number(name: str) -> int:
-    return _NUMBERS[name if name in _NUMBERS else lookup(name, NAMES, "space", PositionError)]
+    return _NUMBERS[name if name in _NUMBERS else lookup(name, _NUMBERS, "space", PositionError)]
 
 
 def write_board(s: Position) -> list[str]:

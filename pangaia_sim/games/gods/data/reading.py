@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import random
+import warnings
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pangaia_sim.core.compiled.bits import bitset
-from pangaia_sim.core.errors import PositionError, lookup
+from pangaia_sim.core.errors import PositionError, lookup, tidy
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.games.gods.data.board import read_board, read_links, space_number
@@ -20,11 +22,12 @@ from pangaia_sim.games.gods.setup import (
     SEATS,
     GodsSetup,
 )
-from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position
+from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position, Source
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
+UNKNOWN = "unknown"  # A card in a hand that the position's writer cannot see.
 MAX_STOCK = 1_000_000  # Far above any game's, and low enough for its points to fit an int32.
 
 Stock = Annotated[int, between(0, MAX_STOCK)]
@@ -72,15 +75,18 @@ def read(state: State, data: dict[str, Any]) -> None:
 
     read_board(s, state.table, given.board)
     read_links(s, state.table, given.links or {})
-    _read_cards(s, setup, seats)
+    dealt = _read_cards(s, setup, seats)
     for seat, written in enumerate(seats):
         _read_seat(state, seat, written)
     if s.over:
         _read_end(s, setup, given.turn)
     else:
-        _read_turn(s, setup, given.turn or Turn())
+        _read_turn(s, setup, given.turn or Turn(), dealt)
     for seat in range(s.players):
         _check_room(s, setup, seat)
+    if dealt and not s.over:
+        doubt = f"seat {s.player} is to move, and will play as if it held the unknown cards dealt"
+        warnings.warn(f"position: {doubt}", stacklevel=4)  # At the call of `from_dict`.
 
 
 def _kind(setup: GodsSetup, name: str) -> int:
@@ -88,19 +94,26 @@ def _kind(setup: GodsSetup, name: str) -> int:
     return names.index(name if name in names else lookup(name, names, "card", PositionError))
 
 
-def _read_cards(s: Position, setup: GodsSetup, seats: list[Seat]) -> None:
+def _is_unknown(setup: GodsSetup, name: str) -> bool:
+    """A setup may have a card of that very name."""
+    return tidy(name) == UNKNOWN and all(tidy(card.name) != UNKNOWN for card in setup.powers)
+
+
+def _read_cards(s: Position, setup: GodsSetup, seats: list[Seat]) -> list[int]:
+    """Return the kinds that were dealt to the mover for unknown cards."""
     s.deck[: len(setup.powers)] = [card.copies for card in setup.powers]
     for seat, written in enumerate(seats):
-        for pile, names in ((s.hand[seat], written.hand), (s.played[seat], written.played)):
+        known = [name for name in written.hand if not _is_unknown(setup, name)]
+        for pile, names in ((s.hand[seat], known), (s.played[seat], written.played)):
             for name in names:
                 kind = _kind(setup, name)
                 card = setup.powers[kind]
                 require(s.deck[kind], f"the deck has only {card.copies} of {card.name!r}")
                 s.deck[kind] -= 1
                 pile[kind] += 1
-        s.cards[seat] = len(written.hand)
-        s.held[seat] = bitset(kind for kind in range(MAX_KINDS) if s.hand[seat][kind])
+    dealt = [_fill_hand(s, seat, len(written.hand)) for seat, written in enumerate(seats)]
     s.deck_size = sum(s.deck)
+    return dealt[s.player]
 
 
 def _read_seat(state: State, seat: int, written: Seat) -> None:
@@ -125,6 +138,32 @@ def _read_seat(state: State, seat: int, written: Seat) -> None:
         s.top_round[seat] = s.round
 
 
+def _fill_hand(s: Position, seat: int, size: int) -> list[int]:
+    """Deal a hand's unknown cards from those that the position names nowhere, and return them."""
+    unseen = [kind for kind, copies in enumerate(s.deck) for _ in range(copies)]
+    wanted = size - sum(s.hand[seat])
+    require(wanted <= len(unseen), f"seat {seat} has {wanted} unknown cards, of {len(unseen)} left")
+    dealt = random.Random(s.chance[Source.CARDS + seat]).sample(unseen, wanted) if wanted else []
+    for kind in dealt:
+        s.deck[kind] -= 1
+        s.hand[seat][kind] += 1
+    s.cards[seat] = size
+    s.held[seat] = bitset(kind for kind in range(MAX_KINDS) if s.hand[seat][kind])
+    return dealt
+
+
+def _picked_up(s: Position, setup: GodsSetup, name: str | None, dealt: list[int]) -> int:
+    if name is None:
+        return NO_CARD
+    fault = f"the card picked up this turn is not in seat {s.player}'s hand"
+    if _is_unknown(setup, name):
+        require(dealt, fault)
+        return dealt[0]
+    kind = _kind(setup, name)
+    require(s.hand[s.player][kind] > dealt.count(kind), fault)
+    return kind
+
+
 def _read_end(s: Position, setup: GodsSetup, turn: Turn | None) -> None:
     is_last = (s.round, s.player) == (setup.turns, s.players - 1)
     require(is_last, f"the game is over only after seat {s.players - 1} in round {setup.turns}")
@@ -132,13 +171,13 @@ def _read_end(s: Position, setup: GodsSetup, turn: Turn | None) -> None:
     s.picked_up = NO_CARD
 
 
-def _read_turn(s: Position, setup: GodsSetup, turn: Turn) -> None:
+def _read_turn(s: Position, setup: GodsSetup, turn: Turn, dealt: list[int]) -> None:
+    """`dealt` has the kinds of the mover's unknown cards."""
     seat = s.player
     s.phase, s.moves, s.walls = Phase[turn.phase.upper()], turn.moves, turn.walls
     s.has_played, s.has_battled = turn.played, turn.battled
-    s.picked_up = NO_CARD if turn.picked_up is None else _kind(setup, turn.picked_up)
+    s.picked_up = _picked_up(s, setup, turn.picked_up, dealt)
     older = [number - (kind == s.picked_up) for kind, number in enumerate(s.hand[seat])]
-    require(min(older) >= 0, f"the card picked up this turn is not in seat {seat}'s hand")
     s.ready = 0 if turn.played else bitset(kind for kind, number in enumerate(older) if number)
 
     # The card of this turn is one of those that the seat has played.

@@ -10,5 +10,6 @@
     8     the last turn, and points                  turns, scoring
 
 `board` has the spaces and layers, which the rulebook does not describe. In a kernel, `s` is the
-position and `t` the table, which holds the setup; `state.py` declares both.
+position and `t` the table, which holds the setup; `state.py` declares both. Conditions are
+joined with `&` and `when`, since in random play a branch on them would be mispredicted.
 """

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.jit import inline_kernel
-from pangaia_sim.core.contract import allow_all
+from pangaia_sim.core.contract import allow, allow_all
 from pangaia_sim.games.gods.rules.battles import battle, can_challenge, rivals_to_battle
 from pangaia_sim.games.gods.rules.board import (
     TOP,
@@ -62,41 +62,49 @@ def end_turn(s: Position, t: Table, seat: int) -> None:
 
 
 @inline_kernel
-def offer(s: Position, t: Table) -> None:
-    """The move must be made before the turn can end. All else may come before or after it.
-
-    Conditions are joined with `&`: in random play, branches on them would be mispredicted. All are
-    worked out before the mask is written, since a write makes the compiler read the position again.
-    """
-    seat = s.player
-    around = surroundings(s, s.pawn[seat])
-    walls = directions_to(around, WALLED)
-    if s.phase == Phase.EARTHQUAKE:
-        allow_all(s, Action.BREAK, walls)
-        return
-
-    may_move = s.moves > 0
+def offer_moves(s: Position, t: Table, seat: int, around: int) -> None:
+    """Claim, walk, break a wall or challenge. A seat may pass only if it has no claim."""
     claims, more_claims = claimable(s, t, seat, 0), claimable(s, t, seat, 1)
     can_claim = (claims | more_claims) != 0
     walks = when(can_walk(s, t, seat, can_claim), directions_to(around, seat))
-    breaks, challenge = when(can_break(s, t, seat), walls), can_challenge(s, t, seat)
-    sites, more_sites = wall_sites(s, t, seat, 0), wall_sites(s, t, seat, 1)
-    pickup, cards = can_pick_up(s, t), playable(s, t, seat, walls != 0)
-    rivals = rivals_to_battle(s, seat)
+    breaks = when(can_break(s, t, seat), directions_to(around, WALLED))
+    challenge = can_challenge(s, t, seat)
+    allow_all(s, Action.CLAIM, claims)
+    allow_all(s, Action.CLAIM + 64, more_claims)
+    allow_all(s, Action.WALK, walks)
+    allow_all(s, Action.BREAK, breaks)
+    allow_all(s, Action.CHALLENGE, int(challenge))
+    allow_all(s, Action.PASS, int(not can_claim))
 
-    allow_all(s, Action.CLAIM, when(may_move, claims))
-    allow_all(s, Action.CLAIM + 64, when(may_move, more_claims))
-    allow_all(s, Action.WALK, when(may_move, walks))
-    allow_all(s, Action.BREAK, when(may_move, breaks))
-    allow_all(s, Action.CHALLENGE, int(may_move & challenge))
-    allow_all(s, Action.PASS, int(may_move & (not can_claim)))
-    allow_all(s, Action.END_TURN, int(not may_move))
+
+@inline_kernel
+def offer_extras(s: Position, t: Table, seat: int, by_a_wall: bool) -> None:
+    """Walls, Power cards and the holder's battle may come before or after the move."""
+    sites, more_sites = wall_sites(s, t, seat, 0), wall_sites(s, t, seat, 1)
+    pickup, cards = can_pick_up(s, t), playable(s, t, seat, by_a_wall)
+    rivals = rivals_to_battle(s, seat)
     allow_all(s, Action.WALL, sites)
     allow_all(s, Action.WALL + WALLS_IN_FIRST_WORD, (sites >> WALLS_IN_FIRST_WORD) & WALLS_CARRIED)
     allow_all(s, Action.WALL + 64, more_sites)
     allow_all(s, Action.PICK_UP, int(pickup))
     allow_all(s, Action.PLAY, cards)
     allow_all(s, Action.BATTLE, rivals)
+
+
+@inline_kernel
+def offer(s: Position, t: Table) -> None:
+    """The move must be made before the turn can end."""
+    seat = s.player
+    around = surroundings(s, s.pawn[seat])
+    walls = directions_to(around, WALLED)
+    if s.phase == Phase.EARTHQUAKE:
+        allow_all(s, Action.BREAK, walls)
+        return
+    offer_extras(s, t, seat, walls != 0)
+    if s.moves > 0:
+        offer_moves(s, t, seat, around)
+    else:
+        allow(s, Action.END_TURN)
 
 
 @inline_kernel
