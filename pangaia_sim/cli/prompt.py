@@ -38,14 +38,14 @@ def move_meant(state: State, typed: str) -> int | None:
         if not 1 <= int(number) <= len(legal):
             raise ActionError(f"there is no move {shown(int(number))}; type 1 to {len(legal)}")
         return legal[int(number) - 1]
-    names = {tidy(name): action for action, name in enumerate(state.game.action_names)}
+    names = state.game.actions_by_name
     if names.get(words) in legal:
         return names[words]
     if words in names:
         raise ActionError(f"{state.game.action_names[names[words]]!r} is not possible now")
     fitting = [
         action
-        for name, action in names.items()
+        for action, name in enumerate(map(tidy, state.game.action_names))
         if words and action in legal and (name.startswith(words) or name.endswith(f"_{words}"))
     ]
     if len(fitting) > 1:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -85,6 +85,22 @@ def allow_all(s: Header, first: int, bits: int) -> None:
     s.legal[first >> 6] |= bits << (first & 63)
 
 
+class NamedColumns(NamedTuple):
+    """Fields of a game's `columns` that take their names from the setup, such as one a card."""
+
+    fields: tuple[str, ...] = ()
+    names: Callable[[Any], list[str]] = lambda setup: []  # For as many fields as a setup uses.
+    needed: Callable[[Any], bool] = lambda setup: False  # Whether they add to the other columns.
+
+    def of(self, setups: Sequence[Any]) -> list[str]:
+        """Return the names that the results of some setups have: all of theirs, or none."""
+        wanted = setups if any(map(self.needed, setups)) else ()
+        return list(dict.fromkeys(name for setup in wanted for name in self.names(setup)))
+
+
+NO_NAMED_COLUMNS = NamedColumns()
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     """One game. In its kernels `s` is the position and `t` the table."""
@@ -124,3 +140,6 @@ class Rules:
     package: str
     # A legal action in words for the seats that watch, where `describe` can give a secret away.
     announce: Callable[[State, int], str] | None = None
+    # For a setup, other names that an action answers to, since the game prints its parts so.
+    aliases: Callable[[Any], Mapping[str, int]] = lambda setup: {}
+    named_columns: NamedColumns = NO_NAMED_COLUMNS

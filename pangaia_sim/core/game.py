@@ -99,10 +99,16 @@ class Game:
             return action
         if not isinstance(action, str):
             return whole(action, "an action that is no name", 0, self.num_actions - 1, ActionError)
-        index = _indices(self.action_names).get(tidy(action))
+        index = self.actions_by_name.get(tidy(action))
         if index is None:
             raise ActionError(unknown("action", action, self.action_names))
         return index
+
+    @functools.cached_property
+    def actions_by_name(self) -> dict[str, int]:
+        """Each action's index by its tidy name, and by any other that the game prints for it."""
+        aliases = {tidy(name): index for name, index in self.rules.aliases(self.setup).items()}
+        return aliases | _indices(self.action_names)
 
     @functools.cached_property
     def setup_dict(self) -> dict[str, Any]:
@@ -113,7 +119,8 @@ class Game:
     def former(self) -> Game:
         """The same setup under the rules as they were before any was corrected."""
         model = self.rules.setup
-        keys = model.stored({k: v for k, v in self.setup_dict.items() if k not in model.former})
+        corrected = [k for k, old in model.former.items() if old != model.model_fields[k].default]
+        keys = model.stored({k: v for k, v in self.setup_dict.items() if k not in corrected})
         return self if keys == self.setup_dict else Game(self.rules, keys)
 
     def __eq__(self, other: object) -> bool:

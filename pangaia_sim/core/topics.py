@@ -35,6 +35,13 @@ class Topic:
 
 
 @dataclass(frozen=True)
+class BySetup(Topic):
+    """A topic whose columns follow the setup, as a deck's cards do. It gives one for each."""
+
+    topic: Callable[[str, Mapping[str, Any]], Averages | WinsWith]  # From the title and a setup.
+
+
+@dataclass(frozen=True)
 class Points(Topic):
     """The columns that add up to the score."""
 

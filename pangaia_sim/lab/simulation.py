@@ -64,6 +64,7 @@ class Lineup:
             )
         self.game, self.seating = game, lookup(seating, SCHEMES, "seating scheme")
         self.agents, order = distinct_agents(specs)
+        self.named = game.rules.named_columns.of([game.setup])
         self.options = {one.name: one.options(game) for one in self.agents}
         self.specs = {one.name: one.spec for one in self.agents}
         names = [one.name for one in self.agents]
@@ -91,7 +92,7 @@ class Lineup:
         return provenance(self.game, seed, self.options, self.specs, self.seating)
 
     def results_of(self, played: arena.Played, origin: Any, first: int = 0) -> pd.DataFrame:
-        results = tabulate(self.game, self.agents, played, self.label, first)
+        results = tabulate(self.game, self.agents, played, self.label, first, self.named)
         results.attrs["pangaia"] = origin
         return results
 
@@ -120,13 +121,26 @@ def summary_of_stop(results: pd.DataFrame) -> str:
 
 
 def tabulate(
-    game: Game, agents: Sequence[Agent], played: arena.Played, lineup: str, first: int = 0
+    game: Game,
+    agents: Sequence[Agent],
+    played: arena.Played,
+    lineup: str,
+    first: int = 0,
+    named: Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """Return one row for each seat of each game. The run's first `game_id` is `first`."""
+    """Return one row for each seat of each game. The run's first `game_id` is `first`.
+
+    `named` lists the named columns of a run with several setups. Those of the others are 0.
+    """
     games, players = played.wins.shape
     rows = games * players
     own = game.rules.columns.fields
     counts = dict(zip((*COUNTS, *own), played.counts.reshape(-1, rows), strict=True))
+    naming = game.rules.named_columns
+    by_name = dict(zip(naming.names(game.setup), [counts[f] for f in naming.fields], strict=False))
+    counts = {name: values for name, values in counts.items() if name not in naming.fields}
+    for name in naming.of([game.setup]) if named is None else named:
+        counts[name] = by_name.get(name, np.zeros(rows, np.int32))
     columns: dict[str, Any] = {
         "game_id": (first + played.numbers).repeat(players),
         "setup_id": np.zeros(rows, np.int32),

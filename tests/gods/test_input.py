@@ -111,3 +111,50 @@ def test_the_largest_setup_and_stocks_play_to_the_end_and_stay_readable():
     assert seat(state)["resources"] > 950_000
     assert state.scores()[0] > 95_000_000
     assert state.game.from_dict(state.to_dict()) == state
+
+
+def with_hands(mine, theirs, **keys):
+    return ps.make("gods").from_dict({"seats": [{"hand": mine}, {"hand": theirs}], **keys})
+
+
+def test_unknown_cards_are_dealt_from_those_that_are_named_nowhere():
+    dealt = set()
+    for chance in range(40):
+        state = with_hands(["March"] * 4, ["Unknown", "Plague", "unknown"], chance=chance)
+        hand = seat(state, 1)["hand"]
+        assert len(hand) == 3 and "Plague" in hand
+        assert state.game.from_dict(state.to_dict()) == state
+        dealt |= set(hand)
+    assert dealt == {"Harvest", "Fertility", "Earthquake", "Plague", "War Cry"}
+
+
+def test_no_more_cards_can_be_unknown_than_the_deck_has_left():
+    assert len(seat(with_hands(["March"], ["unknown"] * 23), 1)["hand"]) == 23
+    with pytest.raises(PositionError, match="24 unknown cards, of 23 left"):
+        with_hands(["March"], ["unknown"] * 24)
+
+
+def test_an_unknown_card_of_the_mover_is_warned_of_and_may_be_the_one_picked_up():
+    with pytest.warns(UserWarning, match="seat 0 is to move"):
+        data = with_hands(["unknown"], [], turn={"picked_up": "unknown"}).to_dict()
+    assert [data["turn"]["picked_up"]] == data["seats"][0]["hand"]
+    with pytest.raises(PositionError, match="not in seat 0's hand"):
+        with_hands(["March"], ["unknown"], turn={"picked_up": "unknown"})
+
+
+def test_a_card_that_is_named_unknown_is_that_card():
+    setup = {"powers": [{"name": "Unknown", "copies": 1}, {"name": "Other", "copies": 50}]}
+    assert seat(position(None, {}, {"hand": ["unknown"]}, setup=setup), 1)["hand"] == ["Unknown"]
+
+
+def test_the_top_and_the_cards_answer_to_the_names_that_the_text_prints():
+    assert position(TOP_OF_0, {"pawn": "top"}) == position(TOP_OF_0, {"pawn": "e5"})
+    state = position(TOP_FREE, {"pawn": "e4", "population": 9, "hand": ["War Cry"]})
+    state.apply("play War Cry")
+    state.apply("claim the top")
+    assert (seat(state)["played"], seat(state)["pawn"]) == (["War Cry"], "e5")
+
+
+def test_extra_resources_for_an_empty_seat_are_warned_of():
+    with pytest.warns(UserWarning, match="extra_resources has no effect beyond the 2 seats"):
+        ps.make("gods", extra_resources=[0, 0, 5, 0])

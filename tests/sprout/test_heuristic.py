@@ -110,3 +110,20 @@ def test_the_forecast_matches_how_campaigns_end(setup):
     for half in (chances < 0.6, chances >= 0.6):
         assert abs(chances[half].mean() - wins[half].mean()) < 0.1
     assert np.mean((chances - wins) ** 2) < 0.8 * wins.var()
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        {"players": 1, "challenges": 1, "challenge_scale": 2, "base_stat": 2},
+        {"players": 3, "challenges": 2, "evolve_below": 35},
+        {"challenges": 2, "wins_needed": 1, "challenge_scale": 8, "base_stat": 6},
+    ],
+    ids=["one challenge", "short lives", "goals out of reach"],
+)
+def test_it_does_not_lose_to_random_play_when_lives_are_short_or_goals_high(setup):
+    careful, random = (
+        ps.simulate("sprout", agent, games=300, setup=setup).win.mean()
+        for agent in ("heuristic", "random")
+    )
+    assert careful > max(random - 0.02, 0.3)

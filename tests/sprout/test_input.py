@@ -201,3 +201,17 @@ def test_an_edited_position_is_refused_or_plays_on_through_valid_ones(setup):
         assert game.from_dict(state.to_dict()) == state
         assert game.rollouts(state, 5, seed=1).scores.max() <= game.setup.challenges
     assert 20 < accepted < 400
+
+
+def test_an_action_may_name_its_card_as_the_text_prints_it():
+    game = ps.make("sprout")
+    printed = ["magic K♦", "Recall 10♠", "choose a♦ second"]
+    usual = ["magic KD", "recall 10S", "choose AD second"]
+    assert list(map(game.action_index, printed)) == list(map(game.action_names.index, usual))
+
+
+def test_a_key_that_others_overrule_is_warned_of():
+    with pytest.warns(UserWarning, match="difficulty has no effect"):
+        ps.make("sprout", **ps.make("sprout").setup_dict | {"difficulty": "harsh"})
+    with pytest.warns(UserWarning, match="extra_points and base_stat have no effect"):
+        ps.make("sprout", players=1, extra_points=3, party=[{"stats": [4, 5, 3, 5]}])

@@ -1,7 +1,7 @@
 """Planet of the Gods: claim a mountain layer by layer, wall rivals off, and fight for the top."""
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.games.gods.columns import Columns, report
+from pangaia_sim.games.gods.columns import BY_CARD, Columns, report
 from pangaia_sim.games.gods.data.reading import read
 from pangaia_sim.games.gods.data.writing import write
 from pangaia_sim.games.gods.observation import Observation, observe
@@ -11,7 +11,7 @@ from pangaia_sim.games.gods.rules.secrets import resample
 from pangaia_sim.games.gods.rules.turns import offer, step
 from pangaia_sim.games.gods.setup import GodsSetup
 from pangaia_sim.games.gods.state import ACTION_NAMES, Happening, Position, Table, pack
-from pangaia_sim.games.gods.words.descriptions import describe
+from pangaia_sim.games.gods.words.descriptions import aliases, describe
 from pangaia_sim.games.gods.words.narration import narrate
 from pangaia_sim.games.gods.words.text import text
 
@@ -41,4 +41,6 @@ RULES = Rules(
     describe=describe,
     narrate=narrate,
     package=__name__,
+    aliases=aliases,
+    named_columns=BY_CARD,
 )

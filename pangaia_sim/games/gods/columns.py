@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from pangaia_sim.core.compiled.memory import address_of, array_at
+from pangaia_sim.core.contract import NamedColumns
+from pangaia_sim.core.errors import tidy
 from pangaia_sim.core.jit import kernel
 from pangaia_sim.core.records import Record, column
 from pangaia_sim.games.gods.rules.board import TOP
+from pangaia_sim.games.gods.setup import EFFECTS, MAX_KINDS
 from pangaia_sim.games.gods.state import Position, Table
 
 
@@ -22,7 +31,7 @@ class Columns(Record):
     walls_built: int = column()
     walls_broken: int = column()
     cards_played: int = column()
-    harvest_played: int = column()  # By effect, since a setup names its own cards.
+    harvest_played: int = column()  # This and the next five count the cards with an effect.
     fertility_played: int = column()
     march_played: int = column()
     earthquake_played: int = column()
@@ -31,6 +40,42 @@ class Columns(Record):
     holds_top: int = column()
     top_round: int = column()
     top_turns: int = column()
+    # Cards played by kind. The results name these after the cards; see `BY_CARD`.
+    card_1: int = column()
+    card_2: int = column()
+    card_3: int = column()
+    card_4: int = column()
+    card_5: int = column()
+    card_6: int = column()
+    card_7: int = column()
+    card_8: int = column()
+    card_9: int = column()
+    card_10: int = column()
+    card_11: int = column()
+    card_12: int = column()
+
+
+FIRST_CARD = list(Columns.fields).index("card_1")
+
+
+def effects_of(card: Mapping[str, Any]) -> list[str]:
+    return [effect for effect in EFFECTS if card[effect]]
+
+
+def is_plain(deck: Iterable[Mapping[str, Any]]) -> bool:
+    """Whether each card has one effect and is named for it, so its effect's column counts it."""
+    return all(effects_of(card) == [tidy(card["name"])] for card in deck)
+
+
+def card_column(name: str) -> str:
+    return f"played_{tidy(name)}"
+
+
+BY_CARD = NamedColumns(
+    fields=tuple(Columns.fields)[FIRST_CARD:],
+    names=lambda setup: [card_column(card.name) for card in setup.powers],
+    needed=lambda setup: not is_plain(map(dict, setup.powers)),
+)
 
 
 @kernel
@@ -43,8 +88,9 @@ def report(s: Position, t: Table, seat: int, out: Columns) -> None:
     out.card_points = t.card_points * out.power_cards
     out.battles, out.battles_won = s.battles[seat], s.battles_won[seat]
     out.walls_built, out.walls_broken = s.walls_built[seat], s.walls_broken[seat]
+    by_kind = array_at(np.int32, address_of(out) + 4 * FIRST_CARD, MAX_KINDS)
     for kind in range(t.kinds):
-        played = s.played[seat, kind]
+        by_kind[kind] = played = s.played[seat, kind]
         out.cards_played += played
         out.harvest_played += played * (t.harvest[kind] > 0)
         out.fertility_played += played * (t.fertility[kind] > 0)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.games.gods.rules.board import COLUMNS, DISTANCE, LAYER, LAYERS, NAMES, SIDE, TOP
-from pangaia_sim.games.gods.words.descriptions import card_text
+from pangaia_sim.games.gods.words.descriptions import card_text, card_with
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
@@ -32,7 +32,7 @@ def draw(state: State, seat: int | None) -> Picture:
     height = 488 / setup.players
     for other, points in enumerate(state.scores()):
         area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
-        parts.seat_panel(p, area, state, other, _note(data, other))
+        parts.seat_panel(p, area, state, other, _note(state, data, other))
         parts.score(p, area, points)
         _stocks(p, area, data, other)
         _hand(p, area, state, data["seats"][other]["hand"], state.over or seat in (None, other))
@@ -103,11 +103,11 @@ def _pawn(p: Picture, x: float, y: float, seat: int, crowned: bool) -> None:
         p.polygon(parts.placed(x + 2, y - 21, 9, crown), GOLD, INK)
 
 
-def _note(data: dict[str, Any], seat: int) -> str:
+def _note(state: State, data: dict[str, Any], seat: int) -> str:
     one = data["seats"][seat]
     notes = ["holds the top" if one["pawn"] == NAMES[TOP] else f"on {one['pawn']}"]
     if one["war_cry"]:
-        notes.append(f"War Cry +{one['war_cry']}")
+        notes.append(f"{card_with(state.game.setup, 'war_cry')} +{one['war_cry']}")
     if seat == data["player"] and not data["over"]:
         moves = data["turn"]["moves"]
         notes.append(f"{moves} move{'s' * (moves != 1)} left")

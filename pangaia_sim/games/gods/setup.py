@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Self
 
@@ -22,6 +23,7 @@ MAX_KINDS = 12
 MAX_COPIES = 50
 MAX_MARCH = 3
 MAX_NAME = 24
+EFFECTS = ("harvest", "fertility", "march", "earthquake", "plague", "war_cry")  # Keys of a card.
 
 
 def _checked_name(name: str) -> str:
@@ -175,4 +177,9 @@ class GodsSetup(Setup):
         for card in self.powers:
             if names.count(tidy(card.name)) > 1:
                 raise ValueError(f"powers has two kinds of card named {shown(card.name)}")
+        if any(self.extra_resources[self.players :]):
+            warnings.warn(
+                f"gods setup: extra_resources has no effect beyond the {self.players} seats",
+                stacklevel=1,
+            )
         return self

@@ -1,9 +1,26 @@
 """What a report says about Planet of the Gods."""
 
-from pangaia_sim.core.topics import Averages, Points, WinsWith
+from collections.abc import Mapping
+from typing import Any
 
-_EFFECTS = ("Harvest", "Fertility", "March", "Earthquake", "Plague", "War Cry")
-_PLAYED = {effect: f"{effect.lower().replace(' ', '_')}_played" for effect in _EFFECTS}
+from pangaia_sim.core.errors import tidy
+from pangaia_sim.core.topics import Averages, BySetup, Points, WinsWith
+from pangaia_sim.games.gods.columns import card_column, effects_of, is_plain
+
+_EACH = "for a seat in a game"
+
+
+def _cards(setup: Mapping[str, Any]) -> dict[str, str]:
+    """Each card's name, and the column that counts how often it was played."""
+    names = [card["name"] for card in setup["powers"]]
+    plain = is_plain(setup["powers"])
+    return {name: f"{tidy(name)}_played" if plain else card_column(name) for name in names}
+
+
+def _effects(setup: Mapping[str, Any]) -> dict[str, str]:
+    effects = (effect for card in setup["powers"] for effect in effects_of(card))
+    return {f"cards with {effect}": f"{effect}_played" for effect in effects}
+
 
 TOPICS = (
     Points(
@@ -23,7 +40,7 @@ TOPICS = (
             "walls broken": "walls_broken",
             "turns ended on the top": "top_turns",
         },
-        "for a seat in a game",
+        _EACH,
     ),
     WinsWith(
         "Wins by the top, battles and walls",
@@ -34,6 +51,12 @@ TOPICS = (
             "built a wall": "walls_built",
         },
     ),
-    Averages("Power cards played", _PLAYED, "for a seat in a game", note="By their effect."),
-    WinsWith("Wins by Power card played", _PLAYED),
+    BySetup("Power cards played", lambda title, setup: Averages(title, _cards(setup), _EACH)),
+    BySetup("Wins by Power card played", lambda title, setup: WinsWith(title, _cards(setup))),
+    BySetup(
+        "Effects played",
+        lambda title, setup: Averages(title, _effects(setup), _EACH),
+        when=lambda setup: not is_plain(setup["powers"]),
+        note="A card with several effects counts once for each.",
+    ),
 )

@@ -11,7 +11,7 @@ from pangaia_sim.games.sprout.rules.secrets import resample
 from pangaia_sim.games.sprout.rules.turns import offer, step
 from pangaia_sim.games.sprout.setup import SproutSetup, pack
 from pangaia_sim.games.sprout.state import ACTIONS, Happening, Position, Table
-from pangaia_sim.games.sprout.words.descriptions import describe
+from pangaia_sim.games.sprout.words.descriptions import ALIASES, describe
 from pangaia_sim.games.sprout.words.narration import narrate
 from pangaia_sim.games.sprout.words.text import text
 
@@ -41,4 +41,5 @@ RULES = Rules(
     describe=describe,
     narrate=narrate,
     package=__name__,
+    aliases=lambda setup: ALIASES,
 )

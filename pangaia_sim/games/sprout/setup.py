@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -18,6 +20,7 @@ MAX_SCALE = 24
 MAX_PLANT = 40
 MAX_POINTS = SUITS * (MAX_STAT - 1)
 DECK = 52
+BASE_STAT = 3
 POINTS_BY_PLAYERS = {1: 20, 2: 10, 3: 8, 4: 5, 5: 5, 6: 5}
 
 Stat = Annotated[int, between(1, MAX_STAT)]
@@ -121,7 +124,7 @@ class SproutSetup(Setup):
     evolve_below: Annotated[int, between(2, DECK)] = Field(
         8, description="Assumed. A player with fewer resource cards than this must evolve."
     )
-    base_stat: Stat = Field(3, description="Each stat before the extra points.")
+    base_stat: Stat = Field(BASE_STAT, description="Each stat before the extra points.")
     extra_points: Annotated[int, between(0, MAX_POINTS)] = Field(
         default_factory=lambda keys: POINTS_BY_PLAYERS[keys["players"]],
         description="Each player's points to spread: 20, 10 and 8 for 1, 2 and 3 players, else 5.",
@@ -141,7 +144,18 @@ class SproutSetup(Setup):
             )
         if len(self.party) > self.players:
             raise ValueError(f"party has {len(self.party)} entries, but players is {self.players}")
+        for doubt in self._idle_keys():
+            warnings.warn(f"sprout setup: {doubt}", stacklevel=1)
         return self
+
+    def _idle_keys(self) -> Iterator[str]:
+        """Say which keys others overrule. It is no refusal, since stored setups must load."""
+        if self.difficulty == "harsh" and (self.challenge_scale, self.book_uses) == (1, ROUNDS):
+            yield "difficulty has no effect, as challenge_scale and book_uses are as usual"
+        fixed = [self.character(seat).stats.numbers() for seat in range(self.players)]
+        usual = POINTS_BY_PLAYERS[self.players], BASE_STAT
+        if all(map(all, fixed)) and (self.extra_points, self.base_stat) != usual:
+            yield "extra_points and base_stat have no effect, as party fixes every stat"
 
     def character(self, seat: int) -> Character:
         return self.party[seat] if seat < len(self.party) else Character.model_validate({})

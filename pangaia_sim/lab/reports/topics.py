@@ -58,6 +58,19 @@ def _exhibit(topic: topics.Topic, evidence: Evidence, rows: pd.DataFrame) -> Exh
 
 
 @_exhibit.register
+def _by_setup(topic: topics.BySetup, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
+    wanted = [topic.topic(topic.title, evidence.setup_of(n)) for n in evidence.cells["setup_id"]]
+    distinct = [one for cell, one in enumerate(wanted) if wanted.index(one) == cell]
+    parts = [
+        _exhibit(one, evidence, evidence.where([one == other for other in wanted], rows))
+        for one in distinct
+    ]
+    if frames := [part.frame for part in parts if len(part.frame)]:
+        parts[0].frame = pd.concat(frames).sort_values("cell", kind="stable", ignore_index=True)
+    return parts[0]
+
+
+@_exhibit.register
 def _points(topic: topics.Points, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
     columns = {label: name for label, name in topic.columns.items() if _present(rows, name)}
     sides = {"winners": rows["win"] > 0, "others": rows["win"] == 0}

@@ -18,7 +18,7 @@ from pangaia_sim.lab.arena import Played
 from pangaia_sim.lab.rates import critical_value
 from pangaia_sim.lab.referee import COUNTS
 from pangaia_sim.lab.schema import plain_data, provenance
-from pangaia_sim.lab.simulation import Lineup, tabulate
+from pangaia_sim.lab.simulation import Lineup
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design, within
 from pangaia_sim.lab.studies.terms import Terms, terms_of
@@ -75,6 +75,9 @@ class Plan:
                 f"{MAX_CELLS:,} setups times line-ups"
             )
         self.cases = self._cases()
+        naming = self.rules.named_columns
+        stored = set(naming.fields) <= set(self.terms.rules)  # Not in the shards of format 1.
+        self.named = naming.of([case.game.setup for case in self.cases]) if stored else []
         self.cells = self._cells()
         self.games = sum(cell.games for cell in self.cells)
         if self.games > MAX_STUDY_GAMES:
@@ -143,6 +146,7 @@ class Plan:
                 if len({lineup.label for lineup in lineups}) < len(lineups):
                     raise InputError("two line-ups are the same; tell agents apart with name=...")
             for lineup in lineups:
+                lineup.named = self.named
                 deals = deals_for(self.design.precision) if self.design.precision else 0
                 games = lineup.rounded(self.design.games or deals * len(lineup.seatings))
                 cells.append(Cell(len(cells), setup_id, lineup, games))
@@ -178,12 +182,12 @@ class Plan:
     def blank(self) -> pd.DataFrame:
         """Return the rows of a game that was not played, which have every shard's columns."""
         cell = self.cells[0]
-        game, counts = cell.lineup.game, len(COUNTS) + len(self.rules.columns.fields)
+        counts = len(COUNTS) + len(self.rules.columns.fields)
         deals, seatings = cell.lineup.schedule(0, 0, 1)
         wins, zeros = np.zeros(seatings.shape), np.zeros((counts, *seatings.shape), np.int32)
         played = Played(np.arange(1), deals, seatings, wins, zeros)
         played.moves = [np.zeros(0, np.int16)] if self.design.record else None
-        return self._placed(tabulate(game, cell.lineup.agents, played, cell.lineup.label), cell)
+        return self._placed(cell.lineup.results_of(played, None), cell)
 
     def game_ids(self, cell: Cell, numbers: Any) -> Any:
         """Cells take turns at the ids, so that a game keeps its id when `games` is raised."""
@@ -192,7 +196,7 @@ class Plan:
     def _placed(self, rows: pd.DataFrame, cell: Cell) -> pd.DataFrame:
         """Give a line-up's results their place in the study."""
         rows.attrs = {}
-        for name in self.rules.columns.fields.keys() - self.terms.rules:
+        for name in (self.rules.columns.fields.keys() & rows.columns) - set(self.terms.rules):
             del rows[name]  # The folder's earlier shards lack it.
         rows["game_id"] = self.game_ids(cell, rows["game_id"])
         rows["setup_id"] = np.int32(cell.setup_id)

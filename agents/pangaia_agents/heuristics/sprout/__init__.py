@@ -35,4 +35,6 @@ HEURISTIC = Heuristic(
     evaluate,
     search=lambda setup: {"turns": 0, "rounds": 2, "cut": 1, "exploration": 1.0, "floor": 0.2},
     values=Path(__file__).with_name("weights.toml"),
+    # Goals that high are out of the piles' reach, and a gamble does not care how high they are.
+    adjust=lambda setup: {"rascal": 30.0} if setup.challenge_scale > 3 * setup.players else {},
 )

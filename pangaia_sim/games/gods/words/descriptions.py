@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
-from pangaia_sim.games.gods.setup import PowerCard
+from pangaia_sim.games.gods.setup import GodsSetup, PowerCard
 from pangaia_sim.games.gods.state import GROUP, Action, Phase
 
 if TYPE_CHECKING:
@@ -71,3 +71,15 @@ def describe(state: State, action: int) -> str:
             return f"battle seat {(s.player + which + 1) % s.players}, staking the top"
         case Action.PLAY:
             return f"play {setup.powers[which].name}: {card_text(setup.powers[which])}"
+
+
+def aliases(setup: GodsSetup) -> dict[str, int]:
+    """Actions by the names that the text gives to the cards and the top."""
+    plays = {f"play {card.name}": Action.PLAY + kind for kind, card in enumerate(setup.powers)}
+    return plays | dict.fromkeys(("claim top", "claim the top"), Action.CLAIM + TOP)
+
+
+def card_with(setup: GodsSetup, effect: str) -> str:
+    """Name the card from which an effect comes, if only one has it."""
+    names = [card.name for card in setup.powers if getattr(card, effect)]
+    return names[0] if len(names) == 1 else "Power card"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.games.gods.rules.board import NAMES
-from pangaia_sim.games.gods.words.descriptions import goods, place
+from pangaia_sim.games.gods.words.descriptions import card_with, goods, place
 
 if TYPE_CHECKING:
     from pangaia_sim.core.contract import Event
@@ -32,7 +32,8 @@ def narrate(state: State, event: Event, seat: int | None) -> str:
         case "pickup" if seat in (None, event.seat):
             deed = f"draws {state.game.setup.powers[event.a].name}"
         case "spin":
-            bonus = f", which War Cries make {event.a + event.b}" if event.b else ""
+            card = card_with(state.game.setup, "war_cry")
+            bonus = f", which the {card} makes {event.a + event.b}" if event.b else ""
             deed = f"spins {event.a}{bonus}"
         case "battle":
             deed = f"beats seat {event.a} and {'takes' if event.b else 'keeps'} the top"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pangaia_sim.games.gods.data.writing import card_names
 from pangaia_sim.games.gods.rules.board import COLUMNS, LAYER, NAMES, NOWHERE, SIDE, TOP
 from pangaia_sim.games.gods.state import FREE, NO_CARD, WALLED, Phase, Position
-from pangaia_sim.games.gods.words.descriptions import card_text, counted
+from pangaia_sim.games.gods.words.descriptions import card_text, card_with, counted
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -80,7 +80,8 @@ def _seats(state: State) -> list[str]:
             s.territory[seat], s.resources[seat], s.population[seat], s.cards[seat], score,
         )  # fmt: skip
         line = "  ".join(f"{cell:>{len(head)}}" for head, cell in zip(heads, cells, strict=True))
-        lines.append(line + (f"  War Cry +{s.war_cry[seat]}" if s.war_cry[seat] else ""))
+        bonus = f"  {card_with(state.game.setup, 'war_cry')} +{s.war_cry[seat]}"
+        lines.append(line + (bonus if s.war_cry[seat] else ""))
     return lines
 
 
@@ -112,5 +113,6 @@ def _turn(state: State) -> str:
     }
     parts = [f"{counted(s.moves, 'move')} left", *(deed for deed, done in deeds.items() if done)]
     if s.phase == Phase.EARTHQUAKE:
-        parts.append("now chooses the wall that the Earthquake brings down")
+        card = card_with(state.game.setup, "earthquake")
+        parts.append(f"now chooses the wall that the {card} brings down")
     return f"This turn: {', '.join(parts)}"

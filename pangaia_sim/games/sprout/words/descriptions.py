@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
-from pangaia_sim.games.sprout.data.cards import FACES
+from pangaia_sim.games.sprout.data.cards import FACES, NAMES
 from pangaia_sim.games.sprout.rules.cards import ACE, RANKS, SUITS, Suit
-from pangaia_sim.games.sprout.state import GROUP, MOST_PLAYED, Action, Position
+from pangaia_sim.games.sprout.state import ACTIONS, GROUP, MOST_PLAYED, Action, Position
 from pangaia_sim.games.sprout.words.text import class_name, points_to_spend, stat_name, who
 
 if TYPE_CHECKING:
@@ -21,6 +21,14 @@ ABILITIES = (
     "who chooses Magic cards",
 )
 SPADE_ACE, DIAMOND_ACE = 16 * Suit.STRENGTH + ACE, 16 * Suit.MAGIC + ACE
+
+# Actions with a card as the text prints it: `magic K♦` for `magic KD`.
+ALIASES = {
+    name.replace(f" {NAMES[card]}", f" {face}"): action
+    for action, name in enumerate(ACTIONS)
+    for card, face in FACES.items()
+    if NAMES[card] in name.split()
+}
 
 
 def describe(state: State, action: int) -> str:
