@@ -87,7 +87,7 @@ def test_a_battle_is_told_from_the_spins_to_the_retreat():
     log = play(state, "challenge")
     assert [state.game.rules.narrate(state, event, 1) for event in log] == [
         f"seat 1 spins {log[0].a}",
-        f"seat 0 spins {log[1].a}, which War Cries make {log[1].a + 8}",
+        f"seat 0 spins {log[1].a}, which the War Cry makes {log[1].a + 8}",
         "seat 0 beats seat 1 and takes the top",
         "seat 1 goes back from the top (e5) to f6",
     ]
