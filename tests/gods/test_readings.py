@@ -97,3 +97,9 @@ def test_the_evaluation_knows_that_a_pawn_with_a_claim_cannot_walk():
         for setup in ({}, NO_FREE_WALKING)
     )
     assert bound != usual
+
+
+def test_a_report_points_out_the_assumed_moves_that_were_allowed():
+    report = ps.report(ps.simulate("gods", "random", 4, setup=NO_FREE_WALKING))
+    findings = " ".join(report.findings)
+    assert "challenge = true" in findings and "free_walking" not in findings

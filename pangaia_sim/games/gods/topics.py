@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pangaia_sim.core.errors import tidy
-from pangaia_sim.core.topics import Averages, BySetup, Points, WinsWith
+from pangaia_sim.core.topics import Averages, BySetup, Points, Reading, WinsWith
 from pangaia_sim.games.gods.columns import card_column, effects_of, is_plain
 
 _EACH = "for a seat in a game"
@@ -59,4 +59,9 @@ TOPICS = (
         when=lambda setup: not is_plain(setup["powers"]),
         note="A card with several effects counts once for each.",
     ),
+)
+
+READINGS = (
+    Reading("challenge", True, "a pawn next to the top may start a battle for it"),
+    Reading("free_walking", True, "a pawn may walk even when it could claim"),
 )
