@@ -63,7 +63,7 @@ def _game_of(game: Game, table: NDArray[np.uint8]) -> Game:
     """The game of one row: the batch's, unless the row plays by its former rules."""
     if game.former is game:
         return game
-    now, before = (np.frombuffer(it.table, np.uint8) for it in (game, game.former))
+    now, before = (np.frombuffer(as_bytes(it.table), np.uint8) for it in (game, game.former))
     return game.former if (table != now)[now != before].any() else game
 
 

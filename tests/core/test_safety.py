@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -123,6 +124,36 @@ def test_threads_on_one_state_play_legal_moves_and_see_whole_positions(game, eag
             for task in [pool.submit(work, state) for work in (play, play, play, watch)]:
                 task.result()
             assert game.from_dict(state.to_dict()).over
+
+
+def test_of_two_threads_with_one_move_only_one_plays_wherever_the_second_comes_in(game):
+    before, after = next(
+        (before, after)
+        for before, after in itertools.pairwise(first_actions_to_the_end(game, 1))
+        if before.legal_actions()[0] not in after.legal_actions()
+    )
+
+    def play(state):
+        with contextlib.suppress(ps.InputError):
+            state.apply(before.legal_actions()[0])
+            played.append(state)
+
+    def interrupt(frame, event, argument):
+        if next(lines) == line:
+            pool.submit(play, state).result(timeout=60)
+        return interrupt
+
+    with ThreadPoolExecutor(1) as pool:
+        for line in itertools.count():
+            state, played, lines, tracer = before.copy(), [], itertools.count(), sys.gettrace()
+            sys.settrace(interrupt)
+            try:
+                play(state)
+            finally:
+                sys.settrace(tracer)
+            assert played == [after]
+            if next(lines) <= line:  # The first thread ended before that line.
+                break
 
 
 def test_threads_on_one_batch_take_turns(game, eager_threads):

@@ -36,11 +36,12 @@ def _replacing(owner: Any, name: str, value: Any) -> Callable[[], None]:
     return lambda: setattr(owner, name, value)
 
 
+NEVER = property(lambda self: False, lambda self, value: None)
 # By the name of a part, what takes it out.
 WITHOUT = {
     "optimising once": _replacing(compiler, "KernelLibrary", codegen.JITCodeLibrary),
     "private kernels": _replacing(compiler, "PRIVATE", "linkonce_odr"),
     "unsigned indices": _replacing(compiler.IndexForward, "run_pass", lambda self, state: False),
     "one integer type": _replacing(compiler, "_widened", compiler.unliteral),
-    "inline_kernel": _replacing(compiler.Kernel, "inline", property(lambda _: False, lambda *_: 0)),
+    "inline_kernel": _replacing(compiler.Kernel, "inline", NEVER),
 }
