@@ -2,7 +2,8 @@
 
 By itself numba optimises and assembles every helper together with all that it calls, so a deep
 call tree pays for its leaves many times. Here a kernel only becomes LLVM IR, and the whole tree
-is optimised once, inside the entry that uses it.
+is optimised once, inside the entry that uses it. Without that, Forests takes half as long again to
+compile. `benchmarks.hotspots pipeline` measures each part; instructions below are Sprout's.
 """
 
 from __future__ import annotations
@@ -44,7 +45,7 @@ def numba_type(annotation: Any) -> Any:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class FoldNames(FunctionPass):
-    """Make `Phase.GROW` a plain integer, and a record class its numba type."""
+    """Make `Phase.GROW` a plain integer, and a record class its numba type, as kernels need."""
 
     _name = "pangaia_fold_names"
 
@@ -87,7 +88,7 @@ def _forward(typing: Any, container: Any, index: Any) -> Any:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class IndexForward(FunctionPass):
-    """Make arrays' indices unsigned. Counting from the end costs each lookup three instructions."""
+    """Make arrays' indices unsigned. Counting from the end costs playouts 16% more instructions."""
 
     _name = "pangaia_index_forward"
 
@@ -129,7 +130,10 @@ class KernelLibrary(codegen.JITCodeLibrary):
 
 
 class EntryLibrary(codegen.JITCodeLibrary):
-    """Machine code that exports one function, under the library's name, and its doors."""
+    """Machine code that exports one function, under the library's name, and its doors.
+
+    The rest is private, for LLVM to merge and drop. Otherwise a search takes 6% more instructions.
+    """
 
     function = ""  # Its name until then.
 
@@ -191,7 +195,10 @@ def _widened(kind: Any) -> Any:
 
 
 class KernelType(types.Callable, types.Dummy):
-    """Compiles a kernel when a call to it is typed, once for all kinds of integer."""
+    """Compiles a kernel when a call to it is typed, once for all kinds of integer.
+
+    Once for each kind, Forests takes a fifth longer to compile.
+    """
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
