@@ -15,14 +15,9 @@ from pangaia_sim.games.forests.names import (
     Planting,
     Stage,
 )
-from pangaia_sim.games.forests.rules.board import (
-    elements_held,
-    gain,
-    plantable,
-    remove_tree,
-    trees_left,
-)
+from pangaia_sim.games.forests.rules.board import elements_held, gain, plantable, trees_left
 from pangaia_sim.games.forests.rules.cards import draw_blessings, put_back
+from pangaia_sim.games.forests.rules.decay import remove_tree
 from pangaia_sim.games.forests.rules.growth import grow_tree
 from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import displace

@@ -5,16 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.names import (
-    ALL_SLOTS,
-    ALL_SPACES,
-    EVIL,
-    HERO,
-    TREES,
-    Ending,
-    Happening,
-    Phase,
-)
+from pangaia_sim.games.forests.names import ALL_SLOTS, ALL_SPACES, EVIL, HERO, TREES, Happening
 from pangaia_sim.games.forests.state import Position, Table
 
 
@@ -109,46 +100,9 @@ def put_tree(s: Position, t: Table, seat: int, space: int) -> None:
     s.level[space] = 1
 
 
-@kernel
-def remove_tree(s: Position, t: Table, seat: int, space: int) -> None:
-    """Decay a Tree fully. Its Treetops then wait for their slots."""
-    s.returning += s.level[space] - 1
-    s.trees[seat] &= ~bit(space)
-    s.forest &= ~bit(space)
-    s.beside_trees = around(t, s.forest)
-    s.level[space] = 0
-    emit(s, Happening.DECAYED, seat, space, 0, 0)
-
-
-@kernel
-def decay(s: Position, t: Table, seat: int, space: int) -> bool:
-    """Decay a Tree that has no Corrupted Treetop by one level. Return whether it is gone."""
-    if s.level[space] == 1:
-        remove_tree(s, t, seat, space)
-        return True
-    s.level[space] -= 1
-    s.returning += 1
-    emit(s, Happening.DECAYED, seat, space, s.level[space], 0)
-    return False
-
-
 @inline_kernel
 def change_sides(s: Position, space: int) -> None:
     """Make a Healthy Tree a captive, or free a captive one."""
     s.trees[HERO] ^= bit(space)
     s.trees[EVIL] ^= bit(space)
     s.captive ^= bit(space)
-
-
-@kernel
-def trigger_end(s: Position, cause: int) -> None:
-    if s.ending == Ending.NONE:
-        s.ending = cause
-        emit(s, Happening.END_TRIGGERED, s.player, cause, 0, 0)
-
-
-@kernel
-def end_game(s: Position, cause: int) -> None:
-    s.over, s.phase, s.ending = 1, Phase.OVER, cause
-    s.truncated = cause == Ending.MAX_ROUNDS
-    s.vacated = s.fallen = s.stage = s.peak = s.has_bound = 0

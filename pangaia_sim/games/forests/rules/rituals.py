@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import allow, emit
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
@@ -21,17 +21,14 @@ from pangaia_sim.games.forests.names import (
     Planting,
     Stage,
 )
-from pangaia_sim.games.forests.rules.board import decay, element_of, gain, remove_tree, trigger_end
+from pangaia_sim.games.forests.rules.board import element_of, gain
 from pangaia_sim.games.forests.rules.cards import bless, draw_ritual
+from pangaia_sim.games.forests.rules.decay import decay, remove_tree
+from pangaia_sim.games.forests.rules.ending import row_is_empty, trigger_end
 from pangaia_sim.games.forests.rules.patterns import card_at, scoring, star
 from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.rules.solo.binding import purge
 from pangaia_sim.games.forests.state import Position, Table
-
-
-@inline_kernel
-def row_is_empty(s: Position) -> bool:
-    return max(s.open[0], s.open[1], s.open[2]) == NONE
 
 
 @kernel

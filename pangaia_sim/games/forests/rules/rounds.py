@@ -5,10 +5,10 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.names import HERO, NONE, SEATS, STORM, TREES, Ending, Phase, Stage
-from pangaia_sim.games.forests.rules.board import end_game, trigger_end
+from pangaia_sim.games.forests.rules.ending import end_game, row_is_empty, trigger_end
 from pangaia_sim.games.forests.rules.patterns import playable
 from pangaia_sim.games.forests.rules.planting import end_planting, open_targets
-from pangaia_sim.games.forests.rules.rituals import plant_after_decay, row_is_empty
+from pangaia_sim.games.forests.rules.rituals import plant_after_decay
 from pangaia_sim.games.forests.rules.solo import corrupted_spirit
 from pangaia_sim.games.forests.rules.solo.binding import seed_the_fallen
 from pangaia_sim.games.forests.rules.treetops import begin_return

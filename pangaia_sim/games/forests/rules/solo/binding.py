@@ -7,8 +7,10 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.contract import emit
 from pangaia_sim.games.forests.names import EVIL, NONE, Ending, Happening, Phase
-from pangaia_sim.games.forests.rules.board import empty_slots, end_game, remove_tree, take_seeds
+from pangaia_sim.games.forests.rules.board import empty_slots, take_seeds
 from pangaia_sim.games.forests.rules.cards import bless
+from pangaia_sim.games.forests.rules.decay import remove_tree
+from pangaia_sim.games.forests.rules.ending import end_game
 from pangaia_sim.games.forests.rules.patterns import Totals
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import lift_treetop, move_seeds
 from pangaia_sim.games.forests.rules.solo.geometry import closest, ranked

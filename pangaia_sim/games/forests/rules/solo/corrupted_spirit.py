@@ -25,16 +25,15 @@ from pangaia_sim.games.forests.names import (
 )
 from pangaia_sim.games.forests.rules.board import (
     change_sides,
-    decay,
-    end_game,
     put_seeds,
     recall_seeds,
-    remove_tree,
     take_seeds,
     tile_spaces,
     trees_left,
 )
 from pangaia_sim.games.forests.rules.cards import draw_from
+from pangaia_sim.games.forests.rules.decay import decay, remove_tree
+from pangaia_sim.games.forests.rules.ending import end_game
 from pangaia_sim.games.forests.rules.growth import grow_tree, growable
 from pangaia_sim.games.forests.rules.solo.geometry import (
     FAR,
