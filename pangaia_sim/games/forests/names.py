@@ -25,6 +25,7 @@ TILE_NAMES = tuple("abcdefghijklmnop")
 SPACE_NAMES = tuple(f"{tile}{number}" for tile in TILE_NAMES for number in (1, 2, 3))
 LOCKS = ("A", "B", "C")
 ELEMENTS = ("sun", "wind", "rain", "snow")
+ALL_ELEMENTS = (1 << len(ELEMENTS)) - 1
 
 # In solo the Corrupted Spirit's pieces are kept as those of seat 1.
 HERO, EVIL = 0, 1
@@ -191,10 +192,14 @@ class Act(IntEnum):
     OWNER = 257
     GAIN = 261
     KEEP = 265
-    PLAY = 275  # This and the rest can be taken in several phases.
+    PLAY = 275
     BUY = 285
     TRADE = 289
 
+
+CHOOSING_TREES = (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL)
+PRAYING = (*CHOOSING_TREES, Phase.REPLACE, Phase.REWARD)  # From a Ritual's card to its decay.
+LORDS = (Blessing.LORD_SUN, Blessing.LORD_WIND, Blessing.LORD_RAIN, Blessing.LORD_SNOW)
 
 ACHIEVEMENTS, BLESSINGS = lower_names(Achievement), lower_names(Blessing)
 PHASES, STAGES = lower_names(Phase), lower_names(Stage)
@@ -228,3 +233,5 @@ ACTIONS = tuple(
     )
     for noun in nouns
 )
+# Each action's kind. What is left, `action - ACT_OF[action]`, is the space, slot or card it names.
+ACT_OF = np.repeat(list(Act), np.diff([*Act, len(ACTIONS)]))

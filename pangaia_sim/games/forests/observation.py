@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import but_lowest, has, lowest
+from pangaia_sim.core.compiled.bits import each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, feature
 from pangaia_sim.games.forests.names import (
@@ -18,6 +18,7 @@ from pangaia_sim.games.forests.names import (
     OPEN_CARDS,
     PHASES,
     PLANTINGS,
+    PRAYING,
     SEATS,
     SLOTS,
     SPACES,
@@ -87,9 +88,8 @@ class Observation(Record):
 
 @inline_kernel
 def mark(plane: Array, channel: int, spaces: int) -> None:
-    while spaces != 0:
-        plane[lowest(spaces), channel] = 1
-        spaces = but_lowest(spaces)
+    for space in each(spaces):
+        plane[space, channel] = 1
 
 
 @kernel
@@ -125,14 +125,10 @@ def show_map(s: Position, t: Table, out: Observation) -> None:
 
 @kernel
 def show_pieces(s: Position, owner: int, row: int, out: Observation) -> None:
-    left = s.trees[owner]
-    while left != 0:
-        out.space_trees[lowest(left), row] = s.level[lowest(left)] / 4
-        left = but_lowest(left)
-    left = s.seeded[owner]
-    while left != 0:
-        out.space_seeds[lowest(left), row] = s.seeds[lowest(left), owner] / 2
-        left = but_lowest(left)
+    for space in each(s.trees[owner]):
+        out.space_trees[space, row] = s.level[space] / 4
+    for space in each(s.seeded[owner]):
+        out.space_seeds[space, row] = s.seeds[space, owner] / 2
     if s.spirits[owner] != 0:
         out.lake_spirits[lowest(s.spirits[owner]) - LAKE, row] = 1
     for slot in range(SLOTS):
@@ -173,15 +169,13 @@ def show_turn(s: Position, t: Table, out: Observation) -> None:
     mark(marks, 2, s.targets | s.involved)
     if phase in (Phase.PLANT, Phase.SOURCE) or s.to_plant > 0:
         out.planting[s.planting] = 1
-        left = s.seeded[s.player]
-        while left != 0:
-            marks[lowest(left), 3] = s.placed[lowest(left)] / 4
-            left = but_lowest(left)
+        for space in each(s.seeded[s.player]):
+            marks[space, 3] = s.placed[space] / 4
     if phase in (Phase.SOURCE, Phase.OWNER, Phase.TRAIL_END, Phase.TRAIL):
         marks[s.space, 4] = 1
     if phase == Phase.TRAIL:
         marks[s.trail_end, 4] = 0.5
-    if Phase.ANCHOR <= phase <= Phase.REWARD:
+    if phase in PRAYING:
         show_card(out.ritual, s.ritual)
         out.ritual[CARD + s.origin] = 1
     out.slot[s.slot] = phase in (Phase.PAY, Phase.CROWN)

@@ -9,11 +9,11 @@ from pangaia_agents.heuristics.forests.outlook import best_life, is_last_turn
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.treetops import MOST_SEEDS, Crowns
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.names import BLESSING_KINDS, EVIL, Blessing, Phase, Stage
+from pangaia_sim.games.forests.names import BLESSING_KINDS, EVIL, LORDS, Blessing, Phase, Stage
 from pangaia_sim.games.forests.rules.blessings import DISCOUNT
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots, plantable, trees_left
 from pangaia_sim.games.forests.rules.treetops import growable_slots
@@ -34,7 +34,7 @@ def worth(s: Position, t: Table, w: Weights, late: float, kind: int) -> float:
     if kind == Blessing.GAIN_LIFE:
         return w.keep_life + w.keep_life_late * late
     unearned = t.slot_life[s.treetops[seat]]
-    if kind >= Blessing.LORD_SUN:
+    if kind in LORDS:
         trees = count(s.trees[seat] & t.lands[kind - Blessing.LORD_SUN])
         value = w.keep_lord + w.keep_lord_tree * trees + w.keep_lord_late * late
     elif kind == Blessing.GROW_SEED:
@@ -113,7 +113,7 @@ def helps_to_bind(s: Position, t: Table, kind: int) -> bool:
     held = elements_held(s, s.player, 1)
     if count(held) == 4 or t.within[count(held)] & empty_slots(s, EVIL) != 0:
         return False
-    if kind >= Blessing.LORD_SUN:
+    if kind in LORDS:
         return not has(held, kind - Blessing.LORD_SUN)
     return kind == Blessing.GAIN_ELEMENTS
 
@@ -129,10 +129,8 @@ def play_value(s: Position, t: Table, w: Weights, aims: Aims, kind: int, scratch
     if s.phase == Phase.BIND and not s.has_bound:  # The others can wait, and some would cost.
         return AT_ONCE if helps_to_bind(s, t, kind) else NEVER
     if kind == Blessing.GROW_SEED:
-        left = s.seeded[seat] & ~s.forest if trees_left(s, seat) > 0 else 0
-        while left != 0:
-            best = max(best, growth_value(s, t, w, aims, lowest(left)))
-            left = but_lowest(left)
+        for space in each(s.seeded[seat] & ~s.forest if trees_left(s, seat) > 0 else 0):
+            best = max(best, growth_value(s, t, w, aims, space))
         return best
     if kind == Blessing.GROW_TREETOP:
         best = treetops.rate_slots(s, t, w, aims, growable_slots(s, t, DISCOUNT), DISCOUNT, scratch)
@@ -142,7 +140,7 @@ def play_value(s: Position, t: Table, w: Weights, aims: Aims, kind: int, scratch
         return value
     if s.phase == Phase.SPIRIT:
         return NEVER
-    if kind >= Blessing.LORD_SUN:
+    if kind in LORDS:
         element = kind - Blessing.LORD_SUN
         value = w.bless_lord + w.bless_lord_tree * count(s.trees[seat] & t.lands[element])
         return (
@@ -155,8 +153,7 @@ def play_value(s: Position, t: Table, w: Weights, aims: Aims, kind: int, scratch
     if kind == Blessing.PLANT_SEEDS:
         best -= sites.cost_of_a_seed(s, t, w, aims, s.seeded[seat])
         return w.bless_planting + w.bless_planting_site * best + w.bless_planting_late * late
-    best, left = NEVER, s.trees[seat]
-    while left != 0:
-        best = max(best, decay_value(s, t, w, aims, lowest(left)))
-        left = but_lowest(left)
+    best = NEVER
+    for space in each(s.trees[seat]):
+        best = max(best, decay_value(s, t, w, aims, space))
     return best

@@ -7,7 +7,7 @@ import math
 from pangaia_agents.heuristics import share_the_win
 from pangaia_agents.heuristics.forests.outlook import card_life, cards_left, grown, tall_trees
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import count, each, has
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.names import (
@@ -105,10 +105,8 @@ def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
         values[seat] += (
             w.value_last_card * (cards_left(s) % s.players == (wait + 1) % s.players) / (1 + left)
         )
-    achievements = s.achievements
-    while achievements != 0:
-        seats = leaders(s, t, lowest(achievements))
-        achievements = but_lowest(achievements)
+    for achievement in each(s.achievements):
+        seats = leaders(s, t, achievement)
         for seat in range(s.players):
             values[seat] += (w.value_achievement + w.value_achievement_late / (1 + left)) * award(
                 seats, seat

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.names import (
@@ -20,6 +20,7 @@ from pangaia_sim.games.forests.names import (
     SECRET,
     SPACES,
     STAR,
+    TRAIL,
 )
 from pangaia_sim.games.forests.rules.achievements import measure
 from pangaia_sim.games.forests.rules.board import around
@@ -99,9 +100,8 @@ def grown(s: Position, t: Table, seat: int, life: int) -> int:
 def trail_life(t: Table, starts: int, ends: int, trees: int, scoring: int) -> int:
     """The best Trail's Life, taking each step to score if any Tree at that distance does."""
     best = 0
-    while starts != 0:
-        layer = reached = bit(lowest(starts))
-        starts, life = but_lowest(starts), 1
+    for start in each(starts):
+        layer, reached, life = bit(start), bit(start), 1
         while layer != 0 and ends & ~reached != 0:
             layer = around(t, layer) & trees & ~reached
             reached |= layer
@@ -115,14 +115,13 @@ def card_life(s: Position, t: Table, card: int, own: int, trees: int, scoring: i
     """The Life that a card gives the owner of `own` in a forest that may be yet to grow."""
     if card == NONE:
         return 0
-    best, left, ends = 0, own & t.lands[CARD_FIRST[card]], own & t.lands[CARD_SECOND[card]]
-    if (left == 0) | (ends == 0):
+    best, starts, ends = 0, own & t.lands[CARD_FIRST[card]], own & t.lands[CARD_SECOND[card]]
+    if (starts == 0) | (ends == 0):
         return 0
-    if CARD_SHAPE[card] < STAR:
-        return trail_life(t, left, ends, trees, scoring)
-    while left != 0:
-        space = lowest(left)
-        left, near = but_lowest(left), t.near[space]
+    if CARD_SHAPE[card] == TRAIL:
+        return trail_life(t, starts, ends, trees, scoring)
+    for space in each(starts):
+        near = t.near[space]
         if CARD_SHAPE[card] == STAR:
             best = max(best, (1 + count(near & scoring)) * (near & trees != 0))
         elif s.level[space] > 1:
@@ -144,10 +143,8 @@ def best_life(s: Position, t: Table, own: int, tall: int) -> int:
 
 @kernel
 def weigh_achievements(s: Position, t: Table, view: Outlook) -> None:
-    left = s.achievements
-    while left != 0:
-        kind, most = lowest(left), 0
-        left = but_lowest(left)
+    for kind in each(s.achievements):
+        most = 0
         for seat in range(s.players):
             most = max(most, 0 if seat == s.player else measure(s, t, seat, kind))
         gap = measure(s, t, s.player, kind) + 0.3 - most

@@ -12,7 +12,7 @@ from pangaia_agents.heuristics.forests.outlook import (
 )
 from pangaia_agents.heuristics.forests.treetops import plan_value
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.names import (
     ALL_SLOTS,
@@ -27,6 +27,7 @@ from pangaia_sim.games.forests.names import (
     PEAK,
     SECRET,
     STAR,
+    TRAIL,
     Achievement,
 )
 from pangaia_sim.games.forests.rules.achievements import award, leaders
@@ -58,10 +59,9 @@ def slot_life_lost(s: Position, t: Table, treetops: int) -> int:
     """The least Life that so many Treetops cover as they go back to the mover's slots."""
     empty, lost = empty_slots(s, s.player), 0
     for _ in range(min(treetops, count(empty))):
-        least, left = 1 << 20, empty
-        while left != 0:
-            least = min(least, 8 * t.slot_life[bit(lowest(left))] + lowest(left))
-            left = but_lowest(left)
+        least = 1 << 20
+        for slot in each(empty):
+            least = min(least, 8 * t.slot_life[bit(slot)] + slot)
         empty, lost = empty & ~bit(least & 7), lost + (least >> 3)
     return lost
 
@@ -81,7 +81,7 @@ def ritual_value(s: Position, t: Table, w: Weights, view: Outlook, card: int, tr
         own & ~view.tall,
         count(own & view.tall),
     )
-    seeds, value = count(felled), w.pray_trail * (CARD_SHAPE[card] < STAR)
+    seeds, value = count(felled), w.pray_trail * (CARD_SHAPE[card] == TRAIL)
     if CARD_SHAPE[card] == PEAK:
         seeds = s.level[lowest(own)]
         life, felled, returned = seeds + 1, own, seeds - 1
@@ -129,16 +129,13 @@ def path(s: Position, t: Table, view: Outlook, head: int, end: int) -> int:
 @kernel
 def best_trees(s: Position, t: Table, w: Weights, view: Outlook, card: int, starts: int) -> int:
     """The best Trees for a card, from any of some anchors."""
-    best, chosen = WORST, 0
-    while starts != 0:
-        space = lowest(starts)
-        starts, is_trail = but_lowest(starts), CARD_SHAPE[card] < STAR
-        ends = trail_ends(s, t, s.player, card, space) if is_trail else 1
-        while ends != 0:
+    best, chosen, is_trail = WORST, 0, CARD_SHAPE[card] == TRAIL
+    for space in each(starts):
+        ends = trail_ends(s, t, s.player, card, space) if is_trail else bit(space)
+        for end in each(ends):
             trees = star(s, t, space) if CARD_SHAPE[card] == STAR else bit(space)
-            trees = path(s, t, view, space, lowest(ends)) if is_trail else trees
-            ends = but_lowest(ends)
-            if chosen == 0 and starts == 0 and ends == 0:
+            trees = path(s, t, view, space, end) if is_trail else trees
+            if starts == bit(space) and ends == bit(end):  # There is nothing to compare.
                 return trees
             value = ritual_value(s, t, w, view, card, trees)
             if chosen == 0 or value > best:
@@ -188,10 +185,9 @@ def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, tree
 
 @inline_kernel
 def standing(s: Position, t: Table, seat: int) -> int:
-    points, left = s.life[seat] + slot_points(s, t, seat), s.achievements
-    while left != 0:
-        points += award(leaders(s, t, lowest(left)), seat)
-        left = but_lowest(left)
+    points = s.life[seat] + slot_points(s, t, seat)
+    for achievement in each(s.achievements):
+        points += award(leaders(s, t, achievement), seat)
     return points
 
 

@@ -8,15 +8,16 @@ from pangaia_agents.heuristics.forests.outlook import cards_left
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.treetops import Crowns
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.names import (
+    ACT_OF,
     BLESSING_KINDS,
     CARD_FIRST,
     CARD_SHAPE,
-    DECK,
+    CHOOSING_TREES,
     EVIL,
     HERO,
     OPEN_CARDS,
@@ -34,9 +35,10 @@ from pangaia_sim.games.forests.rules.blessings import DISCOUNT
 from pangaia_sim.games.forests.rules.board import elements_held, plantable
 from pangaia_sim.games.forests.rules.growth import contested, price_of_growth
 from pangaia_sim.games.forests.rules.patterns import card_at
+from pangaia_sim.games.forests.rules.solo.healing import TRADE_RATE
 from pangaia_sim.games.forests.state import Position, Table
 
-# The phases whose ratings need `take_aim`, and those in which a Ritual's Trees are chosen.
+# The phases whose ratings need `take_aim`.
 AIMED = sum(
     1 << phase
     for phase in (
@@ -44,7 +46,6 @@ AIMED = sum(
         Phase.BLESSED_SLOT, Phase.BLESSED_DECAY, Phase.START_LAKE, Phase.START_SEED,
     )
 )  # fmt: skip
-PRAYING = sum(1 << phase for phase in (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL))
 
 
 @inline_kernel
@@ -61,9 +62,7 @@ def rate_planting(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array)
     # A Seed that stays in the supply can be planted by a Treetop.
     cost += w.plant_last_seed * ((s.supply[s.player] == 1) & (s.treetops[s.player] != 0))
     cost += w.plant_more * ((s.planting == Planting.BY_SPIRIT) & (s.to_plant < SEEDS))
-    while targets != 0:
-        space = lowest(targets)
-        targets = but_lowest(targets)
+    for space in each(targets):
         ratings[Act.PLANT + space] = aims.site[space] - cost
 
 
@@ -73,9 +72,7 @@ def rate_sources(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) 
     spaces, seat = offered(s, Act.SEED, SPACES), s.player
     if s.supply[seat] == 0:
         sites.take_aim(s, t, w, aims)
-    while spaces != 0:
-        space = lowest(spaces)
-        spaces = but_lowest(spaces)
+    for space in each(spaces):
         if s.supply[seat] == 0:
             ratings[Act.SEED + space] = -sites.cost_of_moving(s, t, w, aims, space)
         else:
@@ -92,9 +89,8 @@ def rate_growth(s: Position, t: Table, w: Weights, late: float, ratings: Array) 
         stars |= t.lands[CARD_FIRST[card]] * ((CARD_SHAPE[card] == STAR) & (place != SECRET))
     stars &= s.forest & ~own
     peaks &= own & ~s.beside_trees
-    while spaces != 0:
-        space = lowest(spaces)
-        spaces, near = but_lowest(spaces), t.near[space]
+    for space in each(spaces):
+        near = t.near[space]
         value = w.growth + w.growth_joined * count(near & s.forest)
         value += w.growth_feeds * late * (near & stars != 0)
         if has(disputed, space) or near & peaks != 0:
@@ -120,45 +116,47 @@ def tree_rating(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> fl
 
 
 @kernel
-def other_rating(s: Position, t: Table, w: Weights, aims: Aims, action: int) -> float:
-    """The rating of an action that is judged by itself."""
+def binding_value(s: Position, t: Table, w: Weights, slot: int) -> float:
+    value = w.bind + w.bind_blessings * t.slot_life[bit(slot)]
+    value += w.bind_life * max(t.cost[slot] - count(elements_held(s, HERO, 1)), 0)
+    return value + (w.bind_cost if s.loose == 1 else w.bind_cost_first) * t.cost[slot]
+
+
+@kernel
+def other_rating(s: Position, t: Table, w: Weights, aims: Aims, act: int, which: int) -> float:
+    """The rating of an action that is judged by itself, given as its kind and what it names."""
     seat = s.player
-    if action < Act.HEAL:  # Grow a Seed.
-        space = action - Act.GROW
-        return blessings.growth_value(s, t, w, aims, space) if has(s.seeded[seat], space) else NEVER
-    if action < Act.TREE:
-        return spirit.healing_value(s, w, action - Act.HEAL)
-    if action < Act.PAY:
-        return tree_rating(s, t, w, aims, action - Act.TREE)
-    if action < Act.SEED:
-        return treetops.payment_value(s, t, w, action - Act.PAY)
-    if action < Act.SUPPLY:  # Cleanse the Seed of Evil that is most in the way.
-        space = action - Act.SEED
-        value = w.cleanse_own * has(s.seeded[HERO], space) + w.cleanse_heap * s.seeds[space, EVIL]
-        return value + w.cleanse_idle * has(s.forest | s.corrupted, space)
-    if action == Act.REST:
+    if act == Act.GROW:  # Grow a Seed.
+        return blessings.growth_value(s, t, w, aims, which) if has(s.seeded[seat], which) else NEVER
+    if act == Act.HEAL:
+        return spirit.healing_value(s, w, which)
+    if act == Act.TREE:
+        return tree_rating(s, t, w, aims, which)
+    if act == Act.PAY:
+        return treetops.payment_value(s, t, w, which)
+    if act == Act.SEED:  # Cleanse the Seed of Evil that is most in the way.
+        value = w.cleanse_own * has(s.seeded[HERO], which) + w.cleanse_heap * s.seeds[which, EVIL]
+        return value + w.cleanse_idle * has(s.forest | s.corrupted, which)
+    if act == Act.REST:
         return spirit.rest_value(s, t, w, aims.late)
-    if action < Act.SLOT:
-        return prayer.prayer_value(s, t, w, aims, action - Act.RITUAL)
-    if action < Act.TAKE:
-        slot = action - Act.SLOT
-        if s.phase == Phase.RETURN:
-            return treetops.return_value(s, t, w, slot)
-        value = w.bind + w.bind_blessings * t.slot_life[bit(slot)]
-        value += w.bind_life * max(t.cost[slot] - count(elements_held(s, seat, 1)), 0)
-        return value + (w.bind_cost if s.loose == 1 else w.bind_cost_first) * t.cost[slot]
-    if action == Act.TAKE + DECK and s.phase == Phase.REWARD:
+    if act == Act.RITUAL:
+        return prayer.prayer_value(s, t, w, aims, which)
+    if act == Act.SLOT and s.phase == Phase.RETURN:
+        return treetops.return_value(s, t, w, which)
+    if act == Act.SLOT:
+        return binding_value(s, t, w, which)
+    if act == Act.TAKE and s.phase == Phase.REWARD:
         return AT_ONCE
-    if action < Act.OWNER:
-        return prayer.replacement_value(s, t, w, aims, action - Act.TAKE)
-    if action < Act.GAIN:
-        return AT_ONCE * (action == Act.OWNER)
-    if action < Act.KEEP:
-        held = s.resources[seat, action - Act.GAIN]
+    if act == Act.TAKE:
+        return prayer.replacement_value(s, t, w, aims, which)
+    if act == Act.OWNER:
+        return AT_ONCE * (which == 0)
+    if act == Act.GAIN:
+        held = s.resources[seat, which]
         return w.gain_new_element * (held == 0) + w.gain_pair * (held & 1) + w.gain_stock * held
-    if action < Act.PLAY:
-        return blessings.worth(s, t, w, aims.late, action - Act.KEEP)
-    surplus = min(s.resources[seat, action - Act.TRADE] - 3, 3)
+    if act == Act.KEEP:
+        return blessings.worth(s, t, w, aims.late, which)
+    surplus = min(s.resources[seat, which] - TRADE_RATE, 3)
     return w.trade + w.trade_surplus * surplus + w.trade_to_bind * (s.phase == Phase.BIND)
 
 
@@ -167,27 +165,20 @@ def rate_blessings(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array
     kinds, elements = offered(s, Act.PLAY, BLESSING_KINDS), offered(s, Act.BUY, 4)
     if s.phase == Phase.BIND:
         sites.take_aim(s, t, w, aims)
-    while kinds != 0:
-        kind = lowest(kinds)
-        kinds = but_lowest(kinds)
+    for kind in each(kinds):
         ratings[Act.PLAY + kind] = blessings.play_value(s, t, w, aims, kind, ratings)
     shopping = elements != 0 and s.phase == Phase.TREETOPS
     offer = blessings.offer_worth(s, t, w, aims.late) if shopping else NEVER
-    while elements != 0:
-        element = lowest(elements)
-        elements = but_lowest(elements)
+    for element in each(elements):
         ratings[Act.BUY + element] = blessings.buy_value(s, t, w, aims.late, offer, element)
 
 
 @kernel
 def rate_each(
-    s: Position, t: Table, w: Weights, aims: Aims, first: int, width: int, ratings: Array
+    s: Position, t: Table, w: Weights, aims: Aims, act: int, width: int, ratings: Array
 ) -> None:
-    left = offered(s, first, width)
-    while left != 0:
-        action = first + lowest(left)
-        left = but_lowest(left)
-        ratings[action] = other_rating(s, t, w, aims, action)
+    for which in each(offered(s, act, width)):
+        ratings[act + which] = other_rating(s, t, w, aims, act, which)
 
 
 @kernel
@@ -197,18 +188,19 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
         sites.take_aim(s, t, w, aims)
     elif phase == Phase.REPLACE:
         outlook.look_ahead(s, t, w, aims)
-    elif has(PRAYING, phase):
+    elif phase in CHOOSING_TREES:
         outlook.look_around(s, t, w, aims, cards_left(s) - (s.origin == SECRET))
     elif phase != Phase.PAY:
         aims.late = outlook.lateness(s, t, w, cards_left(s))
-    if offered(s, Act.PLAY, BLESSING_KINDS + 4) != 0:
+    if offered(s, Act.PLAY, BLESSING_KINDS) | offered(s, Act.BUY, 4) != 0:
         rate_blessings(s, t, w, aims, ratings)
     ratings[Act.SUPPLY] = ratings[Act.DONE] = 0.0
-    if phase <= Phase.GROWING or phase == Phase.FINAL_GROWTH:
+    if phase in (Phase.GROW, Phase.GROWING, Phase.FINAL_GROWTH):
         rate_growth(s, t, w, aims.late, ratings)
     elif phase in (Phase.SPIRIT, Phase.START_LAKE):
         spirit.rate_lakes(s, t, w, aims, offered(s, Act.SPIRIT, t.tiles), ratings)
-        rate_each(s, t, w, aims, Act.REST, Act.SLOT - Act.REST, ratings)
+        rate_each(s, t, w, aims, Act.REST, 1, ratings)
+        rate_each(s, t, w, aims, Act.RITUAL, OPEN_CARDS + 1, ratings)
     elif phase in (Phase.PLANT, Phase.START_SEED):
         rate_planting(s, t, w, aims, ratings)
     elif phase == Phase.SOURCE:
@@ -220,13 +212,12 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
         seeds = treetops.seeds_planted(s, t, aims, s.slot)
         treetops.rate_crowns(s, t, w, aims, seeds, local(Crowns), ratings)
     else:
-        for word in range(Act.GROW >> 6, (Act.PLAY >> 6) + 1):
-            left = s.legal[word]
-            while left != 0:
-                action = 64 * word + lowest(left)
-                left = but_lowest(left)
-                if action != Act.DONE and action < Act.PLAY:
-                    ratings[action] = other_rating(s, t, w, aims, action)
+        for word in range(Act.GROW >> 6, (Act.KEEP >> 6) + 1):
+            for member in each(s.legal[word]):
+                action = 64 * word + member
+                act = ACT_OF[action]
+                if act not in (Act.DONE, Act.PLAY, Act.BUY, Act.TRADE):
+                    ratings[action] = other_rating(s, t, w, aims, act, action - act)
     if t.solo:
         rate_each(s, t, w, aims, Act.HEAL, t.tiles, ratings)
         rate_each(s, t, w, aims, Act.TRADE, 4, ratings)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pangaia_agents.heuristics.forests.outlook import Outlook, cards_left, is_last_turn, look_ahead
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.forests.names import (
@@ -20,7 +20,7 @@ from pangaia_sim.games.forests.names import (
     SEATS,
     SECRET,
     SPACES,
-    STAR,
+    TRAIL,
     Achievement,
     Phase,
 )
@@ -67,9 +67,8 @@ def note_gain(aims: Aims, place: int, spaces: int, life: int) -> None:
 def extend_trails(t: Table, aims: Aims, place: int, start_lands: int, end_lands: int) -> int:
     """Note the spaces that would end a Trail. Return all that a Trail's start can reach."""
     starts, trees, found = aims.own & start_lands, aims.own | aims.rivals, 0
-    while starts != 0:
-        layer = reached = bit(lowest(starts))
-        starts, life = but_lowest(starts), 1
+    for start in each(starts):
+        layer, reached, life = bit(start), bit(start), 1
         while layer != 0:
             beside = around(t, layer) & ~reached
             reached |= beside
@@ -84,7 +83,7 @@ def extend_trails(t: Table, aims: Aims, place: int, start_lands: int, end_lands:
 def find_gains(t: Table, aims: Aims, place: int, card: int) -> None:
     first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
     trees = aims.own | aims.rivals
-    if CARD_SHAPE[card] < STAR:
+    if CARD_SHAPE[card] == TRAIL:
         bridges = extend_trails(t, aims, place, first, second)
         bridges &= extend_trails(t, aims, place, second, first)
         note_gain(aims, place, bridges * ((aims.life[place] == 0) & (first != second)), 3)
@@ -94,9 +93,8 @@ def find_gains(t: Table, aims: Aims, place: int, card: int) -> None:
         note_gain(aims, place, lone, 2)
         aims.lone_peaks |= lone & trees & ~aims.tall
         return
-    while first != 0:
-        space = lowest(first)
-        first, near = but_lowest(first), t.near[space]
+    for space in each(first):
+        near = t.near[space]
         centred = has(aims.own, space)
         spaces = near & ~aims.own if centred else bit(space)
         note_gain(aims, place, spaces, 1 + centred + count(near & aims.scoring))
@@ -234,9 +232,7 @@ def site_value(s: Position, t: Table, w: Weights, aims: Aims, space: int, seeds:
 
 @kernel
 def rate_sites(s: Position, t: Table, w: Weights, aims: Aims, spaces: int) -> None:
-    while spaces != 0:
-        space = lowest(spaces)
-        spaces = but_lowest(spaces)
+    for space in each(spaces):
         aims.site[space] = site_value(s, t, w, aims, space, s.seeds[space, s.player])
 
 
@@ -245,9 +241,8 @@ def best_site(s: Position, t: Table, w: Weights, aims: Aims, spaces: int) -> flo
     """The worth of the best of some spaces for one more Seed; at least 0."""
     rate_sites(s, t, w, aims, spaces)
     best = 0.0
-    while spaces != 0:
-        best = max(best, aims.site[lowest(spaces)])
-        spaces = but_lowest(spaces)
+    for space in each(spaces):
+        best = max(best, aims.site[space])
     return best
 
 
@@ -264,9 +259,8 @@ def cost_of_a_seed(s: Position, t: Table, w: Weights, aims: Aims, movable: int) 
     if s.supply[s.player] > 0:
         return 0.0
     least = 1000.0
-    while movable != 0:
-        least = min(least, cost_of_moving(s, t, w, aims, lowest(movable)))
-        movable = but_lowest(movable)
+    for space in each(movable):
+        least = min(least, cost_of_moving(s, t, w, aims, space))
     return least
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_agents.heuristics.forests import outlook, sites, treetops
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import but_lowest, count, lowest
+from pangaia_sim.core.compiled.bits import count, each
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.names import HERO, LAKE, Act
@@ -50,13 +50,11 @@ def rate_lakes(s: Position, t: Table, w: Weights, aims: Aims, lakes: int, rating
     means, seeds = count(elements_held(s, seat, 1)), max(s.supply[seat] - 1, 0)
     if s.trees[seat] != 0:
         base += treetops.plan_value(s, t, w, aims.late, s.treetops[seat], means, seeds)
-    while lakes != 0:
-        tile = lowest(lakes)
-        lakes, near = but_lowest(lakes), t.near[LAKE + tile]
-        best, beside = w.site_under_tree, near & room
-        while beside != 0:
-            best = max(best, aims.site[lowest(beside)])
-            beside = but_lowest(beside)
+    for tile in each(lakes):
+        near = t.near[LAKE + tile]
+        best = w.site_under_tree
+        for space in each(near & room):
+            best = max(best, aims.site[space])
         value = base + w.plant_site * best
         value += w.plant_guard * count(near & room & s.seeded[seat])
         if t.solo and s.round > 0:

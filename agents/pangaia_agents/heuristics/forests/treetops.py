@@ -8,7 +8,7 @@ from pangaia_agents.heuristics.forests import sites
 from pangaia_agents.heuristics.forests.outlook import cards_left, closing_chance, lateness
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
@@ -38,10 +38,9 @@ class Crowns(Record):
 @kernel
 def peak_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
     """What one more level does for the mover's Peaks on this Tree."""
-    level, highest, others = s.level[space] + 1, 0, t.near[space] & aims.tall
-    while others != 0:
-        highest = max(highest, s.level[lowest(others)])
-        others = but_lowest(others)
+    level, highest = s.level[space] + 1, 0
+    for other in each(t.near[space] & aims.tall):
+        highest = max(highest, s.level[other])
     if highest >= level:
         return w.crown_towards_peak
     value = 0.0
@@ -73,10 +72,7 @@ def height_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> f
             near & aims.rival_stars
         )
         value += shield * aims.late
-    peaks = near & aims.tall & aims.peaks
-    while peaks != 0:
-        other = lowest(peaks)
-        peaks = but_lowest(peaks)
+    for other in each(near & aims.tall & aims.peaks):
         spoiled = w.crown_own_peak if has(aims.own, other) else w.crown_rival_peak
         value += spoiled * (s.level[other] == level + 1)
     if has(aims.peaks, space):
@@ -91,9 +87,8 @@ def height_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> f
 def add_plantings(aims: Aims, spaces: int, share: float, crowns: Crowns) -> None:
     """Add the best of some rated sites to `crowns.by_seeds[0]`, for each number of Seeds."""
     first = second = third = 0.0
-    while spaces != 0:
-        value = aims.site[lowest(spaces)]
-        spaces = but_lowest(spaces)
+    for space in each(spaces):
+        value = aims.site[space]
         third = max(third, min(second, value))
         first, second = max(first, value), max(second, min(first, value))
     crowns.by_seeds[1] = crowns.by_seeds[0] + share * first
@@ -111,9 +106,7 @@ def rate_crowns(
     sites.rate_sites(s, t, w, aims, room)
     for planted in range(MOST_SEEDS + 1):
         best.by_seeds[planted] = -1000.0
-    while trees != 0:
-        space = lowest(trees)
-        trees = but_lowest(trees)
+    for space in each(trees):
         one.by_seeds[0] = height_value(s, t, w, aims, space)
         add_plantings(aims, t.near[space] & room, w.crown_site, one)
         ratings[Act.TREE + space] = one.by_seeds[seeds]
@@ -174,14 +167,11 @@ def rate_slots(
     s: Position, t: Table, w: Weights, aims: Aims, slots: int, discount: int, ratings: Array
 ) -> float:
     """Rate growing a Treetop from each of some slots, and return the best rating."""
-    crowns, seeds, left, best = local(Crowns), 0, slots, -1000.0
-    while left != 0:
-        seeds = max(seeds, seeds_planted(s, t, aims, lowest(left)))
-        left = but_lowest(left)
+    crowns, seeds, best = local(Crowns), 0, -1000.0
+    for slot in each(slots):
+        seeds = max(seeds, seeds_planted(s, t, aims, slot))
     rate_crowns(s, t, w, aims, seeds, crowns, ratings)
-    while slots != 0:
-        slot = lowest(slots)
-        slots = but_lowest(slots)
+    for slot in each(slots):
         ratings[Act.SLOT + slot] = slot_value(s, t, w, aims, crowns, slot, discount)
         best = max(best, ratings[Act.SLOT + slot])
     return best
@@ -193,9 +183,8 @@ def plan_value(
 ) -> float:
     """Roughly the best Treetop that a Spirit action leaves, with so many kinds of Resource."""
     best, slots = 0.0, slots & t.within[min(means + 1, MAX_COST)]
-    while slots != 0:
-        slot = lowest(slots)
-        slots, unlocks = but_lowest(slots), locking(s, t, slot) == 1
+    for slot in each(slots):
+        unlocks = locking(s, t, slot) == 1
         value = w.plan + w.plan_cost * t.cost[slot] + w.plan_paid * (t.cost[slot] > means)
         value += (1 - late) * (
             w.plan_seed * min(t.plants[slot], seeds + unlocks) + w.plan_unlock * unlocks

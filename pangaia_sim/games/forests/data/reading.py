@@ -23,6 +23,7 @@ from pangaia_sim.games.forests.data.reading_cards import (
 from pangaia_sim.games.forests.data.reading_turn import read_pending, space_at, spaces_at
 from pangaia_sim.games.forests.data.writing import space_names
 from pangaia_sim.games.forests.names import (
+    CHOOSING_TREES,
     ELEMENTS,
     ENDINGS,
     EVIL,
@@ -188,7 +189,7 @@ def _weather(s: Position, t: Table, given: schema.Solo) -> None:
 def _ending(s: Position, t: Table) -> None:
     require(s.over == (s.phase == Phase.OVER), "over and the phase disagree")
     require(s.truncated == (s.ending == Ending.MAX_ROUNDS), "truncated and the ending disagree")
-    no_cards = max(s.open) == NONE and not Phase.ANCHOR <= s.phase <= Phase.REPLACE
+    no_cards = max(s.open) == NONE and s.phase not in (*CHOOSING_TREES, Phase.REPLACE)
     if not t.solo:
         require(s.ending <= Ending.MAX_ROUNDS, f"{ENDINGS[s.ending]} is an ending of solo")
         s.ending = s.ending or (Ending.CARDS if no_cards else Ending.NONE)

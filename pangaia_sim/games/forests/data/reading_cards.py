@@ -16,10 +16,10 @@ from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSINGS,
     CARDS,
+    CHOOSING_TREES,
     NONE,
     OPEN_CARDS,
     SEATS,
-    Phase,
     Source,
 )
 from pangaia_sim.games.forests.state import Position, Table
@@ -56,7 +56,7 @@ def read_rituals(s: Position, t: Table, given: schema.Written) -> None:
         s.known[seat], s.prayers[seat] = board.secret_known, len(board.rituals)
         s.rituals[seat][:] = _counts(board.rituals, CARDS)
         used += [*board.rituals, *filter(None, [secret])]
-    choosing = Phase.ANCHOR <= s.phase <= Phase.TRAIL
+    choosing = s.phase in CHOOSING_TREES
     used += [given.pending.ritual] if choosing and given.pending.ritual else []
 
     row = given.open_rituals

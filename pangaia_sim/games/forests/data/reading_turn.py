@@ -21,6 +21,7 @@ from pangaia_sim.games.forests.names import (
     PEAK,
     PHASES,
     PLANTINGS,
+    PRAYING,
     SECRET,
     SPACE_NAMES,
     STAGES,
@@ -60,7 +61,7 @@ OUTSIDE_TURNS = (Phase.START_LAKE, Phase.START_SEED, Phase.OVER)
 # The phases that belong to one stage. The others can come in any, through a Blessing.
 STAGE_OF = (
     dict.fromkeys((*GROWTH, *OUTSIDE_TURNS), Stage.GROW)
-    | dict.fromkeys(map(Phase, range(Phase.ANCHOR, Phase.REWARD + 1)), Stage.TREETOPS)
+    | dict.fromkeys(PRAYING, Stage.TREETOPS)
     | {Phase.SPIRIT: Stage.SPIRIT, Phase.TREETOPS: Stage.TREETOPS}
     | {Phase.BIND: Stage.RITUAL, Phase.CLEANSE: Stage.RITUAL}
 )

@@ -20,6 +20,7 @@ from pangaia_sim.games.forests.names import (
     NONE,
     PHASES,
     PLANTINGS,
+    PRAYING,
     SHAPES,
     SPACE_NAMES,
     STAGES,
@@ -115,7 +116,7 @@ def _pending(s: Position) -> dict[str, Any]:
         pending["space"] = SPACE_NAMES[s.space]
     if s.phase == Phase.TRAIL:
         pending["trail_end"] = SPACE_NAMES[s.trail_end]
-    if Phase.ANCHOR <= s.phase <= Phase.REWARD:
+    if s.phase in PRAYING:
         pending |= {"ritual": CARDS[s.ritual], "origin": PLACES[s.origin]}
     if s.phase in (Phase.PAY, Phase.CROWN):
         pending["slot"] = s.slot + 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.games.forests.names import Phase
+from pangaia_sim.games.forests.names import CHOOSING_TREES
 from pangaia_sim.games.forests.picture import boards, pieces
 from pangaia_sim.games.forests.picture.boards import CARD_WIDTH
 from pangaia_sim.games.forests.picture.land import Land
@@ -22,7 +22,6 @@ KEY = 100  # The width of the key to the pieces.
 BOARDS = Area(WIDTH - MARGIN - 404, BANNER + MARGIN, 404, HEIGHT - BANNER - 2 * MARGIN)
 ROW = Area(MARGIN, HEIGHT - MARGIN - 116, BOARDS.x - 2 * MARGIN, 116)
 MAP = Area(MARGIN, BANNER + 10, ROW.width, ROW.y - BANNER - 24)
-CHOOSING_TREES = (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL)
 
 
 def draw(state: State, seat: int | None) -> Picture:

@@ -7,9 +7,9 @@ Phases of a Turn         turns.py: each decision's legal actions, and the rule t
 2. Spirit Action         spirit.py: Plant and Rest; rituals.py: Pray
    Planting Seeds        planting.py, for every kind of planting, and Moving Seeds
    Trail, Star, Peak     patterns.py: what each asks for and scores
-   General Decay         rituals.py; Treetops that go back to their slots: treetops.py
+   General Decay         decay.py; which Trees decay, and the Seeds that follow: rituals.py
 3. Grow Treetops         treetops.py, with Unlocking New Seeds
-End of the Game          rounds.py
+End of the Game          ending.py; the last round and the final growth: rounds.py
 Scoring                  scoring.py
 Achievements             achievements.py
 Gaia's Blessings         blessings.py
@@ -18,7 +18,9 @@ Solo Mode                solo/
    The Spirit's Turn     solo/corrupted_spirit.py: Weather, draining, Sprout, Decay, Thrive, Spread
    General Tiebreaker    solo/geometry.py, with "closest" and "the next space"
    Plant & Heal          solo/healing.py, with the trade of Resources for Life
-   Pray & Purge          solo/binding.py, with Binding Treetops and the win
+   Pray & Purge          solo/binding.py, with Binding Treetops
+   End of Game           the win: solo/binding.py; the markers: solo/corrupted_spirit.py;
+                         the last Ritual: ending.py
 
 All of them use board.py to move pieces and cards.py to draw. secrets.py deals again what a seat
 cannot see. In every kernel `s` is the position and `t` the table, both declared in ../state.py.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.names import Achievement
 from pangaia_sim.games.forests.rules.board import around, connected
@@ -11,29 +11,36 @@ from pangaia_sim.games.forests.state import Position, Table
 ALONE, TIED = 3, 1  # The Life of an Achievement.
 
 
+@inline_kernel
+def largest_grove(t: Table, trees: int) -> int:
+    """The most of some Trees that are connected."""
+    most = 0
+    while trees != 0:
+        grove = connected(t, bit(lowest(trees)), trees)
+        most, trees = max(most, count(grove)), trees & ~grove
+    return most
+
+
 @kernel
 def measure(s: Position, t: Table, seat: int, achievement: int) -> int:
     """What an Achievement counts for a seat."""
-    trees = s.trees[seat]
-    if achievement >= Achievement.MOST_SUN_TREES:
-        return count(trees & t.lands[achievement - Achievement.MOST_SUN_TREES])
-    if achievement == Achievement.MOST_TREES:
-        return count(trees)
-    if achievement == Achievement.MOST_RITUALS:
-        return s.prayers[seat]
-    if achievement == Achievement.MOST_LAKES:
-        return count(around(t, trees) & t.lakes)
-    found = 0
-    while trees != 0:
-        group = bit(lowest(trees))
-        if achievement == Achievement.MOST_CONNECTED_TREES:
-            group = connected(t, group, trees)
-            found = max(found, count(group))
-        elif achievement == Achievement.TALLEST_TREE:
-            found = max(found, s.level[lowest(trees)])
-        else:
-            found += s.level[lowest(trees)] >= 2
-        trees &= ~group
+    trees, found = s.trees[seat], 0
+    if achievement == Achievement.TALLEST_TREE:
+        for space in each(trees):
+            found = max(found, s.level[space])
+    elif achievement == Achievement.MOST_TALL_TREES:
+        for space in each(trees):
+            found += s.level[space] >= 2
+    elif achievement == Achievement.MOST_TREES:
+        found = count(trees)
+    elif achievement == Achievement.MOST_CONNECTED_TREES:
+        found = largest_grove(t, trees)
+    elif achievement == Achievement.MOST_RITUALS:
+        found = s.prayers[seat]
+    elif achievement == Achievement.MOST_LAKES:
+        found = count(around(t, trees) & t.lakes)
+    else:  # Most Trees on the Lands of one element.
+        found = count(trees & t.lands[achievement - Achievement.MOST_SUN_TREES])
     return found
 
 

@@ -83,6 +83,7 @@ def offer_blessings(s: Position, t: Table) -> None:
 
 @kernel
 def buy(s: Position, element: int) -> None:
+    """Pay two equal Resources, and draw three cards to keep one."""
     s.resources[s.player, element] -= PRICE
     draw_blessings(s, s.offered, ON_OFFER)
     s.phase = Phase.KEEP
@@ -125,6 +126,7 @@ def play(s: Position, t: Table, kind: int) -> None:
 
 @kernel
 def grow_blessed_seed(s: Position, t: Table, owner: int) -> None:
+    """Grow a Seed: anyone's, whatever other Seeds are on its space."""
     grow_tree(s, t, owner, s.space)
     if s.stage == Stage.GROW:
         s.fresh |= bit(s.space)
@@ -135,6 +137,7 @@ def grow_blessed_seed(s: Position, t: Table, owner: int) -> None:
 
 @kernel
 def decay_blessed_tree(s: Position, t: Table, space: int) -> None:
+    """Decay a Tree: fully, to plant up to 3 Seeds on and around its space."""
     remove_tree(s, t, s.player, space)
     grant_planting(s, Planting.FREELY, bit(space) | (t.near[space] & t.spaces), 3)
     s.phase = Phase.CARRY_ON

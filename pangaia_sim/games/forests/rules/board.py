@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, lowest
+from pangaia_sim.core.compiled.bits import bit, but_lowest, count, each, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
 from pangaia_sim.games.forests.names import ALL_SLOTS, ALL_SPACES, EVIL, HERO, TREES, Happening
@@ -23,9 +23,8 @@ def element_of(t: Table, space: int) -> int:
 def around(t: Table, cells: int) -> int:
     """Every cell that is adjacent to one of these."""
     found = 0
-    while cells != 0:
-        found |= t.near[lowest(cells)]
-        cells = but_lowest(cells)
+    for cell in each(cells):
+        found |= t.near[cell]
     return found
 
 

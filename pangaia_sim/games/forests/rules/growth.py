@@ -1,10 +1,11 @@
-"""The Rules of Growth."""
+"""Grow Seeds: the Rules of Growth, growing against the odds, and the Resources gained."""
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.games.forests.names import SEATS, Phase
+from pangaia_sim.core.contract import allow, allow_all
+from pangaia_sim.games.forests.names import SEATS, Act, Phase
 from pangaia_sim.games.forests.rules.board import (
     element_of,
     gain,
@@ -21,16 +22,29 @@ def support(s: Position, t: Table, seat: int, space: int) -> int:
     return count(t.near[space] & ((s.trees[seat] & ~s.fresh) | s.spirits[seat]))
 
 
+@inline_kernel
+def is_favourable_tie(s: Position, t: Table, seat: int, space: int, seeds: int) -> bool:
+    """Whether a seat has more support on a space than each rival with so many Seeds there."""
+    own = support(s, t, seat, space)
+    for rival in range(SEATS):
+        if rival != seat and s.seeds[space, rival] == seeds and support(s, t, rival, space) >= own:
+            return False
+    return True
+
+
 @kernel
 def price_of_growth(s: Position, t: Table, seat: int, space: int) -> int:
-    """The Life that a seat with a Seed on a space must pay to grow there."""
-    # Seeds count first and support second, so one number ranks the rivals.
-    strongest = 0
+    """The Life that a seat with a Seed on a space must pay to grow there.
+
+    It is 1 for each Seed that the seat is short of a majority or a favourable tie.
+    """
+    most = 0
     for rival in range(SEATS):
-        claim = 8 * s.seeds[space, rival] + support(s, t, rival, space)
-        strongest = max(strongest, 0 if rival == seat else claim)
-    short = (strongest >> 3) - s.seeds[space, seat]
-    return 0 if short < 0 else short + (support(s, t, seat, space) <= strongest & 7)
+        most = max(most, 0 if rival == seat else s.seeds[space, rival])
+    short = most - s.seeds[space, seat]
+    if short < 0:
+        return 0
+    return short if is_favourable_tie(s, t, seat, space, most) else short + 1
 
 
 @inline_kernel
@@ -46,25 +60,30 @@ def contested(s: Position, seat: int) -> int:
 def growable(s: Position, t: Table, seat: int, ripe: int, life: int) -> int:
     """The spaces of `ripe` on which a seat can grow for so much Life."""
     spaces = ripe & s.seeded[seat] & ~s.forest if trees_left(s, seat) > 0 else 0
-    disputes = spaces & contested(s, seat)
-    while disputes != 0:
-        space = lowest(disputes)
-        disputes = but_lowest(disputes)
-        spaces &= ~((price_of_growth(s, t, seat, space) > life) << space)
+    for space in each(spaces & contested(s, seat)):
+        if price_of_growth(s, t, seat, space) > life:
+            spaces &= ~bit(space)
     return spaces
 
 
 @inline_kernel
+def offer_growth(s: Position, t: Table, life: int) -> None:
+    """Only Seeds of earlier turns grow, and none has to."""
+    allow_all(s, Act.GROW, growable(s, t, s.player, s.ripe, life))
+    allow(s, Act.DONE)
+
+
+@inline_kernel
 def grow_tree(s: Position, t: Table, seat: int, space: int) -> None:
-    """Place a Tree, and send every player's Seeds there home. Seeds of Evil stay for now."""
+    """Place a Tree. Each player with Seeds there takes them back, and gains 1 Resource.
+
+    Seeds of Evil stay for now.
+    """
     put_tree(s, t, seat, space)
     sowers = 0
     for other in range(SEATS):
         sowers |= has(s.seeded[other], space) << other
-    sowers &= bit(s.players) - 1
-    while sowers != 0:
-        sower = lowest(sowers)
-        sowers = but_lowest(sowers)
+    for sower in each(sowers & (bit(s.players) - 1)):
         recall_seeds(s, sower, space)
         if s.phase != Phase.FINAL_GROWTH:
             gain(s, sower, element_of(t, space), 1)
@@ -77,3 +96,5 @@ def grow(s: Position, t: Table, space: int) -> None:
         s.life[s.player] -= price_of_growth(s, t, s.player, space)
     grow_tree(s, t, s.player, space)
     s.fresh |= bit(space)
+    if s.phase == Phase.GROW:
+        s.phase = Phase.GROWING

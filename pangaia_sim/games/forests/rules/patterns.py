@@ -1,10 +1,10 @@
-"""What the three Rituals ask of the forest, and what they score."""
+"""Trail, Star and Peak: what each asks of the forest, and what it scores."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
@@ -30,11 +30,10 @@ class Totals(Record):
 
 @kernel
 def is_peak(s: Position, t: Table, space: int) -> bool:
-    others = t.near[space] & s.forest
-    while others != 0:
-        if s.level[lowest(others)] >= s.level[space]:
+    """Whether a Tree is higher than every adjacent one."""
+    for other in each(t.near[space] & s.forest):  # noqa: SIM110 (numba has no `all`)
+        if s.level[other] >= s.level[space]:
             return False
-        others = but_lowest(others)
     return True
 
 
@@ -45,26 +44,39 @@ def trail_ends(s: Position, t: Table, seat: int, card: int, start: int) -> int:
     return ends & connected(t, bit(start), s.forest) if ends != 0 else 0
 
 
+@inline_kernel
+def peaks_among(s: Position, t: Table, trees: int) -> int:
+    for space in each(trees & s.beside_trees):
+        if not is_peak(s, t, space):
+            trees &= ~bit(space)
+    return trees
+
+
+@inline_kernel
+def trail_starts(s: Position, t: Table, starts: int, ends: int) -> int:
+    """Those of `starts` that a path of anyone's Trees joins to another Tree among `ends`."""
+    found = 0
+    while starts != 0 and ends != 0:  # One grove of connected Trees at a time.
+        first = bit(lowest(starts))
+        grove = connected(t, first, s.forest)
+        if grove & ends & ~first != 0:
+            found |= grove & starts
+        starts, ends = starts & ~grove, ends & ~grove
+    return found
+
+
 @kernel
 def anchors(s: Position, t: Table, seat: int, card: int) -> int:
-    """The Trees with which a seat can begin a Ritual."""
+    """The Trees with which a seat can begin a Ritual: a Peak, a Star's centre or a Trail's end."""
     if card == NONE:
         return 0
-    found = s.trees[seat] & t.lands[CARD_FIRST[card]]
+    own = s.trees[seat] & t.lands[CARD_FIRST[card]]
     if CARD_SHAPE[card] == STAR:
-        return found & s.beside_trees
-    left = found & s.beside_trees
+        return own & s.beside_trees
     if CARD_SHAPE[card] == PEAK:
-        while left != 0:
-            found ^= (not is_peak(s, t, lowest(left))) << lowest(left)
-            left = but_lowest(left)
-        return found
-    found, ends = 0, s.trees[seat] & t.lands[CARD_SECOND[card]] & s.beside_trees
-    while left != 0 and ends != 0:
-        grove = connected(t, bit(lowest(left)), s.forest)
-        found |= grove & left if grove & ends & ~bit(lowest(left)) != 0 else 0
-        left, ends = left & ~grove, ends & ~grove
-    return found
+        return peaks_among(s, t, own)
+    ends = s.trees[seat] & t.lands[CARD_SECOND[card]]
+    return trail_starts(s, t, own & s.beside_trees, ends & s.beside_trees)
 
 
 @inline_kernel
@@ -74,27 +86,24 @@ def card_at(s: Position, seat: int, place: int) -> int:
 
 @inline_kernel
 def playable(s: Position, t: Table, seat: int) -> int:
-    """The places, in the open row and then the hand, of the cards that a seat can fulfil."""
+    """The places, in the open row and then the hand, of the cards that have `anchors` for a seat.
+
+    It runs in every turn, so most cards are settled at a glance, with no branch to mispredict.
+    """
     lone, joined = s.trees[seat] & ~s.beside_trees, s.trees[seat] & s.beside_trees
-    # Most cards are settled at a glance, with no branch to mispredict.
     places = unsure = 0
     for place in range(OPEN_CARDS + 1):
         there = card_at(s, seat, place) != NONE
         card = max(card_at(s, seat, place), 0)
-        shape, first, second = (
-            CARD_SHAPE[card],
-            t.lands[CARD_FIRST[card]],
-            t.lands[CARD_SECOND[card]],
-        )
+        shape = CARD_SHAPE[card]
+        first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
         likely = there & (joined & first != 0) & (joined & second != 0)
         sure = (likely & (shape == STAR)) | (there & (shape == PEAK) & (lone & first != 0))
         places |= sure << place
         unsure |= likely << place
-    unsure &= ~places
-    while unsure != 0:
-        place = lowest(unsure)
-        unsure = but_lowest(unsure)
-        places |= (anchors(s, t, seat, card_at(s, seat, place)) != 0) << place
+    for place in each(unsure & ~places):
+        if anchors(s, t, seat, card_at(s, seat, place)) != 0:
+            places |= bit(place)
     return places
 
 
@@ -110,18 +119,26 @@ def trail_steps(s: Position, t: Table, head: int, end: int) -> int:
 
 @inline_kernel
 def star(s: Position, t: Table, centre: int) -> int:
+    """The Trees of a Star: its centre, and every adjacent one."""
     return bit(centre) | (t.near[centre] & s.forest)
+
+
+@inline_kernel
+def peak_life(s: Position, space: int) -> int:
+    return s.level[space] + 1
 
 
 @kernel
 def scoring(s: Position, t: Table, seat: int, trees: int) -> int:
-    """Those of some Trees that give Life in a Trail or Star: one's own, and rivals' of level 1."""
-    own = trees & s.trees[seat]
-    rivals = 0 if t.solo else trees & ~own
-    while rivals != 0:
-        own |= (s.level[lowest(rivals)] == 1) << lowest(rivals)
-        rivals = but_lowest(rivals)
-    return own
+    """Those of some Trees that give Life in a Trail or Star: one's own, and rivals' of level 1.
+
+    Corrupted Trees give none.
+    """
+    scored = trees & s.trees[seat]
+    for space in each(0 if t.solo else trees & ~scored):
+        if s.level[space] == 1:
+            scored |= bit(space)
+    return scored
 
 
 @kernel
@@ -131,14 +148,11 @@ def best_trail(s: Position, t: Table, start: int, ends: int, worth: int) -> int:
     total[start], best = has(worth, start), 0
     layer = reached = bit(start)
     while layer != 0 and ends & ~reached != 0:
-        left = following = around(t, layer) & s.forest & ~reached
-        while left != 0:
-            space, most = lowest(left), 0
-            left = but_lowest(left)
-            before = t.near[space] & layer
-            while before != 0:
-                most = max(most, total[lowest(before)])
-                before = but_lowest(before)
+        following = around(t, layer) & s.forest & ~reached
+        for space in each(following):
+            most = 0
+            for before in each(t.near[space] & layer):
+                most = max(most, total[before])
             total[space] = most + has(worth, space)
             best = max(best, total[space] * has(ends, space))
         layer, reached = following, reached | following
@@ -148,16 +162,14 @@ def best_trail(s: Position, t: Table, start: int, ends: int, worth: int) -> int:
 @kernel
 def best_score(s: Position, t: Table, seat: int, card: int) -> int:
     """The most Life that a card could give a seat now; 0 if it cannot be fulfilled."""
-    best, left = 0, anchors(s, t, seat, card)
-    while left != 0:
-        space = lowest(left)
-        left = but_lowest(left)
+    best = 0
+    for space in each(anchors(s, t, seat, card)):
         if CARD_SHAPE[card] == TRAIL:
             ends = trail_ends(s, t, seat, card, space)
             life = best_trail(s, t, space, ends, scoring(s, t, seat, s.forest))
         elif CARD_SHAPE[card] == STAR:
             life = count(scoring(s, t, seat, star(s, t, space)))
         else:
-            life = s.level[space] + 1
+            life = peak_life(s, space)
         best = max(best, life)
     return best

@@ -27,10 +27,16 @@ def open_targets(s: Position, t: Table) -> int:
 
 @inline_kernel
 def offer_planting(s: Position, t: Table) -> None:
+    """A planting may stop at any time, but the Spirit must plant one Seed if it can."""
     targets = open_targets(s, t)
     allow_all(s, Act.PLANT, targets)
     must = (s.planting == Planting.BY_SPIRIT) & (s.to_plant == SEEDS) & (targets != 0)
     allow_all(s, Act.DONE, not must)
+
+
+@inline_kernel
+def choose_space(s: Position, space: int) -> None:
+    s.space, s.phase = space, Phase.SOURCE
 
 
 @inline_kernel
@@ -40,23 +46,34 @@ def offer_sources(s: Position) -> None:
 
 
 @inline_kernel
-def place_seed(s: Position, source: int) -> None:
-    """Put a Seed on the chosen space. `source` is the action that names where it comes from."""
-    seat, space = s.player, s.space
-    if source == Act.SUPPLY:
-        s.supply[seat] -= 1
-    else:
-        origin = source - Act.SEED
-        take_seeds(s, seat, origin, 1)
-        s.movable &= ~((s.seeds[origin, seat] == s.placed[origin]) << origin)
-    put_seeds(s, seat, space, 1)
+def plant_from_supply(s: Position, t: Table) -> None:
+    s.supply[s.player] -= 1
+    place_seed(s, t)
+
+
+@inline_kernel
+def plant_from_map(s: Position, t: Table, origin: int) -> None:
+    """Moving Seeds. One that this planting has placed does not move again."""
+    take_seeds(s, s.player, origin, 1)
+    if s.seeds[origin, s.player] == s.placed[origin]:
+        s.movable &= ~bit(origin)
+    place_seed(s, t)
+
+
+@inline_kernel
+def place_seed(s: Position, t: Table) -> None:
+    """Put a Seed on the chosen space."""
+    space = s.space
+    put_seeds(s, s.player, space, 1)
     s.placed[space] += 1
     s.to_plant -= 1
-    if s.planting >= Planting.ONE_SPACE:
+    if s.planting in (Planting.ONE_SPACE, Planting.BY_SPIRIT):
         s.targets = bit(space)
     elif s.planting == Planting.ONE_EACH:
         s.targets &= ~bit(space)
     s.space, s.phase = 0, Phase.PLANT
+    if not t.solo and open_targets(s, t) == 0:  # In solo the player may still want to heal.
+        end_planting(s, t)
 
 
 @inline_kernel

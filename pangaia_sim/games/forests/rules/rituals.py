@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import allow, emit
 from pangaia_sim.games.forests.names import (
@@ -14,8 +14,8 @@ from pangaia_sim.games.forests.names import (
     PEAK,
     SECRET,
     STAR,
+    TRAIL,
     Act,
-    Ending,
     Happening,
     Phase,
     Planting,
@@ -24,8 +24,8 @@ from pangaia_sim.games.forests.names import (
 from pangaia_sim.games.forests.rules.board import element_of, gain
 from pangaia_sim.games.forests.rules.cards import bless, draw_ritual
 from pangaia_sim.games.forests.rules.decay import decay, remove_tree
-from pangaia_sim.games.forests.rules.ending import row_is_empty, trigger_end
-from pangaia_sim.games.forests.rules.patterns import card_at, scoring, star
+from pangaia_sim.games.forests.rules.ending import end_by_cards, row_is_empty
+from pangaia_sim.games.forests.rules.patterns import card_at, peak_life, scoring, star
 from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.rules.solo.binding import purge
 from pangaia_sim.games.forests.state import Position, Table
@@ -33,9 +33,11 @@ from pangaia_sim.games.forests.state import Position, Table
 
 @kernel
 def pray(s: Position, place: int) -> None:
+    """The Spirit leaves the map, and the card its place."""
     seat = s.player
     s.spirits[seat] = 0
-    s.ritual, s.origin, s.phase = card_at(s, seat, place), place, Phase.ANCHOR
+    s.ritual, s.origin = card_at(s, seat, place), place
+    s.stage, s.phase = Stage.TREETOPS, Phase.ANCHOR
     if place == SECRET:
         s.secret[seat], s.known[seat] = NONE, 0
     else:
@@ -47,7 +49,7 @@ def choose_tree(s: Position, t: Table, space: int) -> None:
     """Add a Tree to the Ritual, which scores once it has them all."""
     shape = CARD_SHAPE[s.ritual]
     s.involved |= star(s, t, space) if shape == STAR else bit(space)
-    if shape == STAR or shape == PEAK:  # noqa: SIM109 (numba would loop over a tuple)
+    if shape != TRAIL:
         score(s, t)
     elif s.phase == Phase.ANCHOR:
         s.space, s.phase = space, Phase.TRAIL_END
@@ -63,19 +65,18 @@ def choose_tree(s: Position, t: Table, space: int) -> None:
 
 @kernel
 def score(s: Position, t: Table) -> None:
+    """The mover gains Life, and a rival 1 Resource for each of its Trees of level 2 or more."""
     seat, shape = s.player, CARD_SHAPE[s.ritual]
     scored = scoring(s, t, seat, s.involved)
-    life = s.level[lowest(s.involved)] + 1 if shape == PEAK else count(scored)
+    life = peak_life(s, lowest(s.involved)) if shape == PEAK else count(scored)
     s.life[seat] += life
     s.ritual_life[seat, shape] += life
     s.rituals[seat, s.ritual] += 1
     s.prayers[seat] += 1
     emit(s, Happening.SCORED, seat, s.ritual, life, 0)
     for owner in range(s.players):
-        tall = s.involved & ~scored & s.trees[owner]
-        while tall != 0:
-            gain(s, owner, element_of(t, lowest(tall)), 1)
-            tall = but_lowest(tall)
+        for space in each(s.involved & ~scored & s.trees[owner]):
+            gain(s, owner, element_of(t, space), 1)
     if s.origin == SECRET and not row_is_empty(s):
         s.phase = Phase.REPLACE
     else:
@@ -95,6 +96,7 @@ def offer_replacements(s: Position) -> None:
 
 @kernel
 def replace(s: Position, t: Table, place: int) -> None:
+    """Take a new secret card, from the deck or from the open row, which is then refilled."""
     seat = s.player
     if place == DECK:
         s.secret[seat] = draw_ritual(s, seat)
@@ -106,8 +108,8 @@ def replace(s: Position, t: Table, place: int) -> None:
 
 @kernel
 def after_replacing(s: Position, t: Table) -> None:
-    if row_is_empty(s) and not t.solo:
-        trigger_end(s, Ending.CARDS)
+    """A player's first Ritual earns a Blessing."""
+    end_by_cards(s, t)
     if s.blessings_left > 0 and s.prayers[s.player] == 1 and not t.solo:
         s.phase = Phase.REWARD
     else:
@@ -122,6 +124,7 @@ def take_reward(s: Position, t: Table, taken: bool) -> None:
 
 @kernel
 def decay_trees(s: Position, t: Table) -> None:
+    """A Peak decays fully, and the mover's Trees of a Trail or Star by one level."""
     seat = s.player
     own = s.involved & s.trees[seat]
     if t.solo:
@@ -130,15 +133,16 @@ def decay_trees(s: Position, t: Table) -> None:
         s.peak, s.vacated = s.level[lowest(own)], own
         remove_tree(s, t, seat, lowest(own))
     else:
-        while own != 0:
-            s.vacated |= decay(s, t, seat, lowest(own)) << lowest(own)
-            own = but_lowest(own)
+        for space in each(own):
+            if decay(s, t, seat, space):
+                s.vacated |= bit(space)
     s.involved = s.ritual = s.origin = 0
     s.stage, s.phase = Stage.RITUAL, Phase.CARRY_ON
 
 
 @kernel
 def plant_after_decay(s: Position, t: Table) -> None:
+    """A Seed for each level of a Peak, on or around its space; or one on each vacated space."""
     if s.peak > 0:
         targets = s.vacated | (t.near[lowest(s.vacated)] & t.spaces)
         grant_planting(s, Planting.FREELY, targets, s.peak)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.games.forests.names import HERO, NONE, SEATS, STORM, TREES, Ending, Phase, Stage
-from pangaia_sim.games.forests.rules.ending import end_game, row_is_empty, trigger_end
-from pangaia_sim.games.forests.rules.patterns import playable
+from pangaia_sim.games.forests.names import HERO, STORM, Ending, Phase, Stage
+from pangaia_sim.games.forests.rules.ending import end_by_trees, end_game, is_out_of_rituals
 from pangaia_sim.games.forests.rules.planting import end_planting, open_targets
 from pangaia_sim.games.forests.rules.rituals import plant_after_decay
 from pangaia_sim.games.forests.rules.solo import corrupted_spirit
@@ -40,9 +38,8 @@ def end_growth(s: Position, t: Table) -> None:
 
 @inline_kernel
 def end_turn(s: Position, t: Table) -> None:
-    for seat in range(SEATS):
-        if count(s.trees[seat]) == TREES and not t.solo and playable(s, t, seat) == 0:
-            trigger_end(s, Ending.TREES)
+    """Pass the turn on. An end that was triggered waits for the round to finish."""
+    end_by_trees(s, t)
     if s.player + 1 < s.players:
         begin_turn(s, s.player + 1)
     elif s.ending != Ending.NONE:
@@ -55,6 +52,7 @@ def end_turn(s: Position, t: Table) -> None:
 
 @kernel
 def begin_final_growth(s: Position, seat: int) -> None:
+    """After the last round, each player has one more Grow Seeds phase."""
     s.ripe = s.fresh = 0
     if seat == s.players:
         end_game(s, s.ending)
@@ -65,9 +63,10 @@ def begin_final_growth(s: Position, seat: int) -> None:
 
 @kernel
 def carry_on_ritual(s: Position, t: Table) -> None:
+    """After the decay come, in solo, binding and the Seeds of Evil, and then the planting."""
     if s.loose > 0:
         s.phase = Phase.BIND
-    elif t.solo and row_is_empty(s) and s.secret[HERO] == NONE:
+    elif is_out_of_rituals(s, t):
         end_game(s, Ending.RITUALS)
     else:
         s.has_bound = 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.games.forests.names import HERO, Ending
@@ -14,17 +14,17 @@ from pangaia_sim.games.forests.state import Position, Table
 
 @inline_kernel
 def slot_points(s: Position, t: Table, seat: int) -> int:
+    """The Life that a seat's empty slots show."""
     return t.slot_life[empty_slots(s, seat)]
 
 
 @kernel
 def outcome(s: Position, t: Table, out: Outcome) -> None:
+    """Life, empty slots, Achievements and, at the end, the secret Ritual, which breaks ties."""
     for seat in range(s.players):
         out.scores[seat] = s.life[seat] + slot_points(s, t, seat)
-    achievements = s.achievements
-    while achievements != 0:
-        seats = leaders(s, t, lowest(achievements))
-        achievements = but_lowest(achievements)
+    for achievement in each(s.achievements):
+        seats = leaders(s, t, achievement)
         for seat in range(s.players):
             out.scores[seat] += award(seats, seat)
     if not s.over:
@@ -39,5 +39,5 @@ def outcome(s: Position, t: Table, out: Outcome) -> None:
     if t.solo:
         out.wins[HERO] = s.ending == Ending.HEALED
     else:
-        for seat in range(s.players):
-            out.wins[seat] = has(winners, seat) / count(winners)
+        for seat in each(winners):
+            out.wins[seat] = 1 / count(winners)

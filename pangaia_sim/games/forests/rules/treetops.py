@@ -1,4 +1,4 @@
-"""Paying for slots, growing Treetops, and putting them back."""
+"""Grow Treetops: paying for a slot, its benefits, and putting Treetops back after Decay."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ FEWER_THAN = np.array(
 
 @inline_kernel
 def affordable(s: Position, t: Table, discount: int) -> int:
-    """The slots whose cost the mover could pay."""
+    """The slots whose cost the mover could pay, in Resources of different elements and Life."""
     means = count(elements_held(s, s.player, 1)) + s.life[s.player] + discount
     return t.within[min(means, MAX_COST)]
 
@@ -45,10 +45,21 @@ def payments(s: Position) -> int:
 
 @inline_kernel
 def pay(s: Position, elements: int) -> None:
+    """Pay one Resource of each of some elements, and Life for the rest of the price."""
     for element in range(4):
         s.resources[s.player, element] -= has(elements, element)
     s.life[s.player] -= s.price - count(elements)
-    s.price = 0
+    s.price, s.phase = 0, Phase.CROWN
+
+
+@inline_kernel
+def unlock_seeds(s: Position, t: Table, seat: int) -> None:
+    """A Seed is unlocked for good once all the slots that lock it are empty."""
+    for lock in range(len(t.lock)):
+        if t.lock[lock] & s.treetops[seat] == 0 and not has(s.unlocked[seat], lock):
+            s.unlocked[seat] |= bit(lock)
+            s.supply[seat] += 1
+            emit(s, Happening.UNLOCKED, seat, lock, 0, 0)
 
 
 @kernel
@@ -58,11 +69,7 @@ def crown(s: Position, t: Table, space: int) -> None:
     s.treetops[seat] &= ~bit(slot)
     s.level[space] += 1
     s.grown[seat, slot] += 1
-    for lock in range(len(t.lock)):
-        if (t.lock[lock] & s.treetops[seat] == 0) & (not has(s.unlocked[seat], lock)):
-            s.unlocked[seat] |= bit(lock)
-            s.supply[seat] += 1
-            emit(s, Happening.UNLOCKED, seat, lock, 0, 0)
+    unlock_seeds(s, t, seat)
     if t.plants[slot] > 0:
         grant_planting(s, Planting.FREELY, t.near[space] & t.spaces, t.plants[slot])
     s.slot, s.phase = 0, Phase.CARRY_ON

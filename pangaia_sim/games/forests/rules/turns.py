@@ -1,44 +1,43 @@
-"""Each phase's legal actions, and the rule that each action sets off."""
+"""Phases of a Turn: each decision's legal actions, and the rule that each action sets off."""
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, count, lowest
+from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.games.forests.names import DECK, EVIL, LAKE, Act, Phase, Planting, Stage
+from pangaia_sim.games.forests.names import (
+    ACT_OF,
+    ALL_ELEMENTS,
+    DECK,
+    EVIL,
+    LAKE,
+    Act,
+    Phase,
+    Planting,
+)
 from pangaia_sim.games.forests.rules import (
     blessings,
     dealing,
+    growth,
     planting,
     rituals,
     rounds,
     spirit,
     treetops,
 )
-from pangaia_sim.games.forests.rules.board import empty_slots, gain, plantable
-from pangaia_sim.games.forests.rules.growth import grow, growable
-from pangaia_sim.games.forests.rules.patterns import anchors, playable, trail_ends, trail_steps
+from pangaia_sim.games.forests.rules.board import empty_slots
+from pangaia_sim.games.forests.rules.patterns import anchors, trail_ends, trail_steps
 from pangaia_sim.games.forests.rules.solo import binding, healing
 from pangaia_sim.games.forests.state import Position, Table
 
 
 @inline_kernel
-def offer_lakes(s: Position, lakes: int) -> None:
-    allow_all(s, Act.SPIRIT, (lakes >> LAKE) & 0xFFFF)
-
-
-@inline_kernel
 def offer(s: Position, t: Table) -> None:
-    phase, seat = s.phase, s.player
-    if phase <= Phase.GROWING:
-        allow_all(s, Act.GROW, growable(s, t, seat, s.ripe, s.life[seat]))
-        allow(s, Act.DONE)
+    phase = s.phase
+    if phase in (Phase.GROW, Phase.GROWING):
+        growth.offer_growth(s, t, s.life[s.player])
     elif phase == Phase.SPIRIT:
-        lakes = spirit.free_lakes(s, t)
-        # Any Lake will do where Trees take Seeds, and in solo, whose player may come just to heal.
-        offer_lakes(s, lakes if t.plant_under_trees | t.solo else spirit.with_room(s, t, lakes))
-        allow(s, Act.REST)
-        allow_all(s, Act.RITUAL, playable(s, t, seat))
+        spirit.offer_actions(s, t)
     elif phase == Phase.PLANT:
         planting.offer_planting(s, t)
     elif phase == Phase.SOURCE:
@@ -81,19 +80,17 @@ def offer_rarer(s: Position, t: Table) -> None:
     elif phase == Phase.BLESSED_SLOT:
         allow_all(s, Act.SLOT, treetops.growable_slots(s, t, blessings.DISCOUNT))
     elif phase == Phase.GAIN:
-        allow_all(s, Act.GAIN, 0b1111)
+        allow_all(s, Act.GAIN, ALL_ELEMENTS)
     elif phase == Phase.BIND:
-        allow_all(s, Act.SLOT, treetops.affordable(s, t, 0) & empty_slots(s, EVIL))
-        allow(s, Act.DONE)
+        binding.offer_binding(s, t)
     elif phase == Phase.CLEANSE:
         allow_all(s, Act.SEED, s.seeded[EVIL])
     elif phase == Phase.START_LAKE:
-        offer_lakes(s, spirit.with_room(s, t, spirit.free_lakes(s, t)))
+        dealing.offer_first_lakes(s, t)
     elif phase == Phase.START_SEED:
-        allow_all(s, Act.PLANT, t.near[lowest(s.spirits[seat])] & plantable(s, t))
+        dealing.offer_first_spaces(s, t)
     elif phase == Phase.FINAL_GROWTH:
-        allow_all(s, Act.GROW, growable(s, t, seat, s.ripe, 0))
-        allow(s, Act.DONE)
+        growth.offer_growth(s, t, 0)  # No Life may be spent in it.
 
 
 @kernel
@@ -112,53 +109,110 @@ def offer_between_actions(s: Position, t: Table) -> None:
 
 
 @inline_kernel
-def spirit_action(s: Position, t: Table, action: int) -> None:
-    seat = s.player
-    s.stage = Stage.TREETOPS
-    if action < Act.REST:
-        spirit.move_spirit(s, t, LAKE + action - Act.SPIRIT)
-    elif action == Act.REST:
-        s.spirits[seat], s.phase = 0, Phase.TREETOPS
-        gain(s, seat, t.rest_element[seat], count(empty_slots(s, seat)))
-    else:
-        rituals.pray(s, action - Act.RITUAL)
-
-
-@inline_kernel
 def step(s: Position, t: Table, action: int) -> None:
-    phase = s.phase
-    if action >= Act.PLAY:
-        step_between_actions(s, t, action)
-    elif phase <= Phase.GROWING:
-        if action == Act.DONE:
-            rounds.end_growth(s, t)
-        else:
-            grow(s, t, action - Act.GROW)
-            s.phase = Phase.GROWING
-    elif phase == Phase.SPIRIT:
-        spirit_action(s, t, action)
-    elif phase == Phase.PLANT:
-        if action == Act.DONE:
-            planting.end_planting(s, t)
-        elif action >= Act.HEAL:
-            healing.heal(s, action - Act.HEAL)
-        else:
-            s.space, s.phase = action - Act.PLANT, Phase.SOURCE
-    elif phase == Phase.SOURCE:
-        planting.place_seed(s, action)
-        if not t.solo and planting.open_targets(s, t) == 0:
-            planting.end_planting(s, t)
-    elif phase == Phase.TREETOPS:
-        if action == Act.DONE:
-            rounds.end_turn(s, t)
-        else:
-            treetops.choose_slot(s, t, action - Act.SLOT, 0)
+    act, phase = ACT_OF[action], s.phase
+    which = action - act  # The space, tile, slot, card or element that the action names.
+    if act == Act.DONE:
+        finish_phase(s, t)
+    elif act == Act.GROW and phase != Phase.BLESSED_SEED:
+        growth.grow(s, t, which)
+    elif act == Act.SPIRIT and phase == Phase.SPIRIT:
+        spirit.move_spirit(s, t, LAKE + which)
+    elif act == Act.REST:
+        spirit.rest(s, t)
+    elif act == Act.PLANT and phase == Phase.PLANT:
+        planting.choose_space(s, which)
+    elif act == Act.SUPPLY:
+        planting.plant_from_supply(s, t)
+    elif act == Act.SEED and phase == Phase.SOURCE:
+        planting.plant_from_map(s, t, which)
     else:
-        step_rarer(s, t, action)
+        step_rarer(s, t, act, which)
     while s.phase == Phase.CARRY_ON:
         rounds.carry_on(s, t)
     if not (t.blessings | t.solo):
         pass_idle_phases(s, t)
+
+
+@kernel
+def step_rarer(s: Position, t: Table, act: int, which: int) -> None:
+    if act == Act.RITUAL:
+        rituals.pray(s, which)
+    elif act == Act.TREE:
+        choose_tree(s, t, which)
+    elif act == Act.SLOT:
+        choose_slot(s, t, which)
+    elif act == Act.PAY:
+        treetops.pay(s, which)
+        if s.binding:
+            binding.bind(s, t)
+    elif act == Act.TAKE and s.phase == Phase.REPLACE:
+        rituals.replace(s, t, which)
+    elif act == Act.TAKE:
+        rituals.take_reward(s, t, True)
+
+    elif act == Act.BUY:
+        blessings.buy(s, which)
+    elif act == Act.KEEP:
+        blessings.keep(s, which)
+    elif act == Act.PLAY:
+        blessings.play(s, t, which)
+    elif act == Act.GROW:
+        s.space, s.phase = which, Phase.OWNER
+    elif act == Act.OWNER:
+        blessings.grow_blessed_seed(s, t, blessings.owner_at(s, which))
+    elif act == Act.GAIN:
+        blessings.gain_element(s, which)
+
+    elif act == Act.TRADE:
+        healing.trade(s, which)
+    elif act == Act.HEAL:
+        healing.heal(s, which)
+    elif act == Act.SEED:
+        binding.cleanse(s, which)
+
+    elif act == Act.SPIRIT:
+        dealing.place_spirit(s, LAKE + which)
+    elif act == Act.PLANT:
+        dealing.plant_first_seed(s, t, which)
+
+
+@inline_kernel
+def finish_phase(s: Position, t: Table) -> None:
+    phase = s.phase
+    if phase in (Phase.GROW, Phase.GROWING):
+        rounds.end_growth(s, t)
+    elif phase == Phase.PLANT:
+        planting.end_planting(s, t)
+    elif phase == Phase.TREETOPS:
+        rounds.end_turn(s, t)
+    elif phase == Phase.REWARD:
+        rituals.take_reward(s, t, False)
+    elif phase == Phase.BIND:
+        binding.decline(s)
+    else:
+        rounds.begin_final_growth(s, s.player + 1)
+
+
+@inline_kernel
+def choose_tree(s: Position, t: Table, space: int) -> None:
+    if s.phase == Phase.CROWN:
+        treetops.crown(s, t, space)
+    elif s.phase == Phase.BLESSED_DECAY:
+        blessings.decay_blessed_tree(s, t, space)
+    else:
+        rituals.choose_tree(s, t, space)
+
+
+@inline_kernel
+def choose_slot(s: Position, t: Table, slot: int) -> None:
+    if s.phase == Phase.RETURN:
+        treetops.return_treetops(s, bit(slot))
+    elif s.phase == Phase.BLESSED_SLOT:
+        treetops.choose_slot(s, t, slot, blessings.DISCOUNT)
+    else:
+        s.binding = s.phase == Phase.BIND
+        treetops.choose_slot(s, t, slot, 0)
 
 
 @inline_kernel
@@ -166,62 +220,5 @@ def pass_idle_phases(s: Position, t: Table) -> None:
     """Leave the phases in which `done` would be forced, which is quicker than offering it."""
     if s.phase == Phase.TREETOPS and treetops.growable_slots(s, t, 0) == 0:
         rounds.end_turn(s, t)
-    if s.phase <= Phase.GROWING and s.ripe & ~s.forest == 0:
+    if s.phase in (Phase.GROW, Phase.GROWING) and s.ripe & ~s.forest == 0:
         rounds.end_growth(s, t)
-
-
-@kernel
-def step_between_actions(s: Position, t: Table, action: int) -> None:
-    if action >= Act.TRADE:
-        healing.trade(s, action - Act.TRADE)
-    elif action >= Act.BUY:
-        blessings.buy(s, action - Act.BUY)
-    else:
-        blessings.play(s, t, action - Act.PLAY)
-
-
-@kernel
-def step_rarer(s: Position, t: Table, action: int) -> None:
-    phase = s.phase
-    if phase == Phase.PAY:
-        treetops.pay(s, action - Act.PAY)
-        s.phase = Phase.CROWN
-        if s.binding:
-            binding.bind(s, t)
-    elif phase == Phase.CROWN:
-        treetops.crown(s, t, action - Act.TREE)
-    elif phase in (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL):
-        rituals.choose_tree(s, t, action - Act.TREE)
-    elif phase == Phase.REPLACE:
-        rituals.replace(s, t, action - Act.TAKE)
-    elif phase == Phase.REWARD:
-        rituals.take_reward(s, t, action != Act.DONE)
-    elif phase == Phase.RETURN:
-        treetops.return_treetops(s, bit(action - Act.SLOT))
-    elif phase == Phase.KEEP:
-        blessings.keep(s, action - Act.KEEP)
-    elif phase == Phase.BLESSED_SEED:
-        s.space, s.phase = action - Act.GROW, Phase.OWNER
-    elif phase == Phase.OWNER:
-        blessings.grow_blessed_seed(s, t, blessings.owner_at(s, action - Act.OWNER))
-    elif phase == Phase.BLESSED_SLOT:
-        treetops.choose_slot(s, t, action - Act.SLOT, blessings.DISCOUNT)
-    elif phase == Phase.BLESSED_DECAY:
-        blessings.decay_blessed_tree(s, t, action - Act.TREE)
-    elif phase == Phase.GAIN:
-        blessings.gain_element(s, action - Act.GAIN)
-    elif phase == Phase.BIND and action == Act.DONE:
-        s.loose, s.phase = 0, Phase.CARRY_ON
-    elif phase == Phase.BIND:
-        treetops.choose_slot(s, t, action - Act.SLOT, 0)
-        s.binding = 1
-    elif phase == Phase.CLEANSE:
-        binding.cleanse(s, action - Act.SEED)
-    elif phase == Phase.START_LAKE:
-        s.spirits[s.player], s.phase = bit(LAKE + action - Act.SPIRIT), Phase.START_SEED
-    elif phase == Phase.START_SEED:
-        dealing.plant_first_seed(s, t, action - Act.PLANT)
-    elif action == Act.DONE:
-        rounds.begin_final_growth(s, s.player + 1)
-    else:
-        grow(s, t, action - Act.GROW)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, has, lowest
+from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import emit
 from pangaia_sim.games.forests.names import (
@@ -14,6 +14,7 @@ from pangaia_sim.games.forests.names import (
     NONE,
     SLOTS,
     SPACES,
+    SPREAD,
     SPROUT,
     STORM,
     THRIVE,
@@ -47,6 +48,7 @@ from pangaia_sim.games.forests.state import Position, Table
 
 @kernel
 def shuffle_weather(s: Position, t: Table) -> None:
+    """The Storm must not be on top, so it joins the deck once the top card is drawn."""
     for kind in range(STORM):
         s.weather_deck[kind] = t.weather_deck[kind]
     s.weather_deck[STORM] = 0
@@ -71,10 +73,7 @@ def move_seeds(s: Position, origin: int, target: int, amount: int) -> None:
 @kernel
 def displace(s: Position, t: Table, grown: int) -> None:
     """Move on the Seeds of Evil that lie under new Trees."""
-    grown &= s.seeded[EVIL] & s.forest
-    while grown != 0:
-        space = lowest(grown)
-        grown = but_lowest(grown)
+    for space in each(grown & s.seeded[EVIL] & s.forest):
         target = next_space(s, t, space)
         if target != NONE:
             move_seeds(s, space, target, s.seeds[space, EVIL])
@@ -82,7 +81,7 @@ def displace(s: Position, t: Table, grown: int) -> None:
 
 @kernel
 def destination(s: Position, t: Table, weather: int) -> int:
-    """The tile to which a weather sends the Corrupted Spirit, or NONE."""
+    """The most covered tile that matches a weather and has an empty Lake, or NONE."""
     covered = s.forest | s.seeded[HERO] | s.seeded[EVIL]
     taken = s.spirits[HERO] | (0 if t.own_lake_empty else s.spirits[EVIL])
     best, most = NONE, 0
@@ -101,6 +100,7 @@ def is_overrun(s: Position, tile: int) -> bool:
 
 @kernel
 def drain(s: Position, t: Table, tile: int, remained: bool) -> None:
+    """A tile loses Land Energy if the Spirit remained, and if Corrupted Trees outnumber Healthy."""
     causes = int(remained) + int(is_overrun(s, tile))
     lost = min(causes, s.energy[tile], 2 if t.drain_stacks else 1)
     if lost > 0:
@@ -117,6 +117,7 @@ def markers(s: Position) -> int:
 
 @kernel
 def corrupt(s: Position, t: Table, tile: int) -> None:
+    """An emptied tile gets a marker and loses the player's pieces. Four markers end the game."""
     s.corrupted |= tile_spaces(tile)
     for space in range(3 * tile, 3 * tile + 3):
         recall_seeds(s, HERO, space)
@@ -128,6 +129,7 @@ def corrupt(s: Position, t: Table, tile: int) -> None:
 
 @kernel
 def sprout(s: Position, t: Table) -> None:
+    """Seeds of Evil grow by the Rules of Growth, the closest first, and move on."""
     ready = growable(s, t, EVIL, t.spaces, 0)
     while ready != 0 and trees_left(s, EVIL) > 0:
         space = closest(s, t, ready)
@@ -177,18 +179,20 @@ def blight(s: Position, t: Table, target: int) -> None:
 
 @kernel
 def act(s: Position, t: Table, action: int) -> None:
+    """The Action side of a Weather card. All but Sprout go to the closest Tree of their kind."""
     if action == SPROUT:
         sprout(s, t)
-        return
-    target = closest(s, t, s.trees[EVIL if action == THRIVE else HERO])
-    if target != NONE and action == DECAY:
-        decay(s, t, HERO, target)
-    elif target != NONE:
-        blight(s, t, target)
+    elif action == DECAY and s.trees[HERO] != 0:
+        decay(s, t, HERO, closest(s, t, s.trees[HERO]))
+    elif action == THRIVE and s.trees[EVIL] != 0:
+        blight(s, t, closest(s, t, s.trees[EVIL]))
+    elif action == SPREAD and s.trees[HERO] != 0:
+        blight(s, t, closest(s, t, s.trees[HERO]))
 
 
 @kernel
 def take_turn(s: Position, t: Table) -> None:
+    """Flip the top card. The next one gives the move, and the flipped one the action."""
     action, before = s.weather, s.spirits[EVIL]
     emit(s, Happening.WEATHER_FLIPPED, NONE, action, 0, 0)
     show_weather(s)

@@ -16,6 +16,7 @@ STARTING_LIFE = 3
 
 @kernel
 def set_up(s: Position, t: Table) -> None:
+    """A Seed of Evil on the furthest tile of each element; the most central becomes a Tree."""
     s.life[HERO] = STARTING_LIFE
     for tile in range(t.tiles):
         s.energy[tile] = STARTING_ENERGY

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import but_lowest, lowest
+from pangaia_sim.core.compiled.bits import each, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.names import EVIL, LAKE, NONE
 from pangaia_sim.games.forests.state import Position, Table
@@ -53,9 +53,7 @@ def ranked(t: Table, spaces: int, first: int, second: int, sign: int) -> int:
     Either cell may be NONE, to be skipped. A `sign` of -1 asks for the furthest instead.
     """
     best, least = NONE, 0
-    while spaces != 0:
-        space = lowest(spaces)
-        spaces = but_lowest(spaces)
+    for space in each(spaces):
         hexes = 0 if first == NONE else 128 * distance(t, first, space)
         hexes += 0 if second == NONE else distance(t, second, space)
         rank = sign * hexes * FAR + tiebreak(t, space)

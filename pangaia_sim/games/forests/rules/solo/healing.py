@@ -51,6 +51,7 @@ def offer_healing(s: Position, t: Table) -> None:
 
 @kernel
 def heal(s: Position, tile: int) -> None:
+    """Add 1 Land Energy, which also lifts a Corruption Marker."""
     s.life[HERO] -= price_of_healing(s, tile)
     s.energy[tile] += 1
     s.corrupted &= ~tile_spaces(tile)
