@@ -181,6 +181,7 @@ def test_a_position_of_another_setup_is_refused():
 
 
 def test_a_typed_position_needs_only_its_seats_when_the_setup_fixes_the_map():
-    state = ps.make("forests", map=GOOD).from_dict({"seats": [{"seeds": {"a1": 1}}, {}]})
+    with pytest.warns(UserWarning, match="left out|no secret"):
+        state = ps.make("forests", map=GOOD).from_dict({"seats": [{"seeds": {"a1": 1}}, {}]})
     state.apply("grow a1")
     assert state.to_dict()["seats"][0]["trees"] == {"a1": 1}

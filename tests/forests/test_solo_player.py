@@ -165,9 +165,10 @@ def test_binding_gives_as_many_blessings_as_the_slot_shows_life(slot, blessings)
     assert len(you(state).blessings) == blessings
 
 
-def test_blessings_may_be_played_between_two_bindings():
-    state = star("life 9; hand gain_life", "trees a3^2 b1^2")
-    assert not legal(state, "play")
+@pytest.mark.parametrize("before", [True, False])
+def test_blessings_may_be_played_between_two_bindings(before):
+    state = star("life 9; hand gain_life", "trees a3^2 b1^2", blessings_before_binding=before)
+    assert bool(legal(state, "play")) == before
     play(state, "slot 1, pay life, play gain_life")
     assert (phase(state), you(state).life) == ("bind", 10)
 
