@@ -74,27 +74,30 @@ def offer_growth(s: Position, t: Table, life: int) -> None:
 
 
 @inline_kernel
-def grow_tree(s: Position, t: Table, seat: int, space: int) -> None:
-    """Place a Tree. Each player with Seeds there takes them back, and gains 1 Resource.
+def harvest(s: Position, t: Table, seat: int, space: int) -> None:
+    """Take back a seat's Seeds from under a new Tree, for 1 Resource but in the final growth."""
+    recall_seeds(s, seat, space)
+    if s.phase != Phase.FINAL_GROWTH:
+        gain(s, seat, element_of(t, space), 1)
 
-    Seeds of Evil stay for now.
-    """
+
+@kernel
+def grow_tree(s: Position, t: Table, seat: int, space: int) -> None:
+    """Place a Tree, and let every player with Seeds there harvest. Seeds of Evil stay for now."""
     put_tree(s, t, seat, space)
-    sowers = 0
-    for other in range(SEATS):
-        sowers |= has(s.seeded[other], space) << other
-    for sower in each(sowers & (bit(s.players) - 1)):
-        recall_seeds(s, sower, space)
-        if s.phase != Phase.FINAL_GROWTH:
-            gain(s, sower, element_of(t, space), 1)
+    for sower in range(s.players):
+        if has(s.seeded[sower], space):
+            harvest(s, t, sower, space)
 
 
 @inline_kernel
 def grow(s: Position, t: Table, space: int) -> None:
     """Grow one of the mover's Seeds, as part of the phase's simultaneous growth."""
-    if has(contested(s, s.player), space):
-        s.life[s.player] -= price_of_growth(s, t, s.player, space)
-    grow_tree(s, t, s.player, space)
+    seat = s.player
+    if has(contested(s, seat), space):
+        s.life[seat] -= price_of_growth(s, t, seat, space)
+        grow_tree(s, t, seat, space)
+    else:  # With no rival's Seed on its space, a Seed always grows.
+        put_tree(s, t, seat, space)
+        harvest(s, t, seat, space)
     s.fresh |= bit(space)
-    if s.phase == Phase.GROW:
-        s.phase = Phase.GROWING

@@ -110,24 +110,31 @@ def offer_between_actions(s: Position, t: Table) -> None:
 
 @inline_kernel
 def step(s: Position, t: Table, action: int) -> None:
-    act, phase = ACT_OF[action], s.phase
-    which = action - act  # The space, tile, slot, card or element that the action names.
-    if act == Act.DONE:
-        finish_phase(s, t)
-    elif act == Act.GROW and phase != Phase.BLESSED_SEED:
-        growth.grow(s, t, which)
-    elif act == Act.SPIRIT and phase == Phase.SPIRIT:
-        spirit.move_spirit(s, t, LAKE + which)
-    elif act == Act.REST:
+    # Asking for the phase first saves a playout 3% of its instructions.
+    phase = s.phase
+    if phase in (Phase.GROW, Phase.GROWING) and ACT_OF[action] == Act.GROW:
+        growth.grow(s, t, action - Act.GROW)
+        s.phase = Phase.GROWING
+    elif phase in (Phase.GROW, Phase.GROWING) and action == Act.DONE:
+        rounds.end_growth(s, t)
+    elif phase == Phase.SPIRIT and ACT_OF[action] == Act.SPIRIT:
+        spirit.move_spirit(s, t, LAKE + action - Act.SPIRIT)
+    elif phase == Phase.SPIRIT and action == Act.REST:
         spirit.rest(s, t)
-    elif act == Act.PLANT and phase == Phase.PLANT:
-        planting.choose_space(s, which)
-    elif act == Act.SUPPLY:
+    elif phase == Phase.PLANT and ACT_OF[action] == Act.PLANT:
+        planting.choose_space(s, action - Act.PLANT)
+    elif phase == Phase.PLANT and action == Act.DONE:
+        planting.end_planting(s, t)
+    elif phase == Phase.SOURCE and action == Act.SUPPLY:
         planting.plant_from_supply(s, t)
-    elif act == Act.SEED and phase == Phase.SOURCE:
-        planting.plant_from_map(s, t, which)
+    elif phase == Phase.SOURCE:
+        planting.plant_from_map(s, t, action - Act.SEED)
+    elif phase == Phase.TREETOPS and action == Act.DONE:
+        rounds.end_turn(s, t)
+    elif phase == Phase.TREETOPS and ACT_OF[action] == Act.SLOT:
+        treetops.choose_slot(s, t, action - Act.SLOT, 0)
     else:
-        step_rarer(s, t, act, which)
+        step_rarer(s, t, action)
     while s.phase == Phase.CARRY_ON:
         rounds.carry_on(s, t)
     if not (t.blessings | t.solo):
@@ -135,7 +142,9 @@ def step(s: Position, t: Table, action: int) -> None:
 
 
 @kernel
-def step_rarer(s: Position, t: Table, act: int, which: int) -> None:
+def step_rarer(s: Position, t: Table, action: int) -> None:
+    act, phase = ACT_OF[action], s.phase
+    which = action - act  # The space, tile, slot, card or element that the action names.
     if act == Act.RITUAL:
         rituals.pray(s, which)
     elif act == Act.TREE:
@@ -146,50 +155,42 @@ def step_rarer(s: Position, t: Table, act: int, which: int) -> None:
         treetops.pay(s, which)
         if s.binding:
             binding.bind(s, t)
-    elif act == Act.TAKE and s.phase == Phase.REPLACE:
+    elif phase == Phase.REPLACE:
         rituals.replace(s, t, which)
-    elif act == Act.TAKE:
-        rituals.take_reward(s, t, True)
+    elif phase == Phase.REWARD:
+        rituals.take_reward(s, t, act == Act.TAKE)
 
+    # Gaia's Blessings.
     elif act == Act.BUY:
         blessings.buy(s, which)
     elif act == Act.KEEP:
         blessings.keep(s, which)
     elif act == Act.PLAY:
         blessings.play(s, t, which)
-    elif act == Act.GROW:
+    elif phase == Phase.BLESSED_SEED:
         s.space, s.phase = which, Phase.OWNER
     elif act == Act.OWNER:
         blessings.grow_blessed_seed(s, t, blessings.owner_at(s, which))
     elif act == Act.GAIN:
         blessings.gain_element(s, which)
 
+    # Solo.
     elif act == Act.TRADE:
         healing.trade(s, which)
     elif act == Act.HEAL:
         healing.heal(s, which)
-    elif act == Act.SEED:
+    elif phase == Phase.BIND and act == Act.DONE:
+        binding.decline(s)
+    elif phase == Phase.CLEANSE:
         binding.cleanse(s, which)
 
-    elif act == Act.SPIRIT:
+    # Before the first round, and after the last.
+    elif phase == Phase.START_LAKE:
         dealing.place_spirit(s, LAKE + which)
-    elif act == Act.PLANT:
+    elif phase == Phase.START_SEED:
         dealing.plant_first_seed(s, t, which)
-
-
-@inline_kernel
-def finish_phase(s: Position, t: Table) -> None:
-    phase = s.phase
-    if phase in (Phase.GROW, Phase.GROWING):
-        rounds.end_growth(s, t)
-    elif phase == Phase.PLANT:
-        planting.end_planting(s, t)
-    elif phase == Phase.TREETOPS:
-        rounds.end_turn(s, t)
-    elif phase == Phase.REWARD:
-        rituals.take_reward(s, t, False)
-    elif phase == Phase.BIND:
-        binding.decline(s)
+    elif act == Act.GROW:
+        growth.grow(s, t, which)
     else:
         rounds.begin_final_growth(s, s.player + 1)
 
@@ -211,7 +212,7 @@ def choose_slot(s: Position, t: Table, slot: int) -> None:
     elif s.phase == Phase.BLESSED_SLOT:
         treetops.choose_slot(s, t, slot, blessings.DISCOUNT)
     else:
-        s.binding = s.phase == Phase.BIND
+        s.binding = 1
         treetops.choose_slot(s, t, slot, 0)
 
 
