@@ -12,7 +12,8 @@ CASES = {
     "event": "population stops at 0, resources stop at 0",
     "claim": "layer 1, layer 2, layer 3, layer 4, layer 5, too dear",
     "claim from the top": "no link, one link, first link",
-    "walk": "level, up, down",
+    "walk": "level, up, down, though a claim is possible, barred by a claim, "
+    "only for want of a claim",
     "wall": "too dear, not on the free top, a second in one turn, after the move",
     "break": "as the move, by an earthquake",
     "pick up": "as the move, the deck is empty",
@@ -20,7 +21,7 @@ CASES = {
     "no wall to shake, several effects, march after the move, war cries add up, plague stops at 0",
     "battle": "the holder starts and wins, the holder starts and loses, the rival starts and wins, "
     "the rival starts and loses, a tie is spun again, war cry in attack, war cry in defence, "
-    "the top is won from afar, the top is won back",
+    "the top is won from afar, the top is won back, no challenge from below",
     "retreat": "the whole way, stops at the corner, stops on a space with no link",
     "end": "2 players, 3 players, 4 players, one winner, a shared win, nobody on the top, "
     "cards in hand score",

@@ -78,15 +78,22 @@ class Gods:
 
     def moves(self):
         pawn = self.me.pawn
-        moves = [f"claim {space}" for space in self.claims()] or ["pass"]
-        if self.holder != self.player:
-            for way, space in SIDES[pawn].items():
-                if self.owner.get(space) == self.player:
-                    moves.append(f"walk {way}")
+        claims = self.claims()
+        moves = [f"claim {space}" for space in claims] or ["pass"]
+        ways = [way for way, space in SIDES[pawn].items() if self.owner.get(space) == self.player]
+        if ways and self.holder != self.player:
+            if self.setup["free_walking"]:
+                self.note("walk: though a claim is possible", claims)
+            else:
+                self.note("walk: barred by a claim" if claims else "walk: only for want of a claim")
+            if self.setup["free_walking"] or not claims:
+                moves += [f"walk {way}" for way in ways]
         if self.me.resources >= self.setup["break_cost"]:
             moves += [f"break {way}" for way in self.ways_to_walls()]
         if self.holder not in (None, self.player) and TOP in ADJACENT[pawn]:
-            moves.append("challenge")
+            self.note("battle: no challenge from below", not self.setup["challenge"])
+            if self.setup["challenge"]:
+                moves.append("challenge")
         return moves
 
     def claims(self):
