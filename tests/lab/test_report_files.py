@@ -72,7 +72,7 @@ def test_a_table_that_a_spreadsheet_holds_open_does_not_stop_the_report(monkeypa
     replace = os.replace
 
     def as_on_windows(draft, path):
-        if Path(path) == Path("out/summary.csv"):
+        if Path(path).parts[-2:] == ("out", "summary.csv"):
             raise PermissionError(13, "Access is denied")
         replace(draft, path)
 
