@@ -151,6 +151,8 @@ def test_a_report_says_first_that_cyclic_seatings_are_biased(tmp_path):
         ("forests", {}, []),
         ("forests", {"players": 1}, ["own_lake_empty = true"]),
         ("forests", {"blessings": True, "heal_across_lakes": False}, []),
+        ("gods", {}, ["challenge = true", "free_walking = true"]),
+        ("gods", {"challenge": False}, ["free_walking = true"]),
     ],
 )
 def test_assumed_readings_are_marked_where_they_apply(game, setup, marked):
