@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
+from tests.gods.test_heuristic import choices
 from tests.gods.written import TOP_OF_1, play, position
 
 DECK = ps.make("gods").setup_dict["powers"]
@@ -89,9 +90,15 @@ def deck_of(**card):
         deck_of(harvest=50, earthquake=True) | {"pickup_uses_move": True},
         deck_of(harvest=50, earthquake=True) | {"pickup_uses_move": True, "walls_per_turn": 0},
         deck_of(plague=50, earthquake=True) | {"points.population": 50},
-        deck_of(harvest=20, copies=12) | {"events": [{"resources": -20}]},
     ],
 )
 def test_the_heuristic_weighs_all_of_a_cards_effects(setup):
     results = ps.simulate("gods", ["heuristic", "random"], 100, setup=setup)
     assert results.win[results.agent == "heuristic"].mean() > 0.85
+
+
+@pytest.mark.parametrize(("round_", "choice"), [(8, "end turn"), (20, "play card 1")])
+def test_the_heuristic_holds_back_a_gain_that_events_would_take_away(round_, choice):
+    setup, turn = {"events": [{"resources": -20}]}, {"moves": 0, "picked_up": "March"}
+    me = {"population": 30, "resources": 0, "hand": ["Harvest", "March"]}
+    assert choices(position(None, me, setup=setup, round=round_, turn=turn)) == {choice}
