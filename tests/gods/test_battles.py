@@ -131,3 +131,8 @@ def test_a_battle_spends_the_war_cries_of_both_sides_and_of_nobody_else():
     state = position(rows(TOP_OF_0, i1=2), SURE, {"war_cry": 3}, {"war_cry": 6}, setup=setup)
     play(state, "battle rival 1")
     assert [seat(state, number)["war_cry"] for number in range(3)] == [0, 0, 6]
+
+
+def test_a_battle_ends_even_if_both_seats_were_given_the_same_stream_of_spins():
+    state = position(TOP_OF_1, {"pawn": "e4"}, chance=["0" * 16] * 12)
+    assert "battle" in [event.kind for event in play(state, "challenge")]

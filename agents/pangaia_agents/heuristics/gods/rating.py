@@ -120,7 +120,9 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     survey(s, t, w, view)
     for seat in range(SEATS):
         notes.now[seat] = UNKNOWN
-    best_move, quakes = IMPOSSIBLE, profitable_quakes(s, t, w, view)
+    best_move, quakes = IMPOSSIBLE, 0
+    if s.moves > 0 or s.ready & t.earthquakes != 0:
+        quakes = profitable_quakes(s, t, w, view)
     for index in range(choices):
         action = notes.legal[index]
         if IS_MOVE[action]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.chance import below
+from pangaia_sim.core.chance import below, key_of
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
@@ -59,6 +59,9 @@ def take_top(s: Position, holder: int, rival: int) -> None:
 @kernel
 def battle(s: Position, t: Table, holder: int, rival: int) -> None:
     """The holder spins first, and equal spins are spun again. The higher has the top."""
+    holders, rivals = Source.SPINS + holder, Source.SPINS + rival
+    if s.chance[holders] == s.chance[rivals]:  # As in an edited position: they would tie for ever.
+        s.chance[rivals] = key_of(s.chance[rivals], rivals)
     lead = 0
     while lead == 0:
         lead = spin(s, t, holder)
