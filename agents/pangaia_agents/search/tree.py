@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import array_at, call, clear, local, row
+from pangaia_sim.core.compiled.memory import array_at, call, call_c, clear, local, row
 from pangaia_sim.core.contract import MASK_WORDS, MAX_SEATS, Header, Outcome
 from pangaia_sim.core.engine import Calls, is_legal
 from pangaia_sim.core.records import Array, Record, field
@@ -82,7 +82,7 @@ def edge_at(m: Search, index: int) -> Edge:
 @kernel
 def now(m: Search) -> int:
     instant = local(Instant)
-    call(m.clock, instant, 0)
+    call_c(m.clock, instant, 0)
     return instant.nanoseconds
 
 

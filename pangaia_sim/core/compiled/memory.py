@@ -113,11 +113,16 @@ def _copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
     return types.none(target, source, size), emit
 
 
+def _words(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """The arguments that follow a call's address."""
+    given = zip(cgutils.unpack_tuple(builder, values[1]), signature.args[1], strict=True)
+    return [_word(context, builder, *pair) for pair in given]
+
+
 @intrinsic
 def _call(typing: Any, address: Any, *arguments: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        given = zip(cgutils.unpack_tuple(builder, values[1]), signature.args[1], strict=True)
-        words = [_word(context, builder, *pair) for pair in given]
+        words = _words(context, builder, signature, values)
         convention, kinds = context.call_conv, [types.int64] * len(words)
         pointer = convention.get_function_type(types.int64, kinds).as_pointer()
         callee = builder.inttoptr(values[0], pointer)
@@ -126,6 +131,16 @@ def _call(typing: Any, address: Any, *arguments: Any) -> Any:
         with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status.code)):
             convention.return_status_propagate(builder, status)
         return result
+
+    return types.int64(types.int64, types.StarArgTuple.from_types(arguments)), emit
+
+
+@intrinsic
+def _call_c(typing: Any, address: Any, *arguments: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = _words(context, builder, signature, values)
+        pointer = ir.FunctionType(WORD, [WORD] * len(words)).as_pointer()
+        return builder.call(builder.inttoptr(values[0], pointer), words)
 
     return types.int64(types.int64, types.StarArgTuple.from_types(arguments)), emit
 
@@ -151,3 +166,5 @@ copy_bytes: Callable[[Any, Any, int], None] = _copy_bytes
 # call(address, *arguments): run the `Entry` at that address; records and arrays go by address.
 # An exception in it is raised here.
 call: Callable[..., int] = _call
+# call_c(address, *arguments): the same for a plain C function, which an `Entry` is not.
+call_c: Callable[..., int] = _call_c
