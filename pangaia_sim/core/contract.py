@@ -85,7 +85,8 @@ def allow_all(s: Header, first: int, bits: int) -> None:
     s.legal[first >> 6] |= bits << (first & 63)
 
 
-class NamedColumns(NamedTuple):
+@dataclass(frozen=True)
+class NamedColumns:
     """Fields of a game's `columns` that take their names from the setup, such as one a card."""
 
     fields: tuple[str, ...] = ()
