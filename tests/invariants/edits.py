@@ -1,8 +1,15 @@
-"""Hypothesis strategies that spoil valid data a little, as a person's editing would."""
+"""Hypothesis strategies that spoil valid data a little, as a person's editing would.
+
+A seeded generator places the edits evenly, where Hypothesis would favour the first keys.
+"""
 
 import copy
+import functools
+import re
 
 from hypothesis import strategies as st
+
+from tests.reference.forests.board import steps_between
 
 # The edges of setup keys' ranges, and of the integers that records hold.
 EDGES = [-1, 0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 20, 24, 44, 50, 99, 100, 127, 128, 200, 255, 256]
@@ -33,58 +40,104 @@ def words_in(*documents):
     return sorted(found)
 
 
+@functools.cache
+def shape(word):
+    """What tells a space ("a0") from a tile ("a"), a phase ("w") and a card ("w w")."""
+    if len(word) == 1:
+        return "a"
+    return re.sub(r"\w+", lambda it: "w" if it[0].isalpha() else "a0", word.replace("_", ""))
+
+
 def look_alikes(word, words):
-    """Words of about the same length are often of the same kind: spaces, cards or phases."""
-    return [other for other in words if abs(len(other) - len(word)) <= len(word) // 3] or [word]
+    return [other for other in words if other != word and shape(other) == shape(word)] or [word]
 
 
-def replacement(value, words):
+def replacement(value, words, rng):
     if isinstance(value, bool):
-        return st.just(not value)
+        return not value
     if isinstance(value, int):
-        return st.sampled_from([value - 1, value + 1]) | st.sampled_from(EDGES)
+        return rng.choice([value - 1, value + 1, value + 1, rng.choice(EDGES), rng.choice(EDGES)])
     if isinstance(value, str):
-        return st.sampled_from(look_alikes(value, words))
+        return rng.choice(look_alikes(value, words))
     if value is None:
-        return st.sampled_from(words)
-    return st.just(type(value)())
+        return rng.choice(words)
+    if isinstance(value, list) and len(value) > 1:
+        return rng.sample(value, rng.choice([0, len(value), len(value)]))
+    return type(value)()
+
+
+def any_place(box, rng):
+    """The containers that lead to a place, and its key. Long lists do not take all the edits."""
+    keys = list(box) if isinstance(box, dict) else range(len(box))
+    (key,) = rng.choices(keys, [len([key, *places(box[key])]) ** 0.4 for key in keys])
+    if isinstance(box[key], dict | list) and box[key] and rng.random() < 0.85:
+        return box, *any_place(box[key], rng)
+    return box, key
 
 
 @st.composite
-def edited(draw, data, others=()):
-    """`data` with a few values changed, removed, repeated, or taken from one of `others`."""
+def edited(draw, data, rng, others=()):
+    """`data` with a value or two changed, moved, removed, repeated, or taken from `others`."""
     words, data = words_in(data, *others), copy.deepcopy(data)
-    # A seeded generator spreads the edits evenly, where Hypothesis would favour the first keys.
-    rng = draw(st.randoms(use_true_random=True))
-    for _ in range(rng.choice([1, 1, 1, 2, 3])):
+    for _ in range(rng.choice([1, 1, 1, 1, 2])):
         if not data:
             break
-        key = rng.choice(list(data))
-        box, key = rng.choice([(data, key), *places(data[key])])
-        how = rng.choice(["change"] * 6 + ["remove", "repeat", "borrow", "junk"])
-        namesakes = [them[key] for other in others for them, name in places(other) if name == key]
+        *_, outer, box, key = None, *any_place(data, rng)
+        how = rng.choice(["change"] * 6 + ["remove", "repeat", "move", "borrow", "junk"])
         if how == "remove":
             del box[key]
-        elif how == "repeat" and isinstance(box, list):
-            box.append(copy.deepcopy(box[key]))
-        elif how == "repeat":
-            box[rng.choice(look_alikes(key, words))] = copy.deepcopy(box[key])
-        elif how == "borrow" and namesakes:
-            box[key] = copy.deepcopy(rng.choice(namesakes))
+        elif isinstance(box, list) and isinstance(outer, dict) and rng.random() < 0.3:
+            piles = [pile for pile in outer.values() if isinstance(pile, list)]
+            rng.choice(piles).append(box.pop(key))
+        elif how in ("repeat", "move"):
+            value = copy.deepcopy(box[key]) if how == "repeat" else box.pop(key)
+            if isinstance(box, list):
+                box.append(value)
+            else:
+                box[rng.choice(look_alikes(key, words))] = value
+        elif how == "borrow":
+            namesakes = [them[key] for them, name in places(list(others)) if name == key]
+            box[key] = copy.deepcopy(rng.choice(namesakes or [box[key]]))
         else:
-            box[key] = draw(JUNK if how == "junk" else replacement(box[key], words))
+            box[key] = draw(JUNK) if how == "junk" else replacement(box[key], words, rng)
     return data
 
 
+def exchanged(rows, how, one, other):
+    """Two tiles exchange their elements or their letters, or the first lies the other way round."""
+    cells = [(y, x) for y, row in enumerate(rows) for x in range(len(row))]
+    land = {word[0]: word[2:] for row in rows for word in row if word[2:] not in ("", "lake")}
+    if how == "turn":
+        tile = [(y, x) for y, x in cells if rows[y][x][0] == one]
+        lake = next(cell for cell in tile if rows[cell[0]][cell[1]].endswith("lake"))
+        tip = max(tile, key=lambda cell: steps_between(hex_at(*lake), hex_at(*cell)))
+        rows[lake[0]][lake[1]], rows[tip[0]][tip[1]] = f"{one}:{land[one]}", f"{one}:lake"
+        return
+    for y, x in cells:
+        letter, _, kind = rows[y][x].partition(":")
+        partner = {one: other, other: one}.get(letter)
+        if partner and how == "letters":
+            rows[y][x] = f"{partner}:{kind}"
+        elif partner and kind != "lake":
+            rows[y][x] = f"{letter}:{land[partner]}"
+
+
+def hex_at(row, column):
+    return 2 * column + row % 2, row
+
+
 @st.composite
-def redrawn(draw, lines):
-    """A map's drawing with a few hexes or rows changed."""
-    rows = [line.split() for line in lines]
-    hexes = st.sampled_from(sorted({word for row in rows for word in row} | {".", "q:sun", "a:"}))
-    for _ in range(draw(st.integers(0, 3))):
-        row = draw(st.sampled_from(rows))
-        at = draw(st.integers(0, len(row)))
-        how = draw(st.sampled_from(["insert", "replace", "remove", "shift", "flip", "gap", "junk"]))
+def redrawn(draw, drawing, rng):
+    """A valid map's drawing with a few of its tiles, hexes or rows changed."""
+    rows = [line.split() for line in drawing.casefold().splitlines()]
+    words = sorted({word for row in rows for word in row})
+    if rng.random() < 0.5:
+        tiles = rng.sample(sorted({word[0] for word in words} - {"."}), 2)
+        exchanged(rows, rng.choice(["turn", "turn", "elements", "letters"]), *tiles)
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        row = rng.choice(rows)
+        at = rng.randint(0, len(row))
+        how = rng.choice(["insert", "replace", "remove", "shift", "flip", "gap", "junk"])
         if how == "shift":
             rows = [["."] * at * at + row for row in rows]
         elif how == "flip":
@@ -92,6 +145,7 @@ def redrawn(draw, lines):
         elif how == "gap":
             rows[at:at] = [["."], ["."]]
         else:
-            new = {"remove": [], "junk": [draw(st.text(max_size=6))]}.get(how, [draw(hexes)])
+            usual = [rng.choice([*words, ".", "q:sun", "a:"])]
+            new = {"remove": [], "junk": [draw(st.text(max_size=6))]}.get(how, usual)
             row[at : at + (how != "insert")] = new
-    return draw(st.sampled_from(["\n", "\r\n"])).join(" ".join(row) for row in rows)
+    return rng.choice(["\n", "\r\n"]).join(" ".join(row) for row in rows)
