@@ -9,7 +9,6 @@ from pangaia_agents.heuristic import best_rated
 from pangaia_agents.heuristics import Ratings
 from pangaia_agents.heuristics.gods.forecast import Forecast, foresee
 from pangaia_agents.heuristics.gods.rating import rate
-from pangaia_agents.heuristics.gods.routes import odds_of
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.chance import rekey, uniform, word
 from pangaia_sim.core.compiled.bits import bit
@@ -17,9 +16,10 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import address_of, at, clear, copy_bytes, local, row
 from pangaia_sim.core.engine import NO_ACTION, Calls, apply, nth_legal, random_action
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.gods.features.prospects import odds_of
 from pangaia_sim.games.gods.rules.board import TOP
 from pangaia_sim.games.gods.rules.scoring import score
-from pangaia_sim.games.gods.state import Action, Position, Table, rival_of
+from pangaia_sim.games.gods.state import GROUP, Action, Position, Table, rival_of
 
 CARELESS_TURNS = 0.12  # So that the network also meets the positions that a search tries.
 SLIPS = 0.5  # The chance of a random move in such a turn.
@@ -68,7 +68,7 @@ def habit(p: Practice, s: Position) -> int:
 @kernel
 def opponent(s: Position, action: int) -> int:
     """Whom the mover fights by an action."""
-    if Action.BATTLE <= action < Action.PLAY:
+    if GROUP[action] == Action.BATTLE:
         return rival_of(s, s.player, action - Action.BATTLE + 1)
     return s.spaces[TOP] if action == Action.CHALLENGE else NOBODY
 
@@ -127,7 +127,7 @@ def look_ahead(p: Practice, s: Position, usual: int) -> int:
     best, top = usual, lead_after(p, s, usual, seed) + LEAST_GAIN
     for n in range(s.choices):
         action = nth_legal(s, at(Calls, p.game).words, n)
-        if action != usual and not (s.moves > 0 and Action.WALL <= action < Action.WALK):
+        if action != usual and not (s.moves > 0 and GROUP[action] == Action.WALL):
             lead = lead_after(p, s, action, seed)
             if lead > top:
                 best, top = action, lead

@@ -85,6 +85,12 @@ def allow_all(s: Header, first: int, bits: int) -> None:
     s.legal[first >> 6] |= bits << (first & 63)
 
 
+@inline_kernel
+def allowed(s: Header, first: int, width: int) -> int:
+    """The reverse of `allow_all`: which of `width` actions from `first` are legal, as a set."""
+    return (s.legal[first >> 6] >> (first & 63)) & ((1 << width) - 1)
+
+
 @dataclass(frozen=True)
 class NamedColumns:
     """Fields of a game's `columns` that take their names from the setup, such as one a card."""

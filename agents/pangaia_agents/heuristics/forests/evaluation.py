@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 
 from pangaia_agents.heuristics import share_the_win
-from pangaia_agents.heuristics.forests.outlook import card_life, cards_left, grown, tall_trees
+from pangaia_agents.heuristics.forests.outlook import card_life, grown, tall_trees
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import count, each, has
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.features.outlook import cards_left
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     EVIL,

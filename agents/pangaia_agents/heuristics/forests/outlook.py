@@ -8,6 +8,7 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.forests.features.outlook import cards_left
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     ALL_SPACES,
@@ -46,12 +47,6 @@ class Outlook(Record):
     late: float = field(np.float32)  # `lateness`.
     closing: float = field(np.float32)  # The chance that this is its last turn.
     stake: Array = field(np.float32, ACHIEVEMENT_KINDS)  # How much one more would matter in each.
-
-
-@inline_kernel
-def cards_left(s: Position) -> int:
-    """The Rituals that can be played before the open row is empty."""
-    return s.deck + (s.open[0] != NONE) + (s.open[1] != NONE) + (s.open[2] != NONE)
 
 
 @inline_kernel

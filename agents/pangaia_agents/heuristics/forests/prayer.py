@@ -5,7 +5,6 @@ from __future__ import annotations
 from pangaia_agents.heuristics.forests.outlook import (
     Outlook,
     card_life,
-    cards_left,
     grown,
     is_last_turn,
     lateness,
@@ -14,6 +13,8 @@ from pangaia_agents.heuristics.forests.treetops import plan_value
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.rituals import least_covered
 from pangaia_sim.games.forests.names import (
     ALL_SLOTS,
     CARD_FIRST,
@@ -54,18 +55,6 @@ def bindable(s: Position, t: Table, treetops: int, life: int) -> int:
     return bound
 
 
-@kernel
-def slot_life_lost(s: Position, t: Table, treetops: int) -> int:
-    """The least Life that so many Treetops cover as they go back to the mover's slots."""
-    empty, lost = empty_slots(s, s.player), 0
-    for _ in range(min(treetops, count(empty))):
-        least = 1 << 20
-        for slot in each(empty):
-            least = min(least, 8 * t.slot_life[bit(slot)] + slot)
-        empty, lost = empty & ~bit(least & 7), lost + (least >> 3)
-    return lost
-
-
 @inline_kernel
 def scoring(s: Position, t: Table, view: Outlook) -> int:
     return s.trees[s.player] | (0 if t.solo else s.forest & ~view.tall)
@@ -93,7 +82,7 @@ def ritual_value(s: Position, t: Table, w: Weights, view: Outlook, card: int, tr
     value += w.pray_idle * (1 - late) * max(supply - seeds, 0)
     value += w.pray_bare * (count(s.trees[seat]) - lost <= 1) * (1 - late)
     value += (w.pray_treetop + w.pray_treetop_late * late) * returned
-    value += (w.pray_slot_life + w.pray_slot_life_late * late) * slot_life_lost(s, t, returned)
+    value += (w.pray_slot_life + w.pray_slot_life_late * late) * least_covered(s, t, returned)
     if felled != s.trees[seat]:
         slots, means = (
             ALL_SLOTS if returned > 0 else s.treetops[seat],

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from pangaia_agents.heuristics.forests import blessings, outlook, prayer, sites, spirit, treetops
 from pangaia_agents.heuristics.forests.blessings import AT_ONCE, NEVER
-from pangaia_agents.heuristics.forests.outlook import cards_left
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.treetops import Crowns
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
+from pangaia_sim.core.contract import allowed
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.features.outlook import cards_left
 from pangaia_sim.games.forests.names import (
     ACT_OF,
     BLESSING_KINDS,
@@ -48,15 +49,9 @@ AIMED = sum(
 )  # fmt: skip
 
 
-@inline_kernel
-def offered(s: Position, first: int, width: int) -> int:
-    """The legal actions of one kind, as a set counted from its first."""
-    return (s.legal[first >> 6] >> (first & 63)) & (bit(width) - 1)
-
-
 @kernel
 def rate_planting(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
-    targets = offered(s, Act.PLANT, SPACES)
+    targets = allowed(s, Act.PLANT, SPACES)
     sites.rate_sites(s, t, w, aims, targets)
     cost = sites.cost_of_a_seed(s, t, w, aims, s.movable)
     # A Seed that stays in the supply can be planted by a Treetop.
@@ -69,7 +64,7 @@ def rate_planting(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array)
 @kernel
 def rate_sources(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
     """The supply comes first, unless a Seed on the map lies idle."""
-    spaces, seat = offered(s, Act.SEED, SPACES), s.player
+    spaces, seat = allowed(s, Act.SEED, SPACES), s.player
     if s.supply[seat] == 0:
         sites.take_aim(s, t, w, aims)
     for space in each(spaces):
@@ -81,7 +76,7 @@ def rate_sources(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) 
 
 @kernel
 def rate_growth(s: Position, t: Table, w: Weights, late: float, ratings: Array) -> None:
-    seat, spaces = s.player, offered(s, Act.GROW, SPACES)
+    seat, spaces = s.player, allowed(s, Act.GROW, SPACES)
     disputed, own, peaks, stars = contested(s, seat), s.trees[seat], 0, 0
     for place in range(OPEN_CARDS + 1):
         card = max(card_at(s, seat, place), 0)
@@ -162,7 +157,7 @@ def other_rating(s: Position, t: Table, w: Weights, aims: Aims, act: int, which:
 
 @kernel
 def rate_blessings(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array) -> None:
-    kinds, elements = offered(s, Act.PLAY, BLESSING_KINDS), offered(s, Act.BUY, 4)
+    kinds, elements = allowed(s, Act.PLAY, BLESSING_KINDS), allowed(s, Act.BUY, 4)
     if s.phase == Phase.BIND:
         sites.take_aim(s, t, w, aims)
     for kind in each(kinds):
@@ -177,7 +172,7 @@ def rate_blessings(s: Position, t: Table, w: Weights, aims: Aims, ratings: Array
 def rate_each(
     s: Position, t: Table, w: Weights, aims: Aims, act: int, width: int, ratings: Array
 ) -> None:
-    for which in each(offered(s, act, width)):
+    for which in each(allowed(s, act, width)):
         ratings[act + which] = other_rating(s, t, w, aims, act, which)
 
 
@@ -192,13 +187,13 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
         outlook.look_around(s, t, w, aims, cards_left(s) - (s.origin == SECRET))
     elif phase != Phase.PAY:
         aims.late = outlook.lateness(s, t, w, cards_left(s))
-    if offered(s, Act.PLAY, BLESSING_KINDS) | offered(s, Act.BUY, 4) != 0:
+    if allowed(s, Act.PLAY, BLESSING_KINDS) | allowed(s, Act.BUY, 4) != 0:
         rate_blessings(s, t, w, aims, ratings)
     ratings[Act.SUPPLY] = ratings[Act.DONE] = 0.0
     if phase in (Phase.GROW, Phase.GROWING, Phase.FINAL_GROWTH):
         rate_growth(s, t, w, aims.late, ratings)
     elif phase in (Phase.SPIRIT, Phase.START_LAKE):
-        spirit.rate_lakes(s, t, w, aims, offered(s, Act.SPIRIT, t.tiles), ratings)
+        spirit.rate_lakes(s, t, w, aims, allowed(s, Act.SPIRIT, t.tiles), ratings)
         rate_each(s, t, w, aims, Act.REST, 1, ratings)
         rate_each(s, t, w, aims, Act.RITUAL, OPEN_CARDS + 1, ratings)
     elif phase in (Phase.PLANT, Phase.START_SEED):
@@ -207,7 +202,7 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
         rate_sources(s, t, w, aims, ratings)
     elif phase in (Phase.TREETOPS, Phase.BLESSED_SLOT):
         discount = DISCOUNT * (phase == Phase.BLESSED_SLOT)
-        treetops.rate_slots(s, t, w, aims, offered(s, Act.SLOT, SLOTS), discount, ratings)
+        treetops.rate_slots(s, t, w, aims, allowed(s, Act.SLOT, SLOTS), discount, ratings)
     elif phase == Phase.CROWN:
         seeds = treetops.seeds_planted(s, t, aims, s.slot)
         treetops.rate_crowns(s, t, w, aims, seeds, local(Crowns), ratings)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_agents.heuristics.forests.outlook import Outlook, cards_left, is_last_turn, look_ahead
+from pangaia_agents.heuristics.forests.outlook import Outlook, is_last_turn, look_ahead
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, field
+from pangaia_sim.games.forests.features.outlook import cards_left
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,

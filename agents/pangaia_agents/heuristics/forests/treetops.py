@@ -5,13 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_agents.heuristics.forests import sites
-from pangaia_agents.heuristics.forests.outlook import cards_left, closing_chance, lateness
+from pangaia_agents.heuristics.forests.outlook import closing_chance, lateness
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.forests.features.outlook import cards_left
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SHAPE,

@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from pangaia_agents.heuristics.gods.moves import battle_ends, next_cost, prospect_if, standing
-from pangaia_agents.heuristics.gods.routes import Survey, odds_of, prospect
+from pangaia_agents.heuristics.gods.routes import Survey, prospect
 from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.gods.features.prospects import face_value, odds_of
 from pangaia_sim.games.gods.rules.battles import can_challenge
 from pangaia_sim.games.gods.rules.board import LAYER, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.rules.territory import claimable
 from pangaia_sim.games.gods.setup import MAX_AMOUNT
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table
-
-
-@inline_kernel
-def face_value(t: Table, kind: int) -> int:
-    """The change in its owner's score when a card is played."""
-    return (
-        t.resource_points * (t.harvest[kind] - t.resource_price[kind])
-        + t.population_points * (t.fertility[kind] - t.population_price[kind])
-        - t.card_points
-    )
 
 
 @kernel

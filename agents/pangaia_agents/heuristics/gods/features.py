@@ -4,47 +4,27 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_agents.heuristics.gods.cards import face_value, hunger
+from pangaia_agents.heuristics.gods.cards import hunger
 from pangaia_agents.heuristics.gods.routes import Survey, access, is_shut_out, prospect
 from pangaia_sim.core.compiled.bits import count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.gods.features.prospects import face_value
+from pangaia_sim.games.gods.features.symmetry import NEAR, TURNED, WINDOW
 from pangaia_sim.games.gods.rules.battles import fallback
 from pangaia_sim.games.gods.rules.board import (
     DISTANCE,
     EVERYWHERE,
     LAYER,
     LAYERS,
-    NOWHERE,
     ON_LAYERS,
-    SIDE,
     SPACES,
     TOP,
     WORDS,
 )
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import EDGE, FREE, NO_CARD, WALLED, Position, Table, rival_of
-
-_grid = np.arange(SPACES).reshape(SIDE, SIDE)
-_images = np.array([np.rot90(side, k).ravel() for side in (_grid, _grid.T) for k in range(4)])
-# TURNED[anchor, space]: where a space lies once the board is turned or flipped to bring the anchor
-# to its lowest number. So the network learns an eighth of the places where a pawn can be.
-TURNED = _images[_images.argmin(axis=0)].astype(np.int8)
-
-_STEPS = [(down, right) for down in range(-2, 3) for right in range(-2, 3)]
-_STEPS = [step for step in _STEPS if 0 < abs(step[0]) + abs(step[1]) <= 2]
-WINDOW = len(_STEPS)
-
-
-def _window(anchor: int) -> list[int]:
-    row, column = divmod(int(TURNED[anchor, anchor]), SIDE)
-    back = np.pad(np.argsort(TURNED[anchor]).reshape(SIDE, SIDE), 2, constant_values=NOWHERE)
-    return [back[row + 2 + down, column + 2 + right] for down, right in _STEPS]
-
-
-# NEAR[anchor]: the spaces within two steps, in the order of the turned board.
-NEAR = np.array([_window(anchor) for anchor in range(SPACES)], np.int8)
 
 # What a space holds, for a seat. A free one in the window is lower, level or higher.
 OWN, RIVALS, WALL, BEYOND, LEVEL, KINDS = 0, 1, 2, 3, 5, 7

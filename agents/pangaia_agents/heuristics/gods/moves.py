@@ -8,7 +8,6 @@ from pangaia_agents.heuristics.gods.routes import (
     CLIMB,
     DOWNHILL,
     Survey,
-    odds_of,
     owns_gate,
     prospect,
 )
@@ -16,6 +15,7 @@ from pangaia_agents.heuristics.gods.weights import Weights
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.gods.features.prospects import odds_of
 from pangaia_sim.games.gods.rules.battles import fallback
 from pangaia_sim.games.gods.rules.board import ADJACENT, DISTANCE, LAYER, NEIGHBOUR, TOP, WORDS
 from pangaia_sim.games.gods.state import FREE, WALLED, Position, Table

@@ -12,6 +12,7 @@ from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.gods.features.prospects import odds_of
 from pangaia_sim.games.gods.rules.board import (
     ADJACENT,
     DISTANCE,
@@ -60,20 +61,6 @@ class Survey(Record):
     left: Array = field(np.int64, SEATS)  # Moves that each seat still has.
     closed: int = field(np.int8)  # Whether the top is held, and the setup has no challenge.
     free_walking: int = field(np.int8)
-
-
-@kernel
-def odds_of(t: Table, lead: int) -> float:
-    """The chance to win a battle with so much more War Cry than the other side."""
-    if lead == 0:
-        return 0.5
-    wins = losses = 0
-    for mine in range(t.sectors):
-        for theirs in range(t.sectors):
-            margin = lead + t.spinner[mine] - t.spinner[theirs]
-            wins += margin > 0
-            losses += margin < 0
-    return wins / (wins + losses)
 
 
 @inline_kernel

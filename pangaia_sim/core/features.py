@@ -1,0 +1,165 @@
+"""How a game describes a position and its actions to a learner: by sparse inputs.
+
+A game's package may have a module `features` with a `Features` named `FEATURES`. Its kernel first
+notes the inputs of the position, as the seat to move knows it. Then it begins one *way* after
+another, and notes the inputs of each. Every legal action needs a way. An action that only starts a
+move may have one for each way to finish it, and is then about as good as the best of them.
+"""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from enum import IntEnum
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from pangaia_sim.core.compiled.bits import each
+from pangaia_sim.core.compiled.jit import Entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at, clear, local
+from pangaia_sim.core.contract import MASK_WORDS, MAX_ACTIONS, MAX_SEATS, Outcome, Rules
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.records import Array, Record, field
+
+MAX_WAYS = MAX_ACTIONS
+MAX_NOTES = 8192
+MAX_AMOUNT = 8.0  # So that no setup drives a network far from what it knows.
+SIZE_BITS = 16  # A group of inputs is one number: its first input, and below that its size.
+SIZES = (1 << SIZE_BITS) - 1
+
+
+class Inputs(Record):
+    """One position, described. Past `MAX_WAYS` or `MAX_NOTES`, each one more replaces the last."""
+
+    # Each seat's visible progress, or its final one, in units of a usual winning margin.
+    standing: Array = field(np.float32, MAX_SEATS)
+    notes: int = field(np.int32)
+    ways: int = field(np.int32)
+    action: Array = field(np.int16, MAX_WAYS)  # By way.
+    first: Array = field(np.int16, MAX_WAYS + 1)  # Each way's first note; the position's precede.
+    input: Array = field(np.int16, MAX_NOTES)  # By note, as is the next.
+    amount: Array = field(np.float32, MAX_NOTES)
+
+
+def groups(name: str, **sizes: int) -> Any:
+    """Declare groups of inputs, each with its number of cases, as constants for `note`."""
+    firsts = np.cumsum([0, *sizes.values()]).tolist()
+    packed = (first << SIZE_BITS | size for first, size in zip(firsts, sizes.values()))  # noqa: B905
+    return IntEnum(name, dict(zip(sizes, packed, strict=True)))
+
+
+@inline_kernel
+def clip(number: int, low: int, high: int) -> int:
+    """A number held to a range, and counted from its low end: one of `high - low + 1` cases."""
+    return min(max(number, low), high) - low
+
+
+@inline_kernel
+def _append(out: Inputs, group: int, case: int, amount: float) -> None:
+    at = out.notes
+    out.input[at] = (group >> SIZE_BITS) + clip(case, 0, (group & SIZES) - 1)
+    out.amount[at] = amount
+    out.notes = min(at + 1, MAX_NOTES - 1)
+
+
+@inline_kernel
+def note(out: Inputs, group: int, case: int) -> None:
+    """Turn on one input of a group. A case beyond either end of the group counts as that end."""
+    _append(out, group, case, np.float32(1))  # type: ignore[arg-type]
+
+
+@inline_kernel
+def note_amount(out: Inputs, group: int, case: int, amount: float) -> None:
+    """Give one input of a group an amount, which should seldom be far beyond 1 either way."""
+    _append(out, group, case, min(max(amount, -MAX_AMOUNT), MAX_AMOUNT))
+
+
+@inline_kernel
+def begin_way(out: Inputs, action: int) -> None:
+    way = min(out.ways, MAX_WAYS - 1)
+    out.action[way], out.first[way], out.ways = action, out.notes, way + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    rules: Rules
+    position: type[IntEnum]  # From `groups`: the inputs of a position,
+    way: type[IntEnum]  # and those of a way to act.
+    # Kernel (s, t, out): fill `Inputs`; for a finished game, `standing` alone.
+    describe: Callable[..., None]
+    # The actions whose draws decide so much that training should measure their luck.
+    gambles: Collection[int] = ()
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """How many inputs a position has, and how many a way."""
+        position, way = (sum(group & SIZES for group in of) for of in (self.position, self.way))
+        return position, way
+
+    @property
+    def digest(self) -> str:
+        """A hash of the groups' names and sizes. Rename a group whose meaning changes."""
+        layout = [[(it.name, it.value) for it in of] for of in (self.position, self.way)]
+        return hashlib.sha256(repr((layout, self.rules.actions)).encode()).hexdigest()[:16]
+
+    @functools.cached_property
+    def entry(self) -> Entry:
+        """`describe` as a C function."""
+        describe_game = self.describe
+
+        def describe(s: Any, t: Any, out: Inputs) -> int:
+            out.notes = out.ways = 0
+            describe_game(s, t, out)
+            out.first[out.ways] = out.notes
+            return 0
+
+        rules = self.rules
+        return Entry(describe, f"the {rules.name} features", [rules.position, rules.table, Inputs])
+
+
+@functools.cache
+def features_of(rules: Rules) -> Features:
+    """Return a game's own features, or else those that its observation gives."""
+    module = f"{rules.package}.features"
+    is_package = hasattr(import_module(rules.package), "__path__")
+    return import_module(module).FEATURES if is_package and find_spec(module) else _observed(rules)
+
+
+def _observed(rules: Rules) -> Features:
+    observe, outcome_of, observation = rules.observe, rules.outcome, rules.observation
+    size = observation.dtype.itemsize // 4
+    if size + len(rules.actions) >= MAX_NOTES:
+        raise InputError(
+            f"the observation of {rules.name} is too large to learn from: add features"
+        )
+    position, way = groups("Position", OBSERVED=size), groups("Way", ACTION=len(rules.actions))
+
+    @kernel
+    def describe(s: Any, t: Any, out: Inputs) -> None:
+        outcome, unit = local(Outcome), 10
+        clear(outcome)
+        outcome_of(s, t, outcome)
+        for seat in range(s.players):  # Nothing says what a point is worth, so all stay within 1.
+            unit = max(unit, 10 + abs(outcome.scores[seat]))
+        for seat in range(s.players):
+            out.standing[seat] = outcome.scores[seat] / unit
+        if s.over:
+            return
+        seen: Any = local(observation)
+        clear(seen)
+        observe(s, t, s.player, seen)
+        numbers = array_at(np.float32, address_of(seen), size)
+        for index in range(size):
+            if numbers[index] != 0:
+                note_amount(out, position.OBSERVED, index, numbers[index])
+        for word in range(MASK_WORDS):
+            for member in each(s.legal[word]):
+                begin_way(out, 64 * word + member)
+                note(out, way.ACTION, 64 * word + member)
+
+    return Features(rules, position, way, describe)
