@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pangaia_sim.lab.simulation import simulate as simulate
     from pangaia_sim.lab.studies import study as study
     from pangaia_sim.lab.tournament import tournament as tournament
+    from pangaia_sim.lab.training import train as train
     from pangaia_sim.lab.tuning import tune as tune
 
 __version__ = "0.1.0"
@@ -43,6 +44,7 @@ _HOMES = {
     "simulate": "lab.simulation",
     "study": "lab.studies",
     "tournament": "lab.tournament",
+    "train": "lab.training",
     "tune": "lab.tuning",
     "win_rates": "lab.rates",
 }

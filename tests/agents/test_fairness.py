@@ -17,6 +17,7 @@ from pangaia_sim.games import GAMES
 from pangaia_sim.games.forests.names import PHASES as FORESTS_PHASES
 from pangaia_sim.games.sprout.state import PHASES as SPROUT_PHASES
 from tests.invariants.setups import PLAYERS, SETUPS
+from tests.learning.common import described, everything
 from tests.reference.forests.scenarios import late_position
 
 pytestmark = pytest.mark.rules
@@ -38,7 +39,7 @@ class BatchPeeker:
 
 
 AGENTS = ["random", "heuristic", "heuristic:epsilon=0.5", "uct:sims=20", "mcts:sims=60"]
-AGENTS += ["mcts:sims=30,grow=4", peeker, BatchPeeker]
+AGENTS += ["mcts:sims=30,grow=4", "net", "net:sims=8", peeker, BatchPeeker]
 
 
 @functools.cache
@@ -131,7 +132,7 @@ def test_a_seeded_choice_does_not_depend_on_secrets(name, spec):
         assert len(choices) == 1 and choices < set(states[0].legal_actions()), phase
 
 
-@pytest.mark.parametrize("spec", ["uct:sims=20", "mcts:sims=60"])
+@pytest.mark.parametrize("spec", ["uct:sims=20", "mcts:sims=60", "net:sims=8"])
 @pytest.mark.parametrize("name", GAMES)
 def test_a_whole_analysis_does_not_depend_on_secrets(name, spec):
     agent = ps.agent(spec)
@@ -150,6 +151,14 @@ def test_ratings_use_only_what_the_mover_knows(name):
             heuristic.entries[0](state.position, state.table, weights, ratings)
             seen.add(tuple(ratings.of[action] for action in state.legal_actions()))
         assert len(seen) == 1 and np.isfinite(*seen).all(), phase
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_features_use_only_what_the_mover_knows(name):
+    """Training describes the real position, not a resample."""
+    for phase, first, *others, _ in look_alikes(name):
+        for other in others:
+            assert everything(described(other)) == everything(described(first)), phase
 
 
 def test_the_arena_shows_a_python_agent_no_real_secret():

@@ -1,0 +1,1 @@
+"""Training the `net` agent by self-play."""

@@ -1,0 +1,135 @@
+"""`Learner`: a network, its optimiser, and the threads that play for it."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pangaia_agents.learning import adam
+from pangaia_agents.learning.optimiser import PARTS, Optimiser
+from pangaia_agents.learning.self_play import TAPE, Decision, Practice, Variant, practise
+from pangaia_agents.network.evaluator import evaluator_of
+from pangaia_agents.network.weights import Network
+from pangaia_sim.core.agents import CompiledAgent
+from pangaia_sim.core.features import features_of
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.records import address
+
+
+@dataclass(frozen=True)
+class Method:
+    """The learner's settings. `Practice` describes those of the gradient."""
+
+    games_per_part: int = 8
+    rate: tuple[float, float] = (2.5e-3, 0.0)  # At the start and at the end, as is `entropy`.
+    decay: float = 0.03  # Of the weights, times the rate.
+    warm_up: int = 50  # Steps.
+    epsilon: float = 1e-2  # Adam's, on a batch's summed gradient. It slows rare inputs' rows.
+    value_trace: tuple[float, float] = (0.92, 0.6)
+    policy_trace: tuple[float, float] = (0.9, 0.4)
+    policy_weight: float = 2.0
+    entropy: tuple[float, float] = (0.007, 0.001)
+    doubt: float = 1e-4
+
+
+FROM_NOTHING = Method()
+ADAPTING = Method(rate=(1e-3, 0.0))
+
+
+def _between(ends: tuple[float, float], progress: float) -> float:
+    return ends[0] + (ends[1] - ends[0]) * progress
+
+
+class _Worker:
+    """One thread's memory."""
+
+    def __init__(
+        self, games: Sequence[Game], network: Network, rival: CompiledAgent | None, seed: int
+    ) -> None:
+        rules, features = games[0].rules, features_of(games[0].rules)
+        self.rivals = [rival.prepare(game) for game in games] if rival else []
+        self.variants = np.zeros(len(games), Variant.dtype)
+        for index, game in enumerate(games):
+            seat = address(self.rivals[index].seat) if rival else 0
+            self.variants[index] = address(game.table), game.players, game.cooperative, seat
+        self.tape = np.empty(TAPE, Decision.dtype)
+        self.positions, self.table = [rules.position() for _ in range(3)], rules.table()
+        self.evaluator = evaluator_of(network, games[0])
+        position, before, other = map(address, self.positions)
+        streams, offset = rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
+        self.practice = Practice(
+            evaluator=address(self.evaluator), variants=address(self.variants),
+            variant_count=len(games), tape=address(self.tape), table=address(self.table),
+            position=position, before=before, other=other, offset=offset,
+            streams=streams.itemsize // 8, seed=seed,
+        )  # fmt: skip
+        for action in features.gambles:
+            self.practice.gambles[action] = 1
+
+
+class Learner:
+    """Improves `network` in place, on games drawn evenly from `games`, which share their rules.
+
+    With a `rival` the network takes one seat of each game, and otherwise all.
+    """
+
+    def __init__(
+        self, games: Sequence[Game], network: Network, method: Method, seed: int, workers: int,
+        rival: CompiledAgent | None = None,
+    ) -> None:  # fmt: skip
+        self.games, self.network, self.method = games, network, method
+        self.played = self.steps = 0
+        self.optimiser = Optimiser(network, features_of(games[0].rules).sizes[0])
+        self.crew = [_Worker(games, network, rival, seed) for _ in range(min(workers, PARTS))]
+        self.calls = games[0].engine.calls
+        _ = practise.raw, adam.ascend.raw  # Compile here, where Ctrl-C is heard.
+
+    @property
+    def batch(self) -> int:
+        return PARTS * self.method.games_per_part
+
+    def step(self, pool: ThreadPoolExecutor, games: int, progress: float) -> None:
+        """Play a batch, and learn from it. `progress` runs from 0 to 1 over the training."""
+        method, optimiser = self.method, self.optimiser
+        edges = [self.played + games * part // PARTS for part in range(PARTS + 1)]
+
+        def play(worker: int, part: int) -> None:
+            p = self.crew[worker].practice
+            p.value_trace, p.policy_trace = method.value_trace, method.policy_trace
+            p.policy_weight, p.doubt = method.policy_weight, method.doubt
+            p.entropy = _between(method.entropy, progress)
+            p.uses = address(optimiser.uses[part])
+            practise(self.calls, p, optimiser.gradients[part], edges[part], edges[part + 1])
+
+        share = functools.partial(self._share, pool)
+        share(play, PARTS)
+        self.played, self.steps = self.played + games, self.steps + 1
+        rate = _between(method.rate, progress) * min(self.steps / method.warm_up, 1)
+        optimiser.step(self.steps, rate, method.epsilon, method.decay, share)
+
+    def _share(self, pool: ThreadPoolExecutor, run: Callable[[int, int], Any], tasks: int) -> None:
+        """Have each worker run one task after another, until all are done."""
+        claims = itertools.count()
+
+        def work(worker: int) -> None:
+            while (task := next(claims)) < tasks:
+                run(worker, task)
+
+        running: Any = {pool.submit(work, worker) for worker in range(len(self.crew))}
+        try:
+            while running:
+                ended, running = wait(running, timeout=0.1, return_when=FIRST_EXCEPTION)
+                for future in ended:
+                    future.result()
+        except BaseException:
+            for worker in self.crew:
+                worker.practice.stop = 1
+                for rival in worker.rivals:
+                    rival.halt[0] = 1
+            raise

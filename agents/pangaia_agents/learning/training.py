@@ -1,0 +1,159 @@
+"""A whole training run: its start, its schedule, its checkpoints and its curve."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from pangaia_agents.learning import curve
+from pangaia_agents.learning.folder import CHECKPOINT, NET, Checkpoint, find_work
+from pangaia_agents.learning.learner import ADAPTING, FROM_NOTHING, Learner
+from pangaia_agents.learning.rivals import CalledBack
+from pangaia_agents.net import NetAgent
+from pangaia_agents.network.weights import Network
+from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent, agent, spell
+from pangaia_sim.core.game import Game
+from pangaia_sim.lab.studies.fingerprint import fingerprint
+from pangaia_sim.lab.studies.folder import locked
+from pangaia_sim.lab.studies.identity import digest, plain
+from pangaia_sim.lab.training import NOTHING, Request
+
+POINTS = 8  # On the curve, after the first.
+CURVE_GAMES = 400  # Against each rival. A slow one to train against gets a tenth of the training's.
+CHECKPOINT_SECONDS = 10
+
+
+def train(request: Request) -> Agent:
+    """The trainer that `pangaia_sim.train` finds by its entry point."""
+    game, out = request.setups[0], request.out
+    if request.start == NOTHING:
+        start = Network.untrained(game.rules, request.seed)
+    else:
+        start = NetAgent(request.start).network_for(game)
+    run = _Run(request, start)
+    if out is None:
+        return NetAgent.of(run.finish(), "net:trained")
+    find_work(out, run.record)
+    with locked(out):
+        found = find_work(out, run.record)
+        if not isinstance(found, Network):
+            run.finish(found).save(out / NET)
+        (out / CHECKPOINT).unlink(missing_ok=True)
+    return agent(spell("net", {"path": str(out / NET)}))
+
+
+def _mark_of(rival: Agent, game: Game) -> str:
+    options = rival.options(game)
+    inner = rival.inner if isinstance(rival, PythonAgent) else rival
+    return digest([type(inner).__name__, options, fingerprint(inner, options)])
+
+
+class _Run:
+    def __init__(self, request: Request, start: Network) -> None:
+        self.request, self.start, self.game = request, start, request.setups[0]
+        fresh, against = request.start == NOTHING, request.against
+        self.method = FROM_NOTHING if fresh else ADAPTING
+        # All that decides the network. A folder goes on only with the same.
+        self.record: dict[str, Any] = plain({
+            "command": request.command,
+            "setup": digest([variant.setup_dict for variant in request.setups]),
+            "start": NOTHING if fresh else start.checksum,
+            "rival": against and _mark_of(against, self.game),
+            "seed": request.seed,
+            "length": {"minutes": request.minutes, "games": request.games},
+            "method": dataclasses.asdict(self.method),
+        })  # fmt: skip
+        self.rivals = curve.rivals_of(
+            self.game, None if fresh else NetAgent.of(start, "start"), against
+        )
+        self.points: list[dict[str, Any]] = []
+        self.seconds = 0.0  # Of training and measuring, over all the sittings; not of compiling.
+        self.marks = 0  # The points of the curve that have been measured.
+
+    def finish(self, checkpoint: Checkpoint | None = None) -> Network:
+        request = self.request
+        network = dataclasses.replace(self.start, history=[*self.start.history, self.record])
+        network = checkpoint.network if checkpoint else network
+        rival: Any = request.against
+        if rival and not isinstance(rival, CompiledAgent):
+            rival = CalledBack(rival)
+        self.learner = learner = Learner(
+            request.setups, network, self.method, request.seed, request.workers, rival
+        )
+        if checkpoint:
+            learner.optimiser.memory[:], saved = checkpoint.moments, checkpoint.progress
+            learner.played, learner.steps = saved["games"], saved["steps"]
+            self.seconds, self.marks, self.points = (
+                saved["seconds"],
+                saved["marks"],
+                saved["points"],
+            )
+        else:
+            self._save()
+            self._mark()
+        label, total = ("Games", request.games) if request.games else ("Seconds", self._seconds())
+        shown = int(total * self._progress())
+        with (
+            ThreadPoolExecutor(len(learner.crew)) as pool,
+            request.display(label, total, shown) as advance,
+        ):
+            saved_at = self.seconds
+            while (progress := self._progress()) < 1:
+                began = time.monotonic()
+                left = (request.games or learner.played + learner.batch) - learner.played
+                learner.step(pool, min(learner.batch, left), progress)
+                if isinstance(rival, CalledBack) and rival.failure:
+                    raise rival.failure
+                if self.marks <= POINTS * self._progress() < POINTS:
+                    self._mark()
+                self.seconds += time.monotonic() - began
+                if self.seconds - saved_at > CHECKPOINT_SECONDS:
+                    saved_at = self.seconds
+                    self._save()
+                advance(int(total * self._progress()) - shown)
+                shown = int(total * self._progress())
+        self._save()
+        self._mark()
+        network.history[-1] = self.record | {"games": learner.played}
+        return network
+
+    def _seconds(self) -> int:
+        return max(round(60 * (self.request.minutes or 0)), 1)
+
+    def _progress(self) -> float:
+        games = self.request.games
+        return min(self.learner.played / games if games else self.seconds / self._seconds(), 1.0)
+
+    def _mark(self) -> None:
+        """Add a point to the curve. Without a folder nobody could see it."""
+        request, played = self.request, self.learner.played
+        self.marks = int(POINTS * self._progress()) + 1
+        if request.out is None:
+            return
+        net = NetAgent.of(self.learner.network, "the network in training")
+        for name, rival in self.rivals.items():
+            slow = rival is not None and rival is request.against
+            games = min(played // self.marks // 10, CURVE_GAMES) if slow else CURVE_GAMES
+            if games > 0:
+                point = {"trained_games": played, "seconds": round(self.seconds), "rival": name}
+                self.points.append(
+                    point | curve.measure(self.game, net, rival, games, request.workers)
+                )
+        with (
+            contextlib.suppress(PermissionError)
+            if self._progress() < 1
+            else contextlib.nullcontext()
+        ):
+            curve.write(
+                self.points, self.game, request.out
+            )  # A spreadsheet may hold the file open.
+
+    def _save(self) -> None:
+        if self.request.out is not None:
+            learner = self.learner
+            progress = {"games": learner.played, "steps": learner.steps, "seconds": self.seconds}
+            progress |= {"marks": self.marks, "points": self.points}  # type: ignore[dict-item]
+            Checkpoint(learner.network, learner.optimiser.memory, progress).save(self.request.out)

@@ -1,0 +1,1 @@
+"""The network of the `net` agent: its layers, its file, and the shipped weights."""

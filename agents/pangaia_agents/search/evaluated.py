@@ -1,0 +1,71 @@
+"""`EvaluatedAgent`: the search of puct.py, with whatever evaluator a subclass gives it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pangaia_agents.search import puct
+from pangaia_agents.search.budget import MAX_NODES, Analysis, SearchAgent
+from pangaia_sim.core.agents import live_copy
+from pangaia_sim.core.compiled.jit import Entry
+from pangaia_sim.core.errors import InputError, whole
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.seats import Player
+from pangaia_sim.core.state import State
+from pangaia_sim.core.values import real
+
+EXPLORATION, TURNS = 0.2, 1
+NODES_PER_TURN = 32  # Room for the nodes that one simulation adds in one seat's turn.
+
+
+class EvaluatedAgent(SearchAgent):
+    """Without `sims` or `ms` it does not search, and plays the action with the highest prior."""
+
+    def __init__(
+        self, sims: int | None = None, ms: float | None = None, exploration: float | None = None,
+        turns: int | None = None,
+    ) -> None:  # fmt: skip
+        searches = ms is not None or not (sims is None or (type(sims) is int and sims == 0))
+        super().__init__(sims if searches else 1, ms)
+        self.sims *= searches
+        if not searches and (exploration, turns) != (None, None):
+            raise InputError("exploration and turns apply only to a search: give sims or ms too")
+        given = EXPLORATION if exploration is None else exploration
+        self.exploration = real(given, "exploration", 0, 1000)
+        self.turns = whole(TURNS if turns is None else turns, "turns", 0, 100)
+
+    def evaluator(self, game: Game) -> tuple[Entry, Any, Any]:
+        """Return an evaluator's entry, its memory for one thread, and what that points to."""
+        raise NotImplementedError
+
+    def options(self, game: Game) -> dict[str, Any]:
+        search = {"exploration": self.exploration, "turns": self.turns} if self.sims else {}
+        return super().options(game) | search
+
+    def prepare(self, game: Game) -> Player:
+        evaluate, evaluator, kept = self.evaluator(game)
+        sims = max(self.sims, game.num_actions)  # An analysis tries every action.
+        nodes = min(sims * NODES_PER_TURN * game.players * max(self.turns, 1), MAX_NODES - 2)
+        slots = np.zeros(2 << (nodes + 2).bit_length(), np.int32)
+        memory = puct.Memory(
+            evaluate=evaluate.address, slot_mask=len(slots) - 1, exploration=self.exploration,
+            turns=self.turns,
+        )  # fmt: skip
+        player = self.allocate(
+            game, puct.choose, memory, nodes, evaluator=evaluator, slots=slots,
+            known=game.rules.position(), keys=np.empty(nodes + 2, np.int64),
+            baselines=np.empty(min(sims, puct.WORLDS), np.float32),
+        )  # fmt: skip
+        player.keep["evaluated"] = kept
+        return player
+
+    def analyse(self, state: State, rng: Any = None) -> Analysis:
+        """Search even where the choice is plain, and try every legal action at least once."""
+        memory = self.player(live_copy(state).game).memory
+        memory.thorough = 1
+        try:
+            return super().analyse(state, rng)
+        finally:
+            memory.thorough = 0

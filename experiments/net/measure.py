@@ -1,0 +1,130 @@
+"""How strong is `net`, and how quickly does it learn? This gives the figures of docs/learning.md.
+
+    python experiments/net/measure.py --only 'forests-adapt*'
+
+The number of games is fixed here, and nothing was tuned on these deals. Each row is saved as it
+ends. A training run that was stopped goes on.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any
+
+import pandas as pd
+import typer
+from setups import CHANGES
+
+import pangaia_sim as ps
+from pangaia_sim.cli import run_script
+from pangaia_sim.cli.options import Workers
+from pangaia_sim.cli.reporting import long_progress
+from pangaia_sim.lab.estimates import differences
+from pangaia_sim.lab.rates import percent, win_rates
+from pangaia_sim.lab.spreadsheets import write_csv
+
+SEED, PILOT_SEED = 910_001, 910_002
+PILOT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Row:
+    """One seat of `agent` against rivals. In co-operation, each plays the deals by itself."""
+
+    name: str
+    agent: str
+    rival: str
+    games: int
+    setup: dict[str, Any] = field(default_factory=dict)
+    training: dict[str, Any] | None = None  # What `ps.train` makes the agent with.
+    timed: bool = False
+
+
+def rows(minutes: float | None) -> Iterator[Row]:
+    for game in ("forests", "gods"):
+        yield Row(f"{game}-heuristic", "net", "heuristic", 10_000, timed=True)
+        for players in (3, 4):
+            yield Row(f"{game}-{players}-players", "net", "heuristic", 3000, {"players": players})
+        fresh = {"start": "nothing", "minutes": minutes or 20}
+        yield Row(f"{game}-from-nothing", "", "heuristic", 4000, training=fresh)
+        for change, setup in CHANGES[game].items():
+            yield Row(f"{game}-unadapted-{change}", "net", "heuristic", 2000, setup)
+            yield Row(
+                f"{game}-adapted-{change}", "", "heuristic", 2000, setup, {"minutes": minutes or 2}
+            )
+        for rival in ("heuristic", "net"):
+            aimed = {"against": rival, "minutes": minutes or 20}
+            yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
+    for option in ("achievements", "blessings"):
+        yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
+    yield Row("forests-search-mcts", "net:sims=100", "mcts", 100, timed=True)
+    yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1000, timed=True)
+    for sims, games in ((4, 600), (16, 400), (64, 200)):
+        yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
+    yield Row("forests-solo", "net:sims=16", "mcts:sims=100", 400, {"players": 1})
+    yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})
+
+
+def seconds_a_game(game: ps.Game, agent: str) -> float:
+    """The CPU time of a game in which the agent has every seat."""
+    ps.simulate(game, agent, 1, PILOT_SEED, workers=1)  # Compiling is not to be timed.
+    games = 2
+    while True:
+        began = time.process_time()
+        ps.simulate(game, agent, games, PILOT_SEED, workers=1)
+        if (spent := time.process_time() - began) > PILOT_SECONDS:
+            return spent / games
+        games *= 4
+
+
+def rate_of(results: pd.DataFrame, agent: str) -> str:
+    return percent(*win_rates(results).set_index("agent").loc[agent, ["win_rate", "low", "high"]])
+
+
+def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
+    game = ps.make(row.name.partition("-")[0], **row.setup)
+    found: dict[str, Any] = {"row": row.name, "rival": row.rival, "games": row.games}
+    if row.training:
+        agent: Any = ps.train(
+            game, seed=1, workers=workers, out=out / row.name, display=long_progress, **row.training
+        )
+        found |= {"minutes": row.training["minutes"], "trained": agent.network.history[-1]["games"]}
+    else:
+        agent = ps.agent(row.agent)
+    lineups = (
+        [[agent], [row.rival]] if game.cooperative else [[agent] + [row.rival] * (game.players - 1)]
+    )
+    runs = [ps.simulate(game, lineup, row.games, SEED, workers) for lineup in lineups]
+    found |= {"agent": row.agent, "wins": rate_of(runs[0], agent.name)}
+    if game.cooperative:
+        gap = differences(pd.concat(runs), "win", [], between="agent", baseline=row.rival).iloc[0]
+        found["rival_wins"] = rate_of(runs[1], row.rival)
+        found["gain"] = percent(gap["difference"], gap["low"], gap["high"])
+    if row.timed:
+        ours, theirs = (seconds_a_game(game, spec) for spec in (row.agent, row.rival))
+        found |= {"ms_a_game": round(1000 * ours, 2), "time_ratio": round(ours / theirs, 2)}
+    return found
+
+
+def main(
+    only: Annotated[list[str] | None, typer.Option(help="Rows; * is a wildcard.")] = None,
+    minutes: Annotated[float | None, typer.Option(help="Of each training run.")] = None,
+    out: Annotated[Path, typer.Option(help="A folder.")] = Path("out/net"),
+    workers: Workers = None,
+) -> None:
+    """Train and play the rows that measure the net agent."""
+    chosen = [r for r in rows(minutes) if any(fnmatchcase(r.name, one) for one in only or ["*"])]
+    if not chosen:
+        raise ps.InputError(f"no such row; choose from {', '.join(r.name for r in rows(None))}")
+    for row in chosen:
+        found = measure(row, out, workers)
+        write_csv(pd.DataFrame([found]), out / f"{row.name}.csv")
+        print(", ".join(f"{key} {value}" for key, value in found.items()), flush=True)
+
+
+if __name__ == "__main__":
+    run_script(main)

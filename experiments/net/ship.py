@@ -1,0 +1,40 @@
+"""Train a shipped network from nothing, over varied setups.
+
+    python experiments/net/ship.py forests
+
+It writes out/net-forests/, and a stopped run goes on. To ship the result, copy its net.npz to
+agents/pangaia_agents/network/forests.npz.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from setups import varied
+
+import pangaia_sim as ps
+from pangaia_sim.cli import run_script
+from pangaia_sim.cli.options import GameName, Workers
+from pangaia_sim.cli.reporting import long_progress
+
+
+def main(
+    game: GameName,
+    games: Annotated[int, typer.Option(help="How many games to train on.")],
+    out: Annotated[Path | None, typer.Option(help="By default in out/.")] = None,
+    workers: Workers = None,
+) -> None:
+    """Train a network as the shipped one was."""
+    name = ps.make(game).name
+    trained = ps.train(
+        name, varied(name), games=games, start="nothing", seed=1, workers=workers,
+        out=out or Path("out", f"net-{name}"), display=long_progress,
+        command=f"python experiments/net/ship.py {name} --games {games}",
+    )  # fmt: skip
+    print(f"Play it as {trained.spec}")
+
+
+if __name__ == "__main__":
+    run_script(main)

@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pangaia_sim.cli.options import GameName, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.reporting import Folder, long_progress
+from pangaia_sim.cli.terminal import print_table, printable
+
+
+def command(
+    game: GameName,
+    out: Folder,
+    setup: SetupFile = None,
+    settings: Settings = None,
+    minutes: Annotated[float | None, typer.Option(help="How long; by default 2.")] = None,
+    games: Annotated[
+        int | None, typer.Option(help="How many games, in place of --minutes. It is repeatable.")
+    ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FILE|nothing", help="By default the shipped network."),
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Learn to beat this agent, not itself.")
+    ] = None,
+    workers: Workers = None,
+    seed: Annotated[int, typer.Option(help="With --games, it gives the same network.")] = 0,
+) -> None:
+    """Train the net agent for a setup, and write net.npz, curve.csv and curve.png."""
+    import pandas as pd
+
+    from pangaia_sim.lab.training import train
+
+    flags: list[tuple[str, object]] = [("--setup", setup)]
+    flags += [("--set", setting) for setting in settings or ()]
+    flags += [("--minutes", minutes), ("--games", games), ("--from", start), ("--against", against)]
+    words = [
+        str(word) for pair in [*flags, ("--seed", seed)] if pair[1] is not None for word in pair
+    ]
+    try:
+        trained = train(
+            game, setup_keys(setup, settings), minutes=minutes, games=games, start=start,
+            against=against, workers=workers, seed=seed, out=out, display=long_progress,
+            command=shlex.join(["pangaia", "train", game, *words]),
+        )  # fmt: skip
+    except KeyboardInterrupt:
+        print("Stopped. The same command goes on from the last checkpoint.", file=sys.stderr)
+        raise
+    with Path(out, "curve.csv").open(encoding="utf-8") as file:
+        curve = pd.read_csv(file, keep_default_na=False)
+    last = curve[curve["trained_games"] == curve["trained_games"].max()]
+    rows = [
+        (row.rival, f"{row.win_rate:.1%}", f"{row.low:.1%} to {row.high:.1%}", f"{row.games:,}")
+        for row in last.itertuples()
+    ]
+    title = f"After {last['trained_games'].iloc[0]:,} games"
+    print_table(title, ("against", "wins", "95% interval", "games"), rows)
+    print(printable(f"\nWrote {out}. Play it as the agent {trained.spec}"))

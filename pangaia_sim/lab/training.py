@@ -1,0 +1,108 @@
+"""`train`: what a user asks of the learner, checked, and handed to the installed trainer."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pangaia_sim.core.agents import Agent, agent
+from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.errors import InputError, shown, whole
+from pangaia_sim.core.files import PathLike
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.values import real
+from pangaia_sim.lab.paths import checked_path
+from pangaia_sim.lab.simulation import checked_workers, game_for
+
+GROUP = "pangaia_sim.trainers"
+NOTHING = "nothing"
+DEFAULT_MINUTES = 2.0
+MAX_MINUTES = 60 * 24 * 30
+MAX_GAMES = 10**12
+MAX_SETUPS = 10_000
+
+# Given a label, a total and how much is done, it yields the function that advances the display.
+Display: TypeAlias = Callable[[str, int, int], contextlib.AbstractContextManager[Any]]
+
+
+@contextlib.contextmanager
+def _no_display(label: str, total: int, done: int) -> Iterator[Callable[[int], None]]:
+    yield lambda steps: None
+
+
+@dataclass(frozen=True)
+class Request:
+    """One training run. It has either `minutes` or `games`."""
+
+    setups: Sequence[Game]  # Games are drawn evenly from these. The curve is that of the first.
+    minutes: float | None
+    games: int | None
+    start: Path | str | None  # A network's file, `NOTHING`, or None for the shipped one.
+    against: Agent | None
+    seed: int
+    workers: int
+    out: Path | None
+    command: str  # What the network's file records.
+    display: Display
+
+
+def train(
+    game: str | Game,
+    setup: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None = None,
+    *,
+    minutes: float | None = None,
+    games: int | None = None,
+    start: PathLike | None = None,
+    against: Any = None,
+    workers: int | None = None,
+    seed: int | None = 0,
+    out: PathLike | None = None,
+    command: str | None = None,
+    display: Display = _no_display,
+) -> Agent:
+    """Train the `net` agent by self-play, or against one fixed agent, and return it.
+
+    It trains for two minutes unless `minutes` or `games` is given. `start` is a network's file, or
+    "nothing"; by default it is the shipped network. With a list of setups, each game draws one.
+    With `out` it writes net.npz, curve.csv and curve.png there, and a stopped run goes on.
+    The same `games` and `seed` give the same network on any number of workers.
+    """
+    if minutes is not None and games is not None:
+        raise InputError("give either minutes or games, not both")
+    setups: list[Any] = list(setup) if isinstance(setup, list | tuple) else [setup]
+    whole(len(setups), "the number of setups", 1, MAX_SETUPS)
+    if games is None:
+        minutes = real(
+            DEFAULT_MINUTES if minutes is None else minutes, "minutes", 0.01, MAX_MINUTES
+        )
+    else:
+        games = whole(games, "games", 1, MAX_GAMES)
+    from_nothing = isinstance(start, str) and start.strip().casefold() == NOTHING
+    origin = None if start is None else NOTHING if from_nothing else checked_path(start)
+    rival, seed = None if against is None else agent(against), checked_seed(seed)
+    variants = [game_for(game, None, keys) for keys in setups]
+    for variant in variants:
+        if rival and variant.cooperative:
+            raise InputError(f"{variant} has no rivals, so there is nobody to train against")
+        if rival:
+            rival.options(variant)
+    if command is None:
+        given: dict[str, Any] = {
+            "minutes": minutes,
+            "games": games,
+            "start": origin and str(origin),
+        }
+        given |= {"against": rival and rival.name, "seed": seed}
+        keys = "".join(f", {key}={value!r}" for key, value in given.items() if value is not None)
+        what = variants[0] if len(variants) == 1 else f"{variants[0].name!r}, {shown(setups)}"
+        command = f"train({what}{keys})"
+    request = Request(
+        setups=variants, minutes=minutes, games=games, start=origin, against=rival, seed=seed,
+        workers=checked_workers(workers), out=None if out is None else checked_path(out),
+        command=command, display=display,
+    )  # fmt: skip
+    return metadata.entry_points(group=GROUP)["net"].load()(request)
