@@ -61,7 +61,7 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=100", "mcts", 100, timed=True)
+    yield Row("forests-search-mcts", "net:sims=128", "mcts", 100, timed=True)
     yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1000, timed=True)
     for sims, games in ((4, 600), (16, 400), (64, 200)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
