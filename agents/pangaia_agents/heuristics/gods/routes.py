@@ -151,6 +151,8 @@ def _plan_reign(s: Position, view: Survey, seat: int) -> None:
         for _ in range(min(within, HORIZON - made)):
             view.reign[seat, made + 1] = view.reign[seat, made] + weight * view.worth[layer]
             made, weight = made + 1, weight * view.patience
+        if made == HORIZON:
+            return
     for later in range(made, HORIZON):
         view.reign[seat, later + 1] = view.reign[seat, made]
 
