@@ -110,7 +110,7 @@ def check_size(data: Any, subject: str, error: type[InputError]) -> None:
         if isinstance(value, Mapping | list | tuple | set | range | np.ndarray):
             if (room := room - len(value)) < 0:
                 raise error(f"{subject} holds more than the limit of {MAX_VALUES:,} values")
-            waiting += value.values() if isinstance(value, Mapping) else value
+            waiting.extend(value.values() if isinstance(value, Mapping) else value)
 
 
 def resolve(model: type[S], keys: Mapping[str, Any], subject: str) -> S:

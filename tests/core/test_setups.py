@@ -163,3 +163,8 @@ def test_an_outsize_value_on_the_command_line_gets_one_short_line(value, capsys)
     assert main(["setup", "forests", "--set", f"map={value}"]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("error: forests setup: map") and len(line) < 250
+
+
+def test_a_numpy_array_is_as_good_as_a_list():
+    given = ps.make("gods", claim_cost=np.arange(2, 7), spinner=np.array([1, 2]))
+    assert given == ps.make("gods", claim_cost=[2, 3, 4, 5, 6], spinner=[1, 2])
