@@ -1,8 +1,9 @@
 """Train a shipped network from nothing, over varied setups.
 
-    python experiments/net/ship.py forests
+    python experiments/net/ship.py forests --games 600000 --games 900000
 
-It writes out/net-forests/, and a stopped run goes on. To ship the result, copy its net.npz to
+Each `--games` is a stage, which starts from the network of the one before. It writes a folder for
+each in out/net-forests/, and a stopped run goes on. To ship the result, copy the last net.npz to
 agents/pangaia_agents/network/forests.npz.
 """
 
@@ -22,17 +23,22 @@ from pangaia_sim.cli.reporting import long_progress
 
 def main(
     game: GameName,
-    games: Annotated[int, typer.Option(help="How many games to train on.")],
+    games: Annotated[list[int], typer.Option(help="How many games each stage trains on.")],
     out: Annotated[Path | None, typer.Option(help="By default in out/.")] = None,
     workers: Workers = None,
 ) -> None:
     """Train a network as the shipped one was."""
     name = ps.make(game).name
-    trained = ps.train(
-        name, varied(name), games=games, start="nothing", seed=1, workers=workers,
-        out=out or Path("out", f"net-{name}"), display=long_progress,
-        command=f"python experiments/net/ship.py {name} --games {games}",
-    )  # fmt: skip
+    start: Path | str = "nothing"
+    command = f"python experiments/net/ship.py {name}"
+    for stage, count in enumerate(games, 1):
+        folder = (out or Path("out", f"net-{name}")) / f"stage-{stage}"
+        command += f" --games {count}"
+        trained = ps.train(
+            name, varied(name), games=count, start=start, seed=stage, workers=workers, out=folder,
+            display=long_progress, command=command,
+        )  # fmt: skip
+        start = folder / "net.npz"
     print(f"Play it as {trained.spec}")
 
 
