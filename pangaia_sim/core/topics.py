@@ -2,14 +2,27 @@
 
 A game's package may have a module `topics` with a tuple `TOPICS` of these. Wherever one takes
 `columns`, it maps the label that readers see to a column's name. It may also have a tuple
-`READINGS`, of the readings of its rulebook that a report has to point out.
+`READINGS`, of the readings of its rulebook that a report has to point out, and a tuple `OPTIONS`,
+of the setup keys besides `players` for all of whose values the stock agents were made.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
+
+from pangaia_sim.core.contract import Rules
+
+
+def declared(rules: Rules, name: str) -> Any:
+    """Return something from a game's `topics` module, or None."""
+    module = f"{rules.package}.topics"
+    if hasattr(import_module(rules.package), "__path__") and find_spec(module):
+        return getattr(import_module(module), name, None)
+    return None
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ def _by_kind(prefix: str, kinds: Iterable[str]) -> dict[str, str]:
     return {kind.replace("_", " "): f"{prefix}_{kind}" for kind in kinds}
 
 
+OPTIONS = ("map", "achievements", "blessings")
+
 READINGS = (
     Reading("own_lake_empty", True, "the Corrupted Spirit's own Lake counts as empty", when=_solo),
     Reading("own_lake_empty", False, "the Corrupted Spirit's own Lake counts as taken", when=_solo),

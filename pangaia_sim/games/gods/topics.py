@@ -61,6 +61,8 @@ TOPICS = (
     ),
 )
 
+OPTIONS = ("corners",)
+
 READINGS = (
     Reading("challenge", True, "a pawn next to the top may start a battle for it"),
     Reading("free_walking", True, "a pawn may walk even when it could claim"),

@@ -5,6 +5,9 @@ from pangaia_sim.games.sprout.rules.cards import STATS
 
 _CHOSEN = "Agents choose it unless `party` fixes it; sweep `party.1.{}` to measure its effect."
 
+# The stock agents were tuned and trained on `harsh`, though it is a house rule.
+OPTIONS = ("difficulty", "party")
+
 TOPICS = (
     Shares("Endings", "ending"),
     Ratios(

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.lab.reports.topics import declared
+from pangaia_sim.core.topics import declared
 from pangaia_sim.lab.seating import BIAS, has_biased_seatings
 from pangaia_sim.lab.studies.keys import as_typed
 

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import functools
-from importlib import import_module
-from importlib.util import find_spec
-from typing import Any
 
 import pandas as pd
 
@@ -19,17 +16,9 @@ MAX_STAGES = 12
 ASSOCIATION = "An association, not an effect: these seats differ from the rest in other ways too."
 
 
-def declared(rules: Rules, name: str) -> Any:
-    """Return something from a game's `topics` module, or None."""
-    module = f"{rules.package}.topics"
-    if hasattr(import_module(rules.package), "__path__") and find_spec(module):
-        return getattr(import_module(module), name, None)
-    return None
-
-
 def topics_of(rules: Rules) -> tuple[topics.Topic, ...]:
     """Return a game's topics. One that declares none gets the mean of each of its counts."""
-    if (own := declared(rules, "TOPICS")) is not None:
+    if (own := topics.declared(rules, "TOPICS")) is not None:
         return own
     counts = {name: name for name, column in rules.columns.fields.items() if not column.labels}
     return (topics.Averages("The game's own counts", counts, "for a seat in a game"),)
