@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pangaia_agents.search import puct
 from pangaia_agents.search.budget import MAX_NODES, Analysis, SearchAgent
+from pangaia_agents.search.evaluation import Evaluation
 from pangaia_sim.core.agents import live_copy
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.records import address
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import real
 
 EXPLORATION, TURNS = 0.2, 1
 NODES_PER_TURN = 32  # Room for the nodes that one simulation adds in one seat's turn.
+
+
+class Assessment(NamedTuple):
+    """What an evaluator makes of one position, from what the seat to move knows."""
+
+    chances: NDArray[np.float64]  # By seat: the likely share of the win.
+    priors: NDArray[np.float64]  # By action; 0 unless it is legal.
 
 
 class EvaluatedAgent(SearchAgent):
@@ -58,8 +68,19 @@ class EvaluatedAgent(SearchAgent):
             known=game.rules.position(), keys=np.empty(nodes + 2, np.int64),
             baselines=np.empty(min(sims, puct.WORLDS), np.float32),
         )  # fmt: skip
-        player.keep["evaluated"] = kept
+        player.keep |= {"evaluate": evaluate, "evaluated": kept}
         return player
+
+    def assess(self, state: State) -> Assessment:
+        """Ask the evaluator alone, with no search."""
+        state = live_copy(state)
+        game, view, out = state.game, state.resample(state.player, 0), Evaluation()
+        keep = self.player(game).keep
+        given = keep["evaluator"], game.engine.calls, view.position, view.table, out
+        keep["evaluate"].raw(*map(address, given))
+        return Assessment(
+            np.array(out.wins[: game.players]), np.array(out.priors[: game.num_actions])
+        )
 
     def analyse(self, state: State, rng: Any = None) -> Analysis:
         """Search even where the choice is plain, and try every legal action at least once."""
