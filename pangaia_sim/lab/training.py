@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.chance import checked_seed
@@ -16,6 +15,7 @@ from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.values import real
 from pangaia_sim.lab.paths import checked_path
+from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.simulation import checked_workers, game_for
 
 GROUP = "pangaia_sim.trainers"
@@ -24,14 +24,6 @@ DEFAULT_MINUTES = 2.0
 MAX_MINUTES = 60 * 24 * 30
 MAX_GAMES = 10**12
 MAX_SETUPS = 10_000
-
-# Given a label, a total and how much is done, it yields the function that advances the display.
-Display: TypeAlias = Callable[[str, int, int], contextlib.AbstractContextManager[Any]]
-
-
-@contextlib.contextmanager
-def _no_display(label: str, total: int, done: int) -> Iterator[Callable[[int], None]]:
-    yield lambda steps: None
 
 
 @dataclass(frozen=True)
@@ -47,7 +39,8 @@ class Request:
     workers: int
     out: Path | None
     command: str  # What the network's file records.
-    display: Display
+    display: Bar
+    curve: bool = True
 
 
 def train(
@@ -62,13 +55,14 @@ def train(
     seed: int | None = 0,
     out: PathLike | None = None,
     command: str | None = None,
-    display: Display = _no_display,
+    display: Bar = no_bar,
+    curve: bool = True,
 ) -> Agent:
     """Train the `net` agent by self-play, or against one fixed agent, and return it.
 
     It trains for two minutes unless `minutes` or `games` is given. `start` is a network's file, or
     "nothing"; by default it is the shipped network. With a list of setups, each game draws one.
-    With `out` it writes net.npz, curve.csv and curve.png there, and a stopped run goes on.
+    With `out` it writes net.npz there, and with `curve` its curve, and a stopped run goes on.
     The same `games` and `seed` give the same network on any number of workers.
     """
     if minutes is not None and games is not None:
@@ -103,6 +97,6 @@ def train(
     request = Request(
         setups=variants, minutes=minutes, games=games, start=origin, against=rival, seed=seed,
         workers=checked_workers(workers), out=None if out is None else checked_path(out),
-        command=command, display=display,
+        command=command, display=display, curve=curve,
     )  # fmt: skip
     return metadata.entry_points(group=GROUP)["net"].load()(request)

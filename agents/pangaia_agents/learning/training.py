@@ -16,9 +16,9 @@ from pangaia_agents.net import NetAgent
 from pangaia_agents.network.weights import Network
 from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent, agent, spell
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.studies.fingerprint import fingerprint
-from pangaia_sim.lab.studies.folder import locked
-from pangaia_sim.lab.studies.identity import digest, plain
+from pangaia_sim.lab.digests import digest, plain
+from pangaia_sim.lab.fingerprint import fingerprint
+from pangaia_sim.lab.locks import locked
 from pangaia_sim.lab.training import NOTHING, Request
 
 POINTS = 8  # On the curve, after the first.
@@ -131,7 +131,7 @@ class _Run:
         """Add a point to the curve. Without a folder nobody could see it."""
         request, played = self.request, self.learner.played
         self.marks = int(POINTS * self._progress()) + 1
-        if request.out is None:
+        if request.out is None or not request.curve:
             return
         net = NetAgent.of(self.learner.network, "the network in training")
         for name, rival in self.rivals.items():

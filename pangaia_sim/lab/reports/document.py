@@ -16,6 +16,7 @@ from pangaia_sim.core import topics
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
+from pangaia_sim.lab.locks import locked
 from pangaia_sim.lab.plots import save_plot
 from pangaia_sim.lab.reports import balance, course, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -25,7 +26,7 @@ from pangaia_sim.lab.reports.findings import findings
 from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
 from pangaia_sim.lab.results import STUDY_RESULTS, check_writable, load_results
 from pangaia_sim.lab.spreadsheets import write_csv
-from pangaia_sim.lab.studies.folder import MANIFEST, locked, read_json
+from pangaia_sim.lab.studies.folder import MANIFEST, read_json
 
 MAX_ROWS = 12_000_000
 _PAIRED = (

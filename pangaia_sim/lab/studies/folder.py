@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike, read_text, write_atomically
+from pangaia_sim.lab.digests import digest
+from pangaia_sim.lab.locks import ELSEWHERE, locked
 from pangaia_sim.lab.paths import check_writable
-from pangaia_sim.lab.studies.identity import difference, digest, versions_of
+from pangaia_sim.lab.studies.identity import difference, versions_of
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.terms import Terms, terms_of
 
@@ -23,7 +23,6 @@ FOLDER_FORMAT = 2  # Format 1 has no checksums, fingerprints or terms.
 MANIFEST = "study.json"
 SHARDS = "shards"
 MAX_JSON_BYTES = 1 << 26
-ELSEWHERE = "choose another folder"
 # A folder that has no manifest and holds such files may hold someone's work.
 _OURS = (".parquet", ".csv", ".png", ".html", ".json")
 _DRAFT = re.compile(r"\.draft-[0-9a-f]{12}(\.\w+)?")
@@ -86,24 +85,6 @@ def check_folder(out: PathLike, plan: Plan, identity: Mapping[str, Any]) -> dict
             raise InputError(f"{out} holds {path.name}, which is no part of this study; "
                              "choose an empty or new folder")  # fmt: skip
     return None
-
-
-@contextlib.contextmanager
-def locked(out: Path) -> Iterator[None]:
-    """Hold a folder's lock, which the system frees if the process dies."""
-    out.mkdir(parents=True, exist_ok=True)
-    path = out / ".lock"
-    if path.exists() and path.stat().st_size:  # Taking the lock would empty it.
-        raise InputError(f"{out} holds a file .lock that is not ours; {ELSEWHERE}")
-    lock = filelock.FileLock(path)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(f"another run is writing {out}; wait, or {ELSEWHERE}") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @contextlib.contextmanager

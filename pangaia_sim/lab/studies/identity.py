@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import inspect
-import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from pangaia_sim.core.agents import Agent, PythonAgent
 from pangaia_sim.core.errors import shown
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.studies.fingerprint import OUR_PACKAGES, fingerprint, package_of
+from pangaia_sim.lab.digests import digest, plain
+from pangaia_sim.lab.fingerprint import OUR_PACKAGES, fingerprint, package_of
 from pangaia_sim.lab.studies.plan import TIME_BUDGET, Plan
 
 PROBE_GAMES = 16
@@ -33,15 +32,6 @@ _NOT_COMPARED = ("agents", "versions", "keys", "seating", "repeats")  # Or not f
 
 # By an agent's name: the `parts` of its fingerprint, and each `memory` that it is known to have.
 Versions: TypeAlias = dict[str, dict[str, Any]]
-
-
-def plain(value: Any) -> Any:
-    """Return a value as it would come back from a JSON file."""
-    return json.loads(json.dumps(value, default=str))
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 def _first_games(plan: Plan) -> dict[str, tuple[Agent, Game]]:

@@ -3,34 +3,25 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.games import rules_of
-from pangaia_sim.lab.arena import Progress
+from pangaia_sim.lab.digests import plain
+from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.results import STUDY_RESULTS, load_results
 from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
 from pangaia_sim.lab.studies import cluster
 from pangaia_sim.lab.studies.design import Design, Source, name_of, read, within
 from pangaia_sim.lab.studies.folder import check_folder, claimed, terms_in
-from pangaia_sim.lab.studies.identity import Versions, identity, plain
+from pangaia_sim.lab.studies.identity import Versions, identity
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.shards import Store, check_results, play_shard
 
-# Given a label, the steps in all and those done, it yields the function that counts more steps.
-Bar: TypeAlias = Callable[[str, int, int], AbstractContextManager[Progress]]
 GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for its last game.
-
-
-@contextlib.contextmanager
-def no_bar(label: str, total: int, done: int) -> Iterator[Progress]:
-    yield lambda steps: None
 
 
 def plan_of(source: Source, out: PathLike | None = None) -> Plan:

@@ -17,8 +17,10 @@ from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup_files import to_toml
 from pangaia_sim.games import rules_of
+from pangaia_sim.lab.digests import digest, plain
 from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.outputs import Outputs
+from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.rates import percent
 from pangaia_sim.lab.reports import Report
 from pangaia_sim.lab.reports.caveats import bias, readings
@@ -28,10 +30,10 @@ from pangaia_sim.lab.simulation import checked_workers
 from pangaia_sim.lab.spreadsheets import write_csv
 from pangaia_sim.lab.studies.design import Source, name_of, read, within
 from pangaia_sim.lab.studies.folder import MANIFEST, check_folder, claimed, terms_in
-from pangaia_sim.lab.studies.identity import Versions, digest, identity, plain, versions_of
+from pangaia_sim.lab.studies.identity import Versions, identity, versions_of
 from pangaia_sim.lab.studies.keys import as_typed
 from pangaia_sim.lab.studies.plan import UNCHANGED, Plan
-from pangaia_sim.lab.studies.running import Bar, no_bar, run_in_folder, run_in_memory
+from pangaia_sim.lab.studies.running import run_in_folder, run_in_memory
 from pangaia_sim.lab.tuning.distances import Distances
 from pangaia_sim.lab.tuning.space import TUNED, Point, Space, Tuning
 
