@@ -50,7 +50,7 @@ def test_playing_on_from_a_records_state_leaves_the_record_alone():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2, "novelty": 1}, "format 2; upgrade"),
+        ({"format": 3, "novelty": 1}, "format 3; upgrade"),
         ({"rules": 99}, "version 99 of the gods rules.*upgrade"),
         ({"game": "gdos"}, "did you mean 'gods'"),
         ({"deal": -1}, "deal must be a whole number"),

@@ -97,7 +97,7 @@ def _resumed(path: Path, name: str | None, specs: list[str]) -> GameRecord:
         return old
     # Seat 0 of a game between agents goes to the person who resumes it.
     names = _seats(specs or list(old.agents[1:]), old.game.players)
-    return GameRecord(old.game, old.deal, old.moves, names)
+    return GameRecord(old.game, old.deal, old.moves, names, old.start)
 
 
 def _seats(specs: list[str], players: int) -> list[str]:

@@ -11,6 +11,8 @@ from pangaia_sim.core.engine import NO_ACTION, ONE_STEP
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.state import State, listening
 
+GIVEN = NO_ACTION - 1  # The action of a first step that is a given position, and no deal.
+
 
 class Step(NamedTuple):
     """The deal, a decision or a forced step, with all that then happened by itself."""
@@ -32,7 +34,7 @@ class Step(NamedTuple):
     def headline(self, seat: int | None) -> str:
         """The action as `seat` hears of it. Whether it was forced can be a secret too."""
         if self.before is None:
-            return "the game is dealt"
+            return "the position is set up" if self.action == GIVEN else "the game is dealt"
         rules, mover = self.before.game.rules, self.before.player
         words = rules.describe if seat in (None, mover) else rules.announce or rules.describe
         return f"seat {mover}: {words(self.before, self.action)}"
@@ -68,8 +70,10 @@ def following(state: State, move: int | str) -> Iterator[Step]:
         state, action = after, after.legal_actions()[0]
 
 
-def whole_game(game: Game, deal: int, moves: Iterable[int | str]) -> list[Step]:
-    steps = list(opening(game, deal))
+def whole_game(
+    game: Game, deal: int, moves: Iterable[int | str], start: State | None = None
+) -> list[Step]:
+    steps = list(opening(game, deal)) if start is None else [Step(None, GIVEN, [], start)]
     for move in moves:
         steps += following(steps[-1].after, move)
     return steps

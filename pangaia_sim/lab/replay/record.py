@@ -21,7 +21,7 @@ from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.paths import checked_path
 from pangaia_sim.lab.replay import narration
 
-FORMAT = 1
+FORMAT = 2  # With `start`. A game that was dealt is written as format 1, which has all the rest.
 MAX_BYTES = 4 << 20
 SUFFIXES = (".json", ".txt", ".html", ".gif", ".png", ".svg")
 
@@ -38,6 +38,7 @@ class Written(Model):
     agents: list[StrictStr] = []
     scores: list[StrictInt] | None = None
     setup: dict[str, Any] = {}
+    start: dict[str, Any] | None = None
     moves: list[StrictStr]
 
 
@@ -45,7 +46,8 @@ class Written(Model):
 class GameRecord:
     """A game, finished or not: its setup, its deal and its decisions, by action name.
 
-    `agents` names who sat in each seat, or is empty. The moves are checked at once.
+    `agents` names who sat in each seat, or is empty. With `start`, the game begins from that
+    position, and `deal` seeds only the agents. The moves are checked at once.
     """
 
     game: Game
@@ -53,14 +55,19 @@ class GameRecord:
     moves: tuple[str, ...]
     agents: tuple[str, ...]
     _last: State = field(repr=False, compare=False)
+    _start: State | None = field(default=None, repr=False, hash=False)
 
     def __init__(
-        self, game: Game, deal: int, moves: Iterable[int | str] = (), agents: Iterable[str] = ()
-    ) -> None:
+        self, game: Game, deal: int, moves: Iterable[int | str] = (), agents: Iterable[str] = (),
+        start: State | None = None,
+    ) -> None:  # fmt: skip
         deal, agents = whole(deal, "deal", 0, MAX_SEED, RecordError), tuple(map(str, agents))
         if len(agents) not in (0, game.players):
             raise RecordError(f"{len(agents)} agents are named for {game.players} players")
-        state, names = game.new(deal), []
+        if start is not None:
+            game.check_own(start)
+            game, start = start.game, start.game.from_dict(start.to_dict())
+        state, names = game.new(deal) if start is None else start.copy(), []
         for number, move in enumerate(moves, 1):
             try:
                 action = state.checked(move)
@@ -68,7 +75,13 @@ class GameRecord:
                 raise RecordError(f"move {number}: {error}") from None
             names.append(game.action_names[action])
             state.apply(action)
-        vars(self).update(game=game, deal=deal, moves=tuple(names), agents=agents, _last=state)
+        vars(self).update(game=game, deal=deal, moves=tuple(names), agents=agents)
+        vars(self).update(_last=state, _start=start)
+
+    @property
+    def start(self) -> State | None:
+        """The position that the game began from, as a new state; None if it was dealt."""
+        return None if self._start is None else self._start.copy()
 
     @property
     def state(self) -> State:
@@ -78,7 +91,11 @@ class GameRecord:
     def until(self, move: int) -> GameRecord:
         """The same game, cut off after so many moves."""
         moves = self.moves[: whole(move, "the move number", 0, len(self.moves))]
-        return GameRecord(self.game, self.deal, moves, self.agents)
+        return GameRecord(self.game, self.deal, moves, self.agents, self._start)
+
+    def steps(self) -> list[narration.Step]:
+        """The game from its deal or its start, with the forced steps."""
+        return narration.whole_game(self.game, self.deal, self.moves, self.start)
 
     def text(self, seat: int | None = None, positions: bool = False) -> str:
         """The game in words, as `seat` saw it, or with every secret for None.
@@ -88,8 +105,7 @@ class GameRecord:
         seat = None if seat is None else self._last.checked_seat(seat)
         lines = [f"{self.game.rules.title}, {self._subtitle(seat)}"]
         lines += [f"seat {i} is {short_label(name)!r}" for i, name in enumerate(self.agents)]
-        steps = narration.whole_game(self.game, self.deal, self.moves)
-        lines += ["", *narration.told(steps, seat, positions), "", self._last.text(seat)]
+        lines += ["", *narration.told(self.steps(), seat, positions), "", self._last.text(seat)]
         return "\n".join(lines)
 
     def save(self, path: PathLike, seat: int | None = None) -> None:
@@ -109,8 +125,9 @@ class GameRecord:
             draft.write_bytes(content)
 
     def _subtitle(self, seat: int | None) -> str:
-        # The deal would give every secret away.
-        return f"deal {self.deal}" if seat is None else f"as seat {seat} saw it"
+        if seat is not None:  # The deal would give every secret away.
+            return f"as seat {seat} saw it"
+        return f"deal {self.deal}" if self._start is None else "from a position"
 
     def _shown_as(self, kind: str, seat: int | None) -> bytes:
         if kind == ".json":
@@ -123,7 +140,7 @@ class GameRecord:
         if kind in (".png", ".svg"):
             picture = picture_of(self._last, seat)
             return picture.png() if kind == ".png" else picture.svg().encode()
-        steps = narration.whole_game(self.game, self.deal, self.moves)
+        steps = self.steps()
         if kind == ".gif":
             return film.gif(steps, seat)
         labels = [short_label(name) for name in self.agents]
@@ -133,14 +150,16 @@ class GameRecord:
         return json.loads(self.to_json())
 
     def to_json(self) -> str:
+        start = {} if self._start is None else {"start": _without_origin(self._start)}
         data = {
-            "format": FORMAT,
+            "format": FORMAT if start else 1,
             "game": self.game.name,
             "rules": self.game.rules.version,
             "deal": self.deal,
             "agents": self.agents,
             "scores": self._last.scores().tolist() if self._last.over else None,
             "setup": self.game.setup_dict,
+            **start,
             "moves": self.moves,
         }
         return "{\n" + ",\n".join(f' "{k}": {json.dumps(v)}' for k, v in data.items()) + "\n}\n"
@@ -151,7 +170,8 @@ class GameRecord:
         written = _checked(data, source)
         try:
             game = stored_game(written.game, written.rules, written.setup)
-            record = cls(game, written.deal, written.moves, written.agents)
+            start = None if written.start is None else game.from_dict(written.start)
+            record = cls(game, written.deal, written.moves, written.agents, start)
         except InputError as error:
             raise RecordError(f"{source}: {error}") from None
         last = record._last
@@ -175,6 +195,11 @@ class GameRecord:
             fault = "it is empty" if not text.strip() else f"it is not valid JSON: {error}"
             raise RecordError(f"{path} is no game record, or a damaged one: {fault}") from None
         return cls.from_dict(data, str(path))
+
+
+def _without_origin(state: State) -> dict[str, Any]:
+    """A position's data, less what its record says already."""
+    return {k: v for k, v in state.to_dict().items() if k not in ("game", "rules", "setup")}
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class Sitting:
         self.game, self.deal, self.names = record.game, record.deal, record.agents
         self.seated = seated
         self.humans = [seat for seat, agent in enumerate(seated) if agent is None]
-        self.steps = narration.whole_game(record.game, record.deal, record.moves)
+        self.start, self.steps = record.start, record.steps()
 
     @property
     def state(self) -> State:
@@ -30,7 +30,7 @@ class Sitting:
 
     def record(self) -> GameRecord:
         moves = (step.action for step in self.steps if step.decided)
-        return GameRecord(self.game, self.deal, moves, self.names)
+        return GameRecord(self.game, self.deal, moves, self.names, self.start)
 
     def play(self, action: int) -> None:
         # All at once, so that Ctrl-C never leaves half a move.
