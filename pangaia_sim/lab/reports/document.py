@@ -21,6 +21,7 @@ from pangaia_sim.lab.plots import save_plot
 from pangaia_sim.lab.reports import balance, course, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section
+from pangaia_sim.lab.reports.extras import extras
 from pangaia_sim.lab.reports.files import GAMES_TO_WATCH, PAGE, SUMMARY, report_files
 from pangaia_sim.lab.reports.findings import findings
 from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
@@ -43,22 +44,26 @@ class Report:
         self.evidence = evidence = Evidence(results)
         self.title: str = evidence.provenance.get("title") or f"A study of {evidence.rules.title}"
         wins, changes = balance.win_exhibits(evidence), balance.change_exhibits(evidence)
+        added = [section for extra in extras() for section in extra.sections(evidence)]
         self.findings = findings(evidence, wins, changes)
+        self.findings += [finding for section in added for finding in section.findings]
         own = [(t, topic_exhibit(evidence, t)) for t in topics_of(evidence.rules)]
         points = [exhibit for topic, exhibit in own if isinstance(topic, topics.Points)]
         others = [exhibit for topic, exhibit in own if not isinstance(topic, topics.Points)]
         sections = (
             Section("Win rates", "", list(wins.values())),
             Section("What the changes do", _PAIRED, list(changes.values())),
+            *added,
             Section("Scores", "", [*course.score_exhibits(evidence), *points]),
             Section("Length", "", course.length_exhibits(evidence)),
             Section("Leads and comebacks", _LEADS, course.lead_exhibits(evidence)),
             Section(evidence.rules.title, "", others),
         )
-        self.sections = [section for section in sections if section.exhibits]
+        self.sections = [section for section in sections if section.exhibits or section.findings]
         self._exhibits = {e.name: e for section in self.sections for e in section.exhibits}
         self.tables = {SUMMARY: self._summary(wins)} | {
-            name: evidence.named(exhibit.frame) for name, exhibit in self._exhibits.items()
+            name: evidence.named(e.frame) if isinstance(e, Exhibit) else e.frame
+            for name, e in self._exhibits.items()
         }
 
     def _summary(self, wins: dict[str | None, Exhibit]) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from pangaia_sim.core.errors import InputError
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.reports.evidence import Evidence
 
@@ -73,10 +74,35 @@ class Exhibit:
 
 
 @dataclass
+class Sheet:
+    """Any DataFrame, which `Report.tables` and a CSV file hold as it is, with or without a plot."""
+
+    title: str
+    frame: pd.DataFrame
+    shown: pd.DataFrame | None = None  # The table as text for the page; by default `frame`.
+    names: int = 1  # How many of its first columns hold names, and not figures.
+    note: str = ""
+    draw: Callable[[], Figure] | None = None
+
+    def __post_init__(self) -> None:
+        self.name, self.plotted = file_stem(self.title), self.draw is not None
+
+    def figure(self, evidence: Evidence) -> Figure:
+        if self.draw is None:
+            raise InputError(f"the table {self.name!r} has no plot")
+        return self.draw()
+
+
+@dataclass
 class Section:
+    """Its `findings` open it on the page, and are among the report's own."""
+
     title: str
     lead: str
-    exhibits: list[Exhibit] = field(default_factory=list)
+    exhibits: list[Exhibit | Sheet] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
+    # By their captions, functions that give PNG images. Only the page calls them.
+    pictures: dict[str, Callable[[], bytes]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.exhibits = [exhibit for exhibit in self.exhibits if len(exhibit.frame)]

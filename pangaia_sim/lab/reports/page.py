@@ -13,7 +13,7 @@ import pandas as pd
 
 from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.exhibits import Exhibit
+from pangaia_sim.lab.reports.exhibits import Exhibit, Sheet
 
 if TYPE_CHECKING:
     from pangaia_sim.lab.reports.document import Report
@@ -32,8 +32,21 @@ def _figure(exhibit: Exhibit, value: float, signed: bool) -> str:
     return f"{value:{sign},.2f}"
 
 
-def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, Any]:
+def _sheet(sheet: Sheet) -> dict[str, Any]:
+    frame = sheet.frame if sheet.shown is None else sheet.shown
+    return {
+        "header": list(frame.columns),
+        "names": sheet.names,
+        "rows": list(frame.head(MAX_ROWS).itertuples(index=False)),
+        "left_out": max(len(frame) - MAX_ROWS, 0),
+        "open": len(frame) <= MAX_OPEN_ROWS or not sheet.plotted,
+    }
+
+
+def _table(evidence: Evidence, exhibit: Exhibit | Sheet) -> dict[str, Any]:
     """Return an exhibit's columns as text: `names` to the left and `figures` to the right."""
+    if isinstance(exhibit, Sheet):
+        return _sheet(exhibit)
     frame = exhibit.frame.head(MAX_ROWS)
 
     def column(name: str, signed: bool = exhibit.signed) -> list[str]:
@@ -63,8 +76,8 @@ def _table(evidence: Evidence, exhibit: Exhibit) -> dict[str, Any]:
     }
 
 
-def _picture(path: Path) -> str:
-    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
+def _inline(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 def render(report: Report, out: Path, games: pd.DataFrame) -> str:
@@ -85,7 +98,8 @@ def render(report: Report, out: Path, games: pd.DataFrame) -> str:
         provenance=evidence.provenance,
         cells=evidence.cells,
         table_of=lambda exhibit: _table(evidence, exhibit),
-        picture_of=lambda exhibit: _picture(out / f"{exhibit.name}.png"),
+        picture_of=lambda exhibit: _inline((out / f"{exhibit.name}.png").read_bytes()),
+        inline=_inline,
         games=games.assign(case=evidence.of(games, "name")).to_dict("records"),
         assumed=[key for key, field in fields if "assumed" in (field.description or "").casefold()],
         setups=[
