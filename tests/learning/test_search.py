@@ -3,11 +3,11 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_agents.search.evaluated import EvaluatedAgent
-from pangaia_agents.search.evaluation import Evaluation
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import call, local
 from pangaia_sim.core.contract import Header, Outcome
 from pangaia_sim.core.engine import Calls
+from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.games import GAMES
 from tests.agents.test_planted_wins import CASES
 from tests.learning.common import pig, wins

@@ -6,11 +6,11 @@ import numpy as np
 
 from pangaia_agents.network.layers import Rating, Units, Weights, lead_of, rate, value_of
 from pangaia_agents.network.weights import Network
-from pangaia_agents.search.evaluation import Evaluation
 from pangaia_sim.core.compiled.jit import entry, kernel
 from pangaia_sim.core.compiled.memory import at, call, local
 from pangaia_sim.core.contract import Header, Outcome
 from pangaia_sim.core.engine import Calls
+from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.features import features_of
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address, field

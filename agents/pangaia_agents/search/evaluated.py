@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from pangaia_agents.search import puct
 from pangaia_agents.search.budget import MAX_NODES, Analysis, SearchAgent
-from pangaia_agents.search.evaluation import Evaluation
 from pangaia_sim.core.agents import live_copy
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.errors import InputError, whole
+from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address
 from pangaia_sim.core.seats import Player

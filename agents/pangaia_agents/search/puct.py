@@ -13,7 +13,6 @@ import math
 import numpy as np
 
 from pangaia_agents.search import tree
-from pangaia_agents.search.evaluation import Evaluation
 from pangaia_agents.search.tree import MAX_DEPTH, NONE, Search, edge_at, node_at
 from pangaia_sim.core.chance import key_of, word
 from pangaia_sim.core.compiled.bits import each
@@ -21,6 +20,7 @@ from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, local
 from pangaia_sim.core.contract import MAX_ACTIONS, Header
 from pangaia_sim.core.engine import Calls, apply, determinize
+from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.hashes import position_hash
 from pangaia_sim.core.records import Array, field
 

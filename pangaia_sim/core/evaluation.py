@@ -1,4 +1,4 @@
-"""What a search asks of its evaluator.
+"""What a search, or a review, asks of an evaluator.
 
 An evaluator is an entry (memory, game, position, table, out) that fills an `Evaluation` from what
 the seat to move knows. It is also asked about finished games, for which it writes no priors.
