@@ -1,16 +1,17 @@
 """Train a shipped network from nothing, over varied setups.
 
-    python experiments/net/ship.py forests --games 600000 --games 900000
+    python experiments/net/ship.py forests --games 600000 --games 1200000
 
-Each `--games` is a stage, which starts from the network of the one before. It writes a folder for
-each in out/net-forests/, and a stopped run goes on. To ship the result, copy the last net.npz to
-agents/pangaia_agents/network/forests.npz.
+Each `--games` is a stage. The first is self-play. A later one starts from the network of the one
+before, and plays half of its games against `heuristic`, whose play self-play never meets. It writes
+a folder for each in out/net-forests/, and a stopped run goes on. To ship the result, copy the last
+net.npz to agents/pangaia_agents/network/forests.npz.
 """
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from setups import varied
@@ -19,6 +20,8 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Workers
 from pangaia_sim.cli.reporting import long_progress
+
+SPARRING: dict[str, Any] = {"against": "heuristic", "against_share": 0.5}
 
 
 def main(
@@ -36,7 +39,7 @@ def main(
         command += f" --games {count}"
         trained = ps.train(
             name, varied(name), games=count, start=start, seed=stage, workers=workers, out=folder,
-            display=long_progress, command=command,
+            display=long_progress, command=command, **(SPARRING if stage > 1 else {}),
         )  # fmt: skip
         start = folder / "net.npz"
     print(f"Play it as {trained.spec}")

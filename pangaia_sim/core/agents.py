@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from pangaia_sim.core.chance import MAX_SEED, checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, unknown
+from pangaia_sim.core.restrictions import OPTIONS, Limits, Restriction
 from pangaia_sim.core.seats import Player, decide_once
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import parse_options, parse_value
@@ -107,6 +108,20 @@ class CompiledAgent(Agent):
         return {key: value for key, value in vars(self).items() if key != "_kept"}
 
 
+class RestrictedAgent(CompiledAgent):
+    """A compiled agent, `free`, that is held to a restriction wherever it has a choice."""
+
+    def __init__(self, free: CompiledAgent, restriction: Restriction) -> None:
+        self.free, self.restriction = free, restriction
+
+    def options(self, game: Game) -> dict[str, Any]:
+        self.restriction.fill(Limits(), game)
+        return self.free.options(game) | self.restriction.options
+
+    def prepare(self, game: Game) -> Player:
+        return self.restriction.hold(self.free.prepare(game), game)
+
+
 class PythonAgent(Agent):
     """A user's function `(state, rng)`, or object with `act` or `act_batch`, as `inner`."""
 
@@ -161,7 +176,7 @@ def agent(spec: Any) -> Agent:
     label = options.pop("name", None)
     if label == "":
         raise InputError(f"agent {shown(name)}: the option name cannot be empty")
-    found = _wrap(_build(factory, options, name))
+    found = _wrap(build(factory, options, name))
     found.spec = spell(name, options)
     found.name = found.spec if label is None else str(label)
     return found
@@ -217,6 +232,16 @@ def _find(name: str) -> tuple[str, Any]:
         public = (member for member in vars(home) if not member.startswith("_"))
         raise InputError(f"in the module {module}: {unknown('agent', attribute, public)}")
     return name, getattr(home, attribute)
+
+
+def build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -> Any:
+    """Give a factory its options. A compiled agent takes `never` and `always` besides its own."""
+    kind = factory if inspect.isclass(factory) else type(factory)
+    own = inspect.signature(kind).parameters if issubclass(kind, CompiledAgent) else OPTIONS
+    held = {key: value for key, value in options.items() if key in OPTIONS and key not in own}
+    free = _build(factory, {key: v for key, v in options.items() if key not in held}, name)
+    restriction = Restriction.of(**held)
+    return RestrictedAgent(free, restriction) if restriction else free
 
 
 def _build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -> Any:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -150,3 +153,12 @@ class Rules:
     # For a setup, other names that an action answers to, since the game prints its parts so.
     aliases: Callable[[Any], Mapping[str, int]] = lambda setup: {}
     named_columns: NamedColumns = NO_NAMED_COLUMNS
+
+
+def optional_module(rules: Rules, name: str) -> ModuleType | None:
+    """Import a module of a game's package, such as `features`, if the game has it."""
+    is_package, module = (
+        hasattr(import_module(rules.package), "__path__"),
+        f"{rules.package}.{name}",
+    )
+    return import_module(module) if is_package and find_spec(module) else None

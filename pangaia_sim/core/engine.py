@@ -38,6 +38,8 @@ class Calls(Record):
     columns_size: int = field(np.int64)
     actions: int = field(np.int64)
     words: int = field(np.int64)  # How much of the mask the actions fill.
+    narrow: int = field(np.int64)  # For a restricted agent, an entry (limits, position, table).
+    limits: int = field(np.int64)
 
 
 @inline_kernel
@@ -76,6 +78,8 @@ def start(game: Calls, position: int, table: int, players: int, seed: int) -> No
 def apply(game: Calls, position: int, table: int, action: int) -> None:
     """Play a legal action and the forced steps after it."""
     call(game.advance, position, table, action, TO_DECISION, 0)
+    if game.narrow != 0:
+        call(game.narrow, game.limits, position, table)
 
 
 @inline_kernel

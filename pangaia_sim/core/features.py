@@ -13,8 +13,6 @@ import hashlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import IntEnum
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -22,7 +20,14 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import Entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, clear, local
-from pangaia_sim.core.contract import MASK_WORDS, MAX_ACTIONS, MAX_SEATS, Outcome, Rules
+from pangaia_sim.core.contract import (
+    MASK_WORDS,
+    MAX_ACTIONS,
+    MAX_SEATS,
+    Outcome,
+    Rules,
+    optional_module,
+)
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.records import Array, Record, field
 
@@ -125,9 +130,8 @@ class Features:
 @functools.cache
 def features_of(rules: Rules) -> Features:
     """Return a game's own features, or else those that its observation gives."""
-    module = f"{rules.package}.features"
-    is_package = hasattr(import_module(rules.package), "__path__")
-    return import_module(module).FEATURES if is_package and find_spec(module) else _observed(rules)
+    module = optional_module(rules, "features")
+    return module.FEATURES if module else _observed(rules)
 
 
 def _observed(rules: Rules) -> Features:

@@ -13,6 +13,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.restrictions import Limits, Restriction
 from pangaia_sim.core.values import real
 from pangaia_sim.lab.paths import checked_path
 from pangaia_sim.lab.progress import Bar, no_bar
@@ -35,6 +36,8 @@ class Request:
     games: int | None
     start: Path | str | None  # A network's file, `NOTHING`, or None for the shipped one.
     against: Agent | None
+    against_share: float  # Of the games that have rivals.
+    restriction: Restriction  # Of the seats that the network plays.
     seed: int
     workers: int
     out: Path | None
@@ -51,6 +54,9 @@ def train(
     games: int | None = None,
     start: PathLike | None = None,
     against: Any = None,
+    against_share: float = 1.0,
+    never: str | Sequence[str] | None = None,
+    always: str | Sequence[str] | None = None,
     workers: int | None = None,
     seed: int | None = 0,
     out: PathLike | None = None,
@@ -62,6 +68,8 @@ def train(
 
     It trains for two minutes unless `minutes` or `games` is given. `start` is a network's file, or
     "nothing"; by default it is the shipped network. With a list of setups, each game draws one.
+    With `against_share` below 1, the other games are self-play, as are all co-operative ones.
+    `never` and `always` restrict the network's seats, and the agent that is returned.
     With `out` it writes net.npz there, and with `curve` its curve, and a stopped run goes on.
     The same `games` and `seed` give the same network on any number of workers.
     """
@@ -79,24 +87,27 @@ def train(
     origin = None if start is None else NOTHING if from_nothing else checked_path(start)
     rival, seed = None if against is None else agent(against), checked_seed(seed)
     variants = [game_for(game, None, keys) for keys in setups]
+    restriction, share = Restriction.of(never, always), real(against_share, "against_share", 0, 1)
+    if share < 1 and rival is None:
+        raise InputError("against_share applies only with an agent to train against")
     for variant in variants:
-        if rival and variant.cooperative:
+        if restriction:
+            restriction.fill(Limits(), variant)
+        if rival and variant.cooperative and share == 1:
             raise InputError(f"{variant} has no rivals, so there is nobody to train against")
         if rival:
             rival.options(variant)
     if command is None:
-        given: dict[str, Any] = {
-            "minutes": minutes,
-            "games": games,
-            "start": origin and str(origin),
-        }
-        given |= {"against": rival and rival.name, "seed": seed}
+        given: dict[str, Any] = {"minutes": minutes, "games": games}
+        given |= {"start": origin and str(origin), "against": rival and rival.name}
+        given |= {"against_share": share if share < 1 else None, **restriction.options}
+        given |= {"seed": seed}
         keys = "".join(f", {key}={value!r}" for key, value in given.items() if value is not None)
         what = variants[0] if len(variants) == 1 else f"{variants[0].name!r}, {shown(setups)}"
         command = f"train({what}{keys})"
     request = Request(
         setups=variants, minutes=minutes, games=games, start=origin, against=rival, seed=seed,
         workers=checked_workers(workers), out=None if out is None else checked_path(out),
-        command=command, display=display, curve=curve,
+        against_share=share, restriction=restriction, command=command, display=display, curve=curve,
     )  # fmt: skip
     return metadata.entry_points(group=GROUP)["net"].load()(request)

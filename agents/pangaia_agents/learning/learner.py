@@ -20,6 +20,8 @@ from pangaia_sim.core.agents import CompiledAgent
 from pangaia_sim.core.features import features_of
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address
+from pangaia_sim.core.restrictions import Limits, Restriction
+from pangaia_sim.core.seats import Player
 
 
 @dataclass(frozen=True)
@@ -46,18 +48,37 @@ def _between(ends: tuple[float, float], progress: float) -> float:
     return ends[0] + (ends[1] - ends[0]) * progress
 
 
+@dataclass(frozen=True)
+class Arena:
+    """What the network plays: games drawn evenly from `games`, which share their rules.
+
+    In `rival_share` of those that are no party's, it takes one seat and `rival` the others.
+    Otherwise it takes them all.
+    """
+
+    games: Sequence[Game]
+    rival: CompiledAgent | None = None
+    rival_share: float = 1.0
+    restriction: Restriction | None = None  # Of the network's seats.
+
+
 class _Worker:
     """One thread's memory."""
 
-    def __init__(
-        self, games: Sequence[Game], network: Network, rival: CompiledAgent | None, seed: int
-    ) -> None:
-        rules, features = games[0].rules, features_of(games[0].rules)
-        self.rivals = [rival.prepare(game) for game in games] if rival else []
+    def __init__(self, arena: Arena, network: Network, seed: int) -> None:
+        games, rules = arena.games, arena.games[0].rules
+        self.rivals: list[Player] = []
+        self.limits: list[Limits] = []
         self.variants = np.zeros(len(games), Variant.dtype)
         for index, game in enumerate(games):
-            seat = address(self.rivals[index].seat) if rival else 0
-            self.variants[index] = address(game.table), game.players, game.cooperative, seat
+            seat = held = 0
+            if arena.rival and not game.cooperative:
+                self.rivals.append(arena.rival.prepare(game))
+                seat = address(self.rivals[-1].seat)
+            if arena.restriction:
+                self.limits.append(arena.restriction.fill(Limits(), game))
+                held = address(self.limits[-1])
+            self.variants[index] = address(game.table), game.players, game.cooperative, seat, held
         self.tape = np.empty(TAPE, Decision.dtype)
         self.positions, self.table = [rules.position() for _ in range(3)], rules.table()
         self.evaluator = evaluator_of(network, games[0])
@@ -67,27 +88,24 @@ class _Worker:
             evaluator=address(self.evaluator), variants=address(self.variants),
             variant_count=len(games), tape=address(self.tape), table=address(self.table),
             position=position, before=before, other=other, offset=offset,
-            streams=streams.itemsize // 8, seed=seed,
+            streams=streams.itemsize // 8, seed=seed, rival_share=arena.rival_share,
         )  # fmt: skip
-        for action in features.gambles:
+        for action in features_of(rules).gambles:
             self.practice.gambles[action] = 1
 
 
 class Learner:
-    """Improves `network` in place, on games drawn evenly from `games`, which share their rules.
-
-    With a `rival` the network takes one seat of each game, and otherwise all.
-    """
+    """Improves `network` in place."""
 
     def __init__(
-        self, games: Sequence[Game], network: Network, method: Method, seed: int, workers: int,
-        rival: CompiledAgent | None = None,
-    ) -> None:  # fmt: skip
-        self.games, self.network, self.method = games, network, method
+        self, arena: Arena, network: Network, method: Method, seed: int, workers: int
+    ) -> None:
+        game = arena.games[0]
+        self.network, self.method = network, method
         self.played = self.steps = 0
-        self.optimiser = Optimiser(network, features_of(games[0].rules).sizes[0])
-        self.crew = [_Worker(games, network, rival, seed) for _ in range(min(workers, PARTS))]
-        self.calls = games[0].engine.calls
+        self.optimiser = Optimiser(network, features_of(game.rules).sizes[0])
+        self.crew = [_Worker(arena, network, seed) for _ in range(min(workers, PARTS))]
+        self.calls = game.engine.calls
         _ = practise.raw, adam.ascend.raw  # Compile here, where Ctrl-C is heard.
 
     @property

@@ -40,6 +40,7 @@ from pangaia_sim.core.compiled.memory import (
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, start
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.restrictions import Limits, narrow
 from pangaia_sim.core.seats import Seat, decide
 
 TAPE = 512  # Decisions. A longer game is learnt from in parts.
@@ -61,6 +62,7 @@ class Variant(Record):
     players: int = field(np.int64)
     party: int = field(np.int64)
     rival: int = field(np.int64)  # The `Seat` of a fixed agent for all seats but one, or 0.
+    limits: int = field(np.int64)  # The `Limits` of the network's seats, or 0.
 
 
 class Practice(Dice):
@@ -74,6 +76,7 @@ class Practice(Dice):
     uses: int = field(np.int64)  # As `Optimiser` describes them.
     variant_count: int = field(np.int64)
     gambles: Array = field(np.int8, MAX_ACTIONS)
+    rival_share: float = field(np.float64)  # Of the games of a variant that has a rival.
     seed: int = field(np.int64)
     stop: int = field(np.int64)  # Another thread sets it to end the call.
 
@@ -229,10 +232,13 @@ def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
     clear(future)
     clear(work.rounds)
     length, e.party = 0, v.party
+    contested = v.rival != 0 and (p.rival_share == 1 or uniform(stream, 0) < p.rival_share)
     while not (s.over or p.stop):
-        if v.rival != 0 and s.player != number % v.players:
+        if contested and s.player != number % v.players:
             action = decide(game, at(Seat, v.rival), p.position, p.table, stream, -1)
         else:
+            if v.limits != 0:
+                narrow(at(Limits, v.limits), s, p.table)
             action, length = _decide(p, e, s, row(Decision, p.tape, length), work), length + 1
         copy_bytes(p.before, p.position, game.position_size * p.gambles[action])
         apply(game, p.position, p.table, action)

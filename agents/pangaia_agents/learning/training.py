@@ -10,11 +10,11 @@ from typing import Any
 
 from pangaia_agents.learning import curve
 from pangaia_agents.learning.folder import CHECKPOINT, NET, Checkpoint, find_work
-from pangaia_agents.learning.learner import ADAPTING, FROM_NOTHING, Learner
+from pangaia_agents.learning.learner import ADAPTING, FROM_NOTHING, Arena, Learner
 from pangaia_agents.learning.rivals import CalledBack
 from pangaia_agents.net import NetAgent
 from pangaia_agents.network.weights import Network
-from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent, agent, spell
+from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent, RestrictedAgent, agent, spell
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab.digests import digest, plain
 from pangaia_sim.lab.fingerprint import fingerprint
@@ -35,14 +35,14 @@ def train(request: Request) -> Agent:
         start = NetAgent(request.start).network_for(game)
     run = _Run(request, start)
     if out is None:
-        return NetAgent.of(run.finish(), "net:trained")
+        return run.playing(run.finish(), "net:trained")
     find_work(out, run.record)
     with locked(out):
         found = find_work(out, run.record)
         if not isinstance(found, Network):
             run.finish(found).save(out / NET)
         (out / CHECKPOINT).unlink(missing_ok=True)
-    return agent(spell("net", {"path": str(out / NET)}))
+    return agent(spell("net", {"path": str(out / NET), **request.restriction.options}))
 
 
 def _mark_of(rival: Agent, game: Game) -> str:
@@ -66,6 +66,9 @@ class _Run:
             "length": {"minutes": request.minutes, "games": request.games},
             "method": dataclasses.asdict(self.method),
         })  # fmt: skip
+        if request.against_share < 1:
+            self.record["against_share"] = request.against_share
+        self.record |= request.restriction.options
         self.rivals = curve.rivals_of(
             self.game, None if fresh else NetAgent.of(start, "start"), against
         )
@@ -73,43 +76,35 @@ class _Run:
         self.seconds = 0.0  # Of training and measuring, over all the sittings; not of compiling.
         self.marks = 0  # The points of the curve that have been measured.
 
+    def playing(self, network: Network, name: str) -> Agent:
+        """Return the agent of a network, held to the run's restriction."""
+        made: CompiledAgent = NetAgent.of(network, name)
+        if self.request.restriction:
+            made = RestrictedAgent(made, self.request.restriction)
+            made.name = name
+        return made
+
     def finish(self, checkpoint: Checkpoint | None = None) -> Network:
         request = self.request
-        network = dataclasses.replace(self.start, history=[*self.start.history, self.record])
-        network = checkpoint.network if checkpoint else network
         rival: Any = request.against
         if rival and not isinstance(rival, CompiledAgent):
             rival = CalledBack(rival)
-        self.learner = learner = Learner(
-            request.setups, network, self.method, request.seed, request.workers, rival
-        )
+        arena = Arena(request.setups, rival, request.against_share, request.restriction)
+        network = checkpoint.network if checkpoint else self._first_network()
+        self.learner = Learner(arena, network, self.method, request.seed, request.workers)
         if checkpoint:
-            learner.optimiser.memory[:], saved = checkpoint.moments, checkpoint.progress
-            learner.played, learner.steps = saved["games"], saved["steps"]
-            self.seconds, self.marks, self.points = (
-                saved["seconds"],
-                saved["marks"],
-                saved["points"],
-            )
+            self._resume(checkpoint)
         else:
             self._save()
             self._mark()
         label, total = ("Games", request.games) if request.games else ("Seconds", self._seconds())
-        shown = int(total * self._progress())
+        shown, saved_at = int(total * self._progress()), self.seconds
         with (
-            ThreadPoolExecutor(len(learner.crew)) as pool,
+            ThreadPoolExecutor(len(self.learner.crew)) as pool,
             request.display(label, total, shown) as advance,
         ):
-            saved_at = self.seconds
-            while (progress := self._progress()) < 1:
-                began = time.monotonic()
-                left = (request.games or learner.played + learner.batch) - learner.played
-                learner.step(pool, min(learner.batch, left), progress)
-                if isinstance(rival, CalledBack) and rival.failure:
-                    raise rival.failure
-                if self.marks <= POINTS * self._progress() < POINTS:
-                    self._mark()
-                self.seconds += time.monotonic() - began
+            while self._progress() < 1:
+                self._step(pool, rival)
                 if self.seconds - saved_at > CHECKPOINT_SECONDS:
                     saved_at = self.seconds
                     self._save()
@@ -117,8 +112,29 @@ class _Run:
                 shown = int(total * self._progress())
         self._save()
         self._mark()
-        network.history[-1] = self.record | {"games": learner.played}
+        network.history[-1] = self.record | {"games": self.learner.played}
         return network
+
+    def _first_network(self) -> Network:
+        return dataclasses.replace(self.start, history=[*self.start.history, self.record])
+
+    def _resume(self, checkpoint: Checkpoint) -> None:
+        learner, saved = self.learner, checkpoint.progress
+        learner.optimiser.memory[:] = checkpoint.moments
+        learner.played, learner.steps = saved["games"], saved["steps"]
+        self.seconds, self.marks, self.points = saved["seconds"], saved["marks"], saved["points"]
+        if self.marks == 0:
+            self._mark()
+
+    def _step(self, pool: ThreadPoolExecutor, rival: Agent | None) -> None:
+        began, learner, games = time.monotonic(), self.learner, self.request.games
+        batch = min(learner.batch, games - learner.played) if games else learner.batch
+        learner.step(pool, batch, self._progress())
+        if isinstance(rival, CalledBack) and rival.failure:
+            raise rival.failure
+        if self.marks <= POINTS * self._progress() < POINTS:
+            self._mark()
+        self.seconds += time.monotonic() - began
 
     def _seconds(self) -> int:
         return max(round(60 * (self.request.minutes or 0)), 1)
@@ -133,7 +149,7 @@ class _Run:
         self.marks = int(POINTS * self._progress()) + 1
         if request.out is None or not request.curve:
             return
-        net = NetAgent.of(self.learner.network, "the network in training")
+        net = self.playing(self.learner.network, "the network in training")
         for name, rival in self.rivals.items():
             slow = rival is not None and rival is request.against
             games = min(played // self.marks // 10, CURVE_GAMES) if slow else CURVE_GAMES
@@ -142,14 +158,9 @@ class _Run:
                 self.points.append(
                     point | curve.measure(self.game, net, rival, games, request.workers)
                 )
-        with (
-            contextlib.suppress(PermissionError)
-            if self._progress() < 1
-            else contextlib.nullcontext()
-        ):
-            curve.write(
-                self.points, self.game, request.out
-            )  # A spreadsheet may hold the file open.
+        # A spreadsheet may hold the file open. Only the last point must be written.
+        with contextlib.suppress(*[PermissionError] * (self._progress() < 1)):
+            curve.write(self.points, self.game, request.out)
 
     def _save(self) -> None:
         if self.request.out is not None:

@@ -28,6 +28,10 @@ def command(
     against: Annotated[
         str | None, typer.Option(metavar="AGENT", help="Learn to beat this agent, not itself.")
     ] = None,
+    never: Annotated[
+        str | None, typer.Option(metavar="KIND", help="Hold the network from a kind of move.")
+    ] = None,
+    always: Annotated[str | None, typer.Option(metavar="KIND", help="Or to one.")] = None,
     workers: Workers = None,
     seed: Annotated[int, typer.Option(help="With --games, it gives the same network.")] = 0,
 ) -> None:
@@ -39,14 +43,15 @@ def command(
     flags: list[tuple[str, object]] = [("--setup", setup)]
     flags += [("--set", setting) for setting in settings or ()]
     flags += [("--minutes", minutes), ("--games", games), ("--from", start), ("--against", against)]
+    flags += [("--never", never), ("--always", always)]
     words = [
         str(word) for pair in [*flags, ("--seed", seed)] if pair[1] is not None for word in pair
     ]
     try:
         trained = train(
             game, setup_keys(setup, settings), minutes=minutes, games=games, start=start,
-            against=against, workers=workers, seed=seed, out=out, display=long_progress,
-            command=shlex.join(["pangaia", "train", game, *words]),
+            against=against, never=never, always=always, workers=workers, seed=seed, out=out,
+            display=long_progress, command=shlex.join(["pangaia", "train", game, *words]),
         )  # fmt: skip
     except KeyboardInterrupt:
         print("Stopped. The same command goes on from the last checkpoint.", file=sys.stderr)

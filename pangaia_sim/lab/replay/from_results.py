@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent
+from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent, build
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab import arena
@@ -94,9 +94,11 @@ def built_in(spec: str, options: Mapping[str, Any] | None = None) -> Agent:
     for point in metadata.entry_points(group=GROUP, name=name):
         kind = point.load()
         if isinstance(kind, type) and issubclass(kind, CompiledAgent):
+            if options is None:
+                return agent(spec)
             try:
-                return agent(spec if options is None else kind(**options))
-            except TypeError as error:
+                return agent(build(kind, options, name))
+            except InputError as error:
                 raise RecordError(f"agent {shown(spec)} has other options now: {error}") from None
     raise RecordError(
         f"the agent {shown(spec)} is not built in, and a file cannot have code run: "
