@@ -16,6 +16,7 @@ from pangaia_agents.net import NetAgent
 from pangaia_agents.network.weights import Network
 from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent, RestrictedAgent, agent, spell
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.restrictions import OPTIONS
 from pangaia_sim.lab.digests import digest, plain
 from pangaia_sim.lab.fingerprint import fingerprint
 from pangaia_sim.lab.locks import locked
@@ -62,13 +63,12 @@ class _Run:
             "setup": digest([variant.setup_dict for variant in request.setups]),
             "start": NOTHING if fresh else start.checksum,
             "rival": against and _mark_of(against, self.game),
+            "against_share": request.against_share if request.against_share < 1 else None,
+            **dict.fromkeys(OPTIONS), **request.restriction.options,
             "seed": request.seed,
             "length": {"minutes": request.minutes, "games": request.games},
             "method": dataclasses.asdict(self.method),
         })  # fmt: skip
-        if request.against_share < 1:
-            self.record["against_share"] = request.against_share
-        self.record |= request.restriction.options
         self.rivals = curve.rivals_of(
             self.game, None if fresh else NetAgent.of(start, "start"), against
         )
