@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pangaia_sim.lab.reports import report as report
     from pangaia_sim.lab.results import load_results as load_results
     from pangaia_sim.lab.results import save_results as save_results
+    from pangaia_sim.lab.review import analyse as analyse
+    from pangaia_sim.lab.review import review as review
     from pangaia_sim.lab.simulation import simulate as simulate
     from pangaia_sim.lab.studies import study as study
     from pangaia_sim.lab.tournament import tournament as tournament
@@ -36,10 +38,12 @@ _HOMES = {
     "Layout": "envs.layout",
     "State": "core.state",
     "agent": "core.agents",
+    "analyse": "lab.review",
     "export_games": "lab.export",
     "load_results": "lab.results",
     "make": "games",
     "report": "lab.reports",
+    "review": "lab.review",
     "save_results": "lab.results",
     "simulate": "lab.simulation",
     "study": "lab.studies",

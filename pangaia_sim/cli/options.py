@@ -19,6 +19,7 @@ Agents = Annotated[
 ]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 Workers = Annotated[int | None, typer.Option(help="Threads; by default one for each core.")]
+Until = Annotated[int | None, typer.Option(metavar="MOVE", help="Stop after this move.")]
 SetupFile = Annotated[
     Path | None, typer.Option("--setup", metavar="FILE.toml", help="As `pangaia setup` prints it.")
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from importlib import import_module
@@ -153,6 +153,16 @@ class Rules:
     # For a setup, other names that an action answers to, since the game prints its parts so.
     aliases: Callable[[Any], Mapping[str, int]] = lambda setup: {}
     named_columns: NamedColumns = NO_NAMED_COLUMNS
+    # Why an action is illegal in a game under way, or "" if the game has nothing to say of it.
+    why_not: Callable[[State, int], str] = lambda state, action: ""
+
+    # For the whole turns of an analysis. A legal action in fewer words than `describe` takes, or ""
+    # if the rest of its turn implies it.
+    brief: Callable[[State, int], str] | None = None
+    # Actions that only say how a move is carried out: turns that differ in no others are alike.
+    details: Collection[int] = ()
+    # Actions that draw what cannot be used in the same turn, so that a plan may go on past them.
+    idle_draws: Collection[int] = ()
 
 
 def optional_module(rules: Rules, name: str) -> ModuleType | None:

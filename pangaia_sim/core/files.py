@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import json
 import math
 import os
 import shutil
@@ -14,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.errors import InputError, shown
 
 PathLike: TypeAlias = str | os.PathLike[str]
 MAX_TEXT_BYTES = 1 << 20
@@ -41,6 +42,28 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
     if not fits or "\0" in (text := str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding)))):
         raise InputError(f"{path} is not a text file; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """For `json.loads`, which would keep the last value of a key that is given twice."""
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise ValueError(f"the key {shown(key)} is given twice")
+        data[key] = value
+    return data
+
+
+def read_json(path: PathLike, limit: int = MAX_TEXT_BYTES) -> Any:
+    """Read a JSON file. Curly quotes and the like are mended if it cannot be read as it is."""
+    text = read_text(path, limit)
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text, object_pairs_hook=without_repeats)
+    try:
+        return json.loads(text.translate(_PLAIN), object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        fault = f"is not valid JSON: {error}" if text.strip() else "is empty"
+        raise InputError(f"{path} {fault}") from None
 
 
 class Parts(dict[str, Any]):

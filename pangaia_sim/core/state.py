@@ -196,6 +196,16 @@ class State:
         still = self.snapshot()
         return self._game.rules.describe(still, still.checked(action))
 
+    def why_not(self, action: int | str) -> str:
+        """Why an action is illegal, from what the seat to move knows; "" if it is legal."""
+        index, view = self._game.action_index(action), self.snapshot()
+        if view.over:
+            return "the game is over"
+        if index in view.legal_actions():
+            return ""
+        view = view.resample(view.player, seed=0)
+        return self._game.rules.why_not(view, index) or "the rules do not allow it here"
+
     def checked_seat(self, seat: int) -> int:
         return whole(seat, "seat", 0, self._game.players - 1)
 

@@ -4,7 +4,7 @@ from pangaia_sim.core.contract import Rules
 from pangaia_sim.games.forests import columns, names, observation, setup, state
 from pangaia_sim.games.forests.data import reading, writing
 from pangaia_sim.games.forests.rules import dealing, scoring, secrets, turns
-from pangaia_sim.games.forests.words import descriptions, narration, text
+from pangaia_sim.games.forests.words import briefs, descriptions, narration, refusals, text
 
 RULES = Rules(
     name="forests",
@@ -32,5 +32,8 @@ RULES = Rules(
     describe=descriptions.describe,
     narrate=narration.narrate,
     announce=descriptions.announce,
+    why_not=refusals.why_not,
+    brief=briefs.brief,
+    details=briefs.DETAILS,
     package=__name__,
 )

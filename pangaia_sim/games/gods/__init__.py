@@ -10,9 +10,10 @@ from pangaia_sim.games.gods.rules.scoring import outcome
 from pangaia_sim.games.gods.rules.secrets import resample
 from pangaia_sim.games.gods.rules.turns import offer, step
 from pangaia_sim.games.gods.setup import GodsSetup
-from pangaia_sim.games.gods.state import ACTION_NAMES, Happening, Position, Table, pack
-from pangaia_sim.games.gods.words.descriptions import aliases, describe
+from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Happening, Position, Table, pack
+from pangaia_sim.games.gods.words.descriptions import aliases, brief, describe
 from pangaia_sim.games.gods.words.narration import narrate
+from pangaia_sim.games.gods.words.refusals import why_not
 from pangaia_sim.games.gods.words.text import text
 
 RULES = Rules(
@@ -42,5 +43,9 @@ RULES = Rules(
     narrate=narrate,
     package=__name__,
     aliases=aliases,
+    why_not=why_not,
+    brief=brief,
+    details=(Action.END_TURN,),
+    idle_draws=(Action.PICK_UP,),
     named_columns=BY_CARD,
 )

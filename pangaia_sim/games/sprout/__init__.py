@@ -11,8 +11,9 @@ from pangaia_sim.games.sprout.rules.secrets import resample
 from pangaia_sim.games.sprout.rules.turns import offer, step
 from pangaia_sim.games.sprout.setup import SproutSetup, pack
 from pangaia_sim.games.sprout.state import ACTIONS, Happening, Position, Table
-from pangaia_sim.games.sprout.words.descriptions import ALIASES, describe
+from pangaia_sim.games.sprout.words.descriptions import ALIASES, brief, describe
 from pangaia_sim.games.sprout.words.narration import narrate
+from pangaia_sim.games.sprout.words.refusals import why_not
 from pangaia_sim.games.sprout.words.text import text
 
 RULES = Rules(
@@ -42,4 +43,6 @@ RULES = Rules(
     narrate=narrate,
     package=__name__,
     aliases=lambda setup: ALIASES,
+    why_not=why_not,
+    brief=brief,
 )

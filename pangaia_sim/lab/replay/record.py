@@ -12,7 +12,7 @@ from pydantic import StrictInt, StrictStr
 
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import ActionError, InputError, lookup, shown, tidy, whole
-from pangaia_sim.core.files import PathLike, read_text, write_atomically
+from pangaia_sim.core.files import PathLike, read_text, without_repeats, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import Model, between, validate
 from pangaia_sim.core.state import State
@@ -190,7 +190,7 @@ class GameRecord:
         """Read a .json file that `save` wrote."""
         text = read_text(path, MAX_BYTES)
         try:
-            data = json.loads(text, object_pairs_hook=_without_repeats)
+            data = json.loads(text, object_pairs_hook=without_repeats)
         except (ValueError, RecursionError) as error:
             fault = "it is empty" if not text.strip() else f"it is not valid JSON: {error}"
             raise RecordError(f"{path} is no game record, or a damaged one: {fault}") from None
@@ -200,15 +200,6 @@ class GameRecord:
 def _without_origin(state: State) -> dict[str, Any]:
     """A position's data, less what its record says already."""
     return {k: v for k, v in state.to_dict().items() if k not in ("game", "rules", "setup")}
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in data:
-            raise ValueError(f"the key {shown(key)} is given twice")
-        data[key] = value
-    return data
 
 
 def _checked(data: Any, source: str) -> Written:

@@ -8,6 +8,7 @@ from pangaia_sim.games.forests.names import (
     ACTIONS,
     CARD_SHAPE,
     CARDS,
+    CHOOSING_TREES,
     ELEMENTS,
     LOCKS,
     PHASES,
@@ -103,7 +104,8 @@ def describe(state: State, action: int) -> str:
             )
             return f"{how} tile {noun}" + _paying(state, action)
         case "tree":
-            return _TREE.get(phase, _ANCHOR[CARD_SHAPE[s.ritual]]).format(noun)
+            words = _TREE.get(phase, _ANCHOR[CARD_SHAPE[s.ritual]]).format(noun)
+            return words + (_scoring(state, action) if s.phase in CHOOSING_TREES else "")
         case "pay":
             paid = [f"1 {ELEMENTS[element].title()}" for element in members(action - Act.PAY)]
             paid += [f"{s.price - len(paid)} Life"] if s.price > len(paid) else []
@@ -120,7 +122,8 @@ def describe(state: State, action: int) -> str:
         case "ritual":
             secret = action - Act.RITUAL == SECRET
             card = s.secret[seat] if secret else s.open[action - Act.RITUAL]
-            return f"pray with the {'secret' if secret else 'open'} {card_title(CARDS[card])}"
+            words = f"pray with the {'secret' if secret else 'open'} {card_title(CARDS[card])}"
+            return words + _scoring(state, action)
         case "slot":
             return _slot(state, action - Act.SLOT)
         case "take" if s.phase == Phase.REWARD:
@@ -152,6 +155,20 @@ def _paying(state: State, action: int) -> str:
     after.step(action)
     price = state.position.life[state.player] - after.position.life[state.player]
     return f", paying {price} Life" if price else ""
+
+
+def ritual_scores(state: State, action: int) -> set[int]:
+    """The Life that a Ritual can still come to after an action that begins it or adds a Tree."""
+    after, seat = state.copy(), state.player
+    after.step(action)
+    if after.position.phase in CHOOSING_TREES:
+        return set().union(*(ritual_scores(after, tree) for tree in after.legal_actions()))
+    return {sum(after.position.ritual_life[seat]) - sum(state.position.ritual_life[seat])}
+
+
+def _scoring(state: State, action: int) -> str:
+    scores = ritual_scores(state, action)
+    return f", for {'up to ' * (len(scores) > 1)}{max(scores)} Life"
 
 
 def _effect(blessing: str) -> str:

@@ -73,6 +73,16 @@ def describe(state: State, action: int) -> str:
             return f"play {setup.powers[which].name}: {card_text(setup.powers[which])}"
 
 
+def brief(state: State, action: int) -> str:
+    """The same without prices and gains."""
+    group = GROUP[action]
+    if group == Action.CLAIM:
+        return f"claim {place(action - group)}"
+    if group == Action.PLAY:
+        return f"play {state.game.setup.powers[action - group].name}"
+    return "" if group == Action.END_TURN else describe(state, action).partition(",")[0]
+
+
 def aliases(setup: GodsSetup) -> dict[str, int]:
     """Actions by the names that the text gives to the cards and the top."""
     plays = {f"play {card.name}": Action.PLAY + kind for kind, card in enumerate(setup.powers)}

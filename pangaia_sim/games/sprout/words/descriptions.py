@@ -81,6 +81,13 @@ def describe(state: State, action: int) -> str:
             return f"play the {FACES[DIAMOND_ACE + rank]} {_toward(s, target)}"
 
 
+def brief(state: State, action: int) -> str:
+    """The same, without the explanations of making a character."""
+    words = describe(state, action)
+    making = GROUP[action] in (Action.CLASS, Action.MAIN, Action.RAISE)
+    return words.partition(",")[0] if making else words
+
+
 def _toward(s: Position, target: int) -> str:
     fallen = "" if s.standing >> target & 1 else "fallen "
     return f"toward the {fallen}{FACES[s.cards[target]]}"

@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pangaia_sim.cli.judging import AsJson, Judge, show, warn_of_changed_rules
+from pangaia_sim.cli.options import Until
+from pangaia_sim.cli.reporting import plain_warnings
+
+
+def command(
+    source: Annotated[
+        Path, typer.Argument(metavar="POSITION.json", help="A position, or a saved game.")
+    ],
+    until: Until = None,
+    turns: Annotated[int, typer.Option(help="How many turns to give at most.")] = 3,
+    judge: Judge = "net",
+    as_json: AsJson = False,
+) -> None:
+    """Give each seat's chance to win in a position, and the best few turns."""
+    from pangaia_sim.cli.speech import say
+    from pangaia_sim.lab.review import analyse
+    from pangaia_sim.lab.review.position_files import position_of
+
+    with plain_warnings():
+        state = position_of(source, until)
+    found = analyse(state, turns=turns, judge=judge)
+    warn_of_changed_rules(state.game, judge)
+    if not as_json:
+        say(f"{state.text(state.player)}\n")
+    show(found, as_json)

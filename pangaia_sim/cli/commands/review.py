@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pangaia_sim.cli.judging import AsJson, Judge, show, warn_of_changed_rules
+from pangaia_sim.cli.options import Until
+from pangaia_sim.cli.records import GameId, OwnAgents, Source, check_apart, record_of
+from pangaia_sim.cli.terminal import printable, progress_bar
+
+
+def command(
+    source: Source,
+    game_id: GameId = None,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Also write the page (.html), or .json or .txt. Repeatable."
+        ),
+    ] = None,
+    until: Until = None,
+    judge: Judge = "net",
+    as_json: AsJson = False,
+    agents: OwnAgents = None,
+) -> None:
+    """Give a game's win chances, each seat's costliest moves, and luck apart from skill."""
+    from pangaia_sim.lab.paths import check_output
+    from pangaia_sim.lab.review import review
+    from pangaia_sim.lab.review.summary import SUFFIXES
+
+    for path in out or ():
+        check_apart(check_output(path, SUFFIXES), source, "review")
+    record = record_of(source, game_id, agents, until, "review")
+    found = review(record, judge=judge, display=progress_bar)
+    warn_of_changed_rules(record.game, judge)
+    show(found, as_json)
+    for path in out or ():
+        found.save(path)
+        typer.echo(printable(f"Wrote {path}"), err=True)

@@ -1,0 +1,35 @@
+"""What `pangaia analyse` and `pangaia review` share."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pangaia_sim.cli.speech import say
+
+if TYPE_CHECKING:
+    from pangaia_sim.core.game import Game
+    from pangaia_sim.lab.review import Analysis, Review
+
+Judge = Annotated[
+    str, typer.Option(metavar="AGENT", help="The network that judges, such as net:path=FILE.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of text.")]
+
+
+def show(found: Analysis | Review, as_json: bool) -> None:
+    say(json.dumps(found.to_dict()) if as_json else found.text())
+
+
+def warn_of_changed_rules(game: Game, judge: str) -> None:
+    from pangaia_sim.lab.adaptation import changed_keys, listing, stock_names
+
+    if stock_names([judge]) and (keys := changed_keys(game)):
+        print(
+            f"warning: net was not made for these rules ({listing(keys)} changed), and may "
+            "misjudge them; adapt it with pangaia train, and give --judge net:path=FILE",
+            file=sys.stderr,
+        )

@@ -1,0 +1,44 @@
+"""Actions in the few words that a whole turn has room for."""
+
+from __future__ import annotations
+
+from pangaia_sim.core.state import State
+from pangaia_sim.games.forests.names import ACT_OF, ACTIONS, SPACE_NAMES, Act, Phase
+from pangaia_sim.games.forests.words.descriptions import describe
+
+# A Lake counts as one too, since the space that is planted from it says more.
+DETAILS = frozenset(
+    action
+    for action, kind in enumerate(ACT_OF)
+    if kind in (Act.SPIRIT, Act.PAY, Act.SEED, Act.SUPPLY, Act.DONE, Act.TRADE)
+)
+
+
+def brief(state: State, action: int) -> str:
+    s = state.position
+    verb, _, noun = ACTIONS[action].partition(" ")
+    words = describe(state, action)
+    match verb:
+        case "plant":  # The step that takes the Seed names the space.
+            return f"plant {noun}" if s.phase == Phase.START_SEED else ""
+        case "seed" if action == Act.SUPPLY:
+            return f"plant {SPACE_NAMES[s.space]}"
+        case "seed" if s.phase == Phase.SOURCE:
+            return f"move a Seed from {noun} to {SPACE_NAMES[s.space]}"
+        case "spirit":
+            return words.removesuffix(" to plant")
+        case "grow" if s.phase != Phase.BLESSED_SEED:
+            return words.replace("the Seed on ", "")
+        case "done" if s.phase not in (Phase.REWARD, Phase.BIND):
+            return ""
+        case "slot" if s.phase in (Phase.TREETOPS, Phase.BLESSED_SLOT):
+            return ""
+        case "pay" if action == Act.PAY and not s.price:
+            return ""
+        case "tree" if s.phase == Phase.CROWN:
+            return f"put the Treetop of slot {s.slot + 1} on {noun}"
+        case "ritual":  # The Trees that follow settle its score.
+            return words.partition(",")[0]
+        case "tree" if ", for up to" in words or (s.phase == Phase.ANCHOR and "Trail" in words):
+            return words.partition(",")[0]
+    return words.partition(" (")[0]

@@ -1,0 +1,114 @@
+"""Lines: the ways in which the seat to move could play its turn, as far as it can plan."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pangaia_sim.core.records import as_bytes
+from pangaia_sim.core.state import State
+from pangaia_sim.lab.review.judge import Judge
+
+# What it costs a line, in the order of being tried, to leave the network's favourite action.
+ANY_DEVIATION = 0.5
+PER_RANK = 1.5  # At most, however sure the network is. It is often surer than it should be.
+IN_A_DETAIL = 2.0
+
+
+class Line(NamedTuple):
+    """Decisions of one seat in one turn, with the forced steps between them."""
+
+    actions: tuple[int, ...]
+    steps: tuple[tuple[State, int], ...]  # Each action, forced or not, and where it is played.
+    end: State
+    ends_turn: bool = False
+    draws: bool = False  # Whether it stops at a draw, on which the rest of the turn depends.
+    deviation: float = 0.0
+
+    @classmethod
+    def at(cls, state: State) -> Line:
+        return cls((), (), state)
+
+    @property
+    def whole(self) -> bool:
+        return self.ends_turn or self.draws
+
+    @property
+    def gist(self) -> frozenset[int]:
+        details = self.end.game.rules.details
+        return frozenset(action for _, action in self.steps if action not in details)
+
+    def then(self, action: int, deviation: float = 0.0) -> Line:
+        """The line with one more decision. It takes in no step that comes after a draw."""
+        state, steps, actions = self.end, list(self.steps), (*self.actions, action)
+        while True:
+            after = state.copy()
+            after.step(action)
+            steps.append((state, action))
+            ends_turn = not same_turn(state, after)
+            draws = has_drawn(state, after) and action not in state.game.rules.idle_draws
+            if ends_turn or draws or after.position.choices > 1:
+                total = self.deviation + deviation
+                return Line(actions, tuple(steps), after, ends_turn, draws and not ends_turn, total)
+            state, action = after, after.legal_actions()[0]
+
+    def along(self, actions: Sequence[int]) -> Line:
+        """The line with as many of some decisions as fit it."""
+        line = self
+        for action in actions:
+            if not line.whole and action in line.end.legal_actions():
+                line = line.then(action)
+        return line
+
+    def words(self) -> str:
+        rules = self.end.game.rules
+        said = [words for step in self.steps if (words := (rules.brief or rules.describe)(*step))]
+        counted = ((words, len(list(run))) for words, run in itertools.groupby(said))
+        parts = [words if times == 1 else f"{words} ({times} times)" for words, times in counted]
+        return "; ".join(parts or (rules.describe(*step) for step in self.steps))
+
+
+def same_turn(before: State, after: State) -> bool:
+    return not after.over and (after.player, after.round) == (before.player, before.round)
+
+
+def has_drawn(before: State, after: State) -> bool:
+    return before.position.chance[:] != after.position.chance[:]
+
+
+def key_of(state: State) -> bytes:
+    return as_bytes(state.position)
+
+
+def lines_from(judge: Judge, start: Line) -> Iterator[Line]:
+    """Whole lines with different ends, those that stray least from the network's policy first."""
+    details, order, seen = start.end.game.rules.details, itertools.count(), set()
+    if start.whole:
+        yield start
+        return
+    # Each entry is a line, and the action with which it is to go on.
+    waiting: list[tuple[float, int, Line, int]] = []
+
+    def branch(line: Line) -> int:
+        priors = judge.assess(line.end).priors
+        best, *others = sorted(line.end.legal_actions(), key=lambda action: -priors[action])
+        for rank, action in enumerate(others, 1):
+            odds = math.log(priors[best] / max(priors[action], 1e-30))
+            cost = ANY_DEVIATION + min(odds, PER_RANK * rank + odds / 10)
+            cost += IN_A_DETAIL * (action in details and best in details)
+            heapq.heappush(waiting, (line.deviation + cost, next(order), line, action))
+        return best
+
+    heapq.heappush(waiting, (start.deviation, next(order), start, branch(start)))
+    while waiting:
+        deviation, _, line, action = heapq.heappop(waiting)
+        line = line.then(action, deviation - line.deviation)
+        while (key := key_of(line.end)) not in seen:
+            seen.add(key)
+            if line.whole:
+                yield line
+                break
+            line = line.then(branch(line))

@@ -1,0 +1,105 @@
+"""What a seat's moves cost it, on what it knew when it made them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.core.state import State
+from pangaia_sim.lab.review.analysis import Turn
+from pangaia_sim.lab.review.judge import Judge, known_worlds
+from pangaia_sim.lab.review.lines import Line, key_of
+from pangaia_sim.lab.review.race import Heat, best_lines
+from pangaia_sim.lab.review.wording import rounded
+
+# The least share of a win that each grade costs, the worst first.
+GRADES = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05}
+LEAST = min(GRADES.values())
+HEATS = (Heat(lines=20, worlds=4, rounds=1), Heat(lines=5, worlds=10, rounds=2))
+# Two lines are compared in so many worlds, and in more only while the cost may be worth a grade.
+SAMPLES = (16, 32, 64, 128)
+CLEAR = 3.0  # Standard errors between a cost and 0, since a game has many turns to suspect.
+PRECISE = 0.02  # A standard error that is small enough to grade by.
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Some moves of one turn, and better ones in their place."""
+
+    move: int  # The number of the first, counted from 1: `record.until(move - 1)` is before it.
+    round: int
+    seat: int
+    grade: str
+    cost: float  # In shares of a win.
+    error: float  # Its standard error.
+    played: Turn
+    better: Turn
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"played": self.played.to_dict(), "better": self.better.to_dict()}
+
+
+def mistake_in(judge: Judge, state: State, actions: Sequence[int], first: int) -> Mistake | None:
+    """Judge the decisions from move number `first` up to the next draw or the end of the turn.
+
+    The line that wins a race is measured against the played one in fresh worlds, and further on.
+    So its cost holds none of the luck by which it won.
+    """
+    view, rng = state.resample(state.player, seed=0), np.random.default_rng(first)
+    played = Line.at(view).along(actions)
+    (best,) = best_lines(judge, view, Line.at(view), HEATS, rng)
+    if _leads_to(played, best):
+        return None
+    # A turn that is left open counts as its best way to go on.
+    (own,) = best_lines(judge, view, played, HEATS, rng)
+    if key_of(own.end) == key_of(best.end):
+        return None
+    chances = np.empty((2, 0))
+    for size in SAMPLES:
+        worlds = known_worlds(view, size, rng)
+        more = [judge.play(worlds, line.actions).wins[:, view.player] for line in (own, best)]
+        chances = np.hstack([chances, more])
+        cost, error = _gap(chances)
+        if cost + error < LEAST or (error < PRECISE and cost - 2 * error > LEAST):
+            break
+    if cost < max(LEAST, CLEAR * error):
+        return None
+    shared, *turns = _parting(played, best, chances.mean(1))
+    grade = next(grade for grade, least in GRADES.items() if cost >= least)
+    where = first + shared, view.round, view.player
+    return Mistake(*where, grade, rounded(cost), rounded(error), *turns)
+
+
+def _gap(chances: NDArray[np.float64]) -> tuple[float, float]:
+    gaps = chances[1] - chances[0]
+    return gaps.mean(), gaps.std(ddof=1) / math.sqrt(len(gaps))
+
+
+def _leads_to(played: Line, best: Line) -> bool:
+    """Whether the played moves are some of the best line's, in an order that is as good."""
+    rest = list(best.actions)
+    for action in played.actions:
+        if action in rest:
+            rest.remove(action)
+    return key_of(played.along(rest).end) == key_of(best.end)
+
+
+def _parting(played: Line, best: Line, chances: NDArray[np.float64]) -> tuple[int, Turn, Turn]:
+    """How many played moves the best line has no quarrel with, and the rest of both."""
+    ours, theirs = (
+        [state for state, _ in line.steps if state.position.choices > 1] for line in (played, best)
+    )
+    places = {key_of(state): index for index, state in enumerate(theirs)}
+    shared = max(index for index, state in enumerate(ours) if key_of(state) in places)
+    fork = Line.at(ours[shared])
+    rests = played.actions[shared:], best.actions[places[key_of(fork.end)] :]
+    return (
+        shared,
+        Turn.of(fork.along(rests[0]), chances[0]),
+        Turn.of(fork.along(rests[1]), chances[1]),
+    )
