@@ -119,7 +119,7 @@ class Game:
     def former(self) -> Game:
         """The same setup under the rules as they were before any was corrected."""
         model = self.rules.setup
-        corrected = [k for k, old in model.former.items() if old != model.model_fields[k].default]
+        corrected = model.former.keys() - model.added()
         keys = model.stored({k: v for k, v in self.setup_dict.items() if k not in corrected})
         return self if keys == self.setup_dict else Game(self.rules, keys)
 

@@ -61,7 +61,7 @@ def read(game: Game, data: Mapping[str, Any], settle: bool = True) -> State:
     shared = {key: data[key] for key in data if tidy(str(key)) in Envelope.model_fields}
     head = validate(Envelope, shared, "position", PositionError)
     is_old = head.rules is not None and head.rules < game.rules.version
-    if is_old or head.setup == game.former.setup_dict:
+    if is_old or (game.former is not game and _has_setup(head, game.former)):
         game = game.former  # It plays on by the rules that it was stored under.
     _check_origin(game, head)
     require(head.player < game.players, f"seat {head.player} is to move, of {game.players} players")
@@ -76,6 +76,10 @@ def read(game: Game, data: Mapping[str, Any], settle: bool = True) -> State:
     game.engine.advance(s, state.table, NO_ACTION, TO_DECISION if settle else ONE_STEP, 0)
     require(s.over or s.choices, "the game is not over, but no action is legal")
     return state
+
+
+def _has_setup(head: Envelope, game: Game) -> bool:
+    return head.setup is not None and game.rules.setup.added() | head.setup == game.setup_dict
 
 
 def _check_origin(game: Game, head: Envelope) -> None:

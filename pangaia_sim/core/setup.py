@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import copy
+import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -15,6 +17,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from pydantic_core import to_jsonable_python
 
 from pangaia_sim.core.errors import InputError, SetupError, lookup, shown, tidy, whole
 from pangaia_sim.core.files import Parts
@@ -54,7 +57,7 @@ class Setup(Model):
 
     players: int
 
-    # The keys that came with a corrected rule, each with the value that gives the game before it.
+    # The keys that a stored file may lack, each with the JSON value that gives the game before it.
     former: ClassVar[Mapping[str, Any]] = {}
     # The lists in which a dotted key may skip items, since an empty item there changes nothing.
     sparse: ClassVar[Collection[str]] = ()
@@ -63,6 +66,23 @@ class Setup(Model):
     def stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
         """Complete a whole setup from a stored file, so that it gives that file's game."""
         return {**keys, **{key: value for key, value in cls.former.items() if key not in keys}}
+
+    @classmethod
+    def added(cls) -> dict[str, Any]:
+        """Return the part of `former` that corrected no rule, since it is still the default."""
+        fields = cls.model_fields
+        return {
+            key: old
+            for key, old in cls.former.items()
+            if old == to_jsonable_python(fields[key].get_default(call_default_factory=True))
+        }
+
+    def warn_of_empty_seats(self, game: str, *keys: str) -> None:
+        """Warn of each list `by_seat` that has a number for a seat that nobody takes."""
+        for key in keys:
+            if any(getattr(self, key)[self.players :]):
+                seats = f"{self.players} seat{'s' * (self.players > 1)}"
+                warnings.warn(f"{game} setup: {key} has no effect beyond the {seats}", stacklevel=1)
 
 
 def between(low: int, high: int) -> Any:
@@ -73,6 +93,23 @@ def between(low: int, high: int) -> Any:
 def named(names: Iterable[str], kind: str) -> Any:
     """For `Annotated[str, ...]`: one of some names, however it is spelt."""
     return BeforeValidator(lambda value: lookup(value, names, kind))
+
+
+def sized(low: int, high: int, items: str) -> Any:
+    """For `Annotated[tuple[...], ...]`: a length in a range."""
+
+    def check(given: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not low <= len(given) <= high:
+            wanted = str(low) if low == high else f"{low} to {high}"
+            raise ValueError(f"it must list {wanted} {items}, not {len(given)}")
+        return given
+
+    return AfterValidator(check)
+
+
+def by_seat(seats: int) -> Any:
+    """For `Annotated[tuple[int, ...], ...]`: a number for each seat that a game can have."""
+    return sized(seats, seats, "numbers, even with fewer players")
 
 
 Flag = Annotated[bool, Field(strict=True)]

@@ -33,10 +33,11 @@ ABSENT, LOST, TIED, WON = range(4)
 
 
 class Single(Record):
-    life: int = column()  # These four add up to the score.
+    life: int = column()  # These five add up to the score.
     secret: int = column()
     slot_points: int = column()
     achievement_points: int = column()
+    extra_points: int = column()
     rituals_played: int = column()
     trees: int = column()
     ending: int = column(*ENDINGS)
@@ -65,6 +66,7 @@ BY_SHAPE, LIFE_BY_SHAPE, BY_SLOT, BY_ACHIEVEMENT, GAINED, PLAYED, WIDTH = np.cum
 def report(s: Position, t: Table, seat: int, out: Single) -> None:
     out.life, out.slot_points = s.life[seat], slot_points(s, t, seat)
     out.secret = best_score(s, t, seat, s.secret[seat])
+    out.extra_points = t.extra_points[seat]
     out.rituals_played, out.trees, out.ending = s.prayers[seat], count(s.trees[seat]), s.ending
     if t.solo:
         out.treetops_bound, out.tiles_corrupted = count(s.treetops[EVIL]), markers(s)

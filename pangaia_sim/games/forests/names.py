@@ -12,6 +12,9 @@ TREES = 10
 SLOTS = 6
 SEEDS = 4
 OPEN_CARDS = 3
+MAX_RITUALS = 100  # Cards in a setup.
+MAX_RITUAL_LIFE = SEATS * TREES  # The most that one gives, whatever the setup.
+MAX_ROUNDS = 1000
 NONE = -1
 
 # Cells: the spaces of tile `n` are 3n (beside the Lake), 3n + 1 (likewise) and 3n + 2 (the far
@@ -139,6 +142,9 @@ class Ending(IntEnum):
     HEALED = 4
     RITUALS = 5
     CORRUPTION = 6
+    RITUALS_PLAYED = 7
+    LIFE = 8
+    ROUND = 9
 
 
 class Source(IntEnum):
@@ -199,6 +205,7 @@ class Act(IntEnum):
 
 CHOOSING_TREES = (Phase.ANCHOR, Phase.TRAIL_END, Phase.TRAIL)
 PRAYING = (*CHOOSING_TREES, Phase.REPLACE, Phase.REWARD)  # From a Ritual's card to its decay.
+SOLO_ENDINGS = (Ending.HEALED, Ending.RITUALS, Ending.CORRUPTION)
 LORDS = (Blessing.LORD_SUN, Blessing.LORD_WIND, Blessing.LORD_RAIN, Blessing.LORD_SNOW)
 
 ACHIEVEMENTS, BLESSINGS = lower_names(Achievement), lower_names(Blessing)

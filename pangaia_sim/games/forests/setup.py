@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -14,25 +14,27 @@ from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.setup import Flag, Model, Setup, between, named
 from pangaia_sim.games.forests.data import maps
+from pangaia_sim.games.forests.house_rules import End, Extras, Order, RitualScores, seats_in
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSINGS,
     CARDS,
     ELEMENTS,
     LOCKS,
+    MAX_RITUALS,
+    MAX_ROUNDS,
     NONE,
     OPEN_CARDS,
     SEATS,
     SEEDS,
+    SHAPES,
     SLOTS,
+    TREES,
     WEATHERS,
 )
 from pangaia_sim.games.forests.rules.tiles import finish_map
-from pangaia_sim.games.forests.state import MAX_COST, Table
+from pangaia_sim.games.forests.state import MAX_COST, NEVER, Table
 from pangaia_sim.games.forests.words.titles import blessing_named, card_named
-
-MAX_RITUALS = 100
-MAX_ROUNDS = 1000
 
 
 def copies(kinds: tuple[str, ...], what: str, most: int) -> Any:
@@ -169,19 +171,57 @@ class ForestsSetup(Setup):
     max_rounds: Annotated[int, between(1, MAX_ROUNDS)] = Field(
         200, description="After so many rounds the game is scored as it stands, as truncated."
     )
+    extra_life: Extras = Field(
+        (0,) * SEATS, description="A house rule: more Life at the start, by seat."
+    )
+    extra_resources: Extras = Field(
+        (0,) * SEATS,
+        description="A house rule: Resources at the start, by seat. They are taken one element "
+        "after another, from the one that the seat's Rest yields.",
+    )
+    extra_points: Extras = Field(
+        (0,) * SEATS, description="A house rule: points at the end, by seat."
+    )
+    opening_order: Order = Field(
+        "forward",
+        description="A house rule: the order in which the seats place their Spirit and first Seed: "
+        '"forward", "reverse", or a list of the seats, counted from 0.',
+    )
+    ritual_scores: RitualScores = Field(
+        default_factory=RitualScores,
+        description="A house rule: by shape, the Life for each Tree that scores or each level of a "
+        "Peak, plus a fixed amount.",
+    )
+    min_peak_level: Annotated[int, between(1, 1 + SLOTS)] = Field(
+        1, description="A house rule: the least level of a Peak."
+    )
+    end: End = Field(
+        default_factory=End,
+        description="A house rule: the end comes with so many cards left in the open row; when a "
+        "player has so many trees and no Ritual to fulfil, so many rituals_played, or so much "
+        "life; or after a round. 0 turns off all but the first. Not in solo.",
+    )
 
     former: ClassVar[Mapping[str, Any]] = {
         "own_lake_empty": True,
         "heal_across_lakes": False,
         "blessings_before_binding": False,
         "fresh_seeds_grow": True,
+        "extra_life": [0] * SEATS,
+        "extra_resources": [0] * SEATS,
+        "extra_points": [0] * SEATS,
+        "opening_order": "forward",
+        "ritual_scores": {shape: {"each": 1, "plus": int(shape == "peak")} for shape in SHAPES},
+        "min_peak_level": 1,
+        "end": {"cards": 0, "trees": TREES, "rituals_played": 0, "life": 0, "round": 0},
     }
 
     @classmethod
     def stored(cls, keys: Mapping[str, Any]) -> dict[str, Any]:
         # Without solo and Blessings no corrected rule applies, so the stored game is today's.
         if keys.get("players", 1) != 1 and keys.get("blessings") is False:
-            return {key: cls.model_fields[key].default for key in cls.former} | dict(keys)
+            defaults = {key: cls.model_fields[key].default for key in cls.former}
+            return defaults | cls.added() | dict(keys)
         return super().stored(keys)
 
     @field_validator("map", mode="before")
@@ -231,9 +271,40 @@ class ForestsSetup(Setup):
             maps.check_size(maps.parse(self.map), self.players)
         return self
 
+    @model_validator(mode="after")
+    def _house_rules_fit(self) -> Self:
+        if sorted(order := seats_in(self.opening_order, self.players)) != [*range(self.players)]:
+            raise InputError(
+                f"opening_order must list each seat from 0 to {self.players - 1} once, "
+                f"not {shown(list(order))}"
+            )
+        if self.players == 1 and dict(self.end) != dict(End()):
+            raise InputError("end cannot be changed in solo, which has its own endings")
+        if self.end.round > self.max_rounds:
+            raise InputError(f"end.round is {self.end.round}, past max_rounds, {self.max_rounds}")
+        self.warn_of_empty_seats("forests", "extra_life", "extra_resources", "extra_points")
+        return self
+
     @property
     def is_drawn(self) -> bool:
         return isinstance(self.map, str) and self.map != "random"
+
+
+def _pack_house_rules(setup: ForestsSetup, t: Table) -> None:
+    t.extra_life[:], t.extra_resources[:] = setup.extra_life, setup.extra_resources
+    t.extra_points[:] = setup.extra_points
+    order = seats_in(setup.opening_order, setup.players)
+    t.first_opener = order[0]
+    for seat, following in pairwise((*order, NONE)):
+        t.next_opener[seat] = following
+    t.life_each[:] = [score.each for _, score in setup.ritual_scores]
+    t.life_plus[:] = [score.plus for _, score in setup.ritual_scores]
+    t.min_peak_level = setup.min_peak_level
+    end = setup.end
+    t.end_cards, t.end_trees = end.cards, NEVER if t.solo else end.trees or NEVER
+    t.end_rituals, t.end_life = end.rituals_played or NEVER, end.life or NEVER
+    t.end_round = end.round or NEVER
+    t.ends_early = any((t.end_trees < TREES, end.rituals_played, end.life, end.round))
 
 
 def pack(setup: ForestsSetup) -> Table:
@@ -264,6 +335,7 @@ def pack(setup: ForestsSetup) -> Table:
     t.rituals[:] = [setup.rituals.count(card) for card in CARDS]
     t.blessing_deck[:] = [n * setup.blessings for n in setup.blessing_deck.values()]
     t.weather_deck[:] = list(setup.weather_deck.values())
+    _pack_house_rules(setup, t)
     if setup.is_drawn:
         maps.place(maps.parse(setup.map), t)
     if setup.map != "random":

@@ -22,6 +22,7 @@ from pangaia_sim.games.forests.names import (
 )
 
 MAX_COST = 8
+NEVER = 2**15 - 1  # A limit that no count reaches.
 
 
 class Table(Record):
@@ -62,6 +63,22 @@ class Table(Record):
     heal_across_lakes: int = field(np.int8)
     blessings_before_binding: int = field(np.int8)
     fresh_seeds_grow: int = field(np.int8)
+
+    # The house rules.
+    extra_life: Array = field(np.int8, SEATS)
+    extra_resources: Array = field(np.int8, SEATS)
+    extra_points: Array = field(np.int8, SEATS)
+    first_opener: int = field(np.int8)  # The seat that places its Spirit first,
+    next_opener: Array = field(np.int8, SEATS)  # and the one after each; NONE after the last.
+    life_each: Array = field(np.int8, len(SHAPES))  # With the next, `ritual_scores`.
+    life_plus: Array = field(np.int8, len(SHAPES))
+    min_peak_level: int = field(np.int8)
+    end_cards: int = field(np.int8)
+    end_trees: int = field(np.int16)  # This and the next three are NEVER if they are off.
+    end_rituals: int = field(np.int16)
+    end_life: int = field(np.int16)
+    end_round: int = field(np.int16)
+    ends_early: int = field(np.int8)  # Whether any of those four can come before the rulebook's.
 
 
 class Position(Header):

@@ -57,6 +57,7 @@ TOPICS = (
             "secret Ritual": "secret",
             "empty slots": "slot_points",
             "Achievements": "achievement_points",
+            "extra points": "extra_points",
         },
     ),
     Shares("Endings", "ending"),

@@ -22,10 +22,11 @@ class Columns(Record):
     resources: int = column()
     population: int = column()
     power_cards: int = column()
-    territory_points: int = column()  # These four add up to the score.
+    territory_points: int = column()  # These five add up to the score.
     resource_points: int = column()
     population_points: int = column()
     card_points: int = column()
+    extra_points: int = column()
     battles: int = column()
     battles_won: int = column()
     walls_built: int = column()
@@ -86,6 +87,7 @@ def report(s: Position, t: Table, seat: int, out: Columns) -> None:
     out.resource_points = t.resource_points * out.resources
     out.population_points = t.population_points * out.population
     out.card_points = t.card_points * out.power_cards
+    out.extra_points = t.extra_points[seat]
     out.battles, out.battles_won = s.battles[seat], s.battles_won[seat]
     out.walls_built, out.walls_broken = s.walls_built[seat], s.walls_broken[seat]
     by_kind = array_at(np.int32, address_of(out) + 4 * FIRST_CARD, MAX_KINDS)

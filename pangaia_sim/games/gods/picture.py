@@ -33,7 +33,7 @@ def draw(state: State, seat: int | None) -> Picture:
     for other, points in enumerate(state.scores()):
         area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
         parts.seat_panel(p, area, state, other, _note(state, data, other))
-        parts.score(p, area, points)
+        parts.score(p, area, points, setup.extra_points[other])
         _stocks(p, area, data, other)
         _hand(p, area, state, data["seats"][other]["hand"], state.over or seat in (None, other))
     top = HEIGHT - MARGIN - 156

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from pangaia_sim.core.errors import shown, tidy
-from pangaia_sim.core.setup import Flag, Model, Setup, between, named
+from pangaia_sim.core.setup import Flag, Model, Setup, between, by_seat, named, sized
 from pangaia_sim.games.gods.rules.board import CORNERS, LAYERS, MAX_DISTANCE
 
 SEATS = 4
 MAX_AMOUNT = 50  # Of any cost, gain, price, effect or score for one thing.
+MAX_EXTRA_POINTS = 500
 MAX_TURNS = 200
 MAX_WALLS_PER_TURN = 10
 MAX_RETREAT = 10
@@ -33,19 +33,10 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def _sized(low: int, high: int, items: str) -> Any:
-    def check(given: tuple[Any, ...]) -> tuple[Any, ...]:
-        if not low <= len(given) <= high:
-            wanted = str(low) if low == high else f"{low} to {high}"
-            raise ValueError(f"it must list {wanted} {items}, not {len(given)}")
-        return given
-
-    return AfterValidator(check)
-
-
 Amount = Annotated[int, between(0, MAX_AMOUNT)]
 Change = Annotated[int, between(-MAX_AMOUNT, MAX_AMOUNT)]
-ByLayer = Annotated[tuple[Amount, ...], _sized(LAYERS, LAYERS, "numbers, one for each layer")]
+ExtraPoints = Annotated[int, between(0, MAX_EXTRA_POINTS)]
+ByLayer = Annotated[tuple[Amount, ...], sized(LAYERS, LAYERS, "numbers, one for each layer")]
 
 
 class Points(Model):
@@ -115,9 +106,12 @@ class GodsSetup(Setup):
     )
     start_population: Amount = Field(default=3, description="Each seat's population at the start.")
     start_resources: Amount = Field(default=3, description="Each seat's resources at the start.")
-    extra_resources: Annotated[
-        tuple[Amount, ...], _sized(SEATS, SEATS, "numbers, even with fewer players")
-    ] = Field(default=(0,) * SEATS, description="A house rule: more starting resources, by seat.")
+    extra_resources: Annotated[tuple[Amount, ...], by_seat(SEATS)] = Field(
+        default=(0,) * SEATS, description="A house rule: more starting resources, by seat."
+    )
+    extra_points: Annotated[tuple[ExtraPoints, ...], by_seat(SEATS)] = Field(
+        default=(0,) * SEATS, description="A house rule: points at the end, by seat."
+    )
     claim_cost: ByLayer = Field(
         default=(1, 2, 3, 4, 5), description="Population paid for a space, by layer from the rim."
     )
@@ -150,19 +144,23 @@ class GodsSetup(Setup):
         description="Assumed. Whether a pawn may walk on its own land even when it could claim.",
     )
     points: Points = Field(default_factory=Points, description="What scores at the end.")
-    spinner: Annotated[tuple[Amount, ...], _sized(2, MAX_SECTORS, "numbers")] = Field(
+    spinner: Annotated[tuple[Amount, ...], sized(2, MAX_SECTORS, "numbers")] = Field(
         default=tuple(range(1, 9)), description="Assumed. The spinner's equally likely sectors."
     )
-    events: Annotated[tuple[EventCard, ...], _sized(1, MAX_EVENT_CARDS, "cards")] = Field(
+    events: Annotated[tuple[EventCard, ...], sized(1, MAX_EVENT_CARDS, "cards")] = Field(
         default_factory=_default_events,
         description="Assumed. The Random Event cards; one is drawn and put back each turn.",
     )
-    powers: Annotated[tuple[PowerCard, ...], _sized(0, MAX_KINDS, "kinds of card")] = Field(
+    powers: Annotated[tuple[PowerCard, ...], sized(0, MAX_KINDS, "kinds of card")] = Field(
         default_factory=_default_powers,
         description="Assumed. The God's Power cards: a price and any mix of effects for each kind.",
     )
 
-    former: ClassVar[Mapping[str, Any]] = {"challenge": True, "free_walking": True}
+    former: ClassVar[Mapping[str, Any]] = {
+        "challenge": True,
+        "free_walking": True,
+        "extra_points": [0] * SEATS,
+    }
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
@@ -177,9 +175,5 @@ class GodsSetup(Setup):
         for card in self.powers:
             if names.count(tidy(card.name)) > 1:
                 raise ValueError(f"powers has two kinds of card named {shown(card.name)}")
-        if any(self.extra_resources[self.players :]):
-            warnings.warn(
-                f"gods setup: extra_resources has no effect beyond the {self.players} seats",
-                stacklevel=1,
-            )
+        self.warn_of_empty_seats("gods", "extra_resources", "extra_points")
         return self

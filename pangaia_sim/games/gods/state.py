@@ -141,6 +141,7 @@ class Table(Record):
     resource_points: int = field(np.int8)
     card_points: int = field(np.int8)
     population_points: int = field(np.int8)
+    extra_points: Array = field(np.int16, SEATS)
 
     sectors: int = field(np.int8)  # How many of `spinner` are used.
     spinner: Array = field(np.int8, MAX_SECTORS)

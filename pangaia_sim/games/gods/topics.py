@@ -30,6 +30,7 @@ TOPICS = (
             "resources": "resource_points",
             "population": "population_points",
             "Power cards": "card_points",
+            "extra points": "extra_points",
         },
     ),
     Averages(

@@ -117,9 +117,13 @@ def seat_panel(p: Picture, area: Area, state: State, seat: int, note: str = "") 
     p.text(x + 10, area.y + 20, note, 12, MUTED, room=area.right - x - 10 - reserved)
 
 
-def score(p: Picture, area: Area, points: int) -> None:
+def score(p: Picture, area: Area, points: int, extra: int = 0) -> None:
+    """A score, and how much of it a house rule has given."""
     width = p.text(area.right - 12, area.y + 19, points, 20, INK, "bold", "end", 54)
-    p.text(area.right - 18 - width, area.y + 21, "score", 11, MUTED, anchor="end")
+    x = area.right - 18 - width
+    p.text(x, area.y + (14 if extra else 21), "score", 11, MUTED, anchor="end")
+    if extra:
+        p.text(x, area.y + 26, f"{extra} extra", 11, MUTED, anchor="end")
 
 
 def chip(p: Picture, x: float, y: float, text: str, fill: str, room: float = 200) -> float:

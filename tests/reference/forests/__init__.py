@@ -17,7 +17,10 @@ PHASES = """start_lake start_seed grow growing spirit plant source anchor trail_
 ACTIONS = (
     "spirit plant grow done rest ritual seed tree take slot pay keep owner gain play buy trade heal"
 )
-ENDINGS = "cards,trees,max_rounds,solo healed,solo rituals,solo corruption,solo max_rounds"
+ENDINGS = (
+    "cards,trees,rituals_played,life,round,max_rounds,"
+    "solo healed,solo rituals,solo corruption,solo max_rounds"
+)
 
 # Every rule that the reference counts by name, and each member of the families that it counts.
 REQUIRED = {
@@ -34,5 +37,6 @@ REQUIRED = {
     *(f"blessing: {card}" for card in BLESSINGS),
     *(f"blessings: played in {phase}" for phase in ("grow", "spirit", "treetops")),
     *(f"treetops: Seed {seed} unlocks" for seed in LOCKED_SEEDS),
+    *(f"house rules: another score for a {shape}" for shape in ("trail", "star", "peak")),
     *(f"weather: {action}" for action in ("thrive", "spread")),
 }

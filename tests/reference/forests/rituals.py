@@ -57,6 +57,8 @@ def score(t, card, spaces):
     t.me.ritual_life[card.split()[0]] += life
     t.me.rituals.append(card)
     t.saw(f"card: {card}")
+    if life != shapes.size(t, t.player, card, spaces) + card.startswith("peak"):
+        t.saw(f"house rules: another score for a {card.split()[0]}")
     for space in spaces:
         tree = t.trees[space]
         if tree.owner in (t.player, EVIL):
@@ -70,7 +72,10 @@ def score(t, card, spaces):
 
 def refill(t, place):
     t.open_rituals[place - 1] = t.draw_ritual(-1)
-    if not any(t.open_rituals) and not t.solo:
+    left = sum(card is not None for card in t.open_rituals)
+    if t.open_rituals[place - 1] is None and left <= t.setup["end"]["cards"] and not t.solo:
+        if left and not t.ending:
+            t.saw("house rules: the end comes with cards in the row")
         t.ending = t.ending or "cards"
 
 

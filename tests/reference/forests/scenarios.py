@@ -62,6 +62,33 @@ def odd_slots(rng):
     ]
 
 
+def house_rules(rng, players, max_rounds):
+    """A value for each of the house rules."""
+
+    def by_seat(*amounts):
+        return [rng.choice(amounts) * (seat < players) for seat in range(4)]
+
+    triggers = {
+        "cards": rng.randint(1, 2),
+        "trees": rng.choice([0, 0, 3, 6, 9]),
+        "rituals_played": rng.choice([1, 2, 4]),
+        "life": rng.choice([1, 5, 12, 31]),
+        "round": min(rng.choice([1, 3, 8, 12]), max_rounds),
+    }
+    return {
+        "extra_life": by_seat(0, 1, 3, 50),
+        "extra_resources": by_seat(0, 1, 2, 5, 50),
+        "extra_points": by_seat(0, 1, 4, 50),
+        "opening_order": rng.choice(["reverse", rng.sample(range(players), players)]),
+        "ritual_scores": {
+            shape: {"each": rng.choice([0, 1, 1, 2, 5]), "plus": rng.choice([-5, -1, 0, 2, 10])}
+            for shape in rng.sample(["trail", "star", "peak"], rng.randint(1, 3))
+        },
+        "min_peak_level": rng.choice([2, 2, 3, 7]),
+        "end": {part: n for part, n in triggers.items() if players > 1 and rng.random() < 0.4},
+    }
+
+
 def random_setup(rng):
     players = rng.choice([1, 1, 1, 2, 2, 3, 4])
     setup = {"players": players, "max_rounds": rng.choice([3, 12, 25, 25, 40, 200])}
@@ -166,4 +193,7 @@ def scenario(rng):
         setup["max_rounds"] = 60
     late = rng.random() < (0.7 if setup["players"] == 1 else 0.35)
     position = late_position(rng, setup) if late else None
+    if rng.random() < 0.5:
+        rules = house_rules(rng, setup["players"], setup["max_rounds"])
+        setup |= {key: value for key, value in rules.items() if rng.random() < 0.6}
     return Scenario(setup, tuple(agents), position)

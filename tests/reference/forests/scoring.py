@@ -37,6 +37,7 @@ def scores(t, over):
     totals = [
         seat.life + sum(t.slots[slot]["life"] for slot in seat.empty_slots) for seat in t.seats
     ]
+    totals = [total + t.setup["extra_points"][seat] for seat, total in enumerate(totals)]
     for achievement in t.achievements:
         best = leaders(t, achievement)
         for seat in best:
@@ -60,6 +61,9 @@ def count_what_decided(t):
         t.saw("scoring: a shared win")
     elif totals.count(max(totals)) > 1:
         t.saw("scoring: the secret Ritual breaks a tie")
+    earned = [total - t.setup["extra_points"][seat] for seat, total in enumerate(totals)]
+    if earned[totals.index(max(totals))] < max(earned):
+        t.saw("house rules: extra points decide")
     if any(secret_score(t, seat) for seat in range(t.players)):
         t.saw("scoring: a secret Ritual scores")
     for achievement in t.achievements:

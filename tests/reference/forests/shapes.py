@@ -15,7 +15,12 @@ def other_ends(t, seat, card, start):
 
 
 def is_peak(t, space):
-    return all(t.trees[other].level < t.trees[space].level for other in t.trees_beside(space))
+    level = t.trees[space].level
+    highest = all(t.trees[other].level < level for other in t.trees_beside(space))
+    if highest and level < t.setup["min_peak_level"]:
+        t.saw("house rules: too low for a Peak")
+        return False
+    return highest
 
 
 def anchors(t, seat, card):
@@ -45,11 +50,22 @@ def shortest_paths(t, start, end):
     return paths
 
 
-def worth(t, seat, card, spaces):
+def size(t, seat, card, spaces):
+    """A Peak's level, or how many Trees of a Trail or Star score."""
     if card.startswith("peak"):
-        return t.trees[spaces[0]].level + 1
+        return t.trees[spaces[0]].level
     trees = [t.trees[space] for space in spaces]
     return sum(tree.owner == seat or (tree.owner != EVIL and tree.level == 1) for tree in trees)
+
+
+def worth(t, seat, card, spaces):
+    scores = t.setup["ritual_scores"][card.split()[0]]
+    life = scores["each"] * size(t, seat, card, spaces) + scores["plus"]
+    if life < 1:
+        t.saw("house rules: a Ritual gives at least 1")
+    if life > 40:
+        t.saw("house rules: a Ritual gives at most 40")
+    return min(max(life, 1), 40)
 
 
 def every_choice(t, seat, card):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tests.reference.forests import binding, blessings, corruption, growth, rituals, treetops
+from tests.reference.forests.board import ELEMENTS
 from tests.reference.forests.planting import Planting, plantable
 from tests.reference.forests.table import ACHIEVEMENTS, GameOver, offer
 
@@ -21,10 +22,34 @@ def deal(t):
         t.achievements = list(t.setup["achievements"] or [])
     if t.solo:
         corruption.set_up(t)
+    for number, seat in enumerate(t.seats):
+        give_extras(t, number, seat)
+
+
+def give_extras(t, number, seat):
+    if t.setup["extra_life"][number]:
+        t.saw("house rules: extra Life")
+    seat.life += t.setup["extra_life"][number]
+    first = ELEMENTS.index(t.setup["rest_resources"][number])
+    for taken in range(t.setup["extra_resources"][number]):
+        seat.resources[ELEMENTS[(first + taken) % 4]] += 1
+        if first + taken == 4:
+            t.saw("house rules: extra Resources go on from snow to sun")
+
+
+def opening_order(t):
+    seats, order = list(range(t.players)), t.setup["opening_order"]
+    if order == "forward":
+        return seats
+    if order == "reverse":
+        t.saw("house rules: the opening is reversed")
+        return seats[::-1]
+    t.saw("house rules: the opening follows a list")
+    return order
 
 
 def whole_game(t):
-    for seat in range(t.players):
+    for seat in opening_order(t):
         t.player = seat
         _, lake = yield "start_lake", offer("spirit", lakes_to_plant_from(t))
         t.spirits[t.player] = lake
@@ -48,7 +73,8 @@ def play_on(t, phase):
         if phase != "treetops":
             yield from spirit_action(t)
         yield from grow_treetops(t)
-        check_ten_trees(t)
+        if not t.solo:
+            check_triggers(t)
         phase = "grow"
         if t.player < t.players - 1:
             t.player += 1
@@ -149,13 +175,27 @@ def grow_treetops(t):
         yield from treetops.grow_treetop(t, int(slot))
 
 
-def check_ten_trees(t):
+def check_triggers(t):
+    """After a turn. The first cause stays."""
+    end = t.setup["end"]
     for seat in range(t.players):
-        if not t.solo and t.trees_in_supply(seat) == 0:
+        if end["trees"] and len(t.trees_of(seat)) >= end["trees"]:
             if rituals.playable(t, seat):
-                t.saw("end: ten Trees, but a Ritual to fulfil")
+                t.saw("end: enough Trees, but a Ritual to fulfil")
             else:
+                if not t.ending and len(t.trees_of(seat)) < 10:
+                    t.saw("house rules: fewer than ten Trees end the game")
                 t.ending = t.ending or "trees"
+        elif t.trees_in_supply(seat) == 0 and not rituals.playable(t, seat):
+            t.saw("house rules: ten Trees do not end the game")
+    for seat in t.seats:
+        if end["rituals_played"] and len(seat.rituals) >= end["rituals_played"]:
+            t.ending = t.ending or "rituals_played"
+    for seat in t.seats:
+        if end["life"] and seat.life >= end["life"]:
+            t.ending = t.ending or "life"
+    if end["round"] and t.round >= end["round"] and t.player == t.players - 1:
+        t.ending = t.ending or "round"
 
 
 def final_growth(t):

@@ -24,7 +24,7 @@ CASES = {
     "the top is won from afar, the top is won back, no challenge from below",
     "retreat": "the whole way, stops at the corner, stops on a space with no link",
     "end": "2 players, 3 players, 4 players, one winner, a shared win, nobody on the top, "
-    "cards in hand score",
+    "cards in hand score, extra points decide",
 }
 REQUIRED = {
     *(f"{topic}: {case}" for topic, cases in CASES.items() for case in cases.split(", ")),

@@ -209,6 +209,9 @@ class Gods:
             self.note("end: one winner" if 1 in self.wins() else "end: a shared win")
             self.note("end: nobody on the top", self.holder is None)
             self.note("end: cards in hand score", any(seat.hand for seat in self.seats))
+            extra, winner = self.setup["extra_points"], self.scores().index(max(self.scores()))
+            earned = [score - extra[seat] for seat, score in enumerate(self.scores())]
+            self.note("end: extra points decide", earned[winner] < max(earned))
             return
         self.open_turn()
 
@@ -345,6 +348,7 @@ class Gods:
         points = self.setup["points"]
         return [
             sum(points[what] * amount for what, amount in self.holdings(seat).items())
+            + self.setup["extra_points"][seat]
             for seat in range(self.players)
         ]
 

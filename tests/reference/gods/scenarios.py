@@ -75,6 +75,7 @@ def options(rng, players):
         "spinner": spinner(rng),
         "events": [event(rng) for _ in range(rng.choice([1, 2, 5, 32]))],
         "powers": [power(rng, number) for number in range(rng.choice([0, 1, 2, 5, 12]))],
+        "extra_points": [rng.choice([0, 1, 9, 40, 500]) * (seat < players) for seat in range(4)],
     }
 
 

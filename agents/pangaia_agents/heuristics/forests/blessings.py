@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_agents.heuristics.forests import sites, treetops
-from pangaia_agents.heuristics.forests.outlook import best_life, is_last_turn
+from pangaia_agents.heuristics.forests.outlook import best_life
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.treetops import MOST_SEEDS, Crowns
 from pangaia_agents.heuristics.forests.weights import Weights
@@ -13,6 +13,7 @@ from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.forests.features.clock import is_last_turn
 from pangaia_sim.games.forests.names import BLESSING_KINDS, EVIL, LORDS, Blessing, Phase, Stage
 from pangaia_sim.games.forests.rules.blessings import DISCOUNT
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots, plantable, trees_left

@@ -10,7 +10,7 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import count, each, has
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.clock import cards_left, is_ending, rounds_left
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     EVIL,
@@ -42,7 +42,8 @@ def prospects(s: Position, t: Table, w: Weights, seat: int, left: float, wait: i
     secret = card_life(s, t, s.secret[seat], own, trees, scoring)
     value = (w.value_slot + w.value_slot_late * late) * slot_points(s, t, seat)
     value += (w.value_secret + w.value_secret_late * late) * secret
-    if s.ending != 0 and seat < s.player:
+    ending = is_ending(s, t)
+    if ending and seat < s.player:
         return value
     best = total = stock = lands = 0
     for place in range(OPEN_CARDS):
@@ -54,11 +55,11 @@ def prospects(s: Position, t: Table, w: Weights, seat: int, left: float, wait: i
     if wait == 0:
         value += w.value_turn + w.value_turn_late * late
         value += (w.value_next_ritual + w.value_next_ritual_late * late) * best
-        value += w.value_next_choice * (max(best, secret) * (s.ending == 0))
+        value += w.value_next_choice * (max(best, secret) * (not ending))
     else:
         value += w.value_later_ritual * best
     value += (
-        w.value_final_turn * (s.ending != 0)
+        w.value_final_turn * ending
         + w.value_other_rituals * (total - best)
         + w.value_ready * (best + secret > 0)
     )
@@ -76,7 +77,7 @@ def prospects(s: Position, t: Table, w: Weights, seat: int, left: float, wait: i
 
 @kernel
 def solo_odds(s: Position, t: Table, w: Weights) -> float:
-    left, bound = cards_left(s), count(s.treetops[EVIL]) + s.loose
+    left, bound = cards_left(s, t), count(s.treetops[EVIL]) + s.loose
     value = w.value_solo + prospects(s, t, w, HERO, 1.0 * (SLOTS - bound), 0)
     value += w.value_life * min(s.life[HERO], 15) + w.value_bound * bound
     for slot in range(SLOTS):
@@ -98,13 +99,15 @@ def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
     if t.solo:
         values[HERO] = 1 / (1 + math.exp(-solo_odds(s, t, w)))
         return
-    left = 0.0 if s.ending != 0 else min(cards_left(s) / s.players, t.max_rounds - s.round)
+    left = 0.0 if is_ending(s, t) else min(cards_left(s, t) / s.players, rounds_left(s, t))
     following = s.player + (s.stage > Stage.SPIRIT)
     for seat in range(s.players):
         wait = (seat + s.players - following) % s.players
-        values[seat] = s.life[seat] + prospects(s, t, w, seat, left, wait)
+        values[seat] = s.life[seat] + t.extra_points[seat] + prospects(s, t, w, seat, left, wait)
         values[seat] += (
-            w.value_last_card * (cards_left(s) % s.players == (wait + 1) % s.players) / (1 + left)
+            w.value_last_card
+            * (cards_left(s, t) % s.players == (wait + 1) % s.players)
+            / (1 + left)
         )
     for achievement in each(s.achievements):
         seats = leaders(s, t, achievement)

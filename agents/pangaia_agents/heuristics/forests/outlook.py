@@ -8,7 +8,8 @@ from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.clock import cards_left, is_last_turn, rounds_left
+from pangaia_sim.games.forests.features.outlook import moves_first
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     ALL_SPACES,
@@ -26,7 +27,7 @@ from pangaia_sim.games.forests.names import (
 from pangaia_sim.games.forests.rules.achievements import measure
 from pangaia_sim.games.forests.rules.board import around
 from pangaia_sim.games.forests.rules.growth import growable
-from pangaia_sim.games.forests.rules.patterns import card_at, is_peak
+from pangaia_sim.games.forests.rules.patterns import card_at, is_peak, ritual_life
 from pangaia_sim.games.forests.state import Position, Table
 
 
@@ -49,11 +50,6 @@ class Outlook(Record):
     stake: Array = field(np.float32, ACHIEVEMENT_KINDS)  # How much one more would matter in each.
 
 
-@inline_kernel
-def is_last_turn(s: Position, t: Table) -> bool:
-    return (s.ending != 0) | (s.round >= t.max_rounds)
-
-
 @kernel
 def lateness(s: Position, t: Table, w: Weights, cards: int) -> float:
     """Near 0 at the start, and 1 in the mover's last turn, if it leaves so many cards to play."""
@@ -61,7 +57,7 @@ def lateness(s: Position, t: Table, w: Weights, cards: int) -> float:
         return 1.0
     seats = max(s.players, 2)
     carried = cards - (s.players - 1 - s.player)  # Into the next round, if everyone prays.
-    turns = min((carried + seats - 1) // seats, t.max_rounds - s.round)
+    turns = min((carried + seats - 1) // seats, rounds_left(s, t))
     if turns == 0:
         return w.late_no_turn + w.late_crowd * (seats - 2)
     late = w.late_one_turn if turns == 1 else w.late_two_turns if turns == 2 else w.late / turns
@@ -72,9 +68,9 @@ def lateness(s: Position, t: Table, w: Weights, cards: int) -> float:
 @inline_kernel
 def closing_chance(s: Position, t: Table, w: Weights) -> float:
     """The chance that the game ends with this round."""
-    if is_last_turn(s, t) or cards_left(s) == 0:
+    if is_last_turn(s, t) or cards_left(s, t) == 0:
         return 1.0
-    return w.late_closing * (cards_left(s) < s.players - s.player) / cards_left(s)
+    return w.late_closing * (cards_left(s, t) < s.players - s.player) / cards_left(s, t)
 
 
 @inline_kernel
@@ -92,17 +88,23 @@ def grown(s: Position, t: Table, seat: int, life: int) -> int:
 
 
 @inline_kernel
-def trail_life(t: Table, starts: int, ends: int, trees: int, scoring: int) -> int:
-    """The best Trail's Life, taking each step to score if any Tree at that distance does."""
+def trail_size(t: Table, starts: int, ends: int, trees: int, scoring: int) -> int:
+    """The most Trees that score in a Trail, if each step does where any at that distance would."""
     best = 0
     for start in each(starts):
-        layer, reached, life = bit(start), bit(start), 1
+        layer, reached, size = bit(start), bit(start), 1
         while layer != 0 and ends & ~reached != 0:
             layer = around(t, layer) & trees & ~reached
             reached |= layer
-            life += layer & scoring != 0
-            best = max(best, life * (layer & ends != 0))
+            size += layer & scoring != 0
+            best = max(best, size * (layer & ends != 0))
     return best
+
+
+@inline_kernel
+def lone_peak_life(t: Table) -> int:
+    """The Life of a Peak of level 1; 0 if the setup asks for a higher one."""
+    return ritual_life(t, PEAK, int(t.min_peak_level == 1))
 
 
 @inline_kernel
@@ -114,16 +116,16 @@ def card_life(s: Position, t: Table, card: int, own: int, trees: int, scoring: i
     if (starts == 0) | (ends == 0):
         return 0
     if CARD_SHAPE[card] == TRAIL:
-        return trail_life(t, starts, ends, trees, scoring)
+        return ritual_life(t, TRAIL, trail_size(t, starts, ends, trees, scoring))
     for space in each(starts):
         near = t.near[space]
         if CARD_SHAPE[card] == STAR:
             best = max(best, (1 + count(near & scoring)) * (near & trees != 0))
         elif s.level[space] > 1:
-            best = max(best, (s.level[space] + 1) * is_peak(s, t, space))
+            best = max(best, s.level[space] * is_peak(s, t, space))
         else:
-            best = max(best, 2 * (near & trees == 0))
-    return best
+            best = max(best, (t.min_peak_level == 1) * int(near & trees == 0))
+    return ritual_life(t, CARD_SHAPE[card], best)
 
 
 @kernel
@@ -158,7 +160,7 @@ def look_around(s: Position, t: Table, w: Weights, view: Outlook, cards: int) ->
 
 @kernel
 def look_ahead(s: Position, t: Table, w: Weights, view: Outlook) -> None:
-    look_around(s, t, w, view, cards_left(s))
+    look_around(s, t, w, view, cards_left(s, t))
     seat, tall = s.player, view.tall
     own, rivals = grown(s, t, seat, 0), s.forest & ~s.trees[seat]
     for place in range(OPEN_CARDS + 1):
@@ -167,6 +169,8 @@ def look_ahead(s: Position, t: Table, w: Weights, view: Outlook) -> None:
         other = seat + step - s.players * (seat + step >= s.players)
         theirs = grown(s, t, other, 1)
         rivals |= theirs & ~own
+        if not moves_first(s, other):
+            continue
         trees = rivals | theirs | s.forest
         for place in range(OPEN_CARDS):
             life = card_life(s, t, s.open[place], theirs, trees, theirs | (trees & ~tall))

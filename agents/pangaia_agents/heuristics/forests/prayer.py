@@ -6,14 +6,14 @@ from pangaia_agents.heuristics.forests.outlook import (
     Outlook,
     card_life,
     grown,
-    is_last_turn,
     lateness,
+    lone_peak_life,
 )
 from pangaia_agents.heuristics.forests.treetops import plan_value
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.clock import cards_left, is_last_turn
 from pangaia_sim.games.forests.features.rituals import least_covered
 from pangaia_sim.games.forests.names import (
     ALL_SLOTS,
@@ -33,7 +33,14 @@ from pangaia_sim.games.forests.names import (
 )
 from pangaia_sim.games.forests.rules.achievements import award, leaders
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
-from pangaia_sim.games.forests.rules.patterns import anchors, card_at, star, trail_ends, trail_steps
+from pangaia_sim.games.forests.rules.patterns import (
+    anchors,
+    card_at,
+    ritual_life,
+    star,
+    trail_ends,
+    trail_steps,
+)
 from pangaia_sim.games.forests.rules.scoring import slot_points
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted
 from pangaia_sim.games.forests.state import Position, Table
@@ -65,7 +72,7 @@ def ritual_value(s: Position, t: Table, w: Weights, view: Outlook, card: int, tr
     """The worth of scoring a card with these Trees, and of their decay."""
     seat, late = s.player, view.late
     own, supply = trees & s.trees[seat], s.supply[seat]
-    life, felled, returned = (
+    size, felled, returned = (
         count(trees & scoring(s, t, view)),
         own & ~view.tall,
         count(own & view.tall),
@@ -73,9 +80,9 @@ def ritual_value(s: Position, t: Table, w: Weights, view: Outlook, card: int, tr
     seeds, value = count(felled), w.pray_trail * (CARD_SHAPE[card] == TRAIL)
     if CARD_SHAPE[card] == PEAK:
         seeds = s.level[lowest(own)]
-        life, felled, returned = seeds + 1, own, seeds - 1
+        size, felled, returned = seeds, own, seeds - 1
         value += w.pray_peak + w.pray_peak_level * seeds
-    lost = max(count(felled) - supply, 0)
+    life, lost = ritual_life(t, CARD_SHAPE[card], size), max(count(felled) - supply, 0)
     value += (w.pray_life + w.pray_life_late * late) * life
     value += (w.pray_lost + w.pray_lost_late * late) * lost
     value += (w.pray_replant + w.pray_replant_late * late) * min(seeds, supply)
@@ -132,6 +139,12 @@ def best_trees(s: Position, t: Table, w: Weights, view: Outlook, card: int, star
     return chosen
 
 
+@inline_kernel
+def lowered_peak(t: Table, life: int) -> int:
+    """What a Peak of so much Life gives when it is a level lower."""
+    return (life - t.life_each[PEAK]) * (life > ritual_life(t, PEAK, t.min_peak_level))
+
+
 @kernel
 def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, trees: int) -> float:
     """The worth of what the other cards give the next seat, and then the mover, after the decay."""
@@ -148,7 +161,7 @@ def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, tree
         if other != place and card != NONE:
             life = view.life[other]
             if CARD_SHAPE[card] == PEAK and own & t.lands[CARD_FIRST[card]] != 0:
-                life = min(life, 2) if is_peak else (life - 1) * (life > 2)
+                life = min(life, lone_peak_life(t)) if is_peak else lowered_peak(t, life)
             elif kept != view.own and life > 0:
                 life = card_life(
                     s, t, card, kept, kept | view.rivals, view.scoring & (kept | view.rivals)
@@ -167,14 +180,14 @@ def aftermath(s: Position, t: Table, w: Weights, view: Outlook, place: int, tree
     value += (w.after_sequel + w.after_sequel_late * late) * sequel + w.after_second * second
     if place == SECRET:
         value += (w.pray_swap + w.pray_swap_late * late) * sequel + w.pray_swap_threat * threat
-    if cards_left(s) == 2:
+    if cards_left(s, t) == 2:
         value += w.after_last_card * (threat > 0) + w.after_last_card_life * threat
     return value
 
 
 @inline_kernel
 def standing(s: Position, t: Table, seat: int) -> int:
-    points = s.life[seat] + slot_points(s, t, seat)
+    points = s.life[seat] + slot_points(s, t, seat) + t.extra_points[seat]
     for achievement in each(s.achievements):
         points += award(leaders(s, t, achievement), seat)
     return points
@@ -192,7 +205,7 @@ def lead(s: Position, t: Table) -> int:
 @kernel
 def timing_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -> float:
     """The worth of bringing the end one card nearer, when few are left."""
-    left, later = cards_left(s), s.players - 1 - s.player
+    left, later = cards_left(s, t), s.players - 1 - s.player
     margin = lead(s, t) + view.life[place] + (0 if place == SECRET else view.life[SECRET])
     if left > 1:
         value = w.pray_hurry * max(min(margin - 4, 6), -6) / left
@@ -210,7 +223,7 @@ def timing_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -
 def prayer_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -> float:
     """The rating of praying with a card that the mover can fulfil. It moves `view.late` on."""
     seat, card = s.player, card_at(s, s.player, place)
-    late = view.late = lateness(s, t, w, cards_left(s) - 1)
+    late = view.late = lateness(s, t, w, cards_left(s, t) - 1)
     trees = best_trees(s, t, w, view, card, anchors(s, t, seat, card))
     best = ritual_value(s, t, w, view, card, trees) + aftermath(s, t, w, view, place, trees)
     value = best + w.pray + w.pray_late * late + w.pray_forest * (1 - late) * count(s.trees[seat])
@@ -218,7 +231,7 @@ def prayer_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -
     value += w.pray_unlocked * (1 - late) * count(s.unlocked[seat])
     value += w.pray_most_rituals * view.stake[Achievement.MOST_RITUALS]
     if t.solo:
-        return value + w.pray_spare_card * (cards_left(s) - count(empty_slots(s, EVIL)))
+        return value + w.pray_spare_card * (cards_left(s, t) - count(empty_slots(s, EVIL)))
     value += w.pray_crowd * (s.players - 2) + w.pray_first_blessing * (
         (s.prayers[seat] == 0) & (s.blessings_left > 0)
     )
@@ -231,7 +244,7 @@ def prayer_value(s: Position, t: Table, w: Weights, view: Outlook, place: int) -
     else:
         value += w.pray_threat * view.threat[place] + w.pray_taken * (place == view.taken)
         value += w.pray_secret_kept * late * view.life[SECRET]
-    return value + (timing_value(s, t, w, view, place) if cards_left(s) <= 5 else 0.0)
+    return value + (timing_value(s, t, w, view, place) if cards_left(s, t) <= 5 else 0.0)
 
 
 @kernel

@@ -12,7 +12,7 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.contract import allowed
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.clock import cards_left, is_last_turn
 from pangaia_sim.games.forests.names import (
     ACT_OF,
     BLESSING_KINDS,
@@ -92,7 +92,7 @@ def rate_growth(s: Position, t: Table, w: Weights, late: float, ratings: Array) 
             price, tall = price_of_growth(s, t, seat, space), outlook.tall_trees(s)
             gain = outlook.best_life(s, t, own | bit(space), tall)
             gain -= outlook.best_life(s, t, own, tall)
-            value += w.growth_life * gain + w.growth_last * (price * outlook.is_last_turn(s, t))
+            value += w.growth_life * gain + w.growth_last * (price * is_last_turn(s, t))
             value += (w.growth_price + w.growth_price_late * late) * price
             value += w.growth_spoils * (gain < 0) * (1 + (s.phase == Phase.FINAL_GROWTH))
         ratings[Act.GROW + space] = value
@@ -184,9 +184,9 @@ def rate(s: Position, t: Table, w: Weights, ratings: Array) -> None:
     elif phase == Phase.REPLACE:
         outlook.look_ahead(s, t, w, aims)
     elif phase in CHOOSING_TREES:
-        outlook.look_around(s, t, w, aims, cards_left(s) - (s.origin == SECRET))
+        outlook.look_around(s, t, w, aims, cards_left(s, t) - (s.origin == SECRET))
     elif phase != Phase.PAY:
-        aims.late = outlook.lateness(s, t, w, cards_left(s))
+        aims.late = outlook.lateness(s, t, w, cards_left(s, t))
     if allowed(s, Act.PLAY, BLESSING_KINDS) | allowed(s, Act.BUY, 4) != 0:
         rate_blessings(s, t, w, aims, ratings)
     ratings[Act.SUPPLY] = ratings[Act.DONE] = 0.0

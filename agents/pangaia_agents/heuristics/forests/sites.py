@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_agents.heuristics.forests.outlook import Outlook, is_last_turn, look_ahead
+from pangaia_agents.heuristics.forests.outlook import Outlook, lone_peak_life, look_ahead
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, field
-from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.clock import cards_left, is_last_turn
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,
@@ -21,13 +21,14 @@ from pangaia_sim.games.forests.names import (
     SEATS,
     SECRET,
     SPACES,
+    STAR,
     TRAIL,
     Achievement,
     Phase,
 )
 from pangaia_sim.games.forests.rules.board import around, element_of, tile_spaces, trees_left
 from pangaia_sim.games.forests.rules.growth import contested, support
-from pangaia_sim.games.forests.rules.patterns import card_at
+from pangaia_sim.games.forests.rules.patterns import card_at, ritual_life
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted
 from pangaia_sim.games.forests.state import Position, Table
 
@@ -69,13 +70,13 @@ def extend_trails(t: Table, aims: Aims, place: int, start_lands: int, end_lands:
     """Note the spaces that would end a Trail. Return all that a Trail's start can reach."""
     starts, trees, found = aims.own & start_lands, aims.own | aims.rivals, 0
     for start in each(starts):
-        layer, reached, life = bit(start), bit(start), 1
+        layer, reached, size = bit(start), bit(start), 1
         while layer != 0:
             beside = around(t, layer) & ~reached
             reached |= beside
-            note_gain(aims, place, beside & end_lands & ~aims.own, life + 1)
+            note_gain(aims, place, beside & end_lands & ~aims.own, ritual_life(t, TRAIL, size + 1))
             layer = beside & trees
-            life += layer & aims.scoring != 0
+            size += layer & aims.scoring != 0
         found |= reached
     return found
 
@@ -87,18 +88,20 @@ def find_gains(t: Table, aims: Aims, place: int, card: int) -> None:
     if CARD_SHAPE[card] == TRAIL:
         bridges = extend_trails(t, aims, place, first, second)
         bridges &= extend_trails(t, aims, place, second, first)
-        note_gain(aims, place, bridges * ((aims.life[place] == 0) & (first != second)), 3)
+        bridges *= (aims.life[place] == 0) & (first != second)
+        note_gain(aims, place, bridges, ritual_life(t, TRAIL, 3))
         return
     if CARD_SHAPE[card] == PEAK:
-        lone = first & ~aims.shade
-        note_gain(aims, place, lone, 2)
+        lone = (first & ~aims.shade) * (t.min_peak_level == 1)
+        note_gain(aims, place, lone, lone_peak_life(t))
         aims.lone_peaks |= lone & trees & ~aims.tall
         return
     for space in each(first):
         near = t.near[space]
         centred = has(aims.own, space)
         spaces = near & ~aims.own if centred else bit(space)
-        note_gain(aims, place, spaces, 1 + centred + count(near & aims.scoring))
+        size = 1 + centred + count(near & aims.scoring)
+        note_gain(aims, place, spaces, ritual_life(t, STAR, size) * (size > 1))
 
 
 @kernel
@@ -125,7 +128,7 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
         worth = w.gain + w.gain_first * (aims.life[place] == 0) + w.gain_late * late
         worth += w.gain_threatened * (aims.threat[place] > 0) + w.gain_taken * (place == aims.taken)
         worth += w.gain_outdone * late * (aims.life[place] < aims.best)
-        worth += w.gain_doomed * ((cards_left(s) < s.players) & (aims.threat[place] > 0))
+        worth += w.gain_doomed * ((cards_left(s, t) < s.players) & (aims.threat[place] > 0))
         bonus = w.gain_secret + w.gain_secret_late * late + w.gain_secret_last * last
         aims.worth[place] = worth + bonus if secret else worth * (1 - last)
         if card != NONE:

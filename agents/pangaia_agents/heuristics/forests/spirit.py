@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from pangaia_agents.heuristics.forests import outlook, sites, treetops
+from pangaia_agents.heuristics.forests import sites, treetops
 from pangaia_agents.heuristics.forests.sites import Aims
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import count, each
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.features.clock import is_last_turn
 from pangaia_sim.games.forests.names import HERO, LAKE, Act
 from pangaia_sim.games.forests.rules.board import (
     elements_held,
@@ -46,7 +47,7 @@ def rate_lakes(s: Position, t: Table, w: Weights, aims: Aims, lakes: int, rating
     sites.rate_sites(s, t, w, aims, room)
     cost = sites.cost_of_a_seed(s, t, w, aims, s.seeded[seat])
     base = w.plant_no_trees * (trees_left(s, seat) == 0)
-    base += w.plant_last_turn * outlook.is_last_turn(s, t) - w.plant_site * cost
+    base += w.plant_last_turn * is_last_turn(s, t) - w.plant_site * cost
     means, seeds = count(elements_held(s, seat, 1)), max(s.supply[seat] - 1, 0)
     if s.trees[seat] != 0:
         base += treetops.plan_value(s, t, w, aims.late, s.treetops[seat], means, seeds)

@@ -12,7 +12,7 @@ from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.games.forests.features.outlook import cards_left
+from pangaia_sim.games.forests.features.clock import cards_left
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SHAPE,
@@ -24,7 +24,7 @@ from pangaia_sim.games.forests.names import (
     Act,
 )
 from pangaia_sim.games.forests.rules.board import around, elements_held, plantable
-from pangaia_sim.games.forests.rules.patterns import card_at
+from pangaia_sim.games.forests.rules.patterns import card_at, ritual_life
 from pangaia_sim.games.forests.state import MAX_COST, Position, Table
 
 MOST_SEEDS = 3  # Of one planting, that are given a worth.
@@ -44,16 +44,17 @@ def peak_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> flo
         highest = max(highest, s.level[other])
     if highest >= level:
         return w.crown_towards_peak
-    value = 0.0
+    short, value = max(t.min_peak_level - level, 0), 0.0
+    life = ritual_life(t, PEAK, level + short)
     for place in range(OPEN_CARDS + 1):
         card = card_at(s, s.player, place)
         if card != NONE and CARD_SHAPE[card] == PEAK and has(t.lands[CARD_FIRST[card]], space):
-            gain = max(level + 1 - max(aims.life[place], 1), 0)
+            gain = max(life - max(aims.life[place], 1), 0)
             value += w.crown_peak * aims.worth[place] * gain
             value += w.crown_peak_first * (aims.life[place] == 0)
             value += w.crown_peak_last * aims.closing * (gain * (place == SECRET))
             value += w.crown_peak_taken * (gain * (aims.threat[place] > 0))
-    return value
+    return value if short == 0 else value / (1 + short)  # Each Treetop that it needs has a share.
 
 
 @inline_kernel
@@ -197,7 +198,7 @@ def plan_value(
 @kernel
 def return_value(s: Position, t: Table, w: Weights, slot: int) -> float:
     """The rating of putting a Treetop back on a slot."""
-    seat, late, life = s.player, lateness(s, t, w, cards_left(s)), t.slot_life[bit(slot)]
+    seat, late, life = s.player, lateness(s, t, w, cards_left(s, t)), t.slot_life[bit(slot)]
     short = max(t.cost[slot] - count(elements_held(s, seat, 1)), 0)
     final = w.return_closing * min(short, life) + w.return_closing_life * life
     final += w.return_closing_cost * min(t.cost[slot], life)

@@ -36,6 +36,7 @@ from pangaia_sim.games.forests.names import (
     SEEDS,
     SHAPES,
     SLOTS,
+    SOLO_ENDINGS,
     STORM,
     TILE_NAMES,
     TREES,
@@ -46,7 +47,7 @@ from pangaia_sim.games.forests.names import (
 )
 from pangaia_sim.games.forests.rules.solo.dealing import STARTING_ENERGY
 from pangaia_sim.games.forests.rules.tiles import finish_map
-from pangaia_sim.games.forests.state import Position, Table
+from pangaia_sim.games.forests.state import NEVER, Position, Table
 
 TOKENS_A_ROUND = 20  # Room that a count must leave for each round still to come.
 _parse_map = functools.lru_cache(maxsize=64)(maps.parse)
@@ -189,14 +190,25 @@ def _weather(s: Position, t: Table, given: schema.Solo) -> None:
 def _ending(s: Position, t: Table) -> None:
     require(s.over == (s.phase == Phase.OVER), "over and the phase disagree")
     require(s.truncated == (s.ending == Ending.MAX_ROUNDS), "truncated and the ending disagree")
-    no_cards = max(s.open) == NONE and s.phase not in (*CHOOSING_TREES, Phase.REPLACE)
+    row = sum(card != NONE for card in s.open)
+    no_cards = row <= t.end_cards and s.phase not in (*CHOOSING_TREES, Phase.REPLACE)
     if not t.solo:
-        require(s.ending <= Ending.MAX_ROUNDS, f"{ENDINGS[s.ending]} is an ending of solo")
+        require(s.ending not in SOLO_ENDINGS, f"{ENDINGS[s.ending]} is an ending of solo")
+        limits = {
+            Ending.TREES: t.end_trees,
+            Ending.RITUALS_PLAYED: t.end_rituals,
+            Ending.LIFE: t.end_life,
+            Ending.ROUND: t.end_round,
+        }
+        is_off = limits.get(Ending(s.ending)) == NEVER
+        require(not is_off, f"its ending is {ENDINGS[s.ending]}, which the setup's end has off")
+        require(s.round <= t.end_round, f"round {s.round} is past end.round")
         s.ending = s.ending or (Ending.CARDS if no_cards else Ending.NONE)
         require(s.ending or s.phase < Phase.FINAL_GROWTH, "the game has ended with no ending")
         return
     markers, healed = s.corrupted.bit_count() // 3, s.treetops[EVIL].bit_count() == SLOTS
-    require(s.ending >= Ending.MAX_ROUNDS if s.over else not s.ending, "its ending is not of solo")
+    endings = (*SOLO_ENDINGS, Ending.MAX_ROUNDS) if s.over else (Ending.NONE,)
+    require(s.ending in endings, "its ending is not of solo")
     require(markers <= MARKERS, f"{markers} tiles are corrupted; there are {MARKERS} markers")
     require((markers == MARKERS) == (s.ending == Ending.CORRUPTION), "markers and ending disagree")
     won = healed and s.phase != Phase.CLEANSE

@@ -115,10 +115,12 @@ def _check_order(s: Position, t: Table) -> None:
     require(s.stage != Stage.WEATHER or s.phase == Phase.RETURN, "the player cannot act in weather")
     starting = s.phase in (Phase.START_LAKE, Phase.START_SEED)
     require(starting == (s.round == 0), "round 0 is the setup, and no other")
-    for seat in range(s.player, s.players) if starting else ():
+    seat = s.player if starting else NONE
+    while seat != NONE:
         placed = seat == s.player and s.phase == Phase.START_SEED
         fresh = not (s.seeded[seat] or s.trees[seat]) and bool(s.spirits[seat]) == placed
         require(fresh, f"the pieces of seat {seat} do not suit this step of the setup")
+        seat = t.next_opener[seat]
 
 
 def _planting(s: Position, t: Table, given: Pending) -> None:

@@ -17,6 +17,7 @@ from pangaia_sim.games.forests.names import (
     ENDINGS,
     LOCKS,
     MAX_ENERGY,
+    MAX_RITUALS,
     OPEN_CARDS,
     PHASES,
     PLANTINGS,
@@ -30,7 +31,7 @@ from pangaia_sim.games.forests.names import (
     TREES,
     WEATHERS,
 )
-from pangaia_sim.games.forests.setup import MAX_RITUALS, Card, copies
+from pangaia_sim.games.forests.setup import Card, copies
 from pangaia_sim.games.forests.state import MAX_COST
 from pangaia_sim.games.forests.words.titles import blessing_named, card_named
 

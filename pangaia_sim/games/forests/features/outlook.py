@@ -83,9 +83,9 @@ def ahead(view: Outlook, moment: int) -> Position:
 
 
 @inline_kernel
-def cards_left(s: Position) -> int:
-    """The Rituals that can be played before the open row is empty."""
-    return s.deck + (s.open[0] != NONE) + (s.open[1] != NONE) + (s.open[2] != NONE)
+def moves_first(s: Position, rival: int) -> bool:
+    """Whether a rival has a turn before the mover's next. Only the opening can make it false."""
+    return s.round > 0 or rival < s.player
 
 
 @inline_kernel
@@ -205,7 +205,8 @@ def _look_at_rivals(s: Position, t: Table, view: Outlook) -> None:
         view.life[THEIRS, place] = 0
     for step in range(1, s.players):
         rival = (s.player + step) % s.players
-        _grow_ahead(h, t, rival, ALL_SPACES, min(s.life[rival], RIVALS_PAY))
+        if moves_first(s, rival):
+            _grow_ahead(h, t, rival, ALL_SPACES, min(s.life[rival], RIVALS_PAY))
         view.rival_life[rival, SECRET] = 0
         places = bit(OPEN_CARDS) - 1 | s.known[rival] << SECRET
         score_cards(h, t, rival, places, view.rival_life[rival])

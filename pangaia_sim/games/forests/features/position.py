@@ -6,6 +6,7 @@ from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.features import Inputs, clip, note, note_amount
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.features.clock import is_last_turn, prayers_left
 from pangaia_sim.games.forests.features.inputs import CORRUPTED, Seen
 from pangaia_sim.games.forests.features.outlook import (
     NEXT,
@@ -15,7 +16,6 @@ from pangaia_sim.games.forests.features.outlook import (
     ahead,
     best_left,
     best_open,
-    cards_left,
     elements_under,
     lacking,
     lands_of,
@@ -33,13 +33,14 @@ from pangaia_sim.games.forests.names import (
     OPEN_CARDS,
     PEAK,
     SECRET,
+    STAR,
     WEATHERS,
     Phase,
     Stage,
 )
 from pangaia_sim.games.forests.rules.board import around, connected, elements_held, empty_slots
 from pangaia_sim.games.forests.rules.growth import contested, price_of_growth
-from pangaia_sim.games.forests.rules.patterns import best_score, is_peak
+from pangaia_sim.games.forests.rules.patterns import best_score, is_peak, ritual_life
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import markers
 from pangaia_sim.games.forests.state import Position, Table
 
@@ -48,7 +49,7 @@ WEATHER_KINDS = len(WEATHERS)
 
 @inline_kernel
 def _note_turn(s: Position, t: Table, view: Outlook, out: Inputs) -> None:
-    seat, left, acted = s.player, cards_left(s), s.stage > Stage.SPIRIT
+    seat, left, acted = s.player, prayers_left(s, t), s.stage > Stage.SPIRIT
     later = s.players - 1 - seat
     note(out, Seen.PHASE, s.phase)
     note(out, Seen.STAGE, s.stage)
@@ -59,7 +60,7 @@ def _note_turn(s: Position, t: Table, view: Outlook, out: Inputs) -> None:
     options |= (not t.plant_under_trees) << 3 | (t.solo and not t.own_lake_empty) << 4
     for option in each(options):
         note(out, Seen.OPTION, option)
-    if s.ending != 0 or s.round >= t.max_rounds:
+    if is_last_turn(s, t):
         note(out, Seen.ENDING, 2 * later + acted)
     else:
         taker = (left - 1 + acted + s.players) % s.players
@@ -96,7 +97,7 @@ def _note_cards(s: Position, t: Table, view: Outlook, out: Inputs) -> None:
     card, life = s.secret[s.player], min(view.life[NEXT, SECRET], 7)
     if card != NONE:
         note(out, Seen.SECRET, 3 * (8 * CARD_SHAPE[card] + life) + lacking(t, own, card))
-        note(out, Seen.SECRET_LATE, 8 * min((cards_left(s) + 1) // s.players // 2, 2) + life)
+        note(out, Seen.SECRET_LATE, 8 * min((prayers_left(s, t) + 1) // s.players // 2, 2) + life)
     if s.stage <= Stage.SPIRIT:
         best = max(best_open(view.life[NOW]), view.life[NOW, SECRET])
         note(out, Seen.BEST_NOW, 8 * min(best, 7) + min(view.threat, 7))
@@ -158,14 +159,14 @@ def _note_prospects(h: Position, t: Table, seat: int, role: int, lives: Array, o
     left, scoring = own & h.beside_trees, own | (0 if t.solo else short)
     for space in each(own):
         star = max(star, (1 + count(t.near[space] & scoring)) * has(h.beside_trees, space))
-        if h.level[space] >= peak and is_peak(h, t, space):
-            peak = h.level[space] + 1
+        if h.level[space] > peak and is_peak(h, t, space):
+            peak = h.level[space]
         if has(left, space):
             joined = connected(t, bit(space), h.forest)
             left, grove = left & ~joined, max(grove, elements_under(t, joined & own))
     note(out, Seen.LANDS, 5 * (5 * role + elements_under(t, own)) + grove)
-    note(out, Seen.ANY_STAR, 8 * role + min(star, 7))
-    note(out, Seen.ANY_PEAK, 8 * role + min(peak, 7))
+    note(out, Seen.ANY_STAR, 8 * role + min(ritual_life(t, STAR, star), 7))
+    note(out, Seen.ANY_PEAK, 8 * role + min(ritual_life(t, PEAK, peak), 7))
     note(out, Seen.BEST, 4 * (8 * role + min(best_open(lives), 7)) + clip(second_open(lives), 1, 4))
     if h.known[seat]:
         note(out, Seen.KNOWN_SECRET, 8 * role + min(lives[SECRET], 7))
@@ -182,7 +183,7 @@ def _note_corruption(s: Position, t: Table, view: Outlook, out: Inputs) -> None:
         case = 3 * min(s.energy[tile], 3) + clip(outnumbered(s, tile), -1, 1)
         note(out, Seen.TILE, 2 * case + has(s.spirits[EVIL], LAKE + tile))
     unbound, price = empty_slots(s, EVIL), 0
-    note(out, Seen.UNBOUND, 9 * count(unbound) + clip(cards_left(s) - count(unbound), -2, 6))
+    note(out, Seen.UNBOUND, 9 * count(unbound) + clip(prayers_left(s, t) - count(unbound), -2, 6))
     for slot in each(unbound):
         short = life_needed(s, HERO, t.cost[slot])
         note(out, Seen.UNBOUND_SLOT, 5 * min(t.cost[slot], 5) + min(short, 4))

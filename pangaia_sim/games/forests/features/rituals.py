@@ -7,6 +7,7 @@ from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
 from pangaia_sim.core.features import Inputs, begin_way, clip, note, note_amount
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.features.clock import prayers_left
 from pangaia_sim.games.forests.features.inputs import Way
 from pangaia_sim.games.forests.features.outlook import (
     NEXT,
@@ -17,7 +18,6 @@ from pangaia_sim.games.forests.features.outlook import (
     Outlook,
     ahead,
     best_open,
-    cards_left,
     decay_ahead,
     ends_of,
     ritual_trees,
@@ -34,7 +34,7 @@ from pangaia_sim.games.forests.names import (
     SECRET,
 )
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
-from pangaia_sim.games.forests.rules.patterns import scoring
+from pangaia_sim.games.forests.rules.patterns import ritual_life, scoring
 from pangaia_sim.games.forests.state import Position, Table
 
 
@@ -80,10 +80,10 @@ def note_ritual(
 ) -> None:
     seat, shape = s.player, CARD_SHAPE[card]
     own, scored, supply = trees & s.trees[seat], scoring(s, t, seat, trees), s.supply[seat]
-    life, felled, treetops = count(scored), count(own & ~view.tall), count(own & view.tall)
+    size, felled, treetops = count(scored), count(own & ~view.tall), count(own & view.tall)
     if shape == PEAK:
-        life, felled, treetops = s.level[lowest(own)] + 1, 1, s.level[lowest(own)] - 1
-    covered = least_covered(s, t, treetops)
+        size, felled, treetops = s.level[lowest(own)], 1, s.level[lowest(own)] - 1
+    life, covered = ritual_life(t, shape, size), least_covered(s, t, treetops)
     note(out, Way.RITUAL, 2 * (9 * shape + min(life, 8)) + (place == SECRET))
     note_amount(out, Way.RITUAL_LIFE, 0, (life - covered) / 3)
     note(out, Way.FELLED, 5 * min(felled, 4) + supply)
@@ -118,7 +118,7 @@ def note_ritual(
         if other != place and s.open[other] != NONE:
             note(out, Way.CARD_AFTER, 6 * clip(lives[other], 1, 6) + clip(theirs[other], 1, 6))
     lead = view.lead + life - covered + lives[SECRET] - threat
-    note(out, Way.LEAD_AFTER, 13 * clip(cards_left(s), 1, 4) + clip(lead, -3, 9))
+    note(out, Way.LEAD_AFTER, 13 * clip(prayers_left(s, t), 1, 4) + clip(lead, -3, 9))
 
 
 @kernel

@@ -8,7 +8,8 @@ from pangaia_sim.games.forests.names import CHOOSING_TREES
 from pangaia_sim.games.forests.picture import boards, pieces
 from pangaia_sim.games.forests.picture.boards import CARD_WIDTH
 from pangaia_sim.games.forests.picture.land import Land
-from pangaia_sim.games.forests.words.descriptions import ENDS, TASKS
+from pangaia_sim.games.forests.words.descriptions import TASKS
+from pangaia_sim.games.forests.words.house_rules import cause_of_end
 from pangaia_sim.games.forests.words.titles import card_title, titled
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import MUTED, RED, RULE, SHADE
@@ -73,7 +74,8 @@ def _row(p: Picture, state: State, data: dict[str, Any]) -> None:
         p.text(x, y, f"Blessings in the deck: {state.position.blessings_left}", 12, MUTED, "bold")
         y += 19
     if data["ending"]:
-        p.text(x, y, f"The end: {ENDS[state.position.ending]}", 12, RED, "bold", room=room)
+        cause = cause_of_end(state.game.setup, state.position.ending)
+        p.text(x, y, f"The end: {cause}", 12, RED, "bold", room=room)
 
 
 def _key(p: Picture) -> None:

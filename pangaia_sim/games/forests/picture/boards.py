@@ -77,7 +77,7 @@ def player_board(
     played = len(one["rituals"])
     note = f"{played} Ritual{'s' * (played != 1)} played"
     parts.seat_panel(p, area, state, seat, note)
-    parts.score(p, area, state.scores()[seat])
+    parts.score(p, area, state.scores()[seat], state.game.setup.extra_points[seat])
     x, y = area.x + 20, area.y + 47 + 6 * roomy
     pieces.leaf(p, x, y, 8)
     p.text(x + 11, y, one["life"], 15, face="bold", room=32)

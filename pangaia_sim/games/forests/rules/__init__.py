@@ -22,6 +22,9 @@ Solo Mode                solo/
    End of Game           the win: solo/binding.py; the markers: solo/corrupted_spirit.py;
                          the last Ritual: ending.py
 
+The house rules are numbers in the table, which dealing.py, patterns.py, ending.py and scoring.py
+read where the rulebook has its own.
+
 All of them use board.py to move pieces and cards.py to draw. secrets.py deals again what a seat
 cannot see. In every kernel `s` is the position and `t` the table, both declared in ../state.py.
 """

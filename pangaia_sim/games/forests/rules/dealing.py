@@ -50,6 +50,15 @@ def deal_achievements(s: Position, t: Table) -> None:
 
 
 @kernel
+def give_extras(s: Position, t: Table) -> None:
+    """The house rules' Life, and their Resources, one element after another."""
+    for seat in range(s.players):
+        s.life[seat] += t.extra_life[seat]
+        for taken in range(t.extra_resources[seat]):
+            s.resources[seat, (t.rest_element[seat] + taken) % 4] += 1
+
+
+@kernel
 def deal(s: Position, t: Table) -> None:
     if not t.laid:
         lay_map(t, s.chance[Source.MAP])
@@ -62,7 +71,8 @@ def deal(s: Position, t: Table) -> None:
         s.blessings_left += t.blessing_deck[kind]
     if t.solo:
         set_up(s, t)
-    s.phase = Phase.START_LAKE
+    give_extras(s, t)
+    s.player, s.phase = t.first_opener, Phase.START_LAKE
 
 
 @kernel
@@ -84,7 +94,7 @@ def offer_first_spaces(s: Position, t: Table) -> None:
 def plant_first_seed(s: Position, t: Table, space: int) -> None:
     s.supply[s.player] -= 1
     put_seeds(s, s.player, space, 1)
-    if s.player + 1 < s.players:
-        s.player, s.phase = s.player + 1, Phase.START_LAKE
+    if t.next_opener[s.player] != NONE:
+        s.player, s.phase = t.next_opener[s.player], Phase.START_LAKE
     else:
         begin_round(s, t)

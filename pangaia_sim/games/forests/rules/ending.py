@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.names import HERO, NONE, SEATS, TREES, Ending, Happening, Phase
+from pangaia_sim.games.forests.names import HERO, NONE, SEATS, Ending, Happening, Phase
 from pangaia_sim.games.forests.rules.patterns import playable
 from pangaia_sim.games.forests.state import Position, Table
 
@@ -31,18 +31,45 @@ def row_is_empty(s: Position) -> bool:
 
 
 @inline_kernel
+def cards_in_row(s: Position) -> int:
+    return (s.open[0] != NONE) + (s.open[1] != NONE) + (s.open[2] != NONE)
+
+
+@inline_kernel
 def end_by_cards(s: Position, t: Table) -> None:
-    """The last open Ritual has been taken."""
-    if row_is_empty(s) and not t.solo:
+    """The last open Ritual has been taken, or by a house rule all but one or two."""
+    if cards_in_row(s) <= t.end_cards and not t.solo:
         trigger_end(s, Ending.CARDS)
 
 
 @inline_kernel
-def end_by_trees(s: Position, t: Table) -> None:
-    """A player has all ten Trees on the map, and can fulfil no Ritual."""
+def is_stuck(s: Position, t: Table, seat: int) -> bool:
+    """Whether a player has ten Trees on the map, or a house rule's, and can fulfil no Ritual."""
+    return count(s.trees[seat]) >= t.end_trees and playable(s, t, seat) == 0
+
+
+@kernel
+def limit_reached(s: Position, t: Table) -> int:
+    """The house rules' ending that holds now, if any. That by the round waits for its last seat."""
+    prayers = life = 0
+    for seat in range(s.players):
+        prayers, life = max(prayers, s.prayers[seat]), max(life, s.life[seat])
+    if prayers >= t.end_rituals:
+        return Ending.RITUALS_PLAYED
+    if life >= t.end_life:
+        return Ending.LIFE
+    if s.round >= t.end_round and s.player + 1 == s.players:
+        return Ending.ROUND
+    return Ending.NONE
+
+
+@inline_kernel
+def end_after_turn(s: Position, t: Table) -> None:
     for seat in range(SEATS):
-        if count(s.trees[seat]) == TREES and not t.solo and playable(s, t, seat) == 0:
+        if is_stuck(s, t, seat):
             trigger_end(s, Ending.TREES)
+    if t.ends_early and limit_reached(s, t) != Ending.NONE:
+        trigger_end(s, limit_reached(s, t))
 
 
 @inline_kernel

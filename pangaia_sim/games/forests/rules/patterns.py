@@ -12,6 +12,7 @@ from pangaia_sim.games.forests.names import (
     CARD_FIRST,
     CARD_SECOND,
     CARD_SHAPE,
+    MAX_RITUAL_LIFE,
     NONE,
     OPEN_CARDS,
     PEAK,
@@ -30,11 +31,11 @@ class Totals(Record):
 
 @kernel
 def is_peak(s: Position, t: Table, space: int) -> bool:
-    """Whether a Tree is higher than every adjacent one."""
-    for other in each(t.near[space] & s.forest):  # noqa: SIM110 (numba has no `all`)
+    """Whether a Tree is higher than every adjacent one, and as high as the setup asks."""
+    for other in each(t.near[space] & s.forest):
         if s.level[other] >= s.level[space]:
             return False
-    return True
+    return s.level[space] >= t.min_peak_level
 
 
 @inline_kernel
@@ -46,7 +47,7 @@ def trail_ends(s: Position, t: Table, seat: int, card: int, start: int) -> int:
 
 @inline_kernel
 def peaks_among(s: Position, t: Table, trees: int) -> int:
-    for space in each(trees & s.beside_trees):
+    for space in each(trees if t.min_peak_level > 1 else trees & s.beside_trees):
         if not is_peak(s, t, space):
             trees &= ~bit(space)
     return trees
@@ -98,9 +99,9 @@ def playable(s: Position, t: Table, seat: int) -> int:
         shape = CARD_SHAPE[card]
         first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
         likely = there & (joined & first != 0) & (joined & second != 0)
-        sure = (likely & (shape == STAR)) | (there & (shape == PEAK) & (lone & first != 0))
-        places |= sure << place
-        unsure |= likely << place
+        lone_peak = there & (shape == PEAK) & (lone & first != 0)
+        places |= ((likely & (shape == STAR)) | (lone_peak & (t.min_peak_level == 1))) << place
+        unsure |= (likely | lone_peak) << place
     for place in each(unsure & ~places):
         if anchors(s, t, seat, card_at(s, seat, place)) != 0:
             places |= bit(place)
@@ -124,8 +125,13 @@ def star(s: Position, t: Table, centre: int) -> int:
 
 
 @inline_kernel
-def peak_life(s: Position, space: int) -> int:
-    return s.level[space] + 1
+def ritual_life(t: Table, shape: int, size: int) -> int:
+    """The Life of a Peak of some level, or of a Trail or Star in which so many Trees score.
+
+    In the rulebook that is the size, and 1 more for a Peak. A size of 0 is no Ritual, and gives 0.
+    """
+    life = t.life_each[shape] * size + t.life_plus[shape]
+    return min(max(life, 1), MAX_RITUAL_LIFE) * (size > 0)
 
 
 @kernel
@@ -166,10 +172,10 @@ def best_score(s: Position, t: Table, seat: int, card: int) -> int:
     for space in each(anchors(s, t, seat, card)):
         if CARD_SHAPE[card] == TRAIL:
             ends = trail_ends(s, t, seat, card, space)
-            life = best_trail(s, t, space, ends, scoring(s, t, seat, s.forest))
+            size = best_trail(s, t, space, ends, scoring(s, t, seat, s.forest))
         elif CARD_SHAPE[card] == STAR:
-            life = count(scoring(s, t, seat, star(s, t, space)))
+            size = count(scoring(s, t, seat, star(s, t, space)))
         else:
-            life = peak_life(s, space)
-        best = max(best, life)
-    return best
+            size = s.level[space]
+        best = max(best, size)
+    return ritual_life(t, CARD_SHAPE[max(card, 0)], best)

@@ -25,7 +25,7 @@ from pangaia_sim.games.forests.rules.board import element_of, gain
 from pangaia_sim.games.forests.rules.cards import bless, draw_ritual
 from pangaia_sim.games.forests.rules.decay import decay, remove_tree
 from pangaia_sim.games.forests.rules.ending import end_by_cards, row_is_empty
-from pangaia_sim.games.forests.rules.patterns import card_at, peak_life, scoring, star
+from pangaia_sim.games.forests.rules.patterns import card_at, ritual_life, scoring, star
 from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.rules.solo.binding import purge
 from pangaia_sim.games.forests.state import Position, Table
@@ -68,7 +68,7 @@ def score(s: Position, t: Table) -> None:
     """The mover gains Life, and a rival 1 Resource for each of its Trees of level 2 or more."""
     seat, shape = s.player, CARD_SHAPE[s.ritual]
     scored = scoring(s, t, seat, s.involved)
-    life = peak_life(s, lowest(s.involved)) if shape == PEAK else count(scored)
+    life = ritual_life(t, shape, s.level[lowest(s.involved)] if shape == PEAK else count(scored))
     s.life[seat] += life
     s.ritual_life[seat, shape] += life
     s.rituals[seat, s.ritual] += 1

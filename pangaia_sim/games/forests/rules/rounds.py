@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.games.forests.names import HERO, STORM, Ending, Phase, Stage
-from pangaia_sim.games.forests.rules.ending import end_by_trees, end_game, is_out_of_rituals
+from pangaia_sim.games.forests.rules.ending import end_after_turn, end_game, is_out_of_rituals
 from pangaia_sim.games.forests.rules.planting import end_planting, open_targets
 from pangaia_sim.games.forests.rules.rituals import plant_after_decay
 from pangaia_sim.games.forests.rules.solo import corrupted_spirit
@@ -39,7 +39,7 @@ def end_growth(s: Position, t: Table) -> None:
 @inline_kernel
 def end_turn(s: Position, t: Table) -> None:
     """Pass the turn on. An end that was triggered waits for the round to finish."""
-    end_by_trees(s, t)
+    end_after_turn(s, t)
     if s.player + 1 < s.players:
         begin_turn(s, s.player + 1)
     elif s.ending != Ending.NONE:

@@ -20,9 +20,9 @@ def slot_points(s: Position, t: Table, seat: int) -> int:
 
 @kernel
 def outcome(s: Position, t: Table, out: Outcome) -> None:
-    """Life, empty slots, Achievements and, at the end, the secret Ritual, which breaks ties."""
+    """Life, empty slots, extra points, Achievements, and at last the tie-breaking secret Ritual."""
     for seat in range(s.players):
-        out.scores[seat] = s.life[seat] + slot_points(s, t, seat)
+        out.scores[seat] = s.life[seat] + slot_points(s, t, seat) + t.extra_points[seat]
     for achievement in each(s.achievements):
         seats = leaders(s, t, achievement)
         for seat in range(s.players):

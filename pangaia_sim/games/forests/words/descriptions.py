@@ -55,6 +55,9 @@ ENDS = {
     Ending.HEALED: "the Corrupted Spirit was healed",
     Ending.RITUALS: "the last Ritual was played",
     Ending.CORRUPTION: "four tiles were corrupted",
+    Ending.RITUALS_PLAYED: "a player had played enough Rituals",
+    Ending.LIFE: "a player had enough Life",
+    Ending.ROUND: "the last round was played",
 }
 _DONE = {
     "grow": "grow no Seeds",

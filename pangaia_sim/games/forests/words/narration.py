@@ -15,9 +15,8 @@ from pangaia_sim.games.forests.names import (
     SPACE_NAMES,
     TILE_NAMES,
     WEATHERS,
-    Ending,
 )
-from pangaia_sim.games.forests.words.descriptions import ENDS
+from pangaia_sim.games.forests.words.house_rules import cause_of_end
 from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 
 _WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
@@ -45,7 +44,7 @@ def narrate(state: State, event: Event, seat: int | None) -> str:
         case "unlocked":
             return f"{who} unlocks Seed {LOCKS[a]}"
         case "end_triggered":
-            return f"this is the last round: {ENDS[Ending(a)]}"
+            return f"this is the last round: {cause_of_end(state.game.setup, a)}"
     return _narrate_solo(event)
 
 

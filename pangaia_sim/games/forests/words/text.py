@@ -19,7 +19,8 @@ from pangaia_sim.games.forests.names import (
     TREES,
     Ending,
 )
-from pangaia_sim.games.forests.words.descriptions import ENDS, TASKS
+from pangaia_sim.games.forests.words.descriptions import TASKS
+from pangaia_sim.games.forests.words.house_rules import cause_of_end, house_rules
 from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 
 CELL = 10  # Characters across a hex.
@@ -32,6 +33,7 @@ def text(state: State, seat: int | None) -> str:
     lines.append(f"Rituals: {row or 'none open'}; {data['deck']} in the deck")
     slots = (f"{x.cost}/{x.plants}/{x.life}/{x.locks or '-'}" for x in state.game.setup.slots)
     lines.append(f"Slots (cost/plants/Life/lock): {' '.join(slots)}")
+    lines += [f"House rule: {rule}" for rule in house_rules(state.game.setup)]
     if data["achievements"]:
         lines.append(f"Achievements: {', '.join(map(titled, data['achievements']))}")
     if state.table.blessings:
@@ -55,7 +57,7 @@ def _headline(state: State, data: dict[str, Any]) -> str:
     else:
         winners = " and ".join(f"seat {i}" for i, share in enumerate(state.wins()) if share)
         result = f"won by {winners}, with scores {', '.join(map(str, state.scores()))}"
-    return f"{start}: {result}; {ENDS[s.ending]}"
+    return f"{start}: {result}; {cause_of_end(state.game.setup, s.ending)}"
 
 
 def _letter(state: State, seat: int) -> str:
@@ -105,6 +107,8 @@ def _board(state: State, seat: int, board: dict[str, Any], own: bool) -> list[st
         f"  Treetops in slots {_slots(board['treetops'])}; in supply: Trees {trees}, "
         f"Seeds {state.position.supply[seat]}; Rituals played: {len(board['rituals'])}",
     ]
+    if extra := state.game.setup.extra_points[seat]:
+        lines.append(f"  extra points, in the score: {extra}")
     if board["secret"]:
         card = card_title(board["secret"]) if own or board["secret_known"] else "hidden"
         lines.append(f"  secret Ritual: {card}")

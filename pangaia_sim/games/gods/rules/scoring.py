@@ -14,6 +14,7 @@ def score(s: Position, t: Table, seat: int) -> int:
         + t.resource_points * s.resources[seat]
         + t.card_points * s.cards[seat]
         + t.population_points * s.population[seat]
+        + t.extra_points[seat]
     )
 
 

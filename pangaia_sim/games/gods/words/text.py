@@ -81,6 +81,8 @@ def _seats(state: State) -> list[str]:
         )  # fmt: skip
         line = "  ".join(f"{cell:>{len(head)}}" for head, cell in zip(heads, cells, strict=True))
         bonus = f"  {card_with(state.game.setup, 'war_cry')} +{s.war_cry[seat]}"
+        if extra := state.game.setup.extra_points[seat]:
+            line += f" ({extra} extra)"
         lines.append(line + (bonus if s.war_cry[seat] else ""))
     return lines
 
