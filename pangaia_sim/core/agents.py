@@ -259,6 +259,8 @@ def _build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -
     parameters = list(signature.parameters.values())[0 if is_class else 2 :]
     if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
         known = [parameter.name for parameter in parameters]
+        if held := [key for key in OPTIONS if key in options and key not in known]:
+            raise InputError(f"agent {name!r}: only a compiled agent takes {held[0]}")
         options = {lookup(key, known, f"option of {name}"): v for key, v in options.items()}
     try:
         if is_class:

@@ -112,10 +112,11 @@ def test_a_processor_without_vectors_makes_the_same_moves(tmp_path):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_shipped_network_is_small_and_records_its_one_command(name):
-    (run,) = shipped(rules_of(name)).history
+    runs = shipped(rules_of(name)).history
     assert shipped_path(rules_of(name)).stat().st_size <= 4_000_000
-    assert run["command"] == f"python experiments/net/ship.py {name} --games {run['games']}"
-    assert run["start"] == "nothing"
+    stages = "".join(f" --games {run['games']}" for run in runs)
+    assert runs[-1]["command"] == f"python experiments/net/ship.py {name}{stages}"
+    assert runs[0]["start"] == "nothing"
 
 
 @pytest.fixture

@@ -192,3 +192,22 @@ def test_the_examples_of_the_manual_run(tmp_path, monkeypatch):
     )
     assert [main(line.split()[1:]) for line in commands.splitlines()] == [0, 0]
     exec(code, {})
+
+
+def test_a_share_of_the_games_can_be_against_an_agent():
+    asked = []
+
+    def rival(state, rng):
+        asked.append(state.round)
+        return state.legal_actions()[0]
+
+    def decisions(share, setups=None):
+        asked.clear()
+        ps.train("gods", setups, games=64, against=rival, against_share=share, workers=1)
+        return len(asked)
+
+    short = {"turns": 1}
+    assert decisions(0, short) == 0 < 0.3 < decisions(0.5, short) / decisions(1, short) < 0.7
+    assert ps.train("sprout", games=8, against="random", against_share=0.5).name == "net:trained"
+    with pytest.raises(ps.InputError, match="only with an agent"):
+        ps.train("gods", games=64, against_share=0.5)
