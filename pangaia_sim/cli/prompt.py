@@ -17,10 +17,13 @@ from pangaia_sim.lab.paths import checked_path
 from pangaia_sim.lab.replay import GameRecord, narration, replay_command
 from pangaia_sim.lab.replay.shells import quoted
 from pangaia_sim.lab.replay.sitting import Sitting
+from pangaia_sim.lab.review import analyse
+from pangaia_sim.lab.review.judge import JUDGE, has_network
+from pangaia_sim.lab.review.lines import same_turn
 
 HELP = """\
 Type a move's number or its name. The start or the last word of a name will do.
-  hint          what the search would play, knowing only what you know
+  hint          the chances and the best few turns, knowing only what you know
   undo          take back the last move that a person made
   save [FILE]   save now; or write a copy as .json, or your view as .png, .svg, .txt, .html, .gif
   show          the position and the moves again
@@ -42,7 +45,8 @@ def move_meant(state: State, typed: str) -> int | None:
     if names.get(words) in legal:
         return names[words]
     if words in names:
-        raise ActionError(f"{state.game.action_names[names[words]]!r} is not possible now")
+        name = state.game.action_names[names[words]]
+        raise ActionError(f"{name!r} is not possible now: {state.why_not(name)}")
     fitting = [
         action
         for action, name in enumerate(map(tidy, state.game.action_names))
@@ -72,6 +76,7 @@ class Prompt:
         # The seat whose secrets may be on the screen, and how many steps each has been told.
         self.viewer = None if self.hot_seat else sitting.humans[0]
         self.heard = {seat: sitting.last_move_of([seat]) for seat in sitting.humans}
+        self.drawn: int | None = None  # How many steps there were when the board was last shown.
         self.written = {path}
         self.warned = False
         self.commands: dict[str, Callable[[], None]] = {
@@ -105,7 +110,7 @@ class Prompt:
                 continue
             self._keep()
             self._hand_over(sitting.state.player)
-            self._show()
+            self._show(board=not self._is_mid_turn())
             self._ask()
         self._catch_up()
         say(f"\n{sitting.state.text()}")
@@ -166,20 +171,35 @@ class Prompt:
             names = (state.game.action_names[action] for action in state.legal_actions())
             raise ActionError(unknown("move or command", line, [*names, *self.commands]))
 
-    def _show(self) -> None:
+    def _is_mid_turn(self) -> bool:
+        """Whether the board was shown in the turn under way, and no move was taken back since."""
+        if self.drawn is None:
+            return False
+        now, since = self.sitting.state, self.sitting.steps[self.drawn - 1 :]
+        return all(same_turn(step.after, now) for step in since)
+
+    def _show(self, board: bool = True) -> None:
         state = self.sitting.state
-        say("\n".join(["", state.text(state.player), "", *menu(state)]))
+        text = state.text(state.player)
+        if board:
+            self.drawn = len(self.sitting.steps)
+        say("\n".join(["", f"{text}\n" if board else text.partition("\n")[0], *menu(state)]))
 
     def _log(self) -> None:
         say("\n".join(narration.told(self.sitting.steps, self.viewer)))
 
     def _hint(self) -> None:
         state, action = self.sitting.state, self.sitting.choice_of(self.adviser)
+        judge = self.adviser if has_network(self.adviser) else JUDGE
+        try:
+            say(analyse(state, judge=judge).text())
+        except InputError as error:  # The adviser needs no network.
+            say(f"There are no chances to give, as {error}.")
         number = state.legal_actions().index(action) + 1
         say(f"{short_label(self.adviser.name)} would play {number}: {state.describe(action)}")
 
     def _undo(self) -> None:
-        step = self.sitting.undo()
+        step, self.drawn = self.sitting.undo(), None
         # Whoever moves next is told only what has happened since their move before.
         self.heard = {seat: self.sitting.last_move_of([seat]) for seat in self.heard}
         if self.viewer is not None:

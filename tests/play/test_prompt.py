@@ -11,6 +11,8 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.prompt import CLEAR
 from pangaia_sim.lab.replay import GameRecord
+from pangaia_sim.lab.review import analysis
+from pangaia_sim.lab.review.race import Heat
 
 GODS = ("gods", "--seed", "1", "-a", "random")
 
@@ -71,7 +73,9 @@ def follow_hints(screen):
         "sprout -a human",
     ],
 )
-def test_a_whole_game_is_played_through_the_prompt(play, arguments):
+def test_a_whole_game_is_played_through_the_prompt(play, arguments, monkeypatch):
+    monkeypatch.setattr(analysis, "HEATS", [Heat(lines=2, worlds=1, rounds=1)])
+    monkeypatch.setattr(analysis, "WORLDS", 1)
     screen = play([*arguments.split(), "--seed", "2", "--hint", "random"], follow_hints)
     path = f"{arguments.split()[0]}-1.json"
     record = GameRecord.load(path)
@@ -126,7 +130,7 @@ def test_a_move_is_understood_as_people_type_it(play, typed):
         ("99", "there is no move 99"),
         ("-1", "unknown move"),
         ("²", "unknown move"),
-        ("claim e5", "'claim e5' is not possible now"),
+        ("claim e5", "'claim e5' is not possible now: the top .e5. does not share a side"),
         ("a2", "could be 'claim a2', 'wall a2'"),
         ("", "Type a move's number or name"),
         ("undo", "no move to take back"),
@@ -141,6 +145,30 @@ def test_a_typing_mistake_is_explained_and_asked_again(play, typed, answer):
     assert re.search(answer, screen)
     assert "\033" not in screen
     assert moves() == ("claim b1",)
+
+
+def test_a_hint_gives_the_chances_and_several_turns(play):
+    screen, found = play(GODS, ["hint"]), ps.analyse(ps.make("gods").new(1))
+    assert len(found.turns) == 3
+    assert f"{found}\nmcts would play " in screen
+
+
+def test_a_hint_needs_no_network(play, monkeypatch):
+    def missing(rules):
+        raise ps.InputError("no network is shipped")
+
+    monkeypatch.setattr("pangaia_agents.net.shipped", missing)
+    assert "as no network is shipped.\nmcts would play " in play(GODS, ["hint"])
+
+
+def test_the_board_is_shown_once_a_turn_and_when_it_is_asked_for(play):
+    def boards(*lines):
+        return play(GODS, lines).count("a seat's pawn")
+
+    assert boards("claim b1", "pick up") == 1
+    assert boards("claim b1", "pick up", "end turn") == 2
+    assert boards("claim b1", "show", "pick up") == 2
+    assert boards("claim b1", "pick up", "undo") == 2
 
 
 def test_undo_takes_back_your_move_and_the_agents_replies(play):

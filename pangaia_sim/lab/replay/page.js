@@ -1,10 +1,11 @@
 "use strict";
 // `shapes` and the tokens are SVG with their text escaped. All other words are set as text.
 const $ = (id) => document.getElementById(id);
-const { shapes, frames: scenes, series } = JSON.parse($("game").textContent);
+const { shapes, frames: scenes, series, review } = JSON.parse($("game").textContent);
 const last = scenes.length - 1;
 const PLAY_MILLISECONDS = 700;
 const PLOT = { left: 30, right: 342, top: 14, bottom: 130 };
+const watchers = []; // Called whenever another step is shown.
 let current = 0;
 let timer = null;
 
@@ -88,6 +89,7 @@ function show(index) {
   const item = items[current];
   item.setAttribute("aria-current", "step");
   $("moves").scrollTop = item.offsetTop - ($("moves").clientHeight - item.offsetHeight) / 2;
+  for (const watch of watchers) watch();
 }
 
 function pause() {
@@ -114,6 +116,12 @@ function toRound(direction) {
   goTo(index);
 }
 
+// The step under a click on a chart.
+function clicked(chart, { left, right }, event) {
+  const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(chart.getScreenCTM().inverse());
+  return Math.round(((x - left) / (right - left)) * last);
+}
+
 const KEYS = {
   ArrowLeft: () => goTo(current - 1),
   ArrowRight: () => goTo(current + 1),
@@ -134,9 +142,5 @@ $("forward").onclick = KEYS.ArrowRight;
 $("play").onclick = playOrPause;
 $("slider").max = last;
 $("slider").oninput = () => goTo(Number($("slider").value));
-$("chart").onclick = (event) => {
-  const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform($("chart").getScreenCTM().inverse());
-  goTo(Math.round(((x - PLOT.left) / (PLOT.right - PLOT.left)) * last));
-};
+$("chart").onclick = (event) => goTo(clicked($("chart"), PLOT, event));
 drawChart();
-show(0);

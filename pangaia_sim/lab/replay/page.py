@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import jinja2
@@ -15,22 +15,32 @@ from pangaia_sim.lab.replay.narration import Step, numbered, scenes
 MAX_FRAMES = 2000
 
 
-def html(steps: Sequence[Step], subtitle: str, agents: Sequence[str], seat: int | None) -> str:
-    """Each shape is stored once, as SVG, and a frame is a list of runs of them."""
+def html(
+    steps: Sequence[Step], subtitle: str, agents: Sequence[str], seat: int | None,
+    review: Mapping[str, Any] | None = None,
+) -> str:  # fmt: skip
+    """Each shape is stored once, as SVG, and a frame is a list of runs of them.
+
+    `review` is the data of a review of the same game, which knows every secret.
+    """
     game = steps[0].after.game
     shapes: dict[Shape, int] = {}
     numbers = iter(numbered(steps, seat))
-    frames = []
+    frames: list[dict[str, Any]] = []
+    moves = 0
     for run in scenes(steps, MAX_FRAMES):
         last = run[-1].after
         drawn = (shapes.setdefault(shape, len(shapes)) for shape in picture_of(last, seat).shapes)
         told = [[next(numbers), step.headline(seat), *step.consequences(seat)] for step in run]
         scores = last.scores().tolist()[: 1 if game.cooperative else None]
         frames.append({"runs": _runs(drawn), "round": run[0].round, "told": told, "scores": scores})
+        moves += sum(step.decided for step in run)
+        frames[-1] |= {"move": moves} if review else {}
     data = {
         "shapes": [shape.svg() for shape in shapes],
         "frames": frames,
         "series": _series(game.players, game.cooperative, agents),
+        "review": review,
     }
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pangaia_sim.core.agents import draw_seed
 from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.state import State
+from pangaia_sim.lab.replay.narration import Step, following
 from pangaia_sim.lab.review.judge import Judge, Worlds, futures
-from pangaia_sim.lab.review.lines import has_drawn
 from pangaia_sim.lab.review.playouts import ANY_SEAT
 
 BySeat: TypeAlias = NDArray[np.float64]
@@ -19,33 +19,41 @@ BySeat: TypeAlias = NDArray[np.float64]
 FUTURES = 40
 ROUNDS = 3
 DEALS = 200
-REDRAWS = 32
+REDRAWS = 48
+RETOLD = 8  # What happens in all of so many redraws is no part of the luck.
 
 
-def chances_in(judge: Judge, state: State) -> BySeat:
+def chances_in(judge: Judge, state: State, seed: int) -> BySeat:
     """The chances for one who sees every hand, but no draw to come.
 
-    All positions meet the same futures, so that the noise hardly moves from one to the next.
+    With one seed, a game's positions meet the same futures, so little of a change is noise.
     """
     if state.over:
         return state.wins()
-    worlds = futures(state, FUTURES, np.random.default_rng(0))
-    return judge.play(worlds, rounds=ROUNDS).wins.mean(0)
+    worlds = futures(state, FUTURES, np.random.default_rng(seed))
+    return judge.play(worlds, (), ROUNDS).wins.mean(0)
 
 
 def chances_before_the_deal(judge: Judge) -> BySeat:
     rng = np.random.default_rng(0)
     worlds = Worlds(Batch.new(judge.game, DEALS, draw_seed(rng)), draw_seed(rng), ANY_SEAT)
-    return judge.play(worlds, rounds=ROUNDS).wins.mean(0)
+    return judge.play(worlds, (), ROUNDS).wins.mean(0)
 
 
-def luck_of(judge: Judge, before: State, action: int, after: State, number: int) -> BySeat:
-    """What the draws after a move were worth, above the mean of those that could have come.
+def luck_of(
+    judge: Judge, before: State, action: int, rng: np.random.Generator
+) -> tuple[BySeat, str]:
+    """What the draws after a move were worth above the mean of other draws, and their words.
 
     Over many games that comes to 0, however the move was chosen and whatever the network's errors.
     """
-    if not has_drawn(before, after):
-        return np.zeros(before.game.players)
-    others = futures(before, REDRAWS, np.random.default_rng(number)).batch
+    others = futures(before, REDRAWS, rng).batch
+    real, *retold = (list(following(state, action)) for state in (before, *others[:RETOLD]))
     others.apply(np.full(REDRAWS, action))
-    return judge.glance(after) - np.mean([judge.glance(other) for other in others], axis=0)
+    luck = judge.glance(real[-1].after) - np.mean(list(map(judge.glance, others)), axis=0)
+    anyway = set.intersection(*(set(_told(steps)) for steps in retold))
+    return luck, "; ".join([words for words in _told(real) if words not in anyway] or _told(real))
+
+
+def _told(steps: list[Step]) -> list[str]:
+    return [words for step in steps for words in step.consequences(None)]

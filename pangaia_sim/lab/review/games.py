@@ -39,7 +39,7 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
     starts = [index for index, step in enumerate(steps) if step.decided]
     moves = [steps[a:b] for a, b in itertools.pairwise([*starts, len(steps)])]
     state = steps[starts[0] - 1 if starts else -1].after
-    chances, mistakes, draws = [chances_in(net, state)], [], []
+    chances, mistakes, draws = [chances_in(net, state, record.deal)], [], []
     start = chances[0]
     if record.start is None:
         start = chances_before_the_deal(net)
@@ -49,10 +49,11 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
             first, last = len(chances), len(chances) + len(leg) - 1
             mistakes.append(mistake_in(net, state, [move[0].action for move in leg], first))
             before, state = _before(leg[-1]), leg[-1][-1].after
-            luck = luck_of(net, before, leg[-1][0].action, state, last)
-            if luck.any():
-                draws.append(Draw(last, _drawn(leg[-1]), _plain(luck)))
-            chances += [chances[-1]] * (len(leg) - 1) + [chances_in(net, state)]
+            if has_drawn(before, state):
+                rng = np.random.default_rng([record.deal, last])
+                luck, words = luck_of(net, before, leg[-1][0].action, rng)
+                draws.append(Draw(last, words, _plain(luck)))
+            chances += [chances[-1]] * (len(leg) - 1) + [chances_in(net, state, record.deal)]
             advance(len(leg))
     return Review(
         record, net.agent.name, _plain(start), tuple(map(_plain, chances)),
@@ -89,10 +90,5 @@ def _legs(moves: Sequence[list[Step]]) -> list[list[list[Step]]]:
     return [leg for leg in legs if leg]
 
 
-def _drawn(move: Sequence[Step]) -> str:
-    drawing = (step for step in move if step.before and has_drawn(step.before, step.after))
-    return "; ".join(words for step in drawing for words in step.consequences(None))
-
-
 def _plain(by_seat: BySeat) -> tuple[float, ...]:
-    return tuple(map(rounded, np.asarray(by_seat)))
+    return tuple(map(rounded, by_seat))

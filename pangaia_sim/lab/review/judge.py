@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.agents import agent, draw_seed
+from pangaia_sim.core.agents import Agent, agent, draw_seed
 from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
@@ -17,7 +17,6 @@ from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.playouts import ANY_SEAT, Forecast, Playout, play_rows
 
 JUDGE = "net"
-HORIZON = 4  # In rounds. Further on, the noise of play outgrows the errors of the network.
 
 
 class Worlds(NamedTuple):
@@ -35,13 +34,17 @@ class Outlook(NamedTuple):
     values: NDArray[np.float64]  # With a part for the lead, so it orders settled games too.
 
 
+def has_network(one: Agent) -> bool:
+    return hasattr(one, "evaluator")
+
+
 class Judge:
     """For one game and one thread. `spec` is an agent with a network, such as `net:path=FILE`."""
 
     def __init__(self, game: Game, spec: Any = JUDGE) -> None:
         self.game, self.agent = game, agent(spec)
         net: Any = self.agent
-        if not hasattr(net, "evaluator"):
+        if not has_network(net):
             raise InputError(
                 f"the judge must be a network, such as net or net:path=FILE, not {shown(net.name)}"
             )
@@ -57,10 +60,11 @@ class Judge:
         """Each seat's chance as the seat to move sees it, with no playout."""
         return state.wins() if state.over else self.assess(state).chances
 
-    def play(self, worlds: Worlds, plan: Sequence[int] = (), rounds: int = HORIZON) -> Outlook:
+    def play(self, worlds: Worlds, plan: Sequence[int], rounds: int) -> Outlook:
         """Play a plan in each world, and let the network play on for some rounds.
 
-        A seat's worlds are valued only in its own turns, since no other seat knows its secrets.
+        The outlook is the mean of its views in the later half of those. A seat's worlds are viewed
+        only in its own turns, since no other seat knows its secrets.
         """
         p, players, actions = self._playout, self.game.players, np.array(plan, np.int64)
         p.plan, p.planned, p.seat, p.seed = address(actions), len(plan), worlds.seat, worlds.seed

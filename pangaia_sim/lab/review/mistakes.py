@@ -21,10 +21,12 @@ from pangaia_sim.lab.review.wording import rounded
 GRADES = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05}
 LEAST = min(GRADES.values())
 HEATS = (Heat(lines=20, worlds=4, rounds=1), Heat(lines=5, worlds=10, rounds=2))
-# Two lines are compared in so many worlds, and in more only while the cost may be worth a grade.
-SAMPLES = (16, 32, 64, 128)
+SCREEN = Heat(lines=2, worlds=16, rounds=3)  # Most suspicions end here.
+# The rest are measured in so many worlds, and in more only while the grade is open.
+SAMPLES = (24, 24, 48, 64)
+ROUNDS = 6  # Further on, the noise of play would outgrow the errors of the network.
 CLEAR = 3.0  # Standard errors between a cost and 0, since a game has many turns to suspect.
-PRECISE = 0.02  # A standard error that is small enough to grade by.
+PRECISE = 0.03  # A standard error that is small enough to grade by.
 
 
 @dataclass(frozen=True)
@@ -59,13 +61,19 @@ def mistake_in(judge: Judge, state: State, actions: Sequence[int], first: int) -
     (own,) = best_lines(judge, view, played, HEATS, rng)
     if key_of(own.end) == key_of(best.end):
         return None
+
+    def compare(size: int, rounds: int) -> NDArray[np.float64]:
+        worlds = known_worlds(view, size, rng)
+        outlooks = (judge.play(worlds, line.actions, rounds) for line in (own, best))
+        return np.array([outlook.wins[:, view.player] for outlook in outlooks])
+
+    if sum(_gap(compare(SCREEN.worlds, SCREEN.rounds))) < LEAST:
+        return None
     chances = np.empty((2, 0))
     for size in SAMPLES:
-        worlds = known_worlds(view, size, rng)
-        more = [judge.play(worlds, line.actions).wins[:, view.player] for line in (own, best)]
-        chances = np.hstack([chances, more])
+        chances = np.hstack([chances, compare(size, ROUNDS)])
         cost, error = _gap(chances)
-        if cost + error < LEAST or (error < PRECISE and cost - 2 * error > LEAST):
+        if cost + error / 2 < LEAST or (error < PRECISE and cost - 2 * error > LEAST):
             break
     if cost < max(LEAST, CLEAR * error):
         return None

@@ -98,7 +98,8 @@ class Review:
 
         labels = [short_label(name) for name in self.record.agents]
         subtitle = f"reviewed by {short_label(self.judge)}"
-        return page.html(self.record.steps(), subtitle, labels, None, self.to_dict())
+        data = self.to_dict() | {"notable_luck": NOTABLE_LUCK}
+        return page.html(self.record.steps(), subtitle, labels, None, data)
 
     def save(self, path: PathLike) -> None:
         """Write the page (.html), the data (.json) or the text (.txt)."""

@@ -166,7 +166,9 @@ def _demand(state: State, card: int) -> str:
     first, second = (ELEMENTS[of[card]].title() for of in (CARD_FIRST, CARD_SECOND))
     needs = f"the {card_title(CARDS[card])} needs a Tree of yours on {first}"
     if CARD_SHAPE[card] == PEAK:
-        return f"{needs} that is higher than every Tree beside it"
+        least = state.table.min_peak_level
+        tall = f", and of level {least} or more" * (least > 1)
+        return f"{needs} that is higher than every Tree beside it{tall}"
     if CARD_SHAPE[card] == STAR:
         return f"{needs} with another Tree beside it"
     return f"{needs} and another on {second}, joined by Trees"

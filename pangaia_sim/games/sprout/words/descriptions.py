@@ -83,9 +83,10 @@ def describe(state: State, action: int) -> str:
 
 def brief(state: State, action: int) -> str:
     """The same, without the explanations of making a character."""
-    words = describe(state, action)
-    making = GROUP[action] in (Action.CLASS, Action.MAIN, Action.RAISE)
-    return words.partition(",")[0] if making else words
+    run, words = GROUP[action], describe(state, action)
+    if run == Action.RAISE:
+        return f"raise {stat_name(action - run)} by 1"
+    return words.partition(",")[0] if run in (Action.CLASS, Action.MAIN) else words
 
 
 def _toward(s: Position, target: int) -> str:
