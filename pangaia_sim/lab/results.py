@@ -6,7 +6,7 @@ import pandas as pd
 
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.lab import parquet, results_csv, spreadsheets
+from pangaia_sim.lab import nets, parquet, results_csv, spreadsheets
 from pangaia_sim.lab.paths import STUDY_RESULTS as STUDY_RESULTS
 from pangaia_sim.lab.paths import check_output, checked_path
 from pangaia_sim.lab.paths import check_writable as check_writable
@@ -46,6 +46,7 @@ def load_results(path: PathLike, *, before: int | None = None) -> pd.DataFrame:
             start = file.read(4)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    nets.remember(path.parent)
     if start in (b"PK\3\4", b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is a workbook or an archive; save the table as CSV")
     is_parquet = start == parquet.MAGIC or path.suffix.casefold() == ".parquet"

@@ -300,7 +300,7 @@ def test_hidden_files_of_the_user_are_left_alone(tmp_path):
 
 
 def test_a_folder_of_a_later_format_is_refused(tmp_path):
-    (tmp_path / "study.json").write_text(json.dumps({"format": 3}))
+    (tmp_path / "study.json").write_text(json.dumps({"format": 4}))
     with pytest.raises(ps.InputError, match="upgrade"):
         ps.study(DESIGN, tmp_path)
 

@@ -11,7 +11,7 @@ import numpy as np
 from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent, build
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab import arena
+from pangaia_sim.lab import arena, nets
 from pangaia_sim.lab.replay.record import GameRecord, RecordError, stored_game
 
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ def record_from_results(
         moves = [int(m) if m.isdecimal() and len(m) < 9 else m for m in stored.split()]
         advice = "the results are damaged"
     else:
-        moves = _played_again(game, deal, _seated(names, ran, given))
+        run = rows["training_run"].iloc[0] if "training_run" in rows else 0
+        moves = _played_again(game, deal, _seated(names, ran, run, given))
         advice = (
             "an agent has changed since, or does not repeat itself, as with a budget in time. "
             "Results made with --record keep their moves"
@@ -80,11 +81,16 @@ def _setup(results: pd.DataFrame, setup_id: int) -> tuple[Game, Mapping[str, Any
         ) from None
 
 
-def _seated(names: list[str], ran: Mapping[str, Any], given: dict[str, Agent]) -> list[Agent]:
+def _seated(
+    names: list[str], ran: Mapping[str, Any], run: Any, given: dict[str, Agent]
+) -> list[Agent]:
+    adapted = nets.adapted_options(ran, run) if run else {}
     for name in names:
         if name not in given:
             spec = (ran.get("specs") or {}).get(name) or name.partition(" #")[0]
-            given[name] = built_in(spec, (ran.get("agents") or {}).get(name))
+            options = adapted.get(name) or (ran.get("agents") or {}).get(name)
+            kept = options and (name in adapted or nets.is_kept(options))
+            given[name] = nets.kept_net(name, options) if kept else built_in(spec, options)
     return [given[name] for name in names]
 
 

@@ -1,23 +1,27 @@
-"""Playing a study's shards on a Dask cluster. They come back as bytes, so no disk is shared."""
+"""Running a study on a Dask cluster. Shards and networks travel as bytes, so no disk is shared."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
 import itertools
+import tempfile
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pangaia_sim.core.agents import agent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.games import rules_of
+from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.studies.design import Design
 from pangaia_sim.lab.studies.identity import difference, identity
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.shards import Played, Shard, play_shard
 from pangaia_sim.lab.studies.terms import terms_of
+from pangaia_sim.lab.studies.training import NET_FILE, Leg, Nets, Training
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120
@@ -60,13 +64,26 @@ def _check(order: Order) -> None:
     _plan_here(order)
 
 
-def _play(order: Order, shard: Shard) -> Played:
-    return play_shard(_plan_here(order), shard)
+def _play(order: Order, shard: Shard, networks: dict[str, bytes]) -> Played:
+    plan = _plan_here(order)
+    with tempfile.TemporaryDirectory() as home:
+        nets = Nets(Path(home))
+        for training in plan.work[shard.cell].nets.values():
+            nets.save(training, NET_FILE, networks[training.key])
+            nets.finished(training)
+        return play_shard(plan, shard, nets)
+
+
+def _train(order: Order, key: str, checkpoint: bytes | None, threads: int) -> tuple[str, Leg]:
+    from distributed import get_worker
+
+    (training,) = (one for one in _plan_here(order).trainings if one.key == key)
+    return key, training.leg(checkpoint, min(threads, get_worker().state.nthreads))
 
 
 class Cluster:
-    def __init__(self, client: Any, order: Order, workers: int | None) -> None:
-        self.client, self.order, self.workers = client, order, workers
+    def __init__(self, client: Any, plan: Plan, order: Order, workers: int | None) -> None:
+        self.client, self.plan, self.order, self.workers = client, plan, order, workers
 
     def check_workers(self) -> None:
         with self._explained():
@@ -85,20 +102,52 @@ class Cluster:
             for check in checks:
                 check.result()
 
-    def play(self, shards: Iterator[Shard]) -> Iterator[Played]:
-        """Yield shards as they end. Dask plays again those of a worker that dies."""
+    def _threads(self) -> int:
+        return max(sum(self.client.nthreads().values()), 1)
+
+    def _results(self, more: Callable[[int], list[tuple[Any, ...]]]) -> Iterator[Any]:
+        """Yield tasks' results as they come. Dask does again the tasks of a worker that dies.
+
+        `more` gives at most so many further tasks, each a function and what it takes after `order`.
+        """
         from distributed import as_completed
 
-        with self._explained():
-            running = as_completed(loop=self.client.loop)
-            while True:
-                threads = max(sum(self.client.nthreads().values()), 1)
-                room = (self.workers or TASKS_PER_THREAD * threads) - running.count()
-                for shard in itertools.islice(shards, max(room, 0)):
-                    running.add(self.client.submit(_play, self.order, shard, pure=False))
+        running = as_completed(loop=self.client.loop)
+        while True:
+            with self._explained():
+                room = (self.workers or TASKS_PER_THREAD * self._threads()) - running.count()
+                for function, *given in more(max(room, 0)):
+                    running.add(self.client.submit(function, self.order, *given, pure=False))
                 if running.is_empty():
                     return
-                yield next(running).result()
+                result = next(running).result()
+            yield result
+
+    def play(self, shards: Iterator[Shard], nets: Nets) -> Iterator[Played]:
+        def task(shard: Shard) -> tuple[Any, ...]:
+            trainings = self.plan.work[shard.cell].nets.values()
+            return _play, shard, {one.key: (nets.home / one.path).read_bytes() for one in trainings}
+
+        return self._results(lambda room: list(map(task, itertools.islice(shards, room))))
+
+    def train(
+        self, trainings: Sequence[Training], nets: Nets, advance: Callable[[int], None]
+    ) -> None:
+        """Train in legs, so that a lost worker, scheduler or command costs one leg at most."""
+        by_key, waiting = {one.key: one for one in trainings}, list(trainings)
+        games = dict.fromkeys(by_key, 0)
+
+        def more(room: int) -> list[tuple[Any, ...]]:
+            threads = max((self.workers or self._threads()) // max(len(games), 1), 1)
+            taken, waiting[:] = waiting[:room], waiting[room:]
+            return [(_train, one.key, nets.checkpoint(one), threads) for one in taken]
+
+        for key, leg in self._results(more):
+            nets.save(by_key[key], leg.file, leg.data)
+            advance(leg.games - games.pop(key))
+            if leg.file != NET_FILE:
+                games[key] = leg.games
+                waiting.insert(0, by_key[key])
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -121,14 +170,15 @@ class Cluster:
 
 
 def _portable(design: Design) -> Design:
-    """Make here the agents that are named from this script, which no worker can import."""
+    """Make here the agents that no worker can: those of this script, and networks in its files."""
     made = functools.cache(agent)
 
+    def local(spec: str) -> bool:
+        ours = spec.partition(":")[0].strip().casefold() == NET and "path" in spec.casefold()
+        return ours or spec.strip().startswith("__main__")
+
     def portable(specs: list[Any]) -> list[Any]:
-        return [
-            made(spec) if isinstance(spec, str) and spec.strip().startswith("__main__") else spec
-            for spec in specs
-        ]
+        return [made(spec) if isinstance(spec, str) and local(spec) else spec for spec in specs]
 
     lineups = design.lineups and [portable(specs) for specs in design.lineups]
     changed = {"lineups": lineups} if lineups else {"agents": portable(design.agents)}
@@ -154,6 +204,7 @@ def connected(
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the scheduler {shown(address)}: {error}") from None
     with contextlib.closing(client):
-        cluster = Cluster(client, Order(uuid.uuid4().hex, _portable(plan.design), known), workers)
+        order = Order(uuid.uuid4().hex, _portable(plan.design), known)
+        cluster = Cluster(client, plan, order, workers)
         cluster.check_workers()
         yield cluster

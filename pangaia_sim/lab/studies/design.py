@@ -16,10 +16,12 @@ from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.values import real
 from pangaia_sim.games import GAMES
+from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.simulation import listed
 
 MAX_STUDY_GAMES = 1_000_000_000
 MAX_LINEUPS = 100
+MAX_RUNS = 20
 
 Source: TypeAlias = PathLike | Mapping[str, Any]
 Games = Annotated[int, between(1, MAX_STUDY_GAMES)]
@@ -31,13 +33,31 @@ def number(low: float, high: float) -> Any:
     return BeforeValidator(lambda value: real(value, "it", low, high))
 
 
+class Adapt(Model):
+    """How `net` is trained for each setup."""
+
+    games: Games | None = None  # Of one training. Each game has its own default.
+    runs: Annotated[int, between(1, MAX_RUNS)] = 2
+
+
+def _switch(value: Any) -> Any:
+    if isinstance(value, bool):
+        return {} if value else None
+    if not isinstance(value, Mapping | Adapt | None):
+        raise ValueError(
+            f"must be true, false or like {{ games = 20000, runs = 2 }}, not {shown(value)}"
+        )
+    return value
+
+
 class Question(Model):
     """What study files and tuning files share."""
 
     game: Annotated[str, named(GAMES, "game")]
     title: Annotated[str, Field(strict=True, max_length=200)] = ""
     seed: Annotated[int, between(0, MAX_SEED)] = 0
-    agents: Agents = Field(default_factory=lambda: ["heuristic"])
+    adapt: Annotated[Adapt | None, BeforeValidator(_switch)] = None
+    agents: Agents = Field(default_factory=lambda keys: [NET if keys.get("adapt") else "heuristic"])
     setup: dict[str, Any] = Field(default_factory=dict)
 
 

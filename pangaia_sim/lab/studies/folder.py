@@ -14,12 +14,14 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike, read_text, write_atomically
 from pangaia_sim.lab.digests import digest
 from pangaia_sim.lab.locks import ELSEWHERE, locked
-from pangaia_sim.lab.paths import check_writable
+from pangaia_sim.lab.nets import NESTING, NETS
+from pangaia_sim.lab.paths import STUDY_RESULTS, check_writable
+from pangaia_sim.lab.studies.growth import Mismatch, grown
 from pangaia_sim.lab.studies.identity import difference, versions_of
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.terms import Terms, terms_of
 
-FOLDER_FORMAT = 2  # Format 1 has no checksums, fingerprints or terms.
+FOLDER_FORMAT = 3  # Format 2 has no list of cells, and format 1 no checksums or terms either.
 MANIFEST = "study.json"
 SHARDS = "shards"
 MAX_JSON_BYTES = 1 << 26
@@ -70,46 +72,80 @@ def another_study(out: Path, cause: str) -> InputError:
     return InputError(f"{out} holds another study, with {cause}; {ELSEWHERE}")
 
 
-def check_folder(out: PathLike, plan: Plan, identity: Mapping[str, Any]) -> dict[str, Any] | None:
-    """Refuse a folder that cannot be written, or that holds other work. Return its manifest."""
+def check_folder(out: PathLike, plan: Plan, identity: Mapping[str, Any]) -> dict[str, Any]:
+    """Refuse a folder that cannot be written, or that holds other work.
+
+    Return the manifest with which it would go on.
+    """
     out = Path(out)
-    if theirs := _manifest(out):
-        other_kind = theirs.get("kind") != identity["kind"] and f"no {identity['kind']}"
-        if cause := other_kind or difference(plan, identity, theirs):
-            raise another_study(out, cause)
-        if terms_of(plan.rules, theirs) != plan.terms:
-            raise another_study(out, "other rules or seatings")
-        return theirs
+    theirs = _manifest(out)
+    if theirs is None:
+        _check_unused(out, identity)
+    try:
+        if theirs and theirs.get("kind") != identity["kind"]:
+            raise Mismatch(f"no {identity['kind']}")
+        if identity["kind"] == "study":
+            sole_copy = (out / STUDY_RESULTS).exists() and not any(out.glob(f"{SHARDS}/*.parquet"))
+            manifest = grown(plan, identity, theirs, sole_copy)
+        elif theirs and (cause := difference(plan, identity, theirs)):
+            raise Mismatch(cause)
+        else:
+            known = (theirs or {}).get("versions", {})
+            manifest = {**identity, "versions": identity["versions"] | known}
+        if theirs and terms_of(plan.rules, theirs) != plan.terms:
+            raise Mismatch("other rules or seatings")
+    except Mismatch as cause:
+        raise another_study(out, str(cause)) from None
+    except (KeyError, TypeError, IndexError):  # Format 1 has no checksum.
+        if not theirs or theirs["format"] > 1:
+            raise
+        raise InputError(f"{out / MANIFEST} is damaged, or is not ours; {ELSEWHERE}") from None
+    return manifest
+
+
+def _check_unused(out: Path, identity: Mapping[str, Any]) -> None:
     for path in sorted(out.glob("[!.]*")):
         if path.suffix.casefold() in _OURS or path.name in (SHARDS, *identity.get("writes", ())):
             raise InputError(f"{out} holds {path.name}, which is no part of this study; "
                              "choose an empty or new folder")  # fmt: skip
-    return None
+
+
+def lenders(out: Path, manifest: Mapping[str, Any]) -> list[Path]:
+    """Return the folders with networks of the same learner, in a study that this one lies in."""
+    tops = [top for top in out.resolve().parents[:NESTING] if (top / MANIFEST).is_file()]
+    depths = ("*/" * depth for depth in range(NESTING + 1))
+    found = []
+    for nets in (path for depth in depths for top in tops[-1:] for path in top.glob(depth + NETS)):
+        with contextlib.suppress(InputError):
+            learner = read_json(nets.parent / MANIFEST).get("learner") or {}
+            if all(learner.get(start, mark) == mark for start, mark in manifest["learner"].items()):
+                found.append(nets.parent)
+    return found
 
 
 @contextlib.contextmanager
 def claimed(
-    out: PathLike, plan: Plan, identity: Mapping[str, Any], replays: Callable[[], bool]
-) -> Iterator[Path]:
-    """Make a folder this study's, or find that it is, and keep other runs out.
+    out: PathLike, plan: Plan, identity: Mapping[str, Any], replays: Callable[[Any], bool]
+) -> Iterator[dict[str, Any]]:
+    """Make a folder this study's, or find that it is, and keep other runs out. Yield its manifest.
 
-    `replays` says whether the plan's agents still play as they did in the folder's stored work.
+    Given that, `replays` says whether the plan's agents still play as in the stored work.
     """
     out = Path(out)
     check_folder(out, plan, identity)
     with locked(out):
         # Another run may have come and gone since the first look.
-        manifest = check_folder(out, plan, identity)
-        if manifest and not replays():
+        manifest, stored = check_folder(out, plan, identity), _manifest(out)
+        if stored and not replays(manifest):
             raise another_study(out, "another version of an agent (its stored games go otherwise)")
-        if not manifest or manifest["format"] < FOLDER_FORMAT:
-            manifest = dict(identity)
+        if stored != manifest | {"format": FOLDER_FORMAT}:
             write_json(out / MANIFEST, manifest)
-        for draft in (*out.glob(".draft-*"), *out.glob(f"{SHARDS}/.draft-*")):
-            if _DRAFT.fullmatch(draft.name):
-                draft.unlink()
+        for folder in ("", f"{SHARDS}/", f"{NETS}/*/"):
+            for draft in out.glob(f"{folder}.draft-*"):
+                if _DRAFT.fullmatch(draft.name):
+                    draft.unlink()
         try:
-            yield out
+            yield manifest
         finally:
             with contextlib.suppress(OSError):
                 _note_memories(out, plan, manifest)

@@ -10,9 +10,11 @@ from typing import Any, TypeAlias
 from pangaia_sim.core.agents import Agent, PythonAgent
 from pangaia_sim.core.errors import shown
 from pangaia_sim.core.game import Game
+from pangaia_sim.games import make_stored
 from pangaia_sim.lab.digests import digest, plain
 from pangaia_sim.lab.fingerprint import OUR_PACKAGES, fingerprint, package_of
 from pangaia_sim.lab.studies.plan import TIME_BUDGET, Plan
+from pangaia_sim.lab.studies.training import learner_mark
 
 PROBE_GAMES = 16
 PROBE_MOVES = 48
@@ -27,6 +29,8 @@ _PARTS = {
     "options": "agents with other options",
     "record": "another value of `record`",
     "play": "rules that play differently",
+    "adapt": "another value of `adapt`",
+    "learner": "another version of the learner",
 }
 _NOT_COMPARED = ("agents", "versions", "keys", "seating", "repeats")  # Or not for equality.
 
@@ -34,7 +38,7 @@ _NOT_COMPARED = ("agents", "versions", "keys", "seating", "repeats")  # Or not f
 Versions: TypeAlias = dict[str, dict[str, Any]]
 
 
-def _first_games(plan: Plan) -> dict[str, tuple[Agent, Game]]:
+def first_games(plan: Plan) -> dict[str, tuple[Agent, Game]]:
     """Return each agent, by name, with the first game that it plays."""
     found: dict[str, tuple[Agent, Game]] = {}
     for cell in plan.cells:
@@ -47,7 +51,7 @@ def versions_of(plan: Plan) -> Versions:
     """Take the fingerprints of a plan's agents, as they are now."""
     options = {name: own for agents in reversed(plan.agents) for name, own in agents.items()}
     versions = {}
-    for name, (agent, _) in _first_games(plan).items():
+    for name, (agent, _) in first_games(plan).items():
         inner = agent.inner if isinstance(agent, PythonAgent) else agent
         memory, parts = fingerprint(inner, options[name])
         if parts or package_of(inner) not in OUR_PACKAGES:
@@ -57,23 +61,31 @@ def versions_of(plan: Plan) -> Versions:
 
 def identity(plan: Plan, versions: Versions | None = None) -> dict[str, Any]:
     """Return plain data on all that decides a plan's results, but for its number of games."""
-    terms, agents = plan.terms, _first_games(plan)
+    terms, agents = plan.terms, first_games(plan)
     versions = versions_of(plan) if versions is None else versions
     return plain({
         "game": plan.rules.name,
         "seed": plan.design.seed,
         "rules": terms.rules,
-        "setups": [[case.label, digest(terms.as_stored(case.game))] for case in plan.cases],
+        "setups": [[case.label, case.key] for case in plan.cases],
         "lineups": [[cell.setup_id, cell.lineup.label] for cell in plan.cells],
         "options": digest(plan.agents),
         "record": plan.design.record,
-        "play": digest([_rules_mark(case.game) for case in plan.cases]),
+        "play": digest([rules_mark(case.game) for case in plan.cases]),
         "agents": {name: _choices(*seated) for name, seated in agents.items()},
         "versions": {name: versions[name] for name in agents if name in versions},
         "keys": terms.keys,
         "seating": terms.seating,
         "repeats": terms.repeats,
+        **({"adapt": plan.training_games, "learner": _learner(plan)} if plan.trainings else {}),
     })  # fmt: skip
+
+
+def _learner(plan: Plan) -> dict[str, str]:
+    """Return the learner's mark for each network that is trained, by the start of its checksum."""
+    game = Game(plan.rules, plan.terms.former(plan.rules))
+    starts = {one.start.options(one.game)["checksum"][:16]: one.start for one in plan.trainings}
+    return {checksum: learner_mark(game, start) for checksum, start in starts.items()}
 
 
 def difference(
@@ -83,13 +95,29 @@ def difference(
 
     Without `memory` it compares only what an agent does not take along to another machine.
     """
-    for part in (*_PARTS, *ours):
-        if part not in _NOT_COMPARED and ours.get(part) != theirs.get(part):
-            return _PARTS.get(part, f"other {part}")
-    for name, (agent, _) in _first_games(plan).items():
-        mark = theirs["agents"].get(name)
+    parts = [part for part in (*_PARTS, *ours) if part not in _NOT_COMPARED]
+    return part_difference(ours, theirs, parts) or agent_difference(plan, ours, theirs, memory)
+
+
+def part_difference(
+    ours: Mapping[str, Any], theirs: Mapping[str, Any], parts: Iterable[str]
+) -> str | None:
+    unlike = (part for part in parts if ours.get(part) != theirs.get(part))
+    return next((_PARTS.get(part, f"other {part}") for part in unlike), None)
+
+
+def agent_difference(
+    plan: Plan, ours: Mapping[str, Any], theirs: Mapping[str, Any], memory: bool = True
+) -> str | None:
+    """Say which of a plan's agents `theirs` knows in another version, if any."""
+    for name, (agent, _) in first_games(plan).items():
+        if name not in theirs["agents"]:
+            continue
+        mark, own = theirs["agents"][name], ours["agents"][name]
+        if "probes" in theirs and theirs["probes"][name] != ours["probes"][name]:
+            own = _choices(agent, make_stored(plan.rules.name, theirs["probes"][name]))
         if "versions" in theirs or not isinstance(agent, PythonAgent):
-            causes = ["its choices"] * (mark != ours["agents"][name])
+            causes = ["its choices"] * (mark != own)
         else:
             causes = ["its source"] * _edited(agent.inner, mark)
         if name in ours["versions"] and name in theirs.get("versions", ()):
@@ -114,7 +142,7 @@ def plays_as_before(play: Callable[[], Any], stored: Any) -> bool:
     return again == stored or again != play()
 
 
-def _rules_mark(game: Game) -> list[Any]:
+def rules_mark(game: Game) -> list[Any]:
     """Some random games, which give away an edit to the rules that left their version alone."""
     return [part.tolist() for part in game.counted_rollouts(game.new(0), PROBE_GAMES, 0)]
 

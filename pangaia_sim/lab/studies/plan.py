@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,39 +15,23 @@ from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.core.game import Game
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.arena import Played
+from pangaia_sim.lab.digests import digest
+from pangaia_sim.lab.nets import NET, is_net
 from pangaia_sim.lab.rates import critical_value
 from pangaia_sim.lab.referee import COUNTS
 from pangaia_sim.lab.schema import plain_data, provenance
 from pangaia_sim.lab.simulation import Lineup
 from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies.cells import Case, Cell
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design, within
+from pangaia_sim.lab.studies.gains import Gains
 from pangaia_sim.lab.studies.terms import Terms, terms_of
+from pangaia_sim.lab.studies.training import OTHER_GAMES, USUAL_GAMES, Nets, Training
 
 MAX_CELLS = 1000  # Setups times line-ups.
 MAX_VARIANT_NAME = 80
 UNCHANGED = "unchanged"
 TIME_BUDGET = "ms"  # An agent with this option does not play the same way twice.
-
-
-@dataclass(frozen=True)
-class Case:
-    """One setup of a study."""
-
-    game: Game
-    label: str
-    words: list[str]  # The parts of the label.
-    columns: dict[str, Any]  # Its swept values and its variant, as the results show them.
-    baselines: list[int]  # The setups that differ from it in one change.
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One setup with one line-up."""
-
-    number: int
-    setup_id: int
-    lineup: Lineup
-    games: int
 
 
 def deals_for(precision: float) -> int:
@@ -76,14 +60,21 @@ class Plan:
             )
         self.cases = self._cases()
         naming = self.rules.named_columns
-        stored = set(naming.fields) <= set(self.terms.rules)  # Not in the shards of format 1.
-        self.named = naming.of([case.game.setup for case in self.cases]) if stored else []
+        self.naming = set(naming.fields) <= set(self.terms.rules)  # Not in the shards of format 1.
+        self.named = naming.of([case.game.setup for case in self.cases]) if self.naming else []
+        self.runs = design.adapt.runs if design.adapt else 0
+        usual = USUAL_GAMES.get(self.rules.name, OTHER_GAMES)
+        self.training_games = (design.adapt.games or usual) if design.adapt else 0
         self.cells = self._cells()
         self.games = sum(cell.games for cell in self.cells)
         if self.games > MAX_STUDY_GAMES:
             raise InputError(f"it has {self.games:,} games; the limit is {MAX_STUDY_GAMES:,}")
-        self.agents = self._agents()
+        self.agents = self.agents_by_setup()
         self.labels = self._labels()
+        self.gains = Gains(self.cells)
+        self.work = self.cells + self.gains.cells  # All that is played, by number.
+        trainings = {one.key: one for cell in self.cells for one in cell.nets.values()}
+        self.trainings = list(trainings.values())
 
     def _seat_the_lineups(self) -> None:
         """Unless the design gives `players`, there is a seat for each agent of a line-up."""
@@ -130,7 +121,8 @@ class Plan:
             # A variant is compared with its unchanged setup, and a swept value with the first one.
             axes = [len(point) - 1] if point[-1] else [a for a, i in enumerate(point) if i]
             baselines = [numbers[*point[:axis], 0, *point[axis + 1 :]] for axis in axes]
-            cases.append(Case(game, label, words, columns, baselines))
+            key = digest(self.terms.as_stored(game))
+            cases.append(Case(game, key, label, words, columns, baselines))
         return cases
 
     def _cells(self) -> list[Cell]:
@@ -143,16 +135,26 @@ class Plan:
             with within(case.label or "agents"):
                 seating = self.terms.seating
                 lineups = [Lineup(case.game, agents, seating) for agents in fitting or self.lineups]
+                if self.runs and not any(is_net(a) for one in lineups for a in one.agents):
+                    lineups.append(Lineup(case.game, NET, seating))
                 if len({lineup.label for lineup in lineups}) < len(lineups):
                     raise InputError("two line-ups are the same; tell agents apart with name=...")
             for lineup in lineups:
-                lineup.named = self.named
+                # A shard has the named columns of its own setup, whatever the others will need.
+                lineup.named = self.rules.named_columns.names(case.game.setup) * self.naming
                 deals = deals_for(self.design.precision) if self.design.precision else 0
                 games = lineup.rounded(self.design.games or deals * len(lineup.seatings))
-                cells.append(Cell(len(cells), setup_id, lineup, games))
+                for run in range(1 + self.runs * any(map(is_net, lineup.agents))):
+                    nets = self._trainings(case, lineup, run) if run else {}
+                    cells.append(Cell(len(cells), setup_id, case.key, lineup, games, run, nets))
         return cells
 
-    def _agents(self) -> list[dict[str, Any]]:
+    def _trainings(self, case: Case, lineup: Lineup, run: int) -> dict[str, Training]:
+        how = self.training_games, self.design.seed, run
+        nets = filter(is_net, lineup.agents)
+        return {net.name: Training.of(case.game, case.key, net, *how) for net in nets}
+
+    def agents_by_setup(self) -> list[dict[str, Any]]:
         """Return the options of each setup's agents, by name."""
         agents: list[dict[str, Any]] = [{} for _ in self.cases]
         for cell in self.cells:
@@ -173,35 +175,45 @@ class Plan:
                 labels[name] = [case.columns[name] for case in self.cases]
         return {name: list(dict.fromkeys(texts)) for name, texts in labels.items()}
 
-    def play(self, cell: Cell, first: int, last: int, **how: Any) -> pd.DataFrame:
-        """Return the rows of a cell's games from number `first` up to `last`."""
+    def play(
+        self, cell: Cell, first: int, last: int, nets: Nets | None = None, **how: Any
+    ) -> pd.DataFrame:
+        """Return the rows of a cell's games from number `first` up to `last`, not yet `placed`."""
         design = self.design
-        rows = cell.lineup.play(design.seed, first, last - first, record=design.record, **how)
-        return self._placed(rows, cell)
+        lineup = nets.seated(cell.lineup, cell.nets) if nets and cell.run else cell.lineup
+        return self._bare(
+            lineup.play(design.seed, first, last - first, record=design.record, **how)
+        )
 
-    def blank(self) -> pd.DataFrame:
-        """Return the rows of a game that was not played, which have every shard's columns."""
-        cell = self.cells[0]
+    def blank(self, cell: Cell) -> pd.DataFrame:
+        """Return the rows of a game that was not played, with the columns that `play` gives."""
         counts = len(COUNTS) + len(self.rules.columns.fields)
         deals, seatings = cell.lineup.schedule(0, 0, 1)
         wins, zeros = np.zeros(seatings.shape), np.zeros((counts, *seatings.shape), np.int32)
         played = Played(np.arange(1), deals, seatings, wins, zeros)
         played.moves = [np.zeros(0, np.int16)] if self.design.record else None
-        return self._placed(cell.lineup.results_of(played, None), cell)
+        return self._bare(cell.lineup.results_of(played, None))
 
-    def game_ids(self, cell: Cell, numbers: Any) -> Any:
-        """Cells take turns at the ids, so that a game keeps its id when `games` is raised."""
-        return numbers * len(self.cells) + cell.number
-
-    def _placed(self, rows: pd.DataFrame, cell: Cell) -> pd.DataFrame:
-        """Give a line-up's results their place in the study."""
+    def _bare(self, rows: pd.DataFrame) -> pd.DataFrame:
         rows.attrs = {}
         for name in (self.rules.columns.fields.keys() & rows.columns) - set(self.terms.rules):
             del rows[name]  # The folder's earlier shards lack it.
-        rows["game_id"] = self.game_ids(cell, rows["game_id"])
+        return rows
+
+    def placed(self, rows: pd.DataFrame, cell: Cell) -> pd.DataFrame:
+        """Give a cell's rows their place in the study, which alone depends on the other cells."""
+        usual = [name for name in rows if name not in (*cell.lineup.named, "moves")]
+        columns = [*usual, *self.named, *["moves"] * self.design.record]
+        rows = rows.reindex(columns=columns, fill_value=0)
+        rows = rows.astype(dict.fromkeys(self.named, np.int32)).copy()
+        # Cells take turns at the ids, so that a game keeps its id when `games` is raised.
+        rows["game_id"] = rows["game_id"] * len(self.cells) + cell.number
         rows["setup_id"] = np.int32(cell.setup_id)
+        own = self.cases[cell.setup_id].columns
+        if self.runs:
+            own = own | {"adapted": cell.run > 0, "training_run": np.int32(cell.run)}
         place = rows.columns.get_loc("decisions") + 1
-        for name, value in reversed(self.cases[cell.setup_id].columns.items()):
+        for name, value in reversed(own.items()):
             rows.insert(place, name, value)
         for name, labels in self.labels.items():
             rows[name] = rows[name].astype("category").cat.set_categories(labels)
@@ -217,7 +229,8 @@ class Plan:
         agents = {agent.name: agent for cell in self.cells for agent in cell.lineup.agents}
         return [agent for agent in agents.values() if isinstance(agent, PythonAgent)]
 
-    def provenance(self) -> dict[str, Any]:
+    def provenance(self, nets: Nets, rows_of: Callable[[Cell], pd.DataFrame]) -> dict[str, Any]:
+        """`rows_of` gives the games of one of the matches that measure the gains."""
         setups: list[dict[str, Any]] = [
             {
                 "setup": case.game.setup_dict,
@@ -230,6 +243,13 @@ class Plan:
             for case, agents in zip(self.cases, self.agents, strict=True)
         ]
         for cell in self.cells:
-            setups[cell.setup_id]["specs"].update(cell.lineup.specs)
+            setup = setups[cell.setup_id]
+            setup["specs"].update(cell.lineup.specs)
+            if cell.run:
+                runs = setup.setdefault("adapted", [{} for _ in range(self.runs)])
+                runs[cell.run - 1].update(plain_data(nets.options(cell.lineup, cell.nets)))
         shared = provenance(self.cases[0].game, self.design.seed, {}, seating=self.terms.seating)
+        if self.runs:
+            gains = self.gains.summary(rows_of)
+            shared["adaptation"] = {"games": self.training_games, "runs": self.runs, "gains": gains}
         return shared | {"title": self.design.title, "setups": setups}

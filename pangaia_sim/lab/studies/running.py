@@ -11,15 +11,17 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.digests import plain
+from pangaia_sim.lab.nets import scratch_home
 from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.results import STUDY_RESULTS, load_results
 from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
 from pangaia_sim.lab.studies import cluster
 from pangaia_sim.lab.studies.design import Design, Source, name_of, read, within
-from pangaia_sim.lab.studies.folder import check_folder, claimed, terms_in
+from pangaia_sim.lab.studies.folder import check_folder, claimed, lenders, terms_in
 from pangaia_sim.lab.studies.identity import Versions, identity
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.shards import Store, check_results, play_shard
+from pangaia_sim.lab.studies.training import Nets
 
 GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for its last game.
 
@@ -33,11 +35,14 @@ def plan_of(source: Source, out: PathLike | None = None) -> Plan:
 
 
 def run_in_memory(plan: Plan, workers: int | None, bar: Bar = no_bar) -> pd.DataFrame:
-    threads = checked_workers(workers)
-    with bar(plan.rules.name, plan.games, 0) as advance:
-        parts = [plan.play(c, 0, c.games, workers=threads, progress=advance) for c in plan.cells]
-    results = pd.concat(parts, ignore_index=True)
-    results.attrs["pangaia"] = plain(plan.provenance())
+    threads, nets = checked_workers(workers), Nets(scratch_home() if plan.trainings else Path())
+    nets.train(plan.trainings, threads, bar)
+    with bar(plan.rules.name, sum(cell.games for cell in plan.work), 0) as advance:
+        parts = [
+            plan.play(c, 0, c.games, nets, workers=threads, progress=advance) for c in plan.work
+        ]
+    results = pd.concat([plan.placed(parts[c.number], c) for c in plan.cells], ignore_index=True)
+    results.attrs["pangaia"] = plain(plan.provenance(nets, lambda cell: parts[cell.number]))
     return results
 
 
@@ -49,28 +54,34 @@ def run_in_folder(
     bar: Bar = no_bar,
     versions: Versions | None = None,
 ) -> Path:
-    """Play the games that a folder lacks, and return the path of its results."""
-    threads, known = checked_workers(workers), identity(plan, versions)
-    manifest = {"kind": "study"} | known
-    check_folder(out, plan, manifest)
-    check_results(Path(out, STUDY_RESULTS))
+    """Train the networks and play the games that a folder lacks. Return its results' path."""
+    out, threads, known = Path(out), checked_workers(workers), identity(plan, versions)
+    ours = {"kind": "study"} | known
+    check_folder(out, plan, ours)
+    check_results(out / STUDY_RESULTS)
     with contextlib.ExitStack() as stack:
         remote = None
         if scheduler is not None:
             remote = stack.enter_context(cluster.connected(scheduler, plan, known, workers))
-        store = Store(plan, Path(out))
-        folder = stack.enter_context(claimed(out, plan, manifest, lambda: store.replays(threads)))
-        gaps = store.gaps()
-        with bar(plan.rules.name, plan.games, plan.games - sum(g.games for g in gaps)) as advance:
+        manifest = stack.enter_context(
+            claimed(out, plan, ours, lambda cells: Store(plan, cells, Nets(out)).replays(threads))
+        )
+        nets = Nets(out, lenders(out, manifest) if plan.trainings else ())
+        nets.train(plan.trainings, threads, bar, remote)
+        store = Store(plan, manifest, nets)
+        gaps, games = store.gaps(), sum(cell.games for cell in store.distinct())
+        with bar(plan.rules.name, games, games - sum(gap.games for gap in gaps)) as advance:
             if remote:
-                for played in remote.play(store.cut(gaps, 1)):
+                for played in remote.play(store.cut(gaps, 1), nets):
                     store.save(played)
                     advance(played.shard.games)
             else:
                 for shard in store.cut(gaps, GAMES_PER_THREAD * threads):
-                    store.save(play_shard(plan, shard, workers=threads, progress=advance))
-        store.assemble(folder / STUDY_RESULTS)
-    return folder / STUDY_RESULTS
+                    store.save(
+                        play_shard(plan, shard, nets=nets, workers=threads, progress=advance)
+                    )
+        store.assemble(out / STUDY_RESULTS)
+    return out / STUDY_RESULTS
 
 
 def study(
@@ -82,8 +93,8 @@ def study(
 ) -> pd.DataFrame:
     """Run a study file, or a dict with the same keys, and return its results.
 
-    With `out`, the work is kept in that folder, and the same call takes it up again. `scheduler`
-    is the address of a Dask scheduler. The results depend on none of these.
+    With `out`, the work is kept in that folder, and a later call plays only what is new.
+    `scheduler` is the address of a Dask scheduler. The results depend on none of these.
     """
     plan = plan_of(design, out)
     if plan.games > MAX_GAMES:

@@ -72,7 +72,7 @@ def run(source: Source, out: PathLike | None, workers: int | None, bar: Bar) -> 
     versions = {name: versions_of(plan) for name, plan in space.checks({}).items()}
     distances = Distances(space, Path(out), workers)
     files = Outputs(out, (TRIALS_FILE, CHECKS_FILE, SETUP_FILE), _looks_ours)
-    with claimed(out, space.unchanged, _identity(space), distances.replay):
+    with claimed(out, space.unchanged, _identity(space), lambda _: distances.replay()):
         files.check()
         tuned = _tuned(space, distances, bar, versions)
         with files.writing() as stage:

@@ -1,0 +1,94 @@
+"""The networks that a study trained, and how its results find them again.
+
+Results name a network by its path inside the study's folder, so the folder may be moved. The
+folders from which this process loaded results are where such a path is looked for.
+"""
+
+from __future__ import annotations
+
+import functools
+import tempfile
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pangaia_sim.core.agents import GROUP, Agent
+from pangaia_sim.core.errors import InputError, shown, whole
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NET = "net"
+NETS = "nets"  # The subfolder that holds a folder for each training.
+NESTING = 2  # How deep in another study's folder a study may lie, and share its networks.
+
+_homes: dict[Path, None] = {}  # In the order of their last use.
+
+
+def is_net(agent: Agent) -> bool:
+    return hasattr(agent, "network_for")
+
+
+def remember(folder: Path) -> None:
+    """Note a folder of results, in or just above which their networks may lie."""
+    folder = folder.resolve()
+    for home in reversed([folder, *folder.parents[:NESTING]]):
+        _homes.pop(home, None)
+        _homes[home] = None
+
+
+@functools.cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="pangaia-")
+
+
+def scratch_home() -> Path:
+    """Return where studies without a folder keep their networks, until the process ends."""
+    return Path(_scratch().name)
+
+
+def is_kept(options: Mapping[str, Any] | None) -> bool:
+    """Whether an agent's options name a network in a study's folder."""
+    return bool(options and "checksum" in options and _home_of(options))
+
+
+def _home_of(options: Mapping[str, Any]) -> Path | None:
+    path = str(options.get("path"))
+    homes = reversed(list(_homes)) if path.startswith(f"{NETS}/") else ()
+    return next((home for home in homes if (home / path).is_file()), None)
+
+
+def kept_net(name: str, options: Mapping[str, Any], home: Path | None = None) -> Agent:
+    """Make a `net` whose `path` starts at a study's folder. Its options keep that path."""
+    home = home or _home_of(options)
+    if home is None:
+        raise InputError(
+            f"the adapted network {shown(options.get('path'))} is missing: it has to lie beside "
+            "the results, as in the study's folder. The study's command trains it again"
+        )
+    kind = metadata.entry_points(group=GROUP)[NET].load()
+    try:
+        made = kind(**{**options, "path": home / options["path"]})
+    except TypeError as error:
+        raise InputError(f"agent {shown(name)} has other options now: {error}") from None
+    made.name, made.path = name, options["path"]
+    return made
+
+
+def adapted_options(ran: Mapping[str, Any], run: Any) -> dict[str, dict[str, Any]]:
+    """Return the options of one training run's agents, from a setup's entry in the provenance."""
+    runs = ran.get("adapted") or []
+    if not runs:
+        raise InputError("the results have no adapted agents: their study needs adapt = true")
+    return runs[whole(run, "the training run", 1, len(runs)) - 1]
+
+
+def adapted_agents(results: pd.DataFrame, setup_id: int = 0, run: int = 1) -> dict[str, Agent]:
+    """Return the agents that a study adapted to one of its setups, by their names in the results.
+
+    They hold their weights, so they can play in another study, also on a cluster.
+    """
+    setups = (results.attrs.get("pangaia") or {}).get("setups") or [{}]
+    ran = setups[whole(setup_id, "setup_id", 0, len(setups) - 1)]
+    return {name: kept_net(name, options) for name, options in adapted_options(ran, run).items()}
