@@ -13,7 +13,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.core.agents import GROUP, Agent
+from pangaia_sim.core.agents import GROUP, Agent, RestrictedAgent, build
 from pangaia_sim.core.errors import InputError, shown, whole
 
 if TYPE_CHECKING:
@@ -26,8 +26,12 @@ NESTING = 2  # How deep in another study's folder a study may lie, and share its
 _homes: dict[Path, None] = {}  # In the order of their last use.
 
 
+def unrestricted(agent: Agent) -> Any:
+    return agent.free if isinstance(agent, RestrictedAgent) else agent
+
+
 def is_net(agent: Agent) -> bool:
-    return hasattr(agent, "network_for")
+    return hasattr(unrestricted(agent), "network_for")
 
 
 def remember(folder: Path) -> None:
@@ -68,11 +72,8 @@ def kept_net(name: str, options: Mapping[str, Any], home: Path | None = None) ->
             "the results, as in the study's folder. The study's command trains it again"
         )
     kind = metadata.entry_points(group=GROUP)[NET].load()
-    try:
-        made = kind(**{**options, "path": home / options["path"]})
-    except TypeError as error:
-        raise InputError(f"agent {shown(name)} has other options now: {error}") from None
-    made.name, made.path = name, options["path"]
+    made = build(kind, {**options, "path": home / options["path"]}, NET)
+    made.name, unrestricted(made).path = name, options["path"]
     return made
 
 

@@ -1,4 +1,4 @@
-"""Studies with `adapt`. Pig has no shipped network, so they start from one that knows little."""
+"""Studies with `adapt`."""
 
 import dataclasses
 import itertools
@@ -19,19 +19,25 @@ from tests.lab.test_studies import assert_same, contents, played  # noqa: F401
 from tests.learning.common import pig
 
 
-@pytest.fixture(scope="module")
-def start(tmp_path_factory):
-    out = tmp_path_factory.mktemp("start")
-    ps.train(pig(), games=1, start="nothing", out=out, curve=False, workers=1)
-    return f"net:path={out / 'net.npz'},name=net"
+def design_for(game, key, values, games, out):
+    """A study of two setups, whose agent `net` starts from a network that knows nothing."""
+    ps.train(game, games=1, start="nothing", out=out, curve=False, workers=1)
+    return {
+        "game": game.name, "games": 20, "seed": 1, "adapt": {"games": games},
+        "agents": [f"net:path={out / 'net.npz'},name=net"],
+        "setup": {key: values[0]}, "variants": {"short": {key: values[1]}},
+    }  # fmt: skip
 
 
 @pytest.fixture
-def design(start):
-    return {
-        "game": "pig", "games": 20, "seed": 1, "agents": [start], "adapt": {"games": 640},
-        "setup": {"goal": 30}, "variants": {"short": {"goal": 20}},
-    }  # fmt: skip
+def design(tmp_path_factory):
+    return design_for(pig(), "goal", (30, 20), 640, tmp_path_factory.mktemp("start"))
+
+
+@pytest.fixture
+def gods(tmp_path_factory):
+    """Here a little training changes the moves, as in Pig it does not."""
+    return design_for(ps.make("gods"), "turns", (8, 6), 256, tmp_path_factory.mktemp("start"))
 
 
 @pytest.fixture
@@ -39,7 +45,9 @@ def trained(monkeypatch):
     """The keys of the trainings that are run. No network is left from another test."""
     seen, run = [], training.Training.run
     monkeypatch.setattr(nets, "_homes", {})
-    monkeypatch.setattr(training.Training, "run", lambda t, *how: seen.append(t.key) or run(t, *how))
+    monkeypatch.setattr(
+        training.Training, "run", lambda t, *how: seen.append(t.key) or run(t, *how)
+    )
     nets._scratch.cache_clear()
     return seen
 
@@ -49,31 +57,32 @@ def checksums(results):
     return [run["net"]["checksum"] for setup in setups for run in setup["adapted"]]
 
 
-def test_each_setup_is_measured_before_and_after_each_run_on_the_same_deals(design):
-    results = ps.study(design, workers=1)
+def test_each_setup_is_measured_before_and_after_each_run_on_the_same_deals(gods):
+    results = ps.study(gods, workers=1)
     deals = results.groupby(["setup_id", "adapted", "training_run"])["deal"].agg(list)
     assert list(deals.index) == [(s, run > 0, run) for s in (0, 1) for run in (0, 1, 2)]
     assert all(one == deals.iloc[0] for one in deals)
     assert set(results["agent"]) == set(results["lineup"]) == {"net"}
     assert len(set(checksums(results))) == 4
-    plain = ps.study(design | {"adapt": False}, workers=1)
+    plain = ps.study(gods | {"adapt": False}, workers=1)
     assert results[~results["adapted"]]["score"].tolist() == plain["score"].tolist()
     assert "adapted" not in plain
     net = adapted_agents(results, 1, 2)["net"]
-    alone = ps.simulate(pig(goal=20), net, 20, 1)["score"].tolist()
-    assert results.query("setup_id == 1 and training_run == 2")["score"].tolist() == alone
+    alone = ps.simulate("gods", net, 20, 1, setup={"turns": 6})["score"].tolist()
+    scores = results.query("setup_id == 1").groupby("training_run")["score"].agg(list)
+    assert scores[0] != scores[2] == alone
 
 
-def test_an_adapted_agent_gains_on_the_one_that_it_began_as(design):
-    design |= {"games": 1000, "variants": {}, "adapt": {"games": 12_000, "runs": 1}}
+def test_an_adapted_agent_gains_on_the_one_that_it_began_as(gods):
+    design = gods | {"games": 200, "variants": {}, "adapt": {"games": 1500, "runs": 1}}
     results = ps.study(design, workers=1)
     adaptation = results.attrs["pangaia"]["adaptation"]
     (gain,) = adaptation.pop("gains")
-    assert adaptation == {"games": 12_000, "runs": 1}
+    assert adaptation == {"games": 1500, "runs": 1}
     assert gain["low"] > gain["share"] == 0.5
-    assert (gain["deals"], results["game_id"].nunique()) == (500, 2000)
+    assert (gain["deals"], results["game_id"].nunique()) == (100, 400)
     rival = design["agents"][0].replace("name=net", "name=old")
-    match = ps.simulate(pig(goal=30), [adapted_agents(results)["net"], rival], 1000, 1)
+    match = ps.simulate("gods", [adapted_agents(results)["net"], rival], 200, 1, 1, {"turns": 8})
     assert gain["win_rate"] == pytest.approx(match[match["agent"] == "net"]["win"].mean())
 
 
@@ -117,7 +126,11 @@ def test_a_folder_gives_the_results_of_a_run_without_one(design, tmp_path, train
 
 @pytest.mark.parametrize(
     ("before", "trainings", "cells"),
-    [({"variants": {}}, 2, 5), ({"adapt": False}, 4, 8), ({"adapt": {"games": 640, "runs": 1}}, 2, 4)],
+    [
+        ({"variants": {}}, 2, 5),
+        ({"adapt": False}, 4, 8),
+        ({"adapt": {"games": 640, "runs": 1}}, 2, 4),
+    ],
 )
 def test_an_adapted_study_grows(design, tmp_path, trained, played, before, trainings, cells):  # noqa: F811
     design["variants"] = {"first": {"goal": 25}}
@@ -141,7 +154,7 @@ def test_a_stopped_training_goes_on_from_its_checkpoint(design, tmp_path, monkey
     whole, step, steps = ps.study(design, workers=1), learner.Learner.step, itertools.count(1)
 
     def stopping(self, pool, games, progress):
-        if self.games[0].setup.goal != 50 and next(steps) == 16:  # Not the learner's probe.
+        if next(steps) == 2 + 16:  # The learner's probe takes two.
             raise KeyboardInterrupt
         step(self, pool, games, progress)
 
@@ -151,7 +164,7 @@ def test_a_stopped_training_goes_on_from_its_checkpoint(design, tmp_path, monkey
         ps.study(design, tmp_path, workers=1)
     run_in_folder(plan_of(design), tmp_path, 1, bar=reporting.long_progress)
     assert "training: 640 of 2,560 are saved already" in capsys.readouterr().err
-    assert next(steps) == 4 * 10 + 2
+    assert next(steps) == 2 * 2 + 4 * 10 + 2
     assert_same(ps.load_results(tmp_path), whole)
 
 
@@ -175,13 +188,13 @@ def test_networks_of_two_learners_are_never_mixed(design, tmp_path, monkeypatch)
     assert contents(tmp_path) == before
 
 
-def test_a_moved_folder_replays_its_adapted_games(design, tmp_path, monkeypatch, capsys, trained):
-    design["adapt"] = {"games": 3000, "runs": 1}
+def test_a_moved_folder_replays_its_adapted_games(gods, tmp_path, monkeypatch, capsys, trained):
+    design = gods | {"variants": {}, "adapt": {"games": 256, "runs": 1}}
     recorded = ps.study(design | {"record": True}, workers=1)
     ps.study(design, tmp_path / "first", workers=1)
     (tmp_path / "first").rename(moved := tmp_path / "moved")
     monkeypatch.setattr(nets, "_homes", {})
-    games = recorded.drop_duplicates("game_id").query("setup_id == 1").set_index("deal")
+    games = recorded.drop_duplicates("game_id").set_index("deal")
     before, after = (games[games["adapted"] == adapted] for adapted in (False, True))
     game = after[after["moves"] != before["moves"]].iloc[0]
     command = ["replay", str(moved), str(game["game_id"]), "--out", str(tmp_path / "a.json")]

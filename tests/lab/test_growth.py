@@ -48,7 +48,7 @@ def test_only_new_cells_are_played_and_none_is_lost(tmp_path, played, change, ce
 
 
 def test_a_long_swept_value_may_come_before_the_others(tmp_path, played):  # noqa: F811
-    spinners = [[face] * 20 + [1] for face in (2, 3)]
+    spinners = [[face] * 12 + [1] for face in (10, 11)]
     design = {"game": "gods", "games": 2, "agents": "random", "setup": {"turns": 2}}
     ps.study(design | {"sweep": {"spinner": spinners[1:]}}, tmp_path)
     design["sweep"] = {"spinner": spinners}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pangaia_sim.cli.notices import warn_of_stock_agents
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
@@ -45,6 +46,7 @@ def command(
         from pangaia_sim.lab import plots
 
         check_output(plot, plots.PLOT_SUFFIXES)
+    warn_of_stock_agents([made], agents)
     try:
         with keeping.kept_if_stopped(out), progress_bar(made.name, games) as advance:
             results = simulate(made, agents, games, seed, workers, record=record, progress=advance)

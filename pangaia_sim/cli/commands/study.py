@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from pangaia_sim.cli.notices import training_cost, warn_of_stock_agents
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.reporting import Folder, long_progress, plain_warnings, print_report
 
@@ -27,10 +28,15 @@ def command(
     report_files(out, plan.rules).check()
     setups = f"{len(plan.cases):,} setup{'s' * (len(plan.cases) > 1)}"
     print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
+    if plan.trainings:
+        print(f"First net adapts: {training_cost(len(plan.trainings), plan)}", flush=True)
+    else:
+        agents = [agent for cell in plan.cells for agent in cell.lineup.agents]
+        warn_of_stock_agents([case.game for case in plan.cases], agents)
     try:
         run_in_folder(plan, out, workers, scheduler, long_progress)
     except (KeyboardInterrupt, OSError):
-        print("Stopped. The same command goes on from the games that are saved.", file=sys.stderr)
+        print("Stopped. The same command goes on from the work that is saved.", file=sys.stderr)
         raise
     made = report(out)
     with plain_warnings():

@@ -26,7 +26,7 @@ from pangaia_sim.lab.studies.cells import Case, Cell
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design, within
 from pangaia_sim.lab.studies.gains import Gains
 from pangaia_sim.lab.studies.terms import Terms, terms_of
-from pangaia_sim.lab.studies.training import OTHER_GAMES, USUAL_GAMES, Nets, Training
+from pangaia_sim.lab.studies.training import Nets, Training, usual_games
 
 MAX_CELLS = 1000  # Setups times line-ups.
 MAX_VARIANT_NAME = 80
@@ -63,8 +63,7 @@ class Plan:
         self.naming = set(naming.fields) <= set(self.terms.rules)  # Not in the shards of format 1.
         self.named = naming.of([case.game.setup for case in self.cases]) if self.naming else []
         self.runs = design.adapt.runs if design.adapt else 0
-        usual = USUAL_GAMES.get(self.rules.name, OTHER_GAMES)
-        self.training_games = (design.adapt.games or usual) if design.adapt else 0
+        self.training_games = (design.adapt.games or usual_games(self.rules)) if design.adapt else 0
         self.cells = self._cells()
         self.games = sum(cell.games for cell in self.cells)
         if self.games > MAX_STUDY_GAMES:

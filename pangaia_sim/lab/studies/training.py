@@ -11,24 +11,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pangaia_sim.core import restrictions
 from pangaia_sim.core.agents import Agent
+from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab.digests import digest
-from pangaia_sim.lab.nets import NETS, kept_net, remember
+from pangaia_sim.lab.nets import NETS, kept_net, remember, unrestricted
 from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.simulation import Lineup
 from pangaia_sim.lab.training import train
 
-# The games of a training: about a minute and a half on two cores, with two seats. They are not
-# worked out from a machine's speed, so that a study is the same everywhere.
+# The games of a training. They are fixed, so that a study is the same on every machine.
 USUAL_GAMES = {"forests": 40_000, "gods": 64_000}
 OTHER_GAMES = 40_000
-RESTRICTIONS = ("never", "always")
+USUAL_MINUTES = 1.5  # What they take on two cores, with two seats.
 NET_FILE, CHECKPOINT = "net.npz", "checkpoint.npz"  # As the trainer names them.
 LEG_SECONDS = 25  # Of training on a cluster, after which its next checkpoint comes home.
 PROBE_GAMES = 72  # Two steps of the learner.
+
+
+def usual_games(rules: Rules) -> int:
+    return USUAL_GAMES.get(rules.name, OTHER_GAMES)
 
 
 class Leg(NamedTuple):
@@ -49,7 +54,7 @@ class Training:
 
     key: str
     game: Game
-    start: Any
+    start: Agent
     games: int
     seed: int
 
@@ -70,9 +75,9 @@ class Training:
 
     def run(self, out: Path, workers: int, bar: Bar) -> None:
         """Train into a folder, from its checkpoint if that can be used."""
-        restrictions = _restrictions(self.start.options(self.game))
+        held = _restrictions(self.start.options(self.game))
         how = {"games": self.games, "seed": self.seed, "workers": workers, "out": out}
-        how |= {"display": bar, "curve": False, "command": "a study with adapt", **restrictions}
+        how |= {"display": bar, "curve": False, "command": "a study with adapt", **held}
         resumed = (out / CHECKPOINT).exists()
         with _file_of(self.start, self.game) as start:
             try:
@@ -112,14 +117,14 @@ class Training:
 
 
 def _restrictions(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: options[key] for key in RESTRICTIONS if options.get(key)}
+    return {key: options[key] for key in restrictions.OPTIONS if options.get(key)}
 
 
 @contextlib.contextmanager
-def _file_of(net: Any, game: Game) -> Iterator[Path]:
+def _file_of(net: Agent, game: Game) -> Iterator[Path]:
     """The trainer starts from a file, and an agent may have its network only in memory."""
     with tempfile.TemporaryDirectory() as folder:
-        net.network_for(game).save(path := Path(folder, NET_FILE))
+        unrestricted(net).network_for(game).save(path := Path(folder, NET_FILE))
         yield path
 
 
