@@ -32,7 +32,7 @@ def check(out: Path, rows: int) -> None:
 
 
 @contextlib.contextmanager
-def _stops_go_to(handler: Any) -> Iterator[None]:
+def stops_go_to(handler: Any) -> Iterator[None]:
     """Handle the signals that end a run, but for those that are ignored, as under `nohup`."""
     with contextlib.ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
@@ -46,7 +46,7 @@ def _stops_go_to(handler: Any) -> Iterator[None]:
 def kept_if_stopped(out: Path | None) -> Iterator[None]:
     """If the run within is stopped, save the deals that it finished and say where."""
     try:
-        with _stops_go_to(signal.default_int_handler):
+        with stops_go_to(signal.default_int_handler):
             yield
     except BaseException as error:
         finished = finished_before(error)
@@ -73,7 +73,7 @@ def finished_before(error: BaseException) -> pd.DataFrame | None:
 
 def save(results: pd.DataFrame, out: Path) -> None:
     """Save results. If that fails, save them elsewhere, and raise an error that says where."""
-    with _stops_go_to(signal.SIG_IGN):
+    with stops_go_to(signal.SIG_IGN):
         try:
             save_results(results, out)
         except (InputError, OSError, MemoryError) as error:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pangaia_sim.cli.options import Settings, SetupFile, setup_keys
-from pangaia_sim.core.errors import InputError, tidy
+from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.games import GAMES
 
 if TYPE_CHECKING:
+    from pangaia_sim.core.game import Game
     from pangaia_sim.lab.replay import GameRecord
 
-OPPONENT = "mcts"
+OPPONENT, NET = "mcts", "net"
 
 
 def command(
@@ -28,7 +29,7 @@ def command(
         typer.Option(
             "--agent", "-a", metavar="AGENT",
             help="One for each seat, with `human` for a person. If none is human, you take "
-            f"seat 0 and they follow; by default {OPPONENT} does.",
+            f"seat 0 and they follow; by default {OPPONENT} does, and net in the browser.",
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The deal; by default a new one.")] = None,
@@ -37,39 +38,77 @@ def command(
     resume: Annotated[
         Path | None, typer.Option(metavar="FILE.json", help="Go on with a saved game.")
     ] = None,
+    position: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.json", help="Start from a position, in the seat to move."),
+    ] = None,
     save: Annotated[
         Path | None,
         typer.Option(metavar="FILE.json", help="Where the game is kept; by default GAME-1.json."),
     ] = None,
-    hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = OPPONENT,
+    hint: Annotated[str | None, typer.Option(metavar="AGENT", help="Who gives hints.")] = None,
+    web: Annotated[bool, typer.Option("--web", help="Play by clicks, in a browser.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="For --web; by default any free one.")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="For --web: only print the address.")
+    ] = False,
 ) -> None:  # fmt: skip
-    """Play a game in the terminal, against agents or other people."""
+    """Play a game in the terminal or a browser, against agents or other people."""
     from pangaia_sim.cli.prompt import Prompt
     from pangaia_sim.core.agents import agent
     from pangaia_sim.lab.replay.from_results import built_in
     from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
 
     specs = [HUMAN if tidy(spec) == HUMAN else spec for spec in agents or ()]
+    if not web and (port is not None or no_browser):
+        raise InputError("--port and --no-browser go with --web")
+    browsing = import_module("pangaia_sim.cli.browsing") if web else None
+    if game is not None and game.casefold().endswith(".json"):
+        raise InputError("give a saved game after --resume, or a position after --position")
     if resume is not None:
-        if seed is not None or setup or settings:
-            raise InputError("a saved game keeps its deal and setup: drop --seed, --setup, --set")
-        record = _resumed(resume, game, specs)
-    elif game is None or game.casefold().endswith(".json"):
+        if seed is not None or setup or settings or position:
+            raise InputError(
+                "a saved game keeps its deal and setup: drop --seed, --setup, --set, --position"
+            )
+        record = _resumed(resume, game, specs, web)
+    elif position is not None:
+        if setup or settings:
+            raise InputError('a position has its own "setup": drop --setup and --set')
+        record = _set_up(position, game, seed, specs, web)
+    elif game is None:
         raise InputError(f"name a game ({', '.join(GAMES)}), or a saved one after --resume")
     else:
-        record = _dealt(game, setup_keys(setup, settings), seed, specs)
+        record = _dealt(game, setup_keys(setup, settings), seed, specs, web)
     make_agent = agent if specs else built_in
     seated = [None if name == HUMAN else make_agent(name) for name in record.agents]
-    path, adviser = _place(save, resume, record.game.name), agent(hint)
+    path = _place(save, resume, record.game.name)
+    adviser = agent(_usual(record.game, web) if hint is None else hint)
     for one in filter(None, [*seated, adviser]):
         one.options(record.game)
+    if browsing:
+        browsing.play(Sitting(record, seated), path, adviser, port or 0, not no_browser)
+        return
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import_module("readline")  # Gives `input` line editing.
     Prompt(Sitting(record, seated), path, adviser).run()
 
 
-def _dealt(name: str, keys: dict[str, Any], seed: int | None, specs: list[str]) -> GameRecord:
+def _usual(game: Game, web: bool) -> str:
+    """The agent that plays unless another is named. A new game may have no network yet."""
+    from pangaia_sim.core.agents import agent
+
+    with contextlib.suppress(InputError):
+        if web and agent(NET).options(game):
+            return NET
+    return OPPONENT
+
+
+def _dealt(
+    name: str, keys: dict[str, Any], seed: int | None, specs: list[str], web: bool
+) -> GameRecord:
     from pangaia_sim.core.chance import checked_seed
     from pangaia_sim.games import make
     from pangaia_sim.lab.replay import GameRecord
@@ -78,33 +117,73 @@ def _dealt(name: str, keys: dict[str, Any], seed: int | None, specs: list[str]) 
     if len(specs) > 1 and "players" not in map(tidy, keys):
         keys = keys | {"players": len(specs) + (HUMAN not in specs)}
     game = make(name, **keys)
-    return GameRecord(game, checked_seed(seed), agents=_seats(specs, game.players))
+    return GameRecord(game, checked_seed(seed), agents=_seats(specs, game, web))
 
 
-def _resumed(path: Path, name: str | None, specs: list[str]) -> GameRecord:
+def _set_up(
+    path: Path, name: str | None, seed: int | None, specs: list[str], web: bool
+) -> GameRecord:
+    """The seed deals the cards that a position leaves unknown, and the draws to come."""
+    from pangaia_sim.core import positions
+    from pangaia_sim.core.chance import checked_seed
+    from pangaia_sim.core.files import read_json
+    from pangaia_sim.lab.replay import GameRecord
+    from pangaia_sim.lab.replay.sitting import HUMAN
+    from pangaia_sim.lab.review.position_files import game_of
+
+    data, deal = read_json(path), checked_seed(seed)
+    if not isinstance(data, dict):
+        raise InputError(f"{path} must hold a position's keys, not {shown(data)}")
+    spelt = {tidy(key): key for key in data}
+    if "deal" in spelt:
+        raise InputError(f"{path} is a saved game, and no position: give it after --resume")
+    if seed is not None or "chance" not in spelt:
+        data[spelt.get("chance", "chance")] = deal
+    try:
+        game = game_of(data if "game" in spelt else data | {"game": name})
+        start = positions.read(game, data, settle=False)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    _check_name(path, game, name)
+    names = _seats(specs, game, web)
+    if HUMAN not in specs:
+        names = names[-start.player :] + names[: -start.player]
+    record = GameRecord(game, deal, agents=names, start=start)
+    if record.state.over:
+        raise InputError(f"nobody has a choice left in {path}: that game is over")
+    return record
+
+
+def _check_name(path: Path, game: Game, name: str | None) -> None:
+    if name is not None and tidy(name) != game.name:
+        raise InputError(f"{path} is a game of {game.name}, not of {name}")
+
+
+def _resumed(path: Path, name: str | None, specs: list[str], web: bool) -> GameRecord:
     from pangaia_sim.lab.replay import GameRecord, replay_command
     from pangaia_sim.lab.replay.sitting import HUMAN
 
     old = GameRecord.load(path)
-    if name is not None and tidy(name) != old.game.name:
-        raise InputError(f"{path} is a game of {old.game.name}, not of {name}")
-    if old.state.over:
+    _check_name(path, old.game, name)
+    as_it_is = not specs and HUMAN in old.agents
+    if old.state.over and not (web and as_it_is):  # The browser shows its review.
         raise InputError(
             f"the game in {path} is over. To play on from one of its moves, cut it there: "
             f"{replay_command(path)} --until MOVE --out cut.json"
         )
-    if not specs and HUMAN in old.agents:
+    if as_it_is:
         return old
     # Seat 0 of a game between agents goes to the person who resumes it.
-    names = _seats(specs or list(old.agents[1:]), old.game.players)
+    names = _seats(specs or list(old.agents[1:]), old.game, web)
     return GameRecord(old.game, old.deal, old.moves, names, old.start)
 
 
-def _seats(specs: list[str], players: int) -> list[str]:
+def _seats(specs: list[str], game: Game, web: bool) -> list[str]:
     from pangaia_sim.lab.replay.sitting import HUMAN
 
+    players = game.players
     if len(specs) <= 1 and (players > 1 or specs in ([], [HUMAN])):
-        return [HUMAN, *(specs or [OPPONENT]) * (players - 1)]
+        return [HUMAN, *(specs or [_usual(game, web)]) * (players - 1)]
     names = specs if HUMAN in specs else [HUMAN, *specs]
     if len(names) != players:
         raise InputError(

@@ -5,7 +5,18 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.games.gods.rules.board import COLUMNS, DISTANCE, LAYER, LAYERS, NAMES, SIDE, TOP
+from pangaia_sim.games.gods.rules.board import (
+    COLUMNS,
+    DIRECTIONS,
+    DISTANCE,
+    LAYER,
+    LAYERS,
+    NAMES,
+    NEIGHBOUR,
+    SIDE,
+    TOP,
+)
+from pangaia_sim.games.gods.state import Phase
 from pangaia_sim.games.gods.words.descriptions import card_text, card_with
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
@@ -29,13 +40,15 @@ def draw(state: State, seat: int | None) -> Picture:
     p = parts.banner(state, f"round {state.round} of {setup.turns}", seat)
     _mountain(p)
     _pieces(p, data)
+    _spots(p, state, data)
+    p.advice = _advice(state)
     height = 488 / setup.players
     for other, points in enumerate(state.scores()):
         area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
         parts.seat_panel(p, area, state, other, _note(state, data, other))
         parts.score(p, area, points, setup.extra_points[other])
         _stocks(p, area, data, other)
-        _hand(p, area, state, data["seats"][other]["hand"], state.over or seat in (None, other))
+        _hand(p, area, state, data, other, state.over or seat in (None, other))
     top = HEIGHT - MARGIN - 156
     _layers(p, SIDEBAR._replace(y=top, height=156), state, data)
     return p
@@ -45,7 +58,32 @@ def _centre(space: int) -> tuple[float, float]:
     return LEFT + (space % SIDE + 0.5) * CELL, UPPER + (space // SIDE + 0.5) * CELL
 
 
+def _advice(state: State) -> str:
+    if state.position.phase == Phase.EARTHQUAKE:
+        return "Click the wall to bring down."
+    if state.position.moves:
+        return "Make your move: click a marked space. Walls and cards may come before or after it."
+    return "Your move is made. Use what else is on offer, or end the turn."
+
+
+def _spots(p: Picture, state: State, data: dict[str, Any]) -> None:
+    """A space stands for what can be done to it, and a rival's pawn for a battle."""
+    uses = {space: [f"claim {name}", f"wall {name}"] for space, name in enumerate(NAMES)}
+    pawns, board = state.position.pawn, "".join(data["board"])
+    for direction, space in zip(DIRECTIONS, NEIGHBOUR[pawns[state.player]], strict=True):
+        if space in uses and board[space] in ("#", str(state.player)):
+            uses[space] = [f"{'break' if board[space] == '#' else 'walk'} {direction}"]
+    for places in range(1, state.game.players):
+        space = pawns[(state.player + places) % state.game.players]
+        uses[space] = ["challenge" if space == TOP else f"battle rival {places}"]
+    for space, actions in uses.items():
+        x, y = _centre(space)
+        is_fight = actions[0].startswith(("challenge", "battle"))
+        p.spot(Area(x - 30, y - 30, 61, 61), actions, on_map=not is_fight)
+
+
 def _mountain(p: Picture) -> None:
+    p.pane(Area(LEFT - 24, UPPER - 24, SIDE * CELL + 26, SIDE * CELL + 28))
     for layer, ground in enumerate(GROUND):
         x, y, side = LEFT + layer * CELL, UPPER + layer * CELL, (SIDE - 2 * layer) * CELL
         p.box(x + 2, y + 4, side + 2, side + 2, blend(ground, INK, 0.4), radius=8)
@@ -128,17 +166,21 @@ def _stocks(p: Picture, area: Area, data: dict[str, Any], seat: int) -> None:
         x += p.text(x, area.y + 50, name, 11, MUTED) + 14
 
 
-def _hand(p: Picture, panel: Area, state: State, hand: list[str], face_up: bool) -> None:
+def _hand(
+    p: Picture, panel: Area, state: State, data: dict[str, Any], seat: int, face_up: bool
+) -> None:
+    hand, powers = data["seats"][seat]["hand"], state.game.setup.powers
     area = Area(panel.x + 12, panel.y + 66, panel.width - 24, panel.height - 70)
-    kinds = [card for card in state.game.setup.powers if card.name in hand]
+    kinds = [card for card in powers if card.name in hand]
+    uses = [f"play card {powers.index(card) + 1}" for card in kinds] * (seat == state.player)
     if not face_up:
         parts.card_backs(p, area.x, area.y + 12, len(hand), area.width)
     elif 24 * len(kinds) > area.height:
-        parts.chips(p, area, parts.counted(hand), CARD)
+        parts.chips(p, area, parts.counted(hand), CARD, uses)
     else:
         for row, (card, name) in enumerate(zip(kinds, parts.counted(hand), strict=True)):
             y = area.y + 10 + 24 * row
-            width = parts.chip(p, area.x, y, name, CARD, 130) + 8
+            width = parts.chip(p, area.x, y, name, CARD, 130, uses[row : row + 1]) + 8
             p.text(area.x + width, y, card_text(card), 11, MUTED, room=area.width - width)
 
 
@@ -163,6 +205,7 @@ def _layers(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
         held = sum(len(one["hand"]) for one in data["seats"])
         deck = sum(card.copies for card in setup.powers) - held - len(played)
         heading = f"Power cards: {deck} in the deck, {len(played)} played"
-        p.text(area.x + 12, area.y + 98, heading, 12, MUTED, "bold")
+        width = p.text(area.x + 12, area.y + 98, heading, 12, MUTED, "bold")
+        p.spot(Area(area.x + 6, area.y + 88, width + 12, 19), ["pick up"])
         pile = Area(area.x + 12, area.y + 108, area.width - 24, 46)
         parts.chips(p, pile, parts.counted(played), SHADE)

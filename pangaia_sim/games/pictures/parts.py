@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from pangaia_sim.games.pictures.lettering import width_of
 from pangaia_sim.games.pictures.palette import (
@@ -22,7 +22,7 @@ from pangaia_sim.games.pictures.palette import (
     ink_on,
 )
 from pangaia_sim.games.pictures.picture import WIDTH, Picture
-from pangaia_sim.games.pictures.shapes import Point
+from pangaia_sim.games.pictures.shapes import Area, Point
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -31,21 +31,6 @@ BANNER = 48
 MARGIN = 14
 # By seat: the corners of its token, how far it is turned, and its size beside a disc's.
 _TOKENS = ((0, 0, 1), (4, 45, 1.25), (4, 0, 1.3), (5, 0, 1.15), (6, 30, 1.12), (3, 0, 1.5))
-
-
-class Area(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.x + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.y + self.height
 
 
 def regular(x: float, y: float, radius: float, corners: int, turn: float = 0) -> list[Point]:
@@ -77,6 +62,7 @@ def token(p: Picture, x: float, y: float, radius: float, seat: int, label: objec
 def banner(state: State, stage: str, seat: int | None) -> Picture:
     """Start a picture with the game's title, its stage, and who is to move or has won."""
     p = Picture()
+    p.stage = stage
     p.box(0, 0, WIDTH, BANNER, FOREST, radius=0)
     middle, faint = BANNER / 2, blend(PAPER, FOREST, 0.2)
     x = MARGIN + 4 + p.text(MARGIN + 4, middle, state.game.rules.title, 20, WHITE, "bold")
@@ -99,6 +85,7 @@ def standing(state: State) -> str:
 
 
 def panel(p: Picture, area: Area, title: str = "") -> None:
+    p.pane(area)
     p.box(*area, PANEL, RULE, radius=9)
     p.text(area.x + 12, area.y + 16, title, 12, MUTED, "bold", room=area.width - 24)
 
@@ -107,6 +94,7 @@ def seat_panel(p: Picture, area: Area, state: State, seat: int, note: str = "") 
     """A seat's panel, framed when it is to move. Its heading has room for a score on the right."""
     moving = seat == state.player and not state.over
     frame = blend(SEATS[seat], INK, 0.15) if moving else RULE
+    p.pane(area)
     p.box(*area, PANEL, frame, 3 if moving else 1, radius=9)
     token(p, area.x + 21, area.y + 19, 10, seat, seat)
     x = area.x + 40 + p.text(area.x + 40, area.y + 19, f"Seat {seat}", 15, face="bold")
@@ -126,9 +114,13 @@ def score(p: Picture, area: Area, points: int, extra: int = 0) -> None:
         p.text(x, area.y + 26, f"{extra} extra", 11, MUTED, anchor="end")
 
 
-def chip(p: Picture, x: float, y: float, text: str, fill: str, room: float = 200) -> float:
+def chip(
+    p: Picture, x: float, y: float, text: str, fill: str, room: float = 200,
+    actions: Sequence[str] = (),
+) -> float:  # fmt: skip
     """A few words on a small card whose left edge is at `x`. Return its width."""
     width = min(11 * width_of(text, "plain") + 12, room)
+    p.spot(Area(x, y - 9.5, width, 19), actions)
     p.box(x, y - 9.5, width, 19, fill, blend(fill, INK, 0.3), radius=4)
     p.text(x + width / 2, y, text, 11, ink_on(fill), anchor="middle", room=width - 6)
     return width
@@ -138,8 +130,8 @@ def counted(cards: Iterable[str]) -> list[str]:
     return [name if n == 1 else f"{n} {name}" for name, n in Counter(cards).items()]
 
 
-def chips(p: Picture, area: Area, texts: list[str], fill: str) -> None:
-    """Chips in rows. Those that find no room are counted."""
+def chips(p: Picture, area: Area, texts: list[str], fill: str, actions: Sequence[str] = ()) -> None:
+    """Chips in rows, which may stand for an action each. Those that find no room are counted."""
     x, y = area.x, area.y + 10
     for index, text in enumerate(texts):
         width, left = min(11 * width_of(text, "plain") + 12, area.width), len(texts) - index
@@ -148,7 +140,7 @@ def chips(p: Picture, area: Area, texts: list[str], fill: str) -> None:
         if y + 32 > area.bottom and x + width + 26 * (left > 1) > area.right and x > area.x:
             p.text(x, y, f"+{left}", 11, MUTED, "bold")
             return
-        x += chip(p, x, y, text, fill, area.width) + 4
+        x += chip(p, x, y, text, fill, area.width, actions[index : index + 1]) + 4
 
 
 def card_backs(p: Picture, x: float, y: float, number: int, room: float) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,14 @@ from pangaia_sim.games.pictures.palette import INK, PAPER
 from pangaia_sim.games.pictures.raster import paint
 from pangaia_sim.games.pictures.shapes import (
     Anchor,
+    Area,
     Box,
     Face,
     Label,
     Outline,
     Point,
     Shape,
+    Spot,
     Stroke,
 )
 
@@ -43,6 +45,12 @@ class Picture:
     def __init__(self, height: int = HEIGHT) -> None:
         self.height = height
         self.shapes: list[Shape] = []
+        # These are not drawn. They are for playing by clicks.
+        self.spots: list[Spot] = []
+        self.panes: list[Area] = []
+        self.stage = ""
+        self.advice = ""  # What the seat to move is to do, in a sentence or two.
+        self.tag: Callable[[int], str] = lambda action: ""  # A legal one's price or score, briefly.
         self.box(0, 0, WIDTH, height, PAPER, radius=0)
 
     def rgb_array(self, scale: float = 1) -> NDArray[np.uint8]:
@@ -76,6 +84,20 @@ class Picture:
         return f"<Picture of {WIDTH} by {self.height} pixels>"
 
     # The rest is for games to draw with.
+
+    def spot(
+        self, outline: Area | Iterable[Point], actions: Iterable[str], on_map: bool = False
+    ) -> None:
+        """Let a rectangle or a polygon stand for the named actions, when they are legal."""
+        if isinstance(outline, Area):
+            x, y, right, bottom = outline.x, outline.y, outline.right, outline.bottom
+            outline = ((x, y), (right, y), (right, bottom), (x, bottom))
+        if actions := tuple(actions):
+            self.spots.append(Spot(_rounded(outline), actions, on_map))
+
+    def pane(self, area: Area) -> None:
+        """Mark a part that can stand alone. A narrow page shows such parts one below another."""
+        self.panes.append(area)
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str, line: str = "",

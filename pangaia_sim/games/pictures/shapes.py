@@ -62,6 +62,32 @@ class Label(NamedTuple):
         return f'<text {place} fill="{self.colour}"{style}>{html.escape(self.text)}</text>'
 
 
+class Area(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def grown(self, by: float) -> Area:
+        return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+
+class Spot(NamedTuple):
+    """A part of a picture that stands for some actions, by name, whether legal or not."""
+
+    points: tuple[Point, ...]
+    actions: tuple[str, ...]
+    on_map: bool  # A space is one of many. The actions of a card or a slot get buttons too.
+
+
 Shape: TypeAlias = Box | Outline | Label
 _FACES = {
     "plain": "",

@@ -21,7 +21,7 @@ from pangaia_sim.games.pictures.palette import (
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 from pangaia_sim.games.sprout.data.cards import card_named
 from pangaia_sim.games.sprout.rules.cards import LETTERS, RANKS, STATS, SYMBOLS, VALUES
-from pangaia_sim.games.sprout.state import ROUNDS
+from pangaia_sim.games.sprout.state import ROUNDS, TARGETS
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -33,6 +33,17 @@ PILE, RESOURCE, PLAYED = (WHITE, INK), (SHADE, ""), ("#f9d976", INK)
 TOP = Area(MARGIN, BANNER + MARGIN, WIDTH - 2 * MARGIN, 170)
 GAP = 10
 BLADE = ((0, 0), (0.2, -0.38), (0.6, -0.58), (1, -0.55), (0.85, -0.18), (0.5, 0.04))
+ADVICE = {
+    "class": "Choose your plant's class.",
+    "main": "Choose the main stat: click its name.",
+    "points": "Spend an extra point: click the stat to raise.",
+    "turn": "Play a card toward the challenge.",
+    "control": "Play the card that you hold, or try for a better one.",
+    "keep": "Choose which of the two cards to play.",
+    "magic": "Add a Magic card, or keep your Magic for later in this challenge.",
+    "return": "The challenge is lost. Click the played card that goes back to its resource deck.",
+    "evolve": "Evolve now into an heir with a fresh pile, or live on.",
+}
 
 
 def draw(state: State, seat: int | None) -> Picture:
@@ -40,6 +51,7 @@ def draw(state: State, seat: int | None) -> Picture:
     data, setup = state.to_dict(), state.game.setup
     stage = f"challenge {state.round} of {setup.challenges}" if state.round else "making characters"
     p = parts.banner(state, stage, None)
+    p.advice = ADVICE.get(data["phase"], "")
     _challenge(p, TOP._replace(width=724), state, data)
     _campaign(p, TOP._replace(x=TOP.x + 734, width=TOP.width - 734), state, data)
     across = 2 if setup.players == 4 else min(setup.players, 3)
@@ -78,6 +90,7 @@ def _challenge(p: Picture, area: Area, state: State, data: dict[str, Any]) -> No
         if challenge["target"] == index:
             p.box(x - 5, y - 5, 91, 126, GOLD, radius=13)
         _card(p, x, y, 116, target["card"], SHADE if fallen else WHITE)
+        p.spot(Area(x, y, 81, 116), [f"{verb} {TARGETS[index]}" for verb in ("draw", "answer")])
         x, bar = x + 98, room - 122
         order = ("first: ", "second: ")[index] * (len(challenge["cards"]) > 1)
         p.text(x, y + 10, order + STATS[LETTERS.index(target["card"][-1])].title(), 14, MUTED)
@@ -126,15 +139,34 @@ def _character(p: Picture, area: Area, state: State, data: dict[str, Any], seat:
         _plant(p, area.x + area.width / 2, top - 14, top - area.y - 60, one, seat)
     places = dict.fromkeys(one["piles"], PILE) | dict.fromkeys(one["resources"], RESOURCE)
     places |= dict.fromkeys(one["played"], PLAYED)
+    uses = _uses(state, data, seat)
     for suit in range(len(STATS)):
-        _suit(p, Area(area.x + 12, top + suit * row, area.width - 24, row), one, suit, places)
+        line = Area(area.x + 12, top + suit * row, area.width - 24, row)
+        _suit(p, line, one, suit, places, uses)
+
+
+def _uses(state: State, data: dict[str, Any], seat: int) -> dict[str, list[str]]:
+    """The actions that each of a seat's stats and cards stands for."""
+    uses: dict[str, list[str]] = {}
+    if seat == state.player:
+        uses |= {stat: [f"main {stat}", f"raise {stat}"] for stat in STATS}
+        uses |= {f"{rank}S": [f"recall {rank}S"] for rank in RANKS}
+        for card in (f"{rank}D" for rank in RANKS):
+            uses[card] = [f"magic {card}", *(f"choose {card} {target}" for target in TARGETS)]
+    if data["phase"] == "return":
+        places = (seat - state.player) % state.game.players
+        played = sorted(data["party"][seat]["played"], key=card_named)
+        uses |= {card: [f"return {k} of seat+{places}"] for k, card in enumerate(played, 1)}
+    return uses
 
 
 def _suit(
-    p: Picture, area: Area, one: dict[str, Any], suit: int, places: dict[str, tuple[str, str]]
-) -> None:
+    p: Picture, area: Area, one: dict[str, Any], suit: int, places: dict[str, tuple[str, str]],
+    uses: dict[str, list[str]],
+) -> None:  # fmt: skip
     stat, middle, ink = STATS[suit], area.y + area.height / 2, SUIT_INKS[suit]
     name = f"{SYMBOLS[suit]} {stat.title()}"
+    p.spot(Area(area.x - 4, area.y + 2, 86, area.height - 4), uses.get(stat, ()))
     width = p.text(area.x, middle - 9, name, 12, ink)
     p.text(area.x + width + 3, middle - 9, "★" * (one["main_stat"] == stat), 12, "#9c6d00")
     x = area.x + p.text(area.x, middle + 10, one["stats"][stat], 17, face="bold") + 7
@@ -145,6 +177,7 @@ def _suit(
     width, height = min(apart - 2.5, 38), area.height - 9
     for index, rank in enumerate(RANKS):
         x = area.x + 86 + index * apart
+        p.spot(Area(x, middle - height / 2, width, height), uses.get(rank + LETTERS[suit], ()))
         if (place := places.get(rank + LETTERS[suit])) is None:
             p.disc(x + width / 2, middle, 1.5, RULE)
             continue

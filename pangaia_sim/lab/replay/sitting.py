@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from pangaia_sim.core.agents import Agent, AgentError
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.state import State
+from pangaia_sim.lab.paths import free_name
 from pangaia_sim.lab.replay import narration
 from pangaia_sim.lab.replay.record import GameRecord
 
 HUMAN = "human"
+
+
+def next_name(path: Path) -> Path:
+    """A free name for a game that follows another: after `gods-1.json`, `gods-2.json`."""
+    return free_name(path.parent, re.sub(r"-\d+$", "", path.stem), ".json")
 
 
 class Sitting:
@@ -23,6 +31,7 @@ class Sitting:
         self.seated = seated
         self.humans = [seat for seat, agent in enumerate(seated) if agent is None]
         self.start, self.steps = record.start, record.steps()
+        self._kept: bytes | None = None
 
     @property
     def state(self) -> State:
@@ -31,6 +40,24 @@ class Sitting:
     def record(self) -> GameRecord:
         moves = (step.action for step in self.steps if step.decided)
         return GameRecord(self.game, self.deal, moves, self.names, self.start)
+
+    def keep(self, path: Path) -> Path:
+        """Save the record, and return where: beside `path`, if another program has written there.
+
+        So a terminal and a browser that have the same game open never undo each other's moves.
+        """
+        record = self.record()
+        content = record.to_json().encode()
+        if self._kept and path.is_file() and path.read_bytes() not in (self._kept, content):
+            path = next_name(path)
+        record.save(path)
+        self._kept = content
+        return path
+
+    def reseat(self, agent: Agent, name: str) -> None:
+        """Give the seats of all the agents to this one."""
+        self.seated = [one and agent for one in self.seated]
+        self.names = tuple(name if one else HUMAN for one in self.seated)
 
     def play(self, action: int) -> None:
         # All at once, so that Ctrl-C never leaves half a move.

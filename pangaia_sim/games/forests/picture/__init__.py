@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.games.forests.names import CHOOSING_TREES
-from pangaia_sim.games.forests.picture import boards, pieces
-from pangaia_sim.games.forests.picture.boards import CARD_WIDTH
+from pangaia_sim.games.forests.names import CHOOSING_TREES, Phase
+from pangaia_sim.games.forests.picture import advice, boards, pieces
+from pangaia_sim.games.forests.picture.boards import CARD_HEIGHT, CARD_WIDTH
 from pangaia_sim.games.forests.picture.land import Land
 from pangaia_sim.games.forests.words.descriptions import TASKS
 from pangaia_sim.games.forests.words.house_rules import cause_of_end
 from pangaia_sim.games.forests.words.titles import card_title, titled
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
-from pangaia_sim.games.pictures.palette import MUTED, RED, RULE, SHADE
+from pangaia_sim.games.pictures.palette import MUTED, PANEL, RED, RULE, SHADE
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
 GAP = 8
+CARDS_WIDTH = 4 * (CARD_WIDTH + GAP) + 10  # Of the open Rituals and the deck.
 KEY = 100  # The width of the key to the pieces.
 BOARDS = Area(WIDTH - MARGIN - 404, BANNER + MARGIN, 404, HEIGHT - BANNER - 2 * MARGIN)
 ROW = Area(MARGIN, HEIGHT - MARGIN - 116, BOARDS.x - 2 * MARGIN, 116)
@@ -28,6 +30,7 @@ MAP = Area(MARGIN, BANNER + 10, ROW.width, ROW.y - BANNER - 24)
 def draw(state: State, seat: int | None) -> Picture:
     data = state.to_dict()
     p = parts.banner(state, _stage(state, data), seat)
+    p.advice, p.tag = advice.advice(state), functools.partial(advice.tag, state)
     Land(p, MAP, state, data).draw()
     _row(p, state, data)
     _key(p)
@@ -53,13 +56,18 @@ def _stage(state: State, data: dict[str, Any]) -> str:
 
 def _row(p: Picture, state: State, data: dict[str, Any]) -> None:
     """The open Rituals, numbered as actions name them, and the other public cards."""
-    parts.panel(p, ROW)
+    p.box(*ROW, PANEL, RULE, radius=9)
+    p.pane(ROW._replace(width=CARDS_WIDTH))
+    p.pane(ROW._replace(x=ROW.x + CARDS_WIDTH + 6, width=ROW.width - CARDS_WIDTH - 6))
     x, y = ROW.x + 12, ROW.y + 27
     for number, card in enumerate(data["open_rituals"], 1):
         p.text(x + CARD_WIDTH / 2, ROW.y + 15, f"Ritual {number}", 12, MUTED, "bold", "middle")
         boards.ritual_card(p, x, y, card)
+        p.spot(Area(x, y, CARD_WIDTH, CARD_HEIGHT), [f"ritual {number}", f"take {number}"])
         x += CARD_WIDTH + GAP
     p.text(x + CARD_WIDTH / 2, ROW.y + 15, "Deck", 12, MUTED, "bold", "middle")
+    if state.position.phase != Phase.REWARD:  # There, `take deck` draws a Blessing.
+        p.spot(Area(x, y, CARD_WIDTH, CARD_HEIGHT), ["take deck"])
     if data["deck"]:
         boards.card_back(p, x, y, data["deck"])
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.games.forests.names import BLESSINGS, ELEMENTS, MARKERS, SEEDS, TREES
+from pangaia_sim.games.forests.names import BLESSINGS, ELEMENTS, MARKERS, SEEDS, TREES, Phase
 from pangaia_sim.games.forests.picture import pieces
 from pangaia_sim.games.forests.picture.pieces import EVIL, GROUNDS
 from pangaia_sim.games.forests.words.titles import blessing_name
@@ -54,10 +54,12 @@ def card_back(p: Picture, x: float, y: float, label: object) -> None:
 
 def _slots(p: Picture, x: float, y: float, state: State, filled: list[int], owner: int) -> None:
     """Each slot's number, its Treetop or its Life, its cost, and the Seeds that it plants."""
+    in_use = EVIL if state.position.phase == Phase.BIND else state.player
     for number, slot in enumerate(state.game.setup.slots, 1):
         left = x + (number - 1) * SLOT_WIDTH
         middle = left + SLOT_WIDTH / 2 - 1.5
         p.box(left, y, SLOT_WIDTH - 3, SLOT_HEIGHT, SHADE, radius=5)
+        p.spot(Area(left, y, SLOT_WIDTH - 3, SLOT_HEIGHT), [f"slot {number}"] * (owner == in_use))
         p.text(left + 4, y + 9, number, 10, INK, "bold")
         p.text(left + SLOT_WIDTH - 7, y + 9, slot.locks, 9, MUTED, anchor="end")
         if number in filled:
@@ -74,7 +76,7 @@ def player_board(
     p: Picture, area: Area, state: State, data: dict[str, Any], seat: int, face_up: bool
 ) -> None:
     one, roomy = data["seats"][seat], area.height > 200
-    played = len(one["rituals"])
+    played, moving = len(one["rituals"]), seat == state.player
     note = f"{played} Ritual{'s' * (played != 1)} played"
     parts.seat_panel(p, area, state, seat, note)
     parts.score(p, area, state.scores()[seat], state.game.setup.extra_points[seat])
@@ -85,9 +87,12 @@ def player_board(
         left = x + 54 + 42 * index
         pieces.land(p, left, y, 10.5, element)
         p.text(left + 12, y, one["resources"].get(element, 0), 14, face="bold", room=20)
+        uses = [f"{verb} {element}" for verb in ("buy", "trade", "gain")]
+        p.spot(Area(left - 12, y - 13, 39, 26), uses * moving)
     supply = state.position.supply[seat]
     pieces.seed(p, x + 228, y, 5.5, seat)
     p.text(x + 238, y, supply, 14, face="bold")
+    p.spot(Area(x + 218, y - 13, 36, 26), ["seed supply"] * moving)
     pieces.treetop(p, x + 268, y + 5, 9, seat)
     captive = len(data["solo"]["captive"]) if data["solo"] else 0
     p.text(x + 280, y, TREES - len(one["trees"]) - captive, 14, face="bold")
@@ -98,7 +103,9 @@ def player_board(
     y += 16 + 18 * roomy
     _slots(p, area.x + 12, y, state, one["treetops"], seat)
     if state.game.setup.secret_ritual:
-        _secret(p, area.right - 10 - CARD_WIDTH, y + SLOT_HEIGHT - CARD_HEIGHT, one, face_up)
+        x, y_card = area.right - 10 - CARD_WIDTH, y + SLOT_HEIGHT - CARD_HEIGHT
+        _secret(p, x, y_card, one, face_up)
+        p.spot(Area(x, y_card, CARD_WIDTH, CARD_HEIGHT), ["ritual secret"] * moving)
     x, y, width = area.x + 12, y + SLOT_HEIGHT + 5, area.width - 24
     if state.game.setup.blessings:
         if roomy:
@@ -132,7 +139,8 @@ def _blessings(
         parts.card_backs(p, area.x, area.y + 11, len(hand) + len(drawn), area.width)
         return
     names = [f"{blessing_name(name)}?" for name in drawn] + parts.counted(map(blessing_name, hand))
-    parts.chips(p, area, names, BLESSED)
+    uses = [f"keep {name}" for name in drawn] + [f"play {name}" for name in dict.fromkeys(hand)]
+    parts.chips(p, area, names, BLESSED, uses * (seat == state.player))
 
 
 def evil_board(p: Picture, area: Area, state: State, solo: dict[str, Any]) -> None:

@@ -38,6 +38,9 @@ class Land:
         self.size = min(area.width / wide, area.height / high, LARGEST)
         self.x = area.x + area.width / 2 - (max(columns) + min(columns)) / 2 * HALF * self.size
         self.y = area.y + area.height / 2 - (max(rows) + min(rows)) / 2 * 1.5 * self.size
+        wide, high = wide * self.size, high * self.size
+        left, top = area.x + (area.width - wide) / 2, area.y + (area.height - high) / 2
+        p.pane(Area(left, top, wide, high).grown(4))
 
     def centre(self, cell: int) -> tuple[float, float]:
         row, column = self.hexes[cell]
@@ -57,6 +60,8 @@ class Land:
                 self._lake(cell - LAKE)
             else:
                 self._space(cell)
+            outline = parts.regular(*self.centre(cell), self.size - 3, 6)
+            self.p.spot(outline, _actions_on(cell), on_map=True)
 
     def _energy(self, tile: int) -> int | None:
         return self.data["solo"] and self.data["solo"]["energy"][TILE_NAMES[tile]]
@@ -147,6 +152,12 @@ class Land:
         if self.data["solo"]:
             owners[EVIL] = self.data["solo"]
         return [(who, one["seeds"][space]) for who, one in owners.items() if space in one["seeds"]]
+
+
+def _actions_on(cell: int) -> list[str]:
+    if cell >= LAKE:
+        return [f"{verb} {TILE_NAMES[cell - LAKE]}" for verb in ("spirit", "heal")]
+    return [f"{verb} {SPACE_NAMES[cell]}" for verb in ("plant", "grow", "tree", "seed")]
 
 
 def _corners(row: int, column: int) -> list[tuple[int, int]]:

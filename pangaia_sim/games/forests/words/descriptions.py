@@ -153,10 +153,14 @@ def announce(state: State, action: int) -> str:
     return "keep one of the Blessings drawn" if keeping else describe(state, action)
 
 
-def _paying(state: State, action: int) -> str:
+def life_paid(state: State, action: int) -> int:
     after = state.copy()
     after.step(action)
-    price = state.position.life[state.player] - after.position.life[state.player]
+    return state.position.life[state.player] - after.position.life[state.player]
+
+
+def _paying(state: State, action: int) -> str:
+    price = life_paid(state, action)
     return f", paying {price} Life" if price else ""
 
 

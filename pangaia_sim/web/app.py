@@ -1,0 +1,127 @@
+"""The page's files, and the requests that it may make: a small JSON object posted to `api/NAME`."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from importlib import resources
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError, create_model
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from pangaia_sim.core.errors import InputError, shown, unknown
+from pangaia_sim.web import counsel
+from pangaia_sim.web.guard import Guard, json_response, refusal
+from pangaia_sim.web.match import Match
+from pangaia_sim.web.views import Views
+
+MAX_BODY = 1024
+# Not by `mimetypes`, which on Windows believes a registry that is often wrong about scripts.
+TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+class Command(NamedTuple):
+    run: Callable[..., Any]  # Returns the answer; or None, after a change, for the new view.
+    fields: dict[str, type]
+    then: Callable[[Any], Any] = lambda answer: answer  # Slow work, while others are answered.
+
+
+def commands_of(match: Match, views: Views) -> dict[str, Command]:
+    """Each but `view` also takes the `revision` of the view that it was chosen in."""
+    reviewer = counsel.Reviewer(match)
+    return {
+        "view": Command(views.present, {}),
+        "scene": Command(views.scene, {"step": int}),
+        "hint": Command(lambda: counsel.hint(match), {}),
+        "why": Command(lambda action: counsel.why_not(match, action), {"action": str}),
+        "review": Command(reviewer.finished_game, {}, reviewer.review),
+        "move": Command(match.play, {"action": str}),
+        "undo": Command(match.undo, {}),
+        "rival": Command(match.seat_rival, {"spec": str}),
+        "hand-over": Command(match.hand_over, {}),
+        "play-on": Command(match.play_on, {"step": int}),
+        "deal": Command(match.deal_again, {}),
+    }
+
+
+def application(match: Match, token: str, port: int) -> ASGIApp:
+    views, lock = Views(match), threading.Lock()
+    commands = commands_of(match, views)
+    models = {name: _model(name, command) for name, command in commands.items()}
+    page = resources.files(__package__) / "page"
+    files = {file.name: file.read_bytes() for file in page.iterdir() if _type_of(file.name)}
+
+    async def file(request: Request) -> Response:
+        name = request.path_params.get("name", "index.html")
+        if name not in files:
+            raise HTTPException(404, f"the page has no file {shown(name)}")
+        return Response(files[name], media_type=_type_of(name))
+
+    def obey(command: Command, fields: dict[str, Any]) -> Response:
+        try:
+            with lock:
+                if fields.pop("revision", match.revision) != match.revision:
+                    raise HTTPException(409, "the game has gone on since, so that was not done")
+                answer = command.run(**fields) or views.present()
+            return json_response(command.then(answer))
+        except InputError as error:
+            raise HTTPException(422, str(error)) from None
+
+    async def api(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in commands:
+            raise HTTPException(404, unknown("request", name, commands))
+        try:
+            fields = dict(models[name].model_validate_json(await _body(request)))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = "".join(f"{shown(key)}: " for key in fault["loc"])
+            raise HTTPException(400, f"the request is malformed: {place}{fault['msg']}") from None
+        return await run_in_threadpool(obey, commands[name], fields)
+
+    routes = [
+        Route(f"/{token}/", file),
+        Route(f"/{token}/{{name}}", file),
+        Route(f"/{token}/api/{{name}}", api, methods=["POST"]),
+    ]
+    return Guard(Starlette(routes=routes, exception_handlers={HTTPException: _refuse}), token, port)
+
+
+def _type_of(name: str) -> str | None:
+    return TYPES.get(PurePath(name).suffix)
+
+
+def _model(name: str, command: Command) -> Any:
+    fields = command.fields | ({} if name == "view" else {"revision": int})
+    required: dict[str, Any] = {key: (kind, ...) for key, kind in fields.items()}
+    return create_model(name, __config__={"strict": True, "extra": "forbid"}, **required)
+
+
+async def _body(request: Request) -> bytes:
+    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+        raise HTTPException(415, "a request must be sent as application/json")
+    body = b""
+    try:
+        async for chunk in request.stream():
+            if len(body := body + chunk) > MAX_BODY:
+                raise HTTPException(413, f"a request may have {MAX_BODY:,} bytes at most")
+    except ClientDisconnect:
+        raise HTTPException(400, "the request was cut short") from None
+    return body
+
+
+async def _refuse(request: Request, error: Any) -> Response:
+    return refusal(error.status_code, error.detail)

@@ -1,0 +1,29 @@
+// Making elements. Words are always set as text: only the server's SVG, which it escapes, is markup.
+export const $ = (id) => document.getElementById(id);
+
+export function add(parent, tag, text = "", className = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+}
+
+export function addSvg(parent, tag, attributes = {}) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return parent.appendChild(element);
+}
+
+export function addButton(parent, text, onclick, className = "") {
+  return Object.assign(add(parent, "button", text, className), { onclick });
+}
+
+export function addToken(parent, seats, seat) {
+  const look = { viewBox: "-12 -12 24 24", class: "token", role: "img", "aria-label": `Seat ${seat}` };
+  addSvg(parent, "svg", look).innerHTML = seats[seat].token;
+}
+
+export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+// A chance that is still open is never shown as certain.
+export function percent(chance) {
+  const shown = Math.round(100 * chance);
+  return shown === 0 ? "<1%" : shown === 100 ? ">99%" : `${shown}%`;
+}
