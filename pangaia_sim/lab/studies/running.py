@@ -11,7 +11,6 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.digests import plain
-from pangaia_sim.lab.nets import scratch_home
 from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.results import STUDY_RESULTS, load_results
 from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
@@ -35,7 +34,7 @@ def plan_of(source: Source, out: PathLike | None = None) -> Plan:
 
 
 def run_in_memory(plan: Plan, workers: int | None, bar: Bar = no_bar) -> pd.DataFrame:
-    threads, nets = checked_workers(workers), Nets(scratch_home() if plan.trainings else Path())
+    threads, nets = checked_workers(workers), Nets(None)
     nets.train(plan.trainings, threads, bar)
     with bar(plan.rules.name, sum(cell.games for cell in plan.work), 0) as advance:
         parts = [

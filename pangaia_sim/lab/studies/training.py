@@ -18,7 +18,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab.digests import digest
-from pangaia_sim.lab.nets import NETS, kept_net, remember, unrestricted
+from pangaia_sim.lab.nets import NETS, kept_net, remember, scratch_home, unrestricted
 from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.simulation import Lineup
 from pangaia_sim.lab.training import train
@@ -135,11 +135,15 @@ def learner_mark(game: Game, start: Agent) -> str:
 
 
 class Nets:
-    """The networks under `home`. Those that it lacks may be copied from one of `lenders`."""
+    """The networks in a folder, or else in this process. `lenders` may have those that it lacks."""
 
-    def __init__(self, home: Path, lenders: Sequence[Path] = ()) -> None:
-        self.home, self.lenders = home, lenders
+    def __init__(self, out: Path | None, lenders: Sequence[Path] = ()) -> None:
+        self.out, self.lenders = out, lenders
         self.checksums: dict[str, str] = {}  # Of the finished trainings, by key.
+
+    @property
+    def home(self) -> Path:
+        return self.out or scratch_home()
 
     def finished(self, training: Training) -> bool:
         """Whether a network is here and whole. A damaged one is removed, to be trained again."""

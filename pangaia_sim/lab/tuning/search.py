@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import optuna
 import pandas as pd
 
@@ -17,11 +18,10 @@ from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup_files import to_toml
 from pangaia_sim.games import rules_of
+from pangaia_sim.lab.adaptation import warning
 from pangaia_sim.lab.digests import digest, plain
-from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.outputs import Outputs
 from pangaia_sim.lab.progress import Bar, no_bar
-from pangaia_sim.lab.rates import percent
 from pangaia_sim.lab.reports import Report
 from pangaia_sim.lab.reports.caveats import bias, readings
 from pangaia_sim.lab.reports.files import report_files
@@ -32,16 +32,21 @@ from pangaia_sim.lab.studies.design import Source, name_of, read, within
 from pangaia_sim.lab.studies.folder import MANIFEST, check_folder, claimed, terms_in
 from pangaia_sim.lab.studies.identity import Versions, identity, versions_of
 from pangaia_sim.lab.studies.keys import as_typed
-from pangaia_sim.lab.studies.plan import UNCHANGED, Plan
+from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.running import run_in_folder, run_in_memory
+from pangaia_sim.lab.tuning import checks as checking
+from pangaia_sim.lab.tuning import smallest
 from pangaia_sim.lab.tuning.distances import Distances
-from pangaia_sim.lab.tuning.space import TUNED, Point, Space, Tuning
+from pangaia_sim.lab.tuning.space import Point, Space, Tuning
 
 SETUP_FILE, TRIALS_FILE, CHECKS_FILE = "tuned.toml", "trials.csv", "checks.csv"
+STUDY_FILE = "confirm.toml"
+SAMPLED = 4  # With a tolerance, one trial in so many is the sampler's, in case the model misleads.
 _STARTS = {
     SETUP_FILE: b"# A setup of ",
     TRIALS_FILE: b"trial,setup.",
     CHECKS_FILE: b"check,lineup,",
+    STUDY_FILE: checking.CONFIRMATION.encode(),
 }
 
 
@@ -58,20 +63,25 @@ class Tuned:
 
 def tune(design: Source, out: PathLike | None = None, *, workers: int | None = None) -> Tuned:
     """Run a tuning file, or a dict with the same keys. With `out`, keep the work in that folder."""
-    return run(design, out, workers, no_bar)
+    return run(space_of(design, out), out, workers, no_bar)
 
 
-def run(source: Source, out: PathLike | None, workers: int | None, bar: Bar) -> Tuned:
-    tuning, workers = read(Tuning, source), checked_workers(workers)
+def space_of(source: Source, out: PathLike | None = None) -> Space:
+    """Check a whole tuning file, on the terms of the work in `out`."""
+    tuning = read(Tuning, source)
     terms = terms_in(out, rules_of(tuning.game))
     with within(name_of(source)):
-        space = Space(tuning, terms)
+        return Space(tuning, terms)
+
+
+def run(space: Space, out: PathLike | None, workers: int | None, bar: Bar) -> Tuned:
+    workers = checked_workers(workers)
     if out is None:
         return _tuned(space, Distances(space, None, workers), bar, {})
     # Taken before any play, so that a check is the same study however much of the search was run.
     versions = {name: versions_of(plan) for name, plan in space.checks({}).items()}
     distances = Distances(space, Path(out), workers)
-    files = Outputs(out, (TRIALS_FILE, CHECKS_FILE, SETUP_FILE), _looks_ours)
+    files = Outputs(out, (TRIALS_FILE, CHECKS_FILE, STUDY_FILE, SETUP_FILE), _looks_ours)
     with claimed(out, space.unchanged, _identity(space), lambda _: distances.replay()):
         files.check()
         tuned = _tuned(space, distances, bar, versions)
@@ -79,6 +89,8 @@ def run(source: Source, out: PathLike | None, workers: int | None, bar: Bar) -> 
             write_csv(tuned.trials, stage / TRIALS_FILE)
             write_csv(tuned.checks, stage / CHECKS_FILE)
             (stage / SETUP_FILE).write_text(to_toml(tuned.game), "utf-8")
+            if study := checking.confirmation(space, tuned.changes):
+                (stage / STUDY_FILE).write_text(study, "utf-8")
     return tuned
 
 
@@ -95,19 +107,21 @@ def _tuned(space: Space, distances: Distances, bar: Bar, versions: dict[str, Ver
             Report(results).save(home, plan.own_agents())
         else:
             results = run_in_memory(plan, distances.workers, bar)
-        parts += _check(space, name, plan, results)
+        parts += checking.measured(space, name, plan, results)
         biases += bias(results)
     checks = pd.concat(parts, ignore_index=True)
     game = space.plan(changes).cases[0].game
     held = readings(game.rules, [game.setup_dict])
-    findings = [*biases[:1], *_findings(changes, trials, checks), *held]
+    stock = None if space.tuning.adapt else warning([game], space.agents)
+    findings = [*biases[:1], *checking.findings(space, changes, trials, checks)]
+    findings += [*filter(None, [stock]), *held]
     return Tuned(changes, game, trials, checks, findings)
 
 
 def _identity(space: Space) -> dict[str, Any]:
     """All that decides a trial's distance. The ranges and the number of trials may change."""
     tuning = space.tuning
-    own = {"games for a trial": tuning.games, "targets": tuning.target.model_dump()}
+    own = {"games for a trial": tuning.games, "targets": tuning.target.stored()}
     return plain({"kind": "tuning", "writes": [SETUP_FILE]} | identity(space.unchanged) | own)
 
 
@@ -135,20 +149,28 @@ def _search(space: Space, distances: Distances, bar: Bar) -> tuple[pd.DataFrame,
     count = min(tuning.trials, space.size)
     with _quiet_optuna(), bar("trials", count, 0) as advance:
         search = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=tuning.seed % 2**32))
-        for start in space.starts():
+        points: dict[Point, list[float] | None] = {}  # With their misses.
+        modelled = tuning.target.tolerance is not None and space.size > count
+        for start in [] if modelled else space.starts():
             search.enqueue_trial(start)
-        points: set[Point] = set()
         for number in range(count):
+            if (
+                modelled
+                and (number + 1) % SAMPLED
+                and (proposed := smallest.propose(space, points))
+            ):
+                search.enqueue_trial(dict(zip(space.values, proposed, strict=True)))
             trial, point = _ask(search, space)
             if point in points and not space.unchanged.terms.repeats:
                 search.tell(trial, state=optuna.trial.TrialState.FAIL)  # The sampler ignores it.
                 nearest = space.nearest(point, points)
                 search.enqueue_trial(dict(zip(space.values, nearest, strict=True)))
                 trial, point = _ask(search, space)
-            points.add(point)
             changes = space.changes(point)
-            miss = distances.of(changes)
+            miss, points[point] = distances.of(changes)
             loss = None if miss is None else miss + tuning.change_cost * len(changes)
+            if loss is not None and tuning.target.tolerance is not None:
+                loss += smallest.STEP_COST * int(space.steps(np.array([point])).sum())
             search.tell(trial, float("inf") if loss is None else loss)
             values = {f"setup.{key}": _cell(value) for key, value in space.at(point).items()}
             rows.append({"trial": number, **values, "distance": miss, "loss": loss})
@@ -184,33 +206,3 @@ def _home_of(name: str, plan: Plan, folder: Path, versions: Versions) -> Path:
             check_folder(home.parent, plan, known)
             return home.parent
     return folder / f"{name}-{digest(known)[:6]}"
-
-
-def _check(space: Space, name: str, plan: Plan, results: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    for variant in (UNCHANGED, TUNED):
-        measured = space.tuning.target.measure(results[results["variant"] == variant])
-        measured.insert(0, "check", name)
-        measured.insert(1, "lineup", short_label(plan.cells[0].lineup.label))
-        measured.insert(2, "variant", variant)
-        yield measured
-
-
-def _figure(row: Any) -> str:
-    if row.aim == "rounds":
-        return f"{row.value:.1f} ({row.low:.1f} to {row.high:.1f})"
-    return percent(row.value, row.low, row.high)
-
-
-def _findings(changes: dict[str, Any], trials: pd.DataFrame, checks: pd.DataFrame) -> Iterator[str]:
-    told = ", ".join(f"{key} = {as_typed(value)}" for key, value in changes.items())
-    yield f"The best of {len(trials)} trials is {told or 'the unchanged setup'}."
-    for _, rows in checks.groupby("check", sort=False):
-        before, after = (rows[rows["variant"] == variant] for variant in (UNCHANGED, TUNED))
-        yield f"With {after['lineup'].iloc[0]}, in {after['games'].iloc[0]:,} games on fresh deals:"
-        for old, new in zip(before.itertuples(), after.itertuples(), strict=True):
-            goal = f"{new.goal:g}" if new.aim == "rounds" else f"{new.goal:.1%}"
-            yield f"  {new.measure} is {_figure(new)}, from {_figure(old)}; the goal is {goal}."
-        if after["off"].any():
-            yield "  It clearly misses the target."
-        else:
-            yield "  The data cannot tell it from the target, within those intervals."

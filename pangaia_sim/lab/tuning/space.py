@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import collections
+import functools
 import itertools
 import math
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Annotated, Any, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
+from pangaia_sim.core.agents import agent
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError, shown, whole
+from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import between, resolve
 from pangaia_sim.games import rules_of
+from pangaia_sim.lab.nets import NET, is_net
 from pangaia_sim.lab.simulation import MAX_GAMES
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.design import Agents, Design, Question, number, within
@@ -25,6 +31,7 @@ MAX_TRIALS = 5000
 MAX_KEYS = 50
 MAX_VALUES = 10_000  # Of one key.
 TUNED = "tuned"
+LEAST_RUNS = 2  # Of training, in a check.
 
 Point: TypeAlias = tuple[int, ...]  # For each key, the index of one of its values.
 Games = Annotated[int, between(1, MAX_GAMES // 10)]
@@ -54,7 +61,10 @@ class Space:
 
     def __init__(self, tuning: Tuning, terms: Terms | None = None) -> None:
         self.tuning, self.rules, self.terms = tuning, rules_of(tuning.game), terms
+        with within("agents"):
+            self.agents, self.second_agents = self._agents()
         self.unchanged = self.plan({})
+        self.examples: list[Game] = []  # A setup for each end of a range, and for each choice.
         self.values: dict[str, Sequence[Any]] = {}
         with within("ranges"):
             for key, ends in keys.dotted(self.rules, tuning.ranges).items():
@@ -73,6 +83,19 @@ class Space:
         with within("second_agents"):
             self.checks({})
 
+    @staticmethod
+    def holds_net(agents: Sequence[Any]) -> bool:
+        return any(is_net(agent(spec)) for spec in agents)
+
+    def _agents(self) -> tuple[list[Any], list[Any] | None]:
+        """Return the line-ups of the search and the second check. With `adapt`, a net searches."""
+        tuning = self.tuning
+        if not tuning.adapt or self.holds_net(tuning.agents):
+            return tuning.agents, tuning.second_agents
+        if tuning.second_agents is not None:
+            raise InputError("with adapt and second_agents, they must include net, which adapts")
+        return [NET] * len(tuning.agents), tuning.agents
+
     def _check_values(self) -> None:
         """Try each end and each choice, so that a typing error is found before the search."""
         for key, values in self.values.items():
@@ -82,22 +105,24 @@ class Space:
                 others = [{k: v[i] for k, v in self.values.items()} for i in (0, -1)]
                 for beside in ({}, *others):
                     try:
-                        self.plan(beside | {key: value})
+                        self.examples.append(self.plan(beside | {key: value}).cases[0].game)
                         break
                     except InputError as fault:
                         faults.append(fault)
                 else:
                     raise InputError(f"{key} = {shown(value)}: {faults[0]}")
 
-    def _design(self, **keywords: Any) -> Design:
+    def _design(self, agents: list[Any], runs: int, **keywords: Any) -> Design:
         shared = {name: getattr(self.tuning, name) for name in Question.model_fields}
-        return Design(**shared | keywords)
+        adapt = self.tuning.adapt
+        adapt = {"games": adapt.games, "runs": runs} if adapt and self.holds_net(agents) else None
+        return Design(**shared | keywords | {"agents": agents, "adapt": adapt})
 
     def plan(self, changes: Mapping[str, Any]) -> Plan:
-        """One trial. All trials play the same deals."""
+        """One trial. All trials play the same deals, and with `adapt` train once."""
         base = keys.changed(self.rules, {}, self.tuning.setup)
         setup = keys.changed(self.rules, base, changes)
-        plan = Plan(self._design(setup=setup, games=self.tuning.games), self.terms)
+        plan = Plan(self._design(self.agents, 1, setup=setup, games=self.tuning.games), self.terms)
         with within("target"):
             self.tuning.target.check(plan.cases[0].game)
         return plan
@@ -106,11 +131,12 @@ class Space:
         """The studies that measure a winner on fresh deals, beside the unchanged setup."""
         tuning = self.tuning
         searches = self.unchanged.cells[0].lineup.label != "heuristic"
-        second = tuning.second_agents
+        second = self.second_agents
         if second is None:
-            second = ["heuristic" if searches else "mcts:sims=50"]
-        runs = {
-            "check": (tuning.agents, tuning.check_games or 4 * tuning.games),
+            second = ["net:sims=8" if tuning.adapt else "heuristic" if searches else "mcts:sims=50"]
+        runs = max(tuning.adapt.runs, LEAST_RUNS) if tuning.adapt else 0
+        checks = {
+            "check": (self.agents, tuning.check_games or 4 * tuning.games),
             "second": (second, tuning.second_games),
         }
         shared = {
@@ -119,9 +145,43 @@ class Space:
             "variants": {TUNED: dict(changes)},
         }
         return {
-            name: Plan(self._design(agents=agents, games=games, **shared), self.terms)
-            for name, (agents, games) in runs.items()
+            name: Plan(self._design(agents, runs, games=games, **shared), self.terms)
+            for name, (agents, games) in checks.items()
         }
+
+    def trainings(self) -> int:
+        """Return how many networks a whole run trains, at most."""
+        checks = {one.key for plan in self.checks({}).values() for one in plan.trainings}
+        trials = min(self.tuning.trials, self.size)
+        return trials * len(self.unchanged.trainings) + 2 * len(checks)
+
+    @functools.cached_property
+    def _usual_indices(self) -> list[int | None]:
+        """Where each key's unchanged value stands among its values, or would in a longer range."""
+        indices: list[int | None] = []
+        for key, values in self.values.items():
+            usual = keys.value_at(self.unchanged.cases[0].game.setup_dict, key)
+            if isinstance(values, range):
+                indices.append(usual - values.start if isinstance(usual, int) else None)
+            else:
+                same = (i for i, v in enumerate(values) if keys.as_typed(v) == self._usual(key))
+                indices.append(next(same, None))
+        return indices
+
+    @property
+    def home(self) -> Point:
+        """The point that is nearest to the unchanged setup."""
+        pairs = zip(self._usual_indices, self.values.values(), strict=True)
+        return tuple(min(max(index or 0, 0), len(values) - 1) for index, values in pairs)
+
+    def steps(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return how far each key of some points is from its unchanged value: a choice is 1."""
+        steps = np.ones_like(points)
+        for axis, values in enumerate(self.values.values()):
+            if (usual := self._usual_indices[axis]) is not None:
+                gaps = np.abs(points[:, axis] - usual)
+                steps[:, axis] = gaps if isinstance(values, range) else gaps > 0
+        return steps
 
     def _usual(self, key: str) -> str:
         return keys.as_typed(keys.value_at(self.unchanged.cases[0].game.setup_dict, key))
@@ -168,10 +228,5 @@ class Space:
         if self.size <= self.tuning.trials:
             points = itertools.product(*(range(len(values)) for values in self.values.values()))
             return [dict(zip(self.values, point, strict=True)) for point in points]
-        point = {
-            key: index
-            for key, values in self.values.items()
-            for index, value in enumerate(values)
-            if keys.as_typed(value) == self._usual(key)
-        }
-        return [point] if len(point) == len(self.values) else []
+        unchanged = not self.steps(np.array([self.home])).any()
+        return [dict(zip(self.values, self.home, strict=True))] * unchanged

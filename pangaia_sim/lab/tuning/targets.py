@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import pandas as pd
 from pydantic import model_validator
@@ -23,6 +23,7 @@ class Target(Model):
     win_rate: Annotated[float, number(0, 1)] | None = None
     seat: Annotated[int, between(0, MAX_SEATS - 1)] | None = None  # Whose `win_rate`.
     rounds: Annotated[float, number(1, 1e6)] | None = None
+    tolerance: Annotated[float, number(0.001, 0.5)] | None = None  # The miss that counts as none.
 
     @model_validator(mode="after")
     def _aims_at_something(self) -> Self:
@@ -42,7 +43,10 @@ class Target(Model):
             raise InputError(f"seat must be from 0 to {game.players - 1}, not {self.seat}")
 
     def measure(self, results: pd.DataFrame) -> pd.DataFrame:
-        """Return a row for each `measure`: its `goal`, `value`, interval, and if it is `off`."""
+        """Return a row for each `measure`: its `goal`, `value`, interval, and if it is `off`.
+
+        With a tolerance, `met` says that the whole interval lies within it.
+        """
         parts = []
         seats = moments(results, ["seat"], "win")
         seats["measure"] = [f"the {seat_name(seat)}'s win rate" for seat in seats["seat"]]
@@ -58,13 +62,26 @@ class Target(Model):
         for part in parts:
             least = None if part["aim"].iloc[0] == "rounds" else 0.0
             part["low"], part["high"] = interval(part, least=least)
-            part["off"] = is_clear(part, part["goal"], claims, least)
+            room = (self.tolerance or 0) * (part["goal"] if least is None else 1)
+            low, high = part["goal"] - room, part["goal"] + room
+            part["off"] = is_clear(part, part["mean"].clip(low, high), claims, least)
+            part["met"] = (low <= part["low"]) & (part["high"] <= high)
         frame = pd.concat(parts, ignore_index=True).rename(columns={"mean": "value"})
-        return frame[["aim", "measure", "goal", "value", "low", "high", "off", "games"]]
+        met = ["met"] * (self.tolerance is not None)
+        return frame[["aim", "measure", "goal", "value", "low", "high", "off", *met, "games"]]
+
+    def stored(self) -> dict[str, Any]:
+        """Return it as a tuning's folder knows it."""
+        return self.model_dump(exclude={"tolerance"} if self.tolerance is None else None)
 
 
-def distance(measured: pd.DataFrame) -> float:
-    """Add up each aim's root mean square miss. A miss in length is a share of its goal."""
-    misses = measured["value"] - measured["goal"]
-    misses = misses.mask(measured["aim"] == "rounds", misses / measured["goal"])
-    return sum(math.sqrt(mean) for mean in (misses**2).groupby(measured["aim"]).mean())
+def misses(measured: pd.DataFrame) -> pd.Series:
+    """Return how far each measure lies above its goal. A miss in length is a share of the goal."""
+    gaps = measured["value"] - measured["goal"]
+    return gaps.mask(measured["aim"] == "rounds", gaps / measured["goal"])
+
+
+def distance(measured: pd.DataFrame, tolerance: float | None = None) -> float:
+    """Add up each aim's root mean square miss, beyond the tolerance."""
+    beyond = (misses(measured).abs() - (tolerance or 0)).clip(lower=0)
+    return sum(math.sqrt(mean) for mean in (beyond**2).groupby(measured["aim"]).mean())
