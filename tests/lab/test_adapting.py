@@ -13,43 +13,13 @@ from pangaia_sim.cli import main, reporting
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import record_from_results
-from pangaia_sim.lab.studies import training
 from pangaia_sim.lab.studies.running import plan_of, run_in_folder
-from tests.lab.test_studies import assert_same, contents, played  # noqa: F401
-from tests.learning.common import pig
-
-
-def design_for(game, key, values, games, out):
-    """A study of two setups, whose agent `net` starts from a network that knows nothing."""
-    ps.train(game, games=1, start="nothing", out=out, curve=False, workers=1)
-    return {
-        "game": game.name, "games": 20, "seed": 1, "adapt": {"games": games},
-        "agents": [f"net:path={out / 'net.npz'},name=net"],
-        "setup": {key: values[0]}, "variants": {"short": {key: values[1]}},
-    }  # fmt: skip
+from tests.lab.test_studies import assert_same, contents
 
 
 @pytest.fixture
-def design(tmp_path_factory):
-    return design_for(pig(), "goal", (30, 20), 640, tmp_path_factory.mktemp("start"))
-
-
-@pytest.fixture
-def gods(tmp_path_factory):
-    """Here a little training changes the moves, as in Pig it does not."""
-    return design_for(ps.make("gods"), "turns", (8, 6), 256, tmp_path_factory.mktemp("start"))
-
-
-@pytest.fixture
-def trained(monkeypatch):
-    """The keys of the trainings that are run. No network is left from another test."""
-    seen, run = [], training.Training.run
-    monkeypatch.setattr(nets, "_homes", {})
-    monkeypatch.setattr(
-        training.Training, "run", lambda t, *how: seen.append(t.key) or run(t, *how)
-    )
-    nets._scratch.cache_clear()
-    return seen
+def design(adapting_pig):
+    return adapting_pig
 
 
 def checksums(results):
@@ -57,14 +27,14 @@ def checksums(results):
     return [run["net"]["checksum"] for setup in setups for run in setup["adapted"]]
 
 
-def test_each_setup_is_measured_before_and_after_each_run_on_the_same_deals(gods):
-    results = ps.study(gods, workers=1)
+def test_each_setup_is_measured_before_and_after_each_run_on_the_same_deals(adapting_gods):
+    results = ps.study(adapting_gods, workers=1)
     deals = results.groupby(["setup_id", "adapted", "training_run"])["deal"].agg(list)
     assert list(deals.index) == [(s, run > 0, run) for s in (0, 1) for run in (0, 1, 2)]
     assert all(one == deals.iloc[0] for one in deals)
     assert set(results["agent"]) == set(results["lineup"]) == {"net"}
     assert len(set(checksums(results))) == 4
-    plain = ps.study(gods | {"adapt": False}, workers=1)
+    plain = ps.study(adapting_gods | {"adapt": False}, workers=1)
     assert results[~results["adapted"]]["score"].tolist() == plain["score"].tolist()
     assert "adapted" not in plain
     net = adapted_agents(results, 1, 2)["net"]
@@ -73,8 +43,8 @@ def test_each_setup_is_measured_before_and_after_each_run_on_the_same_deals(gods
     assert scores[0] != scores[2] == alone
 
 
-def test_an_adapted_agent_gains_on_the_one_that_it_began_as(gods):
-    design = gods | {"games": 200, "variants": {}, "adapt": {"games": 1500, "runs": 1}}
+def test_an_adapted_agent_gains_on_the_one_that_it_began_as(adapting_gods):
+    design = adapting_gods | {"games": 200, "variants": {}, "adapt": {"games": 1500, "runs": 1}}
     results = ps.study(design, workers=1)
     adaptation = results.attrs["pangaia"]["adaptation"]
     (gain,) = adaptation.pop("gains")
@@ -132,7 +102,7 @@ def test_a_folder_gives_the_results_of_a_run_without_one(design, tmp_path, train
         ({"adapt": {"games": 640, "runs": 1}}, 2, 4),
     ],
 )
-def test_an_adapted_study_grows(design, tmp_path, trained, played, before, trainings, cells):  # noqa: F811
+def test_an_adapted_study_grows(design, tmp_path, trained, played, before, trainings, cells):
     design["variants"] = {"first": {"goal": 25}}
     ps.study(design | before, tmp_path, workers=1)
     trained.clear(), played.clear()
@@ -168,7 +138,7 @@ def test_a_stopped_training_goes_on_from_its_checkpoint(design, tmp_path, monkey
     assert_same(ps.load_results(tmp_path), whole)
 
 
-def test_a_lost_or_damaged_network_is_trained_again(design, tmp_path, trained, played):  # noqa: F811
+def test_a_lost_or_damaged_network_is_trained_again(design, tmp_path, trained, played):
     whole = ps.study(design, tmp_path, workers=1)
     lost, cut, stale, _ = sorted(tmp_path.glob("nets/*/net.npz"))
     lost.unlink()
@@ -188,8 +158,10 @@ def test_networks_of_two_learners_are_never_mixed(design, tmp_path, monkeypatch)
     assert contents(tmp_path) == before
 
 
-def test_a_moved_folder_replays_its_adapted_games(gods, tmp_path, monkeypatch, capsys, trained):
-    design = gods | {"variants": {}, "adapt": {"games": 256, "runs": 1}}
+def test_a_moved_folder_replays_its_adapted_games(
+    adapting_gods, tmp_path, monkeypatch, capsys, trained
+):
+    design = adapting_gods | {"variants": {}, "adapt": {"games": 256, "runs": 1}}
     recorded = ps.study(design | {"record": True}, workers=1)
     ps.study(design, tmp_path / "first", workers=1)
     (tmp_path / "first").rename(moved := tmp_path / "moved")

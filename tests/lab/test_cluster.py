@@ -18,18 +18,6 @@ pytestmark = pytest.mark.ci
 DESIGN = {"game": "gods", "games": 1500, "agents": ["random"], "sweep": {"players": [2, 3]}}
 
 
-@pytest.fixture(scope="module")
-def client():
-    from distributed import Client, LocalCluster
-
-    local = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-    )  # fmt: skip
-    with local, Client(local, set_as_default=False) as client:
-        yield client
-
-
 def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path, monkeypatch):
     victim, save, saved = min(client.run(os.getpid).values()), shards.Store.save, []
 

@@ -8,7 +8,6 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.lab.studies import training
-from tests.lab.test_cluster import client  # noqa: F401
 from tests.lab.test_studies import assert_same
 
 pytestmark = pytest.mark.ci
@@ -19,7 +18,7 @@ DESIGN = {
 
 
 @pytest.fixture(autouse=True)
-def short_legs(client, tmp_path, monkeypatch):  # noqa: F811
+def short_legs(client, tmp_path, monkeypatch):
     """Each step of training is a leg, and no worker can see the network that it starts from."""
 
     def shorten():
@@ -46,7 +45,7 @@ def on_each_leg(monkeypatch, happen):
     return files
 
 
-def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, tmp_path, monkeypatch):  # noqa: F811
+def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, tmp_path, monkeypatch):
     def stop(legs):
         if legs == 3:
             raise KeyboardInterrupt
@@ -58,7 +57,7 @@ def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, tmp_path, m
     assert_same(ps.study(DESIGN, "out", workers=1), ps.study(DESIGN, workers=1))
 
 
-def test_a_worker_with_another_learner_is_refused(client):  # noqa: F811
+def test_a_worker_with_another_learner_is_refused(client):
     def scale_rate(by):
         from pangaia_agents.learning import training as trainer
 
@@ -74,7 +73,7 @@ def test_a_worker_with_another_learner_is_refused(client):  # noqa: F811
         client.run(scale_rate, 0.5, workers=[odd])
 
 
-def test_networks_travel_and_a_killed_worker_changes_nothing(client, tmp_path, monkeypatch):  # noqa: F811
+def test_networks_travel_and_a_killed_worker_changes_nothing(client, tmp_path, monkeypatch):
     victim = min(client.run(os.getpid).values())
     files = on_each_leg(monkeypatch, lambda legs: legs == 3 and os.kill(victim, signal.SIGKILL))
     results = ps.study(DESIGN, "there", scheduler=client.scheduler.address)

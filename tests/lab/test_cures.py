@@ -11,7 +11,6 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.lab.studies.running import plan_of
 from pangaia_sim.lab.tuning import checks, search
-from tests.lab.test_adapting import design, trained  # noqa: F401
 
 SEATS = {
     "game": "gods", "agents": "random", "second_agents": "random", "games": 2, "second_games": 2,
@@ -71,9 +70,9 @@ def test_a_check_claims_only_what_all_runs_agree_on(off, met, words):
     assert words in checks._verdict(pd.DataFrame({"training_run": [1, 2], "off": off, "met": met}))
 
 
-def test_every_trial_and_check_is_trained(design, tmp_path, trained, monkeypatch):  # noqa: F811
+def test_every_trial_and_check_is_trained(adapting_pig, tmp_path, trained, monkeypatch):
     monkeypatch.setattr(search.Report, "save", lambda *_: None)
-    (net,) = design["agents"]
+    (net,) = adapting_pig["agents"]
     tuning = {
         "game": "pig", "agents": [net], "second_agents": [f"{net},sims=2"], "games": 20,
         "second_games": 4, "adapt": {"games": 64, "runs": 1}, "choices": {"goal": [10, 30]},

@@ -9,7 +9,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_agents.uniform import RandomAgent
 from tests.gods.test_own_decks import MIXED_STUDY
-from tests.lab.test_studies import assert_same, contents, played  # noqa: F401
+from tests.lab.test_studies import assert_same, contents
 from tests.release.kept import STORED
 
 DESIGN = {
@@ -38,7 +38,7 @@ def games_in(shards):
         ({"sweep": {}, "variants": {}}, 0),
     ],
 )
-def test_only_new_cells_are_played_and_none_is_lost(tmp_path, played, change, cells):  # noqa: F811
+def test_only_new_cells_are_played_and_none_is_lost(tmp_path, played, change, cells):
     first = ps.study(DESIGN, tmp_path)
     assert games_in(played) == 4 * 30
     assert_same(ps.study(DESIGN | change, tmp_path), ps.study(DESIGN | change))
@@ -47,7 +47,7 @@ def test_only_new_cells_are_played_and_none_is_lost(tmp_path, played, change, ce
     assert games_in(played) == 0
 
 
-def test_a_long_swept_value_may_come_before_the_others(tmp_path, played):  # noqa: F811
+def test_a_long_swept_value_may_come_before_the_others(tmp_path, played):
     spinners = [[face] * 12 + [1] for face in (10, 11)]
     design = {"game": "gods", "games": 2, "agents": "random", "setup": {"turns": 2}}
     ps.study(design | {"sweep": {"spinner": spinners[1:]}}, tmp_path)
@@ -56,7 +56,7 @@ def test_a_long_swept_value_may_come_before_the_others(tmp_path, played):  # noq
     assert games_in(played) == 4
 
 
-def test_a_new_deck_gives_the_stored_games_their_cards_columns(tmp_path, played):  # noqa: F811
+def test_a_new_deck_gives_the_stored_games_their_cards_columns(tmp_path, played):
     ps.study(MIXED_STUDY | {"variants": {}}, tmp_path)
     before = games_in(played)
     assert_same(ps.study(MIXED_STUDY, tmp_path), ps.study(MIXED_STUDY))
@@ -111,7 +111,7 @@ def earlier(request, tmp_path):
     return design, folder
 
 
-def test_a_folder_of_an_earlier_format_grows_in_one_step(earlier, tmp_path, played):  # noqa: F811
+def test_a_folder_of_an_earlier_format_grows_in_one_step(earlier, tmp_path, played):
     design, folder = earlier
     shards = contents(folder / "shards")
     kept = ps.study(design, shutil.copytree(folder, tmp_path / "copy"))

@@ -15,7 +15,7 @@ import pytest
 import pangaia_sim as ps
 import tests.toy
 from pangaia_sim.cli import main, reporting
-from pangaia_sim.lab.studies import folder, running, shards
+from pangaia_sim.lab.studies import folder, shards
 from pangaia_sim.lab.studies.running import plan_of, run_in_folder
 
 DESIGN = {
@@ -35,20 +35,6 @@ def assert_same(left, right):
 
 def contents(home):
     return {path: path.read_bytes() for path in home.rglob("[!.]*") if path.is_file()}
-
-
-@pytest.fixture
-def played(monkeypatch):
-    """Small shards, and the list of those that get played."""
-    seen = []
-
-    def play(plan, shard, **how):
-        seen.append(shard)
-        return shards.play_shard(plan, shard, **how)
-
-    monkeypatch.setattr(shards, "MAX_SHARD_GAMES", 25)
-    monkeypatch.setattr(running, "play_shard", play)
-    return seen
 
 
 def test_each_setup_has_the_games_that_simulate_plays():
