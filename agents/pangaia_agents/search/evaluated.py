@@ -19,7 +19,8 @@ from pangaia_sim.core.seats import Player
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import real
 
-EXPLORATION, TURNS = 0.2, 1
+EXPLORATION, TURNS = 0.5, 2
+SURE = 0.99  # An action with more of the prior is played without a search.
 NODES_PER_TURN = 32  # Room for the nodes that one simulation adds in one seat's turn.
 
 
@@ -56,20 +57,26 @@ class EvaluatedAgent(SearchAgent):
 
     def prepare(self, game: Game) -> Player:
         evaluate, evaluator, kept = self.evaluator(game)
+        # A trained policy is surer than a search should be.
+        player = self.allocate_search(game, sure=SURE, flatten=True)
+        player.memory.evaluate, player.memory.evaluator = evaluate.address, address(evaluator)
+        player.keep |= {"evaluate": evaluate, "evaluator": evaluator, "evaluated": kept}
+        return player
+
+    def allocate_search(self, game: Game, sure: float, flatten: bool) -> Player:
+        """Return the memory of one search, as yet with no evaluator."""
         sims = max(self.sims, game.num_actions)  # An analysis tries every action.
         nodes = min(sims * NODES_PER_TURN * game.players * max(self.turns, 1), MAX_NODES - 2)
         slots = np.zeros(2 << (nodes + 2).bit_length(), np.int32)
         memory = puct.Memory(
-            evaluate=evaluate.address, slot_mask=len(slots) - 1, exploration=self.exploration,
-            turns=self.turns,
+            slot_mask=len(slots) - 1, exploration=self.exploration, turns=self.turns, sure=sure,
+            flatten=flatten,
         )  # fmt: skip
-        player = self.allocate(
-            game, puct.choose, memory, nodes, evaluator=evaluator, slots=slots,
-            known=game.rules.position(), keys=np.empty(nodes + 2, np.int64),
-            baselines=np.empty(min(sims, puct.WORLDS), np.float32),
+        baselines = np.empty(min(sims, puct.WORLDS), np.float32)
+        return self.allocate(
+            game, puct.choose, memory, nodes, slots=slots, known=game.rules.position(),
+            keys=np.empty(nodes + 2, np.int64), baselines=baselines,
         )  # fmt: skip
-        player.keep |= {"evaluate": evaluate, "evaluated": kept}
-        return player
 
     def assess(self, state: State) -> Assessment:
         """Ask the evaluator alone, with no search."""

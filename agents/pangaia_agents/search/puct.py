@@ -4,6 +4,8 @@ Each simulation plays in a new determinization. A node stands for what the seat 
 for a series of actions, so a draw or a rival's secret leads to a node with priors of its own, and
 two orders of the same steps meet in one. A simulation ends only where the root's seat is to move,
 so that every value takes in what that seat knows.
+
+`resume` returns whenever it needs an evaluation, so one caller can serve many searches at once.
 """
 
 from __future__ import annotations
@@ -17,7 +19,15 @@ from pangaia_agents.search.tree import MAX_DEPTH, NONE, Search, edge_at, node_at
 from pangaia_sim.core.chance import key_of, word
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, local
+from pangaia_sim.core.compiled.memory import (
+    address_of,
+    array_at,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    local,
+)
 from pangaia_sim.core.contract import MAX_ACTIONS, Header
 from pangaia_sim.core.engine import Calls, apply, determinize
 from pangaia_sim.core.evaluation import Evaluation
@@ -26,8 +36,10 @@ from pangaia_sim.core.records import Array, field
 
 WORLDS = 1 << 16  # An action meets so many, and then the same again.
 MAX_STEPS = 2000  # In one simulation, should the root's seat never move again.
-SURE = 0.99  # An action with more of the prior is played without a search.
 CAUTION = 0.02  # In shares of a win: see `_best_at_root`.
+# Why a search waits for the evaluation of its world, if it does.
+DONE, AT_ROOT, AT_NODE, AT_END = range(4)
+NO_ACTION = -1
 
 
 class Memory(Search):
@@ -43,6 +55,17 @@ class Memory(Search):
     exploration: float = field(np.float64)
     turns: int = field(np.int64)
     thorough: int = field(np.int64)  # Whether to try every action, and spend the whole budget.
+    sure: float = field(np.float64)  # An action with more of the prior is played without a search.
+    flatten: int = field(np.int64)  # Whether to use the priors' square roots.
+
+    waiting: int = field(np.int64)
+    origin: int = field(np.int64)  # The address of the root's position.
+    seed: int = field(np.int64)  # Of this decision's worlds.
+    action: int = field(np.int64)  # The one that this simulation tries at the root; then the best.
+    steps: int = field(np.int64)  # In this simulation,
+    returns: int = field(np.int64)  # and how often the turn has come back to the root's seat.
+    key: int = field(np.int64)  # Of the position that waits to become a node,
+    slot: int = field(np.int64)  # and its place in `slots`.
 
     # At the root, by action, for this decision. A gain counts against its world's baseline.
     priors: Array = field(np.float32, MAX_ACTIONS)
@@ -73,7 +96,6 @@ def _find(m: Memory, key: int) -> tuple[int, int]:
 
 @inline_kernel
 def _flatten(game: Calls, s: Header, priors: Array) -> None:
-    """Take the priors' square roots: a trained policy is surer than a search should be."""
     total = 0.0
     for part in range(game.words):
         for member in each(s.legal[part]):
@@ -85,16 +107,17 @@ def _flatten(game: Calls, s: Header, priors: Array) -> None:
 
 
 @kernel
-def _add_node(m: Memory, game: Calls, key: int, slot: int, priors: Array) -> int:
-    s, index = at(Header, m.world), m.nodes_used
+def _add_node(m: Memory, game: Calls, priors: Array) -> int:
+    s, index, slot = at(Header, m.world), m.nodes_used, m.slot
     if index == m.node_room or m.edges_used + s.choices > m.edge_room:
         return NONE
     node, m.nodes_used = node_at(m, index), index + 1
     clear(node)
     node.next = slot
     array_at(np.int32, m.slots, slot + 1)[slot] = index
-    array_at(np.int64, m.keys, index + 1)[index] = key
-    _flatten(game, s, priors)
+    array_at(np.int64, m.keys, index + 1)[index] = m.key
+    if m.flatten:
+        _flatten(game, s, priors)
     for part in range(game.words):
         for member in each(s.legal[part]):
             tree.add_edge(m, node, 64 * part + member, priors[64 * part + member])
@@ -128,24 +151,31 @@ def _select(m: Memory, place: int, seat: int) -> int:
 
 
 @kernel
-def _play_on(m: Memory, game: Calls, table: int, seat: int, action: int, out: Evaluation) -> None:
-    """Play until a new position of the seat's, once the turn has come back to it often enough."""
-    s, turns = at(Header, m.world), 0
-    for _ in range(MAX_STEPS):
+def _play_on(m: Memory, game: Calls, table: int, action: int) -> int:
+    """Play down the tree to a position that it lacks, and return why that must be evaluated."""
+    s, seat = at(Header, m.world), at(Header, m.origin).player
+    while True:
         mover, played = s.player, s.round
         apply(game, m.world, table, action)
-        if s.over:
-            break
-        turns += s.player == seat and (mover != seat or s.round != played)
-        key = _key(m, game, table)
-        place, slot = _find(m, key)
+        m.steps += 1
+        if s.over or m.steps == MAX_STEPS:
+            return AT_END
+        m.returns += s.player == seat and (mover != seat or s.round != played)
+        m.key = _key(m, game, table)
+        place, m.slot = _find(m, m.key)
         if place == NONE or m.depth == MAX_DEPTH:
-            call(m.evaluate, m.evaluator, game, s, table, out)
-            place = _add_node(m, game, key, slot, out.priors) if m.depth < MAX_DEPTH else NONE
-            if s.player == seat and turns >= m.turns:
-                return
-        action = likeliest(game, s, out.priors) if place == NONE else _select(m, place, s.player)
-    call(m.evaluate, m.evaluator, game, s, table, out)
+            return AT_NODE
+        action = _select(m, place, s.player)
+
+
+@inline_kernel
+def _expand(m: Memory, game: Calls, priors: Array) -> int:
+    """Add the evaluated position to the tree. Return the next action, if there is to be one."""
+    s = at(Header, m.world)
+    place = _add_node(m, game, priors) if m.depth < MAX_DEPTH else NONE
+    if s.player == at(Header, m.origin).player and m.returns >= m.turns:
+        return NO_ACTION
+    return likeliest(game, s, priors) if place == NONE else _select(m, place, s.player)
 
 
 @inline_kernel
@@ -176,50 +206,89 @@ def _best_at_root(m: Memory, game: Calls, s: Header) -> int:
     return best
 
 
-@kernel
-def _simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int) -> None:
+@inline_kernel
+def _world_of(m: Memory, game: Calls) -> int:
     """Each action's nth visit meets the same world, so that luck cancels between them."""
-    action, out, visits = (
-        _select_at_root(m, game, root),
-        local(Evaluation),
-        array_at(np.float32, m.visits, game.actions),
-    )
-    world, players = int(visits[action]) % WORLDS, root.players
-    determinize(game, m.world, address_of(root), table, root.player, key_of(worlds, world))
-    _play_on(m, game, table, root.player, action, out)
-    totals = array_at(np.float64, m.totals + 8 * players * action, players)
+    return int(array_at(np.float32, m.visits, game.actions)[m.action]) % WORLDS
+
+
+@inline_kernel
+def _begin_simulation(m: Memory, game: Calls, root: Header, table: int) -> int:
+    m.action, m.steps, m.returns = _select_at_root(m, game, root), 0, 0
+    determinize(game, m.world, m.origin, table, root.player, key_of(m.seed, _world_of(m, game)))
+    return m.action
+
+
+@inline_kernel
+def _end_simulation(m: Memory, game: Calls, root: Header, out: Evaluation) -> None:
+    world, players = _world_of(m, game), root.players
+    totals = array_at(np.float64, m.totals + 8 * players * m.action, players)
     for seat in range(players):
         totals[seat] += out.wins[seat]
         m.values[seat] = out.values[seat]
     baselines = array_at(np.float32, m.baselines, world + 1)
     if world == m.worlds_met:
         baselines[world], m.worlds_met = out.values[root.player], world + 1
-    m.gains[action] += out.values[root.player] - baselines[world]
-    visits[action] += 1
+    m.gains[m.action] += out.values[root.player] - baselines[world]
+    array_at(np.float32, m.visits, game.actions)[m.action] += 1
     tree.back_up(m)
+
+
+@inline_kernel
+def _open_root(m: Memory, game: Calls, root: Header, priors: Array) -> bool:
+    """Take the root's priors, and say whether there is anything to search."""
+    m.action = likeliest(game, root, priors)
+    visits = array_at(np.float32, m.visits, game.actions)
+    clear(visits)
+    if not m.thorough and (m.sims == 0 or priors[m.action] > m.sure):
+        visits[m.action] = 1
+        return False
+    if m.flatten:
+        _flatten(game, root, priors)
+    for part in range(game.words):
+        for member in each(root.legal[part]):
+            action = 64 * part + member
+            m.priors[action], m.gains[action] = priors[action], 0
+    return True
+
+
+@kernel
+def begin(m: Memory, game: Calls, root: Header, seed: int, keep_tree: bool) -> None:
+    """Start a decision, which waits for the evaluation of `m.world`. The root must outlive it."""
+    tree.begin(m, game, root)
+    if not keep_tree or 2 * m.nodes_used > m.node_room or 2 * m.edges_used > m.edge_room:
+        m.nodes_used = m.edges_used = 1
+    copy_bytes(m.world, root, game.position_size)
+    m.origin, m.seed, m.worlds_met, m.waiting = address_of(root), seed, 0, AT_ROOT
+
+
+@kernel
+def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
+    """Take the evaluation of `m.world`, and search until another is needed, or to the end."""
+    root, action = at(Header, m.origin), NO_ACTION
+    if m.waiting == AT_ROOT and not _open_root(m, game, root, out.priors):
+        m.waiting = DONE
+        return
+    if m.waiting == AT_NODE:
+        action = _expand(m, game, out.priors)
+    if action == NO_ACTION:
+        if m.waiting != AT_ROOT:
+            _end_simulation(m, game, root, out)
+        if not (tree.has_budget(m) or (m.thorough and m.simulations < root.choices)):
+            m.action = (
+                likeliest(game, root, m.priors) if m.sims == 0 else _best_at_root(m, game, root)
+            )
+            m.waiting = DONE
+            return
+        action = _begin_simulation(m, game, root, table)
+    m.waiting = _play_on(m, game, table, action)
 
 
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
     out = local(Evaluation)
-    tree.begin(m, game, s)
-    call(m.evaluate, m.evaluator, game, s, table, out)
-    action = likeliest(game, s, out.priors)
-    if previous < 0 or 2 * m.nodes_used > m.node_room or 2 * m.edges_used > m.edge_room:
-        m.nodes_used = m.edges_used = 1
-    visits = array_at(np.float32, m.visits, game.actions)
-    clear(visits)
-    if not m.thorough and (m.sims == 0 or out.priors[action] > SURE):
-        visits[action] = 1
-        return action
-    _flatten(game, s, out.priors)
-    for part in range(game.words):
-        for member in each(s.legal[part]):
-            m.priors[64 * part + member], m.gains[64 * part + member] = (
-                out.priors[64 * part + member],
-                0,
-            )
-    worlds, m.worlds_met = word(array_at(np.int64, stream_at, 1), 0), 0
-    while tree.has_budget(m) or (m.thorough and m.simulations < s.choices):
-        _simulate(m, game, s, table, worlds)
-    return action if m.sims == 0 else _best_at_root(m, game, s)
+    begin(m, game, s, word(array_at(np.int64, stream_at, 1), 0), previous >= 0)
+    while m.waiting != DONE:
+        call(m.evaluate, m.evaluator, game, m.world, table, out)
+        resume(m, game, table, out)
+    return m.action
