@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable, Mapping
 from importlib import import_module, metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -122,12 +122,33 @@ class RestrictedAgent(CompiledAgent):
         return self.restriction.hold(self.free.prepare(game), game)
 
 
+class Context(NamedTuple):
+    """What a network may know of each row besides its observation."""
+
+    games: NDArray[np.int64]  # The game's place among those under way, which the next takes over.
+    seats: NDArray[np.int64]
+    starts: NDArray[np.bool_]  # Whether it is the agent's first decision for this seat and game.
+    keys: NDArray[np.int64]  # A seed from 0 up, fixed by the deal, the seat and the decision.
+
+
+def _takes_context(act_batch: Any) -> bool:
+    """Whether it needs a `context` after the observations and the masks."""
+    try:
+        further = list(inspect.signature(act_batch).parameters.values())[2:]
+    except (TypeError, ValueError):  # Some built-in functions have no signature.
+        return False
+    return any(one.name == "context" and one.default is one.empty for one in further)
+
+
 class PythonAgent(Agent):
     """A user's function `(state, rng)`, or object with `act` or `act_batch`, as `inner`."""
+
+    takes_context = False  # For one that an earlier release pickled.
 
     def __init__(self, inner: Any) -> None:
         self.inner = inner
         self.batched = hasattr(inner, "act_batch")
+        self.takes_context = self.batched and _takes_context(inner.act_batch)
         if not (self.batched or hasattr(inner, "act") or callable(inner)):
             raise InputError(
                 f"{shown(inner)} is no agent: give a name, a function (state, rng), "
@@ -139,15 +160,21 @@ class PythonAgent(Agent):
     def act(self, state: State, rng: Any = None) -> int:
         check_live(state)
         if self.batched:
-            chosen = self.act_batch(state.observe(state.player)[None], state.mask()[None])
+            seat = state.player
+            parts = (0, seat, True, draw_seed(rng) if self.takes_context else 0)
+            context = Context(*(np.array([part]) for part in parts))
+            chosen = self.act_batch(state.observe(seat)[None], state.mask()[None], context)
             return state.checked(chosen.tolist()[0])
         if not isinstance(rng, np.random.Generator):
             rng = np.random.default_rng(draw_seed(rng))
         view = state.resample(state.player, draw_seed(rng))
         return state.checked(getattr(self.inner, "act", self.inner)(view, rng))
 
-    def act_batch(self, observations: NDArray[Any], masks: NDArray[Any]) -> NDArray[Any]:
-        chosen = np.asarray(self.inner.act_batch(observations, masks))
+    def act_batch(
+        self, observations: NDArray[Any], masks: NDArray[Any], context: Context | None = None
+    ) -> NDArray[Any]:
+        further = {"context": context} if self.takes_context else {}
+        chosen = np.asarray(self.inner.act_batch(observations, masks, **further))
         if chosen.shape != (len(masks),):
             raise InputError(f"act_batch got {len(masks)} rows and returned shape {chosen.shape}")
         return chosen
