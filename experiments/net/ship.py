@@ -1,11 +1,11 @@
 """Train a shipped network from nothing, over varied setups.
 
-    python experiments/net/ship.py forests --games 600000 --games 1200000
+    python experiments/net/ship.py forests --games 600000 --games 700000
 
 Each `--games` is a stage. The first is self-play. A later one starts from the network of the one
-before, and plays half of its games against `heuristic`, whose play self-play never meets. It writes
-a folder for each in out/net-forests/, and a stopped run goes on. To ship the result, copy the last
-net.npz to agents/pangaia_agents/network/forests.npz.
+before, meets the default setup more often, and plays most of its games against `heuristic`, whose
+play self-play never meets. It writes a folder for each in out/net-forests/, and a stopped run goes
+on. To ship the result, copy the last net.npz to agents/pangaia_agents/network/forests.npz.
 """
 
 from __future__ import annotations
@@ -21,7 +21,8 @@ from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Workers
 from pangaia_sim.cli.reporting import long_progress
 
-SPARRING: dict[str, Any] = {"against": "heuristic", "against_share": 0.5}
+SPARRING: dict[str, Any] = {"against": "heuristic", "against_share": 0.7}
+MORE_DEFAULTS = 200  # Copies of the default setup that a later stage adds to the varied ones.
 
 
 def main(
@@ -37,8 +38,10 @@ def main(
     for stage, count in enumerate(games, 1):
         folder = (out or Path("out", f"net-{name}")) / f"stage-{stage}"
         command += f" --games {count}"
+        setups = varied(name)
+        setups += setups[:1] * MORE_DEFAULTS * (stage > 1)
         trained = ps.train(
-            name, varied(name), games=count, start=start, seed=stage, workers=workers, out=folder,
+            name, setups, games=count, start=start, seed=stage, workers=workers, out=folder,
             display=long_progress, command=command, **(SPARRING if stage > 1 else {}),
         )  # fmt: skip
         start = folder / "net.npz"
