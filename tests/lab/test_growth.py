@@ -47,11 +47,13 @@ def test_only_new_cells_are_played_and_none_is_lost(tmp_path, played, change, ce
     assert games_in(played) == 0
 
 
-def test_a_long_swept_value_may_come_before_the_others(tmp_path, played):
+def test_a_long_swept_value_may_come_before_the_others_and_go(tmp_path, played):
     spinners = [[face] * 12 + [1] for face in (10, 11)]
     design = {"game": "gods", "games": 2, "agents": "random", "setup": {"turns": 2}}
     ps.study(design | {"sweep": {"spinner": spinners[1:]}}, tmp_path)
     design["sweep"] = {"spinner": spinners}
+    assert_same(ps.study(design, tmp_path), ps.study(design))
+    design["sweep"] = {"spinner": spinners[1:]}
     assert_same(ps.study(design, tmp_path), ps.study(design))
     assert games_in(played) == 4
 

@@ -19,7 +19,8 @@ def blocks(language):
 
 
 def test_the_study_and_the_tuning_on_the_page_are_valid():
-    study, tuning = map(tomllib.loads, blocks("toml"))
+    cure, study, tuning = map(tomllib.loads, blocks("toml"))
+    assert Space(read(Tuning, cure)).size == 13
     assert [case.game.setup.slots[0].cost for case in plan_of(study).cases] == [1, 2] * 3
     assert Space(read(Tuning, tuning)).size == 21 * 2
 
@@ -28,6 +29,12 @@ def test_the_python_example_runs():
     (code,), names = blocks("python"), {}
     exec(code, names)
     assert any("from turns=20 to turns=15" in finding for finding in names["report"].findings)
+
+
+def test_the_default_trainings_are_those_of_the_code():
+    for game in ("forests", "gods", "sprout"):
+        plan = plan_of({"game": game, "games": 1, "adapt": True})
+        assert f"{game.title()} {plan.training_games:,};" in PAGE
 
 
 def test_the_figures_on_intervals_are_those_of_the_code():

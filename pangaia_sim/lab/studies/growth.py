@@ -78,7 +78,8 @@ def _check(plan: Plan, ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> No
     if not marks.keys() & ours["marks"].keys():
         raise Mismatch("other setups")
     for label, key in theirs["setups"]:
-        if label in labels and key not in ours["marks"]:
+        # A long swept value is labelled by its place, as in `powers #2`.
+        if label in labels and key not in ours["marks"] and " #" not in label:
             which = f" ({shown(label)} had other keys: a changed variant needs a new name)"
             raise Mismatch(f"other setups{which}")
     if any(marks.get(key, mark) != mark for key, mark in ours["marks"].items()):
