@@ -48,9 +48,10 @@ const high = Math.max(1, ...everyScore);
 const across = (index) => PLOT.left + ((PLOT.right - PLOT.left) * index) / Math.max(last, 1);
 const down = (score) => PLOT.bottom - ((PLOT.bottom - PLOT.top) * (score - low)) / (high - low);
 
+const label = (x, y, anchor, text) =>
+  `<text x="${x}" y="${y}" text-anchor="${anchor}" fill="{{ palette.MUTED }}">${text}</text>`;
+
 function drawChart() {
-  const label = (x, y, anchor, text) =>
-    `<text x="${x}" y="${y}" text-anchor="${anchor}" fill="{{ palette.MUTED }}">${text}</text>`;
   const apart = tick(high - low, 5);
   const rounds = tick(scenes[last].round, 7);
   let svg = label(0, 146, "start", "round");

@@ -1,5 +1,5 @@
 // The review, beside page.js: the graph of chances, the account of luck and skill, the mistakes.
-const GRAPH = { left: 44, right: 1108, top: 20, bottom: 118 };
+const GRAPH = { left: 44, right: 0, top: 22, bottom: 114 }; // In pixels; as wide as the window allows.
 const SIGNS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
 const sideOf = (seat) => (review.cooperative ? 0 : seat);
 const graphX = (index) => GRAPH.left + ((GRAPH.right - GRAPH.left) * index) / Math.max(last, 1);
@@ -19,17 +19,16 @@ const after = (move) => scenes.findIndex((scene) => scene.move >= move);
 const inWords = (turn) => turn.words + (turn.draws ? "; then see what chance brings" : "");
 
 function drawGraph() {
-  const label = (x, y, anchor, text) =>
-    `<text x="${x}" y="${y}" text-anchor="${anchor}" fill="{{ palette.MUTED }}">${text}</text>`;
-  const rounds = tick(scenes[last].round, 20);
-  let svg = label(4, 136, "start", "round") + label(GRAPH.left, 13, "start", "chance to win");
+  GRAPH.right = $("graph").clientWidth - 14;
+  const rounds = tick(scenes[last].round, Math.max(GRAPH.right / 45, 1));
+  let svg = label(4, 134, "start", "round") + label(GRAPH.left, 13, "start", "chance to win");
   for (const chance of [0, 0.5, 1]) {
     svg += `<path d="M${GRAPH.left},${graphY(chance)}H${GRAPH.right}" stroke="{{ palette.RULE }}"/>`;
     svg += label(GRAPH.left - 5, graphY(chance) + 4, "end", percent(chance, true));
   }
   scenes.forEach(({ round }, index) => {
     if (startsRound(index) && round % rounds === 0 && graphX(index) > GRAPH.left + 8)
-      svg += label(graphX(index), 136, "middle", round);
+      svg += label(graphX(index), 134, "middle", round);
   });
   svg += `<path id="needle" stroke="{{ palette.INK }}" stroke-dasharray="3 3"/>`;
   series.forEach(({ colour }, side) => {
@@ -113,5 +112,9 @@ $("graph").onclick = (event) => {
   if (mark) goTo(before(review.mistakes[mark.dataset.mistake].move));
   else goTo(clicked($("graph"), GRAPH, event));
 };
+addEventListener("resize", () => {
+  drawGraph();
+  showReview();
+});
 drawGraph();
 watchers.push(showReview);

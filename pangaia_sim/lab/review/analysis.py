@@ -18,7 +18,7 @@ from pangaia_sim.lab.review.wording import percent, rounded, sides
 FORMAT = 1
 TURNS, MAX_TURNS = 3, 12
 HEATS = (Heat(lines=64, worlds=6, rounds=1), Heat(lines=16, worlds=20, rounds=2))
-WORLDS, ROUNDS = 160, 5  # For the chances that are shown.
+WORLDS = 160  # For the chances that are shown.
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def analyse(position: Any, *, turns: int = TURNS, judge: Any = JUDGE, seed: int 
     worlds = known_worlds(view, WORLDS, rng)
     found = []
     for line in lines:
-        wins, values = (part.mean(0) for part in net.play(worlds, line.actions, ROUNDS))
+        wins, values = (part.mean(0) for part in net.play(worlds, line.actions, net.horizon))
         found.append((round(wins[seat], 2), values[seat], wins, line))
     # Between equal percentages, the likely lead decides.
     found.sort(key=lambda it: it[:2], reverse=True)

@@ -17,6 +17,9 @@ from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.playouts import ANY_SEAT, Forecast, Playout, play_rows
 
 JUDGE = "net"
+# How far a line is followed, in rounds, for one player, two and so on. Further on, the noise of
+# play would outgrow the errors of the network.
+HORIZONS = (5, 5, 4, 3, 3, 3)
 
 
 class Worlds(NamedTuple):
@@ -48,7 +51,7 @@ class Judge:
             raise InputError(
                 f"the judge must be a network, such as net or net:path=FILE, not {shown(net.name)}"
             )
-        self.assess = net.assess
+        self.assess, self.horizon = net.assess, HORIZONS[game.players - 1]
         evaluate, evaluator, weights = net.evaluator(game)
         world = game.rules.position()
         self._kept = evaluator, weights, world

@@ -23,10 +23,9 @@ LEAST = min(GRADES.values())
 HEATS = (Heat(lines=20, worlds=4, rounds=1), Heat(lines=5, worlds=10, rounds=2))
 SCREEN = Heat(lines=2, worlds=16, rounds=3)  # Most suspicions end here.
 # The rest are measured in so many worlds, and in more only while the grade is open.
-SAMPLES = (24, 24, 48, 64)
-ROUNDS = 6  # Further on, the noise of play would outgrow the errors of the network.
+SAMPLES = (24, 24, 32, 32)
 CLEAR = 3.0  # Standard errors between a cost and 0, since a game has many turns to suspect.
-PRECISE = 0.03  # A standard error that is small enough to grade by.
+PRECISE = 0.05  # A standard error that is small enough to grade by.
 
 
 @dataclass(frozen=True)
@@ -55,49 +54,50 @@ def mistake_in(judge: Judge, state: State, actions: Sequence[int], first: int) -
     view, rng = state.resample(state.player, seed=0), np.random.default_rng(first)
     played = Line.at(view).along(actions)
     (best,) = best_lines(judge, view, Line.at(view), HEATS, rng)
-    if _leads_to(played, best):
+    if key_of((reordered := _towards(played, best)).end) == key_of(best.end):
         return None
-    # A turn that is left open counts as its best way to go on.
-    (own,) = best_lines(judge, view, played, HEATS, rng)
-    if key_of(own.end) == key_of(best.end):
+    # A turn that is left open is charged only with what no way to go on can mend.
+    own = {key_of(it.end): it for it in (reordered, *best_lines(judge, view, played, HEATS, rng))}
+    if key_of(best.end) in own:
         return None
 
     def compare(size: int, rounds: int) -> NDArray[np.float64]:
         worlds = known_worlds(view, size, rng)
-        outlooks = (judge.play(worlds, line.actions, rounds) for line in (own, best))
+        outlooks = (judge.play(worlds, line.actions, rounds) for line in (*own.values(), best))
         return np.array([outlook.wins[:, view.player] for outlook in outlooks])
 
     if sum(_gap(compare(SCREEN.worlds, SCREEN.rounds))) < LEAST:
         return None
-    chances = np.empty((2, 0))
+    chances = np.empty((len(own) + 1, 0))
     for size in SAMPLES:
-        chances = np.hstack([chances, compare(size, ROUNDS)])
+        chances = np.hstack([chances, compare(size, judge.horizon)])
         cost, error = _gap(chances)
-        if cost + error / 2 < LEAST or (error < PRECISE and cost - 2 * error > LEAST):
+        if cost + error / 2 < LEAST or (error < PRECISE and cost - CLEAR * error > LEAST):
             break
     if cost < max(LEAST, CLEAR * error):
         return None
-    shared, *turns = _parting(played, best, chances.mean(1))
+    shared, *turns = _parting(played, best, chances[-1].mean(), cost)
     grade = next(grade for grade, least in GRADES.items() if cost >= least)
     where = first + shared, view.round, view.player
     return Mistake(*where, grade, rounded(cost), rounded(error), *turns)
 
 
 def _gap(chances: NDArray[np.float64]) -> tuple[float, float]:
-    gaps = chances[1] - chances[0]
+    """How far the last line is ahead of the best other one, and the standard error of that."""
+    gaps = chances[-1] - chances[chances[:-1].mean(1).argmax()]
     return gaps.mean(), gaps.std(ddof=1) / math.sqrt(len(gaps))
 
 
-def _leads_to(played: Line, best: Line) -> bool:
-    """Whether the played moves are some of the best line's, in an order that is as good."""
+def _towards(played: Line, best: Line) -> Line:
+    """The played moves, and then those of the best line that can still be made."""
     rest = list(best.actions)
     for action in played.actions:
         if action in rest:
             rest.remove(action)
-    return key_of(played.along(rest).end) == key_of(best.end)
+    return played.along(rest)
 
 
-def _parting(played: Line, best: Line, chances: NDArray[np.float64]) -> tuple[int, Turn, Turn]:
+def _parting(played: Line, best: Line, chance: float, cost: float) -> tuple[int, Turn, Turn]:
     """How many played moves the best line has no quarrel with, and the rest of both."""
     ours, theirs = (
         [state for state, _ in line.steps if state.position.choices > 1] for line in (played, best)
@@ -105,9 +105,6 @@ def _parting(played: Line, best: Line, chances: NDArray[np.float64]) -> tuple[in
     places = {key_of(state): index for index, state in enumerate(theirs)}
     shared = max(index for index, state in enumerate(ours) if key_of(state) in places)
     fork = Line.at(ours[shared])
-    rests = played.actions[shared:], best.actions[places[key_of(fork.end)] :]
-    return (
-        shared,
-        Turn.of(fork.along(rests[0]), chances[0]),
-        Turn.of(fork.along(rests[1]), chances[1]),
-    )
+    worse = fork.along(played.actions[shared:])
+    better = fork.along(best.actions[places[key_of(fork.end)] :])
+    return shared, Turn.of(worse, chance - cost), Turn.of(better, chance)

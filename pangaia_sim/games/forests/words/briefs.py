@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pangaia_sim.core.state import State
-from pangaia_sim.games.forests.names import ACT_OF, ACTIONS, SPACE_NAMES, Act, Phase
+from pangaia_sim.games.forests.names import ACT_OF, ACTIONS, CHOOSING_TREES, SPACE_NAMES, Act, Phase
 from pangaia_sim.games.forests.words.descriptions import describe
 
 # A Lake counts as one too, since the space that is planted from it says more.
@@ -24,7 +24,8 @@ def brief(state: State, action: int) -> str:
         case "seed" if action == Act.SUPPLY:
             return f"plant {SPACE_NAMES[s.space]}"
         case "seed" if s.phase == Phase.SOURCE:
-            return f"move a Seed from {noun} to {SPACE_NAMES[s.space]}"
+            target = SPACE_NAMES[s.space]
+            return "" if noun == target else f"move a Seed from {noun} to {target}"
         case "spirit":
             return words.removesuffix(" to plant")
         case "grow" if s.phase != Phase.BLESSED_SEED:
@@ -37,8 +38,8 @@ def brief(state: State, action: int) -> str:
             return ""
         case "tree" if s.phase == Phase.CROWN:
             return f"put the Treetop of slot {s.slot + 1} on {noun}"
-        case "ritual":  # The Trees that follow settle its score.
-            return words.partition(",")[0]
-        case "tree" if ", for up to" in words or (s.phase == Phase.ANCHOR and "Trail" in words):
-            return words.partition(",")[0]
+        case "ritual" | "tree":  # Of a Ritual's steps, only the last gives its score.
+            after = state.copy()
+            after.step(action)
+            return words.partition(",")[0] if after.position.phase in CHOOSING_TREES else words
     return words.partition(" (")[0]
