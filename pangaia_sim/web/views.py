@@ -56,14 +56,16 @@ class Views:
         touched = None
         if shown.before is not None:
             name = shown.before.game.action_names[shown.action]
-            spots = picture_of(shown.before, seat).spots
+            # A card's place is empty by now, which would puzzle whoever is to move.
+            spots = [s for s in picture_of(shown.before, seat).spots if s.on_map or not is_live]
             touched = next((spot.points for spot in spots if name in spot.actions), None)
         return {
             "step": step,
             "svg": _svg(picture),
             "whole": BELOW_BANNER,
-            "panes": picture.panes or [BELOW_BANNER],
+            "panes": _panes(picture, match.viewer),
             "stage": picture.stage,
+            "period": picture.period,
             "advice": picture.advice if is_live else "",
             "spots": [spot._asdict() for spot in picture.spots if is_live],
             "choices": _choices(shown.after, picture) if is_live else [],
@@ -118,6 +120,12 @@ def _svg(picture: Picture) -> str:
     return "".join(shape.svg() for shape in picture.shapes[1:])
 
 
+def _panes(picture: Picture, seat: int | None) -> list[Area]:
+    """The first stays on top, and the player's own comes next."""
+    first, *rest = picture.panes or [BELOW_BANNER]
+    return [first, *sorted(rest, key=lambda pane: seat is None or picture.panes[pane] != seat)]
+
+
 def _entry(step: Step, seat: int | None) -> Data:
     mover = None if step.before is None else step.before.player
     return {
@@ -131,6 +139,11 @@ def _entry(step: Step, seat: int | None) -> Data:
 def _choices(state: State, picture: Picture) -> list[Data]:
     names = state.game.action_names
     return [
-        {"action": names[action], "words": state.describe(action), "tag": picture.tag(action)}
+        {
+            "action": names[action],
+            "words": state.describe(action),
+            "tag": picture.tag(action),
+            "aside": names[action].split()[0] in picture.asides,
+        }
         for action in state.legal_actions()
     ]

@@ -195,5 +195,5 @@ def test_rituals_show_their_score_and_growth_its_price():
                 if tag:
                     most = tag.removesuffix(" Life").split()[-1].lstrip(SIGNS)
                     assert words.endswith(f" {most} Life")
-                    seen.add(tag[0])
+                    seen.add(tag.removeprefix("heal ")[0])
     assert seen == set(SIGNS)

@@ -16,7 +16,7 @@ from pangaia_sim.games.gods.rules.board import (
     SIDE,
     TOP,
 )
-from pangaia_sim.games.gods.state import Phase
+from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Phase
 from pangaia_sim.games.gods.words.descriptions import card_text, card_with
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
@@ -41,7 +41,7 @@ def draw(state: State, seat: int | None) -> Picture:
     _mountain(p)
     _pieces(p, data)
     _spots(p, state, data)
-    p.advice = _advice(state)
+    p.advice, p.tag, p.asides = _advice(state), _tag, ("wall",)
     height = 488 / setup.players
     for other, points in enumerate(state.scores()):
         area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
@@ -62,8 +62,15 @@ def _advice(state: State) -> str:
     if state.position.phase == Phase.EARTHQUAKE:
         return "Click the wall to bring down."
     if state.position.moves:
-        return "Make your move: click a marked space. Walls and cards may come before or after it."
-    return "Your move is made. Use what else is on offer, or end the turn."
+        return "Click a marked space to make your move. Walls and cards may come before or after."
+    return "Your move is made. Build a wall or use a card if you can and wish, and end the turn."
+
+
+def _tag(action: int) -> str:
+    """Clicks on the mountain do several things, so each space says which."""
+    return (
+        "" if action == Action.PICK_UP or action >= Action.PLAY else ACTION_NAMES[action].split()[0]
+    )
 
 
 def _spots(p: Picture, state: State, data: dict[str, Any]) -> None:

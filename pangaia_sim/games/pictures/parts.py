@@ -94,7 +94,7 @@ def seat_panel(p: Picture, area: Area, state: State, seat: int, note: str = "") 
     """A seat's panel, framed when it is to move. Its heading has room for a score on the right."""
     moving = seat == state.player and not state.over
     frame = blend(SEATS[seat], INK, 0.15) if moving else RULE
-    p.pane(area)
+    p.pane(area, seat)
     p.box(*area, PANEL, frame, 3 if moving else 1, radius=9)
     token(p, area.x + 21, area.y + 19, 10, seat, seat)
     x = area.x + 40 + p.text(area.x + 40, area.y + 19, f"Seat {seat}", 15, face="bold")

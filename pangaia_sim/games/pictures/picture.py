@@ -47,10 +47,11 @@ class Picture:
         self.shapes: list[Shape] = []
         # These are not drawn. They are for playing by clicks.
         self.spots: list[Spot] = []
-        self.panes: list[Area] = []
-        self.stage = ""
+        self.panes: dict[Area, int | None] = {}  # With the seat that each belongs to, if any.
+        self.stage, self.period = "", "round"  # The banner's words, and what a round is called.
         self.advice = ""  # What the seat to move is to do, in a sentence or two.
         self.tag: Callable[[int], str] = lambda action: ""  # A legal one's price or score, briefly.
+        self.asides: tuple[str, ...] = ()  # The verbs of actions whose spots are marked faintly.
         self.box(0, 0, WIDTH, height, PAPER, radius=0)
 
     def rgb_array(self, scale: float = 1) -> NDArray[np.uint8]:
@@ -95,9 +96,9 @@ class Picture:
         if actions := tuple(actions):
             self.spots.append(Spot(_rounded(outline), actions, on_map))
 
-    def pane(self, area: Area) -> None:
+    def pane(self, area: Area, seat: int | None = None) -> None:
         """Mark a part that can stand alone. A narrow page shows such parts one below another."""
-        self.panes.append(area)
+        self.panes[area] = seat
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str, line: str = "",

@@ -21,7 +21,7 @@ from pangaia_sim.games.pictures.palette import (
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 from pangaia_sim.games.sprout.data.cards import card_named
 from pangaia_sim.games.sprout.rules.cards import LETTERS, RANKS, STATS, SYMBOLS, VALUES
-from pangaia_sim.games.sprout.state import ROUNDS, TARGETS
+from pangaia_sim.games.sprout.state import GROUP, ROUNDS, TARGETS, Action
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -51,7 +51,7 @@ def draw(state: State, seat: int | None) -> Picture:
     data, setup = state.to_dict(), state.game.setup
     stage = f"challenge {state.round} of {setup.challenges}" if state.round else "making characters"
     p = parts.banner(state, stage, None)
-    p.advice = ADVICE.get(data["phase"], "")
+    p.advice, p.tag, p.period = ADVICE.get(data["phase"], ""), _tag, "challenge"
     _challenge(p, TOP._replace(width=724), state, data)
     _campaign(p, TOP._replace(x=TOP.x + 734, width=TOP.width - 734), state, data)
     across = 2 if setup.players == 4 else min(setup.players, 3)
@@ -62,6 +62,11 @@ def draw(state: State, seat: int | None) -> Picture:
         x, y = TOP.x + other % across * width, TOP.bottom + GAP + other // across * height
         _character(p, Area(x, y, width - GAP, height - GAP), state, data, other)
     return p
+
+
+def _tag(action: int) -> str:
+    """A discarded card is not drawn, so its place must say which it is."""
+    return RANKS[action - Action.RECALL] if GROUP[action] == Action.RECALL else ""
 
 
 def _card(p: Picture, x: float, y: float, height: float, name: str, fill: str = WHITE) -> None:

@@ -21,11 +21,14 @@ function drawPanes(scene) {
   return (points) => panes.find((pane) => pane.holds(middle(points)))?.svg;
 }
 
-function addTag(svg, points, text) {
+// Clear of the part's own name: below a card, at the foot of a square, and atop any other shape.
+function addTag(svg, { points, on_map, legal }) {
+  const text = legal[0].tag + (legal.length > 1 ? "…" : "");
   const [x] = middle(points);
-  const y = Math.min(...points.map((point) => point[1])) + 3;
+  const heights = points.map((point) => point[1]);
+  const y = points.length > 4 ? Math.min(...heights) + 5 : Math.max(...heights) + (on_map ? -11 : 4);
   const width = 7.4 * text.length + 10;
-  const tag = addSvg(svg, "g", { class: "tag", "aria-hidden": true });
+  const tag = addSvg(svg, "g", { class: legal[0].aside ? "tag faint" : "tag", "aria-hidden": true });
   addSvg(tag, "rect", { x: x - width / 2, y: y - 8.5, width, height: 17, rx: 8.5 });
   addSvg(tag, "text", { x, y: y + 4 }).textContent = text;
 }
@@ -34,9 +37,9 @@ function placeBeside(popup, element) {
   popup.hidden = false;
   const { left, width, top, bottom } = element.getBoundingClientRect();
   const most = document.documentElement.clientWidth - popup.offsetWidth - 6;
-  const above = top - popup.offsetHeight - 10;
+  const fitsBelow = bottom + 14 + popup.offsetHeight < innerHeight;
   popup.style.left = `${Math.max(6, Math.min(most, left + (width - popup.offsetWidth) / 2)) + scrollX}px`;
-  popup.style.top = `${(above > 6 ? above : bottom + 10) + scrollY}px`;
+  popup.style.top = `${(fitsBelow ? bottom + 14 : top - popup.offsetHeight - 10) + scrollY}px`;
 }
 
 function showTip(spot, choices) {
@@ -70,8 +73,9 @@ function openMenu(spot, choices, play) {
 }
 
 function makeLegal(spot, choices, play) {
-  const attributes = { class: "spot legal", role: "button", tabindex: 0 };
-  for (const [name, value] of Object.entries(attributes)) spot.setAttribute(name, value);
+  spot.classList.add("legal");
+  spot.setAttribute("role", "button");
+  spot.setAttribute("tabindex", 0);
   spot.setAttribute("aria-label", choices.map(({ words }) => words).join("; or "));
   spot.dataset.actions = choices.map(({ action }) => action).join("|");
   spot.onclick = (event) => {
@@ -94,20 +98,22 @@ export function drawBoard(scene, on) {
   const spots = scene.spots
     .filter(({ points }) => paneOf(points))
     .map((spot) => ({ ...spot, legal: choices.filter(({ action }) => spot.actions.includes(action)) }));
-  const verbs = (legal) => [...new Set(legal.map(({ action }) => verb(action)))];
-  const mapVerbs = verbs(spots.flatMap((spot) => (spot.on_map ? spot.legal : [])));
-  for (const { points, actions, legal } of spots) {
-    const spot = addSvg(paneOf(points), "polygon", { points, class: "spot" });
-    const likeliest = actions.find((action) => verbs(choices).includes(verb(action))) ?? actions[0];
+  const verbs = choices.map(({ action }) => verb(action));
+  for (const { points, actions, legal, on_map } of spots) {
+    const kind = `${on_map ? "space" : "card"} ${legal.every(({ aside }) => aside) ? "faint" : ""}`;
+    if (legal.length > 0) addSvg(paneOf(points), "polygon", { points, class: `rim ${kind}` });
+    const spot = addSvg(paneOf(points), "polygon", { points, class: `spot ${kind}` });
+    const likeliest = actions.find((action) => verbs.includes(verb(action))) ?? actions[0];
     if (legal.length > 0) makeLegal(spot, legal, on.play);
     else spot.onclick = () => $("menu").hidden && on.refuse(likeliest);
   }
-  for (const { points, legal, on_map } of spots.filter((spot) => spot.legal.length > 0)) {
-    // Where clicks on the map do different things, each space says which.
-    const deed = on_map && mapVerbs.length > 1 ? verbs(legal)[0] + (legal.length > 1 ? "…" : "") : "";
-    const words = `${deed} ${legal[0].tag}`.trim();
-    if (words) addTag(paneOf(points), points, words);
-  }
+  for (const spot of spots) if (spot.legal[0]?.tag) addTag(paneOf(spot.points), spot);
+}
+
+// In one column the page scrolls, and the spaces to click may have been left out of sight.
+export function revealSpaces() {
+  const spaces = [...document.querySelectorAll(".spot.legal.space")];
+  if (spaces.some((space) => space.getBoundingClientRect().top < 0)) scrollTo({ top: 0 });
 }
 
 // Marks whatever plays this action, on the board and among the buttons.

@@ -1,6 +1,6 @@
 // The course of play. The server holds the game: this asks it, and shows what it answers.
-import { closeMenu, drawBoard, markAdvised, narrow } from "./board.js";
-import { $, add, sentence } from "./dom.js";
+import { closeMenu, drawBoard, markAdvised, narrow, revealSpaces } from "./board.js";
+import { $, add, addToken, sentence } from "./dom.js";
 import { listenToKeys, restoreFocus } from "./keys.js";
 import { announce, drawReview, moveCursor } from "./review.js";
 import { Refusal, ask } from "./server.js";
@@ -71,8 +71,10 @@ function showTurn() {
     say(standing, advice, [["deal", "Play a new game", () => change("deal")]]);
   } else {
     say(standing, scene.advice);
+    if (scene.choices.length > 0) addToken($("mover"), view.seats, view.viewer);
     offer(scene, play);
     markAdvised(plan[0]);
+    revealSpaces();
   }
   $("latest").textContent = (view.story.at(-1)?.consequences ?? []).map((words) => `${sentence(words)}.`).join(" ");
 }
@@ -95,7 +97,7 @@ function present(next) {
   warn(view.trouble);
   showRivals(view);
   introduce(view.seats);
-  tell(view.story, view.seats, look);
+  tell(view, look);
   announce(view.over ? "Reviewing the game…" : "");
   showTurn();
   if (view.over) review(view);
@@ -117,11 +119,12 @@ async function narrate({ story, seats, revision }) {
     if (!isAgents(step) && !isAgents(step + 1)) continue;
     const { seat, deed, consequences } = story[step];
     const scene = await ask("scene", { revision, step });
-    tell(story.slice(0, step + 1), seats, look);
+    tell({ story: story.slice(0, step + 1), seats, scene }, look);
     $("slider").max = step;
     draw(scene);
     const words = [deed, ...consequences].map((part) => `${sentence(part)}.`).join(" ");
     say(`Seat ${seat} (${seats[seat].name})`, words, [["skip", "Skip to my move", skipNarration]]);
+    addToken($("mover"), seats, seat);
     const pause = $("pace").value * (isAgents(step) ? 1 + consequences.length / 3 : 0.6);
     if (await Promise.race([skipped, new Promise((resolve) => setTimeout(resolve, pause))])) break;
   }
@@ -157,7 +160,6 @@ function hint() {
       advise(found, turn, choose);
       restoreFocus();
     };
-    $("notice").textContent = "";
     choose(found.turns[0]);
   }, "Thinking… The first hint can take a minute, while it is compiled.");
 }
@@ -200,7 +202,11 @@ $("forward").onclick = () => look(wanted + 1);
 $("help-button").onclick = () => $("help").showModal();
 $("pace").value = sessionStorage.pace ?? $("pace").value;
 $("pace").onchange = () => (sessionStorage.pace = $("pace").value);
-narrow.onchange = () => view && draw(shown);
+narrow.onchange = () => {
+  if (view) draw(shown);
+  markAdvised(plan[0]);
+};
+new ResizeObserver(() => point(shown?.step)).observe($("story"));
 document.addEventListener("click", (event) => event.target.closest("#menu") || closeMenu());
 document.addEventListener("visibilitychange", catchUp);
 const press = (id) => () => $(id).click();

@@ -60,7 +60,7 @@ function listMistakes({ mistakes, steps }, seats, seat, look) {
   const own = mistakes.filter((mistake) => mistake.seat === seat).sort((a, b) => b.cost - a.cost);
   const heading = add($("review"), "h3");
   addToken(heading, seats, seat);
-  add(heading, "span", `${sentence(seats[seat].name)}: ${own.length ? "the costliest moves" : "no clear mistake"}`);
+  add(heading, "span", `${seats[seat].name}: ${own.length ? "the costliest moves" : "no clear mistake"}`);
   for (const { move, round, grade, cost, played, better } of own.slice(0, COSTLIEST)) {
     const button = addButton($("review"), "", () => look(steps[move - 1]), `finding ${grade}`);
     add(button, "b", `${sentence(grade)} in round ${round}: ${points(-cost)} points`);

@@ -3,7 +3,7 @@ import { $, add, addToken, sentence } from "./dom.js";
 
 let shown = []; // Each line's entry as JSON, so that only what is new is added and read out.
 
-export function tell(story, seats, onclick) {
+export function tell({ story, seats, scene }, onclick) {
   const list = $("story");
   const entries = story.map((entry) => JSON.stringify(entry));
   const changed = shown.findIndex((entry, step) => entry !== entries[step]);
@@ -11,7 +11,7 @@ export function tell(story, seats, onclick) {
   for (let step = list.children.length; step < story.length; step++) {
     const { round, seat, deed, consequences } = story[step];
     const item = Object.assign(add(list, "li"), { onclick: () => onclick(step) });
-    if (round > 0 && round !== story[step - 1]?.round) item.dataset.round = round;
+    if (round > 0 && round !== story[step - 1]?.round) item.dataset.round = `${sentence(scene.period)} ${round}`;
     if (seat !== null) addToken(item, seats, seat);
     add(item, "div", sentence(deed));
     for (const words of consequences) add(item, "div", sentence(words), "aside");

@@ -13,14 +13,14 @@ from pangaia_sim.games.forests.words.descriptions import TASKS
 from pangaia_sim.games.forests.words.house_rules import cause_of_end
 from pangaia_sim.games.forests.words.titles import card_title, titled
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
-from pangaia_sim.games.pictures.palette import MUTED, PANEL, RED, RULE, SHADE
+from pangaia_sim.games.pictures.palette import MUTED, RED, RULE, SHADE
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
 GAP = 8
-CARDS_WIDTH = 4 * (CARD_WIDTH + GAP) + 10  # Of the open Rituals and the deck.
+CARDS_WIDTH = 4 * (CARD_WIDTH + GAP) + 16  # Of the open Rituals and the deck.
 KEY = 100  # The width of the key to the pieces.
 BOARDS = Area(WIDTH - MARGIN - 404, BANNER + MARGIN, 404, HEIGHT - BANNER - 2 * MARGIN)
 ROW = Area(MARGIN, HEIGHT - MARGIN - 116, BOARDS.x - 2 * MARGIN, 116)
@@ -31,9 +31,9 @@ def draw(state: State, seat: int | None) -> Picture:
     data = state.to_dict()
     p = parts.banner(state, _stage(state, data), seat)
     p.advice, p.tag = advice.advice(state), functools.partial(advice.tag, state)
+    p.asides = ("buy", "trade")
     Land(p, MAP, state, data).draw()
-    _row(p, state, data)
-    _key(p)
+    _rituals(p, state, data)
     height = (BOARDS.height + GAP) / max(state.game.players, 2)
     for other in range(state.game.players):
         area = BOARDS._replace(y=BOARDS.y + other * height, height=height - GAP)
@@ -41,6 +41,8 @@ def draw(state: State, seat: int | None) -> Picture:
     if data["solo"]:
         area = BOARDS._replace(y=BOARDS.y + height, height=height - GAP)
         boards.evil_board(p, area, state, data["solo"])
+    _notes(p, state, data)
+    _key(p)
     return p
 
 
@@ -54,11 +56,9 @@ def _stage(state: State, data: dict[str, Any]) -> str:
     return " · ".join(notes)
 
 
-def _row(p: Picture, state: State, data: dict[str, Any]) -> None:
-    """The open Rituals, numbered as actions name them, and the other public cards."""
-    p.box(*ROW, PANEL, RULE, radius=9)
-    p.pane(ROW._replace(width=CARDS_WIDTH))
-    p.pane(ROW._replace(x=ROW.x + CARDS_WIDTH + 6, width=ROW.width - CARDS_WIDTH - 6))
+def _rituals(p: Picture, state: State, data: dict[str, Any]) -> None:
+    """The open Rituals, numbered as actions name them, and the deck."""
+    parts.panel(p, ROW._replace(width=CARDS_WIDTH))
     x, y = ROW.x + 12, ROW.y + 27
     for number, card in enumerate(data["open_rituals"], 1):
         p.text(x + CARD_WIDTH / 2, ROW.y + 15, f"Ritual {number}", 12, MUTED, "bold", "middle")
@@ -72,7 +72,12 @@ def _row(p: Picture, state: State, data: dict[str, Any]) -> None:
         boards.card_back(p, x, y, data["deck"])
     else:
         boards.ritual_card(p, x, y, None)
-    x, y = x + CARD_WIDTH + 20, ROW.y + 15
+
+
+def _notes(p: Picture, state: State, data: dict[str, Any]) -> None:
+    """The other public cards, and why the game ends."""
+    parts.panel(p, ROW._replace(x=ROW.x + CARDS_WIDTH + GAP, width=ROW.width - CARDS_WIDTH - GAP))
+    x, y = ROW.x + CARDS_WIDTH + GAP + 10, ROW.y + 15
     room = ROW.right - KEY - 6 - x
     if data["achievements"]:
         p.text(x, y, "Achievements", 12, MUTED, "bold")

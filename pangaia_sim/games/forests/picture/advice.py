@@ -70,4 +70,5 @@ def tag(state: State, action: int) -> str:
         least, most = min(scores := ritual_scores(state, action)), max(scores)
         return f"+{most} Life" if least == most else f"+{least} to {most}"
     price = life_paid(state, action) if kind in (Act.GROW, Act.HEAL) else 0
-    return f"\N{MINUS SIGN}{price} Life" if price else ""
+    words = f"heal \N{MINUS SIGN}{price}" if kind == Act.HEAL else f"\N{MINUS SIGN}{price} Life"
+    return words if price else ""
