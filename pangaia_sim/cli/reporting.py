@@ -65,12 +65,13 @@ def print_sentences(sentences: Iterable[str]) -> None:
         print(textwrap.fill(printable(sentence), width, subsequent_indent="  "))
 
 
-def print_report(report: Report, page: Path) -> None:
-    """Print the win rates, the findings, and where the page is."""
+def _print_win_rates(report: Report) -> None:
     summary = report.tables["summary"]
     names = summary["setup"]
     if summary["lineup"].nunique() > 1 or (names == "").all():
         names = (names + "; " + summary["lineup"]).str.removeprefix("; ")
+    if "adapted" in summary:
+        names += summary["adapted"].map({False: ", before adapting", True: ", after adapting"})
     rows = [
         (
             name,
@@ -84,5 +85,16 @@ def print_report(report: Report, page: Path) -> None:
     print_table(report.title, ("case", "", "wins", "95% interval", "games"), rows)
     if len(summary) > MAX_ROWS:
         print(f"and {len(summary) - MAX_ROWS:,} more rows in summary.csv")
+
+
+def print_report(report: Report, page: Path) -> None:
+    """Print the win rates, the findings, and last, where it stays in sight, the verdict."""
+    ranking = report.ranking
+    if len(report.tables["summary"]) > MAX_ROWS and ranking is not None:
+        print_table(report.title, list(ranking), ranking.head(MAX_ROWS).to_numpy())
+        print("A gap is the worst seat's, in percentage points. summary.csv has every win rate.")
+    else:
+        _print_win_rates(report)
     print_sentences(report.findings)
+    print_sentences(["Verdict", *report.verdict])
     print(printable(f"\nWrote {page}"))

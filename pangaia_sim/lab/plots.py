@@ -24,6 +24,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^vP*X"
 WIDTH = 8.0
+LABEL_WIDTH = 38  # In characters.
 LINE_HEIGHT = 0.17  # In inches, as is the width.
 LINES, MAX_LINES = 2, 8  # Of a label: as a rule, and where it takes more to tell labels apart.
 _STYLE: Any = {
@@ -48,7 +49,7 @@ def styled() -> Iterator[None]:
         yield
 
 
-def label(text: Any, width: int = 38, lines: int = LINES) -> str:
+def label(text: Any, width: int = LABEL_WIDTH, lines: int = LINES) -> str:
     """Fit a user's name on a few printable lines."""
     plain = "".join(c if c.isprintable() else " " for c in str(text))
     return "\n".join(textwrap.wrap(plain, width, max_lines=lines, placeholder=" ..."))
@@ -66,7 +67,7 @@ def _told_apart(axes: Axes, names: Sequence[Any], width: int) -> list[str]:
 
 
 def name_rows(axes: Axes, names: Iterable[Any]) -> None:
-    texts = _told_apart(axes, list(names), 38)
+    texts = _told_apart(axes, list(names), LABEL_WIDTH)
     axes.set_yticks(range(len(texts)), texts)
 
 
@@ -80,38 +81,39 @@ def add_legend(axes: Axes, handles: Sequence[Any], names: Iterable[Any]) -> None
     axes.legend(handles, titles, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
 
 
-def draw_intervals(
-    axes: Axes, frame: pd.DataFrame, x_label: str, *, percent: bool = True, mark: str = "fair share"
-) -> None:
-    """Draw `value` from `low` to `high` for each `label`, and for each `series` if there is one.
+def _numbered(column: pd.Series) -> tuple[Any, Any]:
+    """Number a column's values. A categorical one keeps places for those that it lacks."""
+    if column.dtype == "category":
+        return column.cat.codes.to_numpy(), column.cat.categories
+    return pd.factorize(column)
 
-    A column `mark` gives the value that each row is to be compared with.
-    """
-    rows, names = pd.factorize(frame["label"])
-    kinds, series = pd.factorize(frame["series"] if "series" in frame else np.zeros(len(frame)))
+
+def draw_marks(
+    axes: Axes, frame: pd.DataFrame, *, percent: bool = True, mark: str = "fair share"
+) -> dict[Any, Any]:
+    """Draw `draw_intervals` but for its text, and return the legend's handles by their names."""
+    rows, names = _numbered(frame["label"])
+    kinds, series = _numbered(frame.get("series", pd.Series(0, frame.index)))
     heights = rows + 0.7 * (kinds - (len(series) - 1) / 2) / len(series)
-    handles: list[Any] = []
-    titles = []
+    legend: dict[Any, Any] = {}
     for index, name in enumerate(series):
         part = frame[kinds == index]
         colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
         axes.hlines(heights[kinds == index], part["low"], part["high"], color=colour, linewidth=1.6)
         dots = axes.plot(part["value"], heights[kinds == index], marker, color=colour, markersize=5)
         if "series" in frame:
-            handles += dots
-            titles.append(name)
+            legend[name] = dots[0]
     if "mark" in frame:
         style: Any = {"color": "#444444", "linestyle": "--", "linewidth": 1, "zorder": 1}
         marks = frame["mark"].groupby(rows)
         if marks.nunique().max() > 1:  # Each series has its own.
             at, middles, reach = frame["mark"], heights, 0.35 / len(series)
         else:
-            at, middles, reach = marks.first(), np.arange(len(names)), 0.5
-        handles.append(axes.vlines(at, middles - reach, middles + reach, **style))
-        titles.append(mark)
-    name_rows(axes, names)
+            at, middles, reach = marks.first(), marks.first().index.to_numpy(), 0.5
+        legend[f"{mark} " if mark in legend else mark] = axes.vlines(
+            at, middles - reach, middles + reach, **style
+        )
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.set_xlabel(x_label)
     axes.grid(axis="x")
     if len(series) > 1:
         axes.set_yticks(np.arange(len(names) - 1) + 0.5, minor=True)
@@ -119,8 +121,19 @@ def draw_intervals(
         axes.grid(axis="y", which="minor")
     if percent:
         axes.xaxis.set_major_formatter(as_percent)
-    if handles:
-        add_legend(axes, handles, titles)
+    return legend
+
+
+def draw_intervals(axes: Axes, frame: pd.DataFrame, x_label: str, **how: Any) -> None:
+    """Draw `value` from `low` to `high` for each `label`, and for each `series` if there is one.
+
+    A column `mark` gives the value that each row is to be compared with.
+    """
+    legend = draw_marks(axes, frame, **how)
+    name_rows(axes, _numbered(frame["label"])[1])
+    axes.set_xlabel(x_label)
+    if legend:
+        add_legend(axes, list(legend.values()), legend)
 
 
 def interval_plot(panels: Mapping[str, pd.DataFrame], x_label: str, **how: Any) -> Figure:

@@ -9,15 +9,22 @@ from pangaia_sim.cli.reporting import plain_warnings, print_report
 
 
 def command(
-    path: Annotated[Path, typer.Argument(help="A study's folder, or a .parquet or .csv file.")],
+    path: Annotated[
+        list[Path],
+        typer.Argument(
+            help="A study's folder, or a .parquet or .csv file. Any more are compared with it."
+        ),
+    ],
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="By default the study's folder, or NAME-report."),
+        typer.Option(
+            metavar="DIR", help="By default the study's folder, NAME-report or A-vs-B-report."
+        ),
     ] = None,
 ) -> None:
-    """Make a report from saved results."""
+    """Make a report from saved results, or compare several."""
     from pangaia_sim.lab.reports.document import PAGE, home_of, report
 
-    out = out or home_of(path)
+    out = out or home_of(*path)
     with plain_warnings():
         print_report(report(path, out), out / PAGE)

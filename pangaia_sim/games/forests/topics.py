@@ -4,8 +4,30 @@ from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import Any
 
-from pangaia_sim.core.topics import Averages, Points, Ratios, Reading, Shares, WinsWith
-from pangaia_sim.games.forests.names import ACHIEVEMENTS, BLESSINGS, SHAPES, SLOTS
+from pangaia_sim.core.topics import (
+    MOVE,
+    Averages,
+    Firsts,
+    Points,
+    Ratios,
+    Reading,
+    Scarce,
+    Shares,
+    Uses,
+    WinsWith,
+    happens,
+    naming,
+)
+from pangaia_sim.games.forests.names import (
+    ACHIEVEMENTS,
+    BLESSINGS,
+    CARDS,
+    SHAPES,
+    SLOTS,
+    Act,
+    Happening,
+)
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title
 
 _EACH = "for a seat in a game"
 _SHAPES = {shape.title(): f"{shape}s" for shape in SHAPES}
@@ -21,6 +43,14 @@ def _by_kind(prefix: str, kinds: Iterable[str]) -> dict[str, str]:
     return {kind.replace("_", " "): f"{prefix}_{kind}" for kind in kinds}
 
 
+def _rituals(setup: Mapping[str, Any]) -> dict[str, int]:
+    return {card_title(card): kind for kind, card in enumerate(CARDS) if card in setup["rituals"]}
+
+
+_played = naming(Happening.SCORED)
+_PEAKS = [kind for kind, card in enumerate(CARDS) if card.startswith("peak")]
+
+HEAD_START = "extra_points"
 OPTIONS = ("map", "achievements", "blessings")
 
 READINGS = (
@@ -59,6 +89,54 @@ TOPICS = (
             "Achievements": "achievement_points",
             "extra points": "extra_points",
         },
+        running=True,
+    ),
+    Scarce(
+        "Lead in Rituals played",
+        {"Rituals played": "rituals_played"}
+        | {f"{shape}s": name for shape, name in _SHAPES.items()},
+    ),
+    Firsts(
+        "Who is first",
+        (MOVE, Happening.SCORED, Happening.END_TRIGGERED),
+        {
+            "plays the first Ritual": happens(Happening.SCORED),
+            "plays the first Peak": happens(Happening.SCORED, *_PEAKS),
+            "grows the first Treetop": happens(MOVE, *range(Act.SLOT, Act.SLOT + SLOTS)),
+            "triggers the end": happens(Happening.END_TRIGGERED),
+        },
+    ),
+    Uses(
+        "Ritual cards played",
+        _rituals,
+        "share of those drawn",
+        _played,
+        naming(Happening.RITUAL_DRAWN),
+        (Happening.SCORED, Happening.RITUAL_DRAWN),
+    ),
+    Uses(
+        "Life from each Ritual card",
+        _rituals,
+        "Life for each one played",
+        lambda events, kind: events["b"] * _played(events, kind),
+        _played,
+        (Happening.SCORED,),
+        share=False,
+    ),
+    Uses(
+        "Slots used",
+        lambda setup: _SLOTS,
+        "share of seats",
+        lambda rows, column: rows[column].clip(upper=1),
+        note="A seat uses a slot if it ever grows a Treetop from it.",
+    ),
+    Uses(
+        "Blessings used",
+        lambda setup: {blessing_name(kind): kind for kind in BLESSINGS},
+        "share of those gained",
+        lambda rows, kind: rows[f"played_{kind}"],
+        lambda rows, kind: rows[f"gained_{kind}"],
+        when=_blessings,
     ),
     Shares("Endings", "ending"),
     Shares("Solo titles", "title", when=_solo, note="A lost game is untitled."),

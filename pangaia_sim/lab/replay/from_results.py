@@ -57,6 +57,14 @@ def record_from_results(
     return record
 
 
+def cast_of(rows: pd.DataFrame, with_agents: bool = True) -> tuple[Game, dict[str, Agent]]:
+    """Return the game, and its agents by name, of some rows of one setup and one training run."""
+    game, ran = _setup(rows, int(rows["setup_id"].iloc[0]))
+    names = [str(name) for name in rows["agent"].unique() if with_agents]
+    run = rows["training_run"].iloc[0] if "training_run" in rows else 0
+    return game, dict(zip(names, _seated(names, ran, run, {}), strict=True))
+
+
 def _rows(results: pd.DataFrame, game_id: int) -> Any:
     if missing := [name for name in NEEDED if name not in results]:
         raise RecordError(f"the results have no column {missing[0]!r}, which a replay needs")

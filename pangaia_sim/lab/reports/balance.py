@@ -1,19 +1,31 @@
-"""Who wins, and what a changed setup does. Only these parts of a report call anything clear."""
+"""Who wins, and what a changed setup does."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator
+
 import pandas as pd
 
-from pangaia_sim.lab.estimates import is_clear, paired_moments
 from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.rates import moments
-from pangaia_sim.lab.reports.evidence import Evidence, seat_name, with_interval
+from pangaia_sim.lab.reports.estimation import changes, estimate
+from pangaia_sim.lab.reports.evidence import Evidence, seat_name
 from pangaia_sim.lab.reports.exhibits import Exhibit
+from pangaia_sim.lab.reports.runs import judged
 
 SHARED = "all seats"
+# What can change: its column, what splits it, and the title and the unit of its exhibit.
+CHANGES = {
+    "seat": ("win", "seat", "win rate by seat", "percentage points"),
+    "agent": ("win", "agent", "win rate by agent", "percentage points"),
+    "shared": ("win", None, "shared win rate", "percentage points"),
+    "score": ("score", None, "mean score", "points"),
+    "rounds": ("rounds", None, "length", "rounds"),
+    "comebacks": ("comeback", None, "comebacks", "percentage points"),
+}
+WINS = ("seat", "agent", "shared")
 
 
-def _claims(frame: pd.DataFrame, keys: list[str]) -> int:
+def claims_in(frame: pd.DataFrame, keys: list[str]) -> int:
     """Count a DataFrame's claims. Two sides that share one win make a single claim."""
     sizes = frame.groupby(keys).size()
     return int((sizes - (sizes == 2)).sum())
@@ -25,80 +37,89 @@ def _labels(frame: pd.DataFrame, by: str | None) -> pd.Series | str:
     return frame[by].map(seat_name) if by == "seat" else frame[by].astype(str).map(short_label)
 
 
-def _groupings(evidence: Evidence) -> dict[str | None, pd.Series]:
-    """The ways to split a win, and the cells in which each makes sense."""
-    shared = evidence.cells["cooperative"]
-    return {"seat": ~shared, "agent": ~shared & (evidence.cells["agents"] > 1), None: shared}
+def _applies(evidence: Evidence, key: str) -> pd.Series:
+    """The cells in which one of `CHANGES` makes sense."""
+    cells = evidence.cells
+    contests = ~cells["cooperative"]
+    some = {"seat": contests, "agent": contests & (cells["agents"] > 1), "shared": ~contests}
+    return (some | {"comebacks": contests}).get(key, cells["players"] > 0)
 
 
-def win_exhibits(evidence: Evidence) -> dict[str | None, Exhibit]:
-    """Return win rates by `seat`, by `agent`, and under None those that all seats share."""
+def win_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
+    """Return win rates by `seat`, by `agent`, and those that are `shared` by all seats."""
     exhibits = {}
-    for by, chosen in _groupings(evidence).items():
-        rows = evidence.where(chosen)
+    for key in WINS:
+        rows, by = evidence.where(_applies(evidence, key)), CHANGES[key][1]
         if rows.empty:
             continue
-        frame = with_interval(moments(rows, ["cell", by] if by else ["cell"], "win"), 0.0)
+        frame = estimate(rows, rows["win"], share=True, by=by)
         frame["label"] = _labels(frame, by)
         if by:
             frame["fair"] = 1 / evidence.of(frame, "players")
-            frame["clear"] = is_clear(frame, frame["fair"], _claims(frame, ["cell"]), least=0.0)
-        title = f"Win rate by {by}" if by else "Shared win rate"
-        exhibits[by] = Exhibit(title, frame, "win rate", share=True)
+            frame = judged(frame, frame["fair"], claims_in(frame, ["cell"]), least=0.0)
+        title = CHANGES[key][2].capitalize()
+        exhibits[key] = Exhibit(title, frame, "win rate", share=True, main=True)
     return exhibits
 
 
-def _pairs(evidence: Evidence) -> pd.DataFrame:
-    """Return each `cell` with each `baseline`: the same line-up, on a setup one change away."""
-    cells = evidence.cells
-    numbers = {key: n for n, key in enumerate(zip(cells["setup_id"], cells["lineup"], strict=True))}
-    pairs = [
-        (number, numbers[baseline, lineup])
-        for (setup_id, lineup), number in numbers.items()
-        for baseline in evidence.setups[setup_id].get("baselines", ())
-        if (baseline, lineup) in numbers
-    ]
-    return pd.DataFrame(pairs, columns=["cell", "baseline"], dtype=int)
+def counterparts(evidence: Evidence, cell: int, others: pd.DataFrame) -> list[int]:
+    """Return the one of some cells to compare a cell with, if any: that of the same agents.
+
+    Results that were joined may have been played by other agents, or adapted on one side alone.
+    """
+    own = evidence.cells.iloc[cell]
+    joined = (others["source"] != own["source"]).any()
+    for column in ("adapted", "lineup"):
+        alike = others[others[column] == own[column]]
+        others = alike if len(alike) or not joined else others
+    return list(others.index) if len(others) == 1 else []
 
 
-def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
-    """Return the paired differences in `seat`, `agent`, `shared`, `score` and `rounds`."""
-    pairs, cells = _pairs(evidence), evidence.cells
-    frames: dict[str, pd.DataFrame] = {}
+def _pairs(evidence: Evidence) -> Iterator[tuple[int, int]]:
+    """Yield each cell with each baseline: its counterpart on a setup one change away."""
+    by_setup = dict(list(evidence.cells.groupby("setup_id")))
+    for cell, setup_id in enumerate(evidence.cells["setup_id"]):
+        for baseline in evidence.setups[setup_id].get("baselines", ()):
+            if baseline in by_setup:
+                yield from ((cell, one) for one in counterparts(evidence, cell, by_setup[baseline]))
 
-    def compare(key: str, column: str, by: str | None, usable: pd.DataFrame) -> None:
-        if len(usable):
-            frame = paired_moments(evidence.rows, column, [by] if by else [], "cell", usable)
-            if len(frame) and (column == "win" or frame[["mean", "squares"]].any(axis=None)):
-                frames[key] = frame.assign(label=_labels(frame, by))
+
+def compared(
+    evidence: Evidence, listed: list[tuple[int, int]], keys: Collection[str] = CHANGES
+) -> dict[str, pd.DataFrame]:
+    """Return some of `CHANGES` for pairs of a cell and its baseline, as one family of claims."""
+    pairs, frames = pd.DataFrame(listed, columns=["cell", "baseline"], dtype=int), {}
 
     def both(column: pd.Series) -> tuple[pd.Series, pd.Series]:
         return pairs["cell"].map(column), pairs["baseline"].map(column)
 
-    players, players_before = both(cells["players"])
-    for by, chosen in _groupings(evidence).items():
-        after, before = both(chosen)
+    players, players_before = both(evidence.cells["players"])
+    for key in keys if listed else ():
+        column, by, _, unit = CHANGES[key]
+        after, before = both(_applies(evidence, key))
         alike = (players == players_before) | (by is None)  # Else the fair share differs too.
-        compare(by or "shared", "win", by, pairs[after & before & alike])
-    compare("score", "score", None, pairs)
-    compare("rounds", "rounds", None, pairs)
-
-    claims = sum(_claims(frame, ["cell", "baseline"]) for frame in frames.values())
-    return {key: _change(key, frame, claims) for key, frame in frames.items()}
-
-
-_CHANGES = {
-    "seat": ("Change in win rate by seat", "percentage points"),
-    "agent": ("Change in win rate by agent", "percentage points"),
-    "shared": ("Change in shared win rate", "percentage points"),
-    "score": ("Change in mean score", "points"),
-    "rounds": ("Change in length", "rounds"),
-}
+        rows = evidence.games if key == "comebacks" else evidence.rows
+        frame = changes(rows, column, by, pairs[after & before & alike], _is_share(unit))
+        if len(frame) and (key in WINS or frame[["mean", "squares"]].any(axis=None)):
+            frames[key] = frame.assign(label=_labels(frame, by), key=key, share=_is_share(unit))
+    claims = sum(claims_in(frame, ["cell", "baseline"]) for frame in frames.values())
+    return {
+        key: judged(frame, 0, claims, -1.0 if _is_share(CHANGES[key][3]) else None)
+        for key, frame in frames.items()
+    }
 
 
-def _change(key: str, frame: pd.DataFrame, claims: int) -> Exhibit:
-    share = key not in ("score", "rounds")
-    least = -1.0 if share else None
-    frame = with_interval(frame, least).assign(clear=is_clear(frame, 0, claims, least))
-    title, unit = _CHANGES[key]
-    return Exhibit(title, frame, f"change in {unit}", share=share, signed=True)
+def _is_share(unit: str) -> bool:
+    return unit == "percentage points"
+
+
+def change_exhibit(key: str, frame: pd.DataFrame, opening: str = "Change in") -> Exhibit:
+    _, _, subject, unit = CHANGES[key]
+    title = f"{opening} {subject}"
+    return Exhibit(title, frame, f"change in {unit}", share=_is_share(unit), signed=True)
+
+
+def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
+    """Return the differences of each setup from its baselines, by the keys of `CHANGES`."""
+    frames = compared(evidence, list(_pairs(evidence)))
+    return {key: change_exhibit(key, frame) for key, frame in frames.items()}

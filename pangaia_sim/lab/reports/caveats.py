@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.game import Game
 from pangaia_sim.core.topics import declared
+from pangaia_sim.lab import adaptation
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.seating import BIAS, has_biased_seatings
 from pangaia_sim.lab.studies.keys import as_typed
 
@@ -34,3 +38,36 @@ def readings(rules: Rules, setups: Sequence[Mapping[str, Any]]) -> Iterator[str]
                 clauses.append(f"{reading.meaning} ({key}{some})")
         if clauses:
             yield f"{opening}: {'; '.join(clauses)}."
+
+
+def unadapted(evidence: Evidence, cells: pd.DataFrame) -> tuple[list[Game], list[Any]]:
+    """Return the changed games of some cells that only stock agents played, and those agents."""
+    games, agents = [], []
+    for setup_id in cells.loc[cells["final"] & ~cells["adapted"], "setup_id"].unique():
+        entry = evidence.setups[setup_id]
+        specs = list(entry.get("specs", {}).values()) or list(entry.get("agents", ()))
+        if adaptation.stock_names(specs):
+            with warnings.catch_warnings(action="ignore"):
+                game = Game(evidence.rules, evidence.setup_of(setup_id))
+            if adaptation.changed_keys(game):
+                games.append(game)
+                agents += specs
+    return games, agents
+
+
+def cautions(evidence: Evidence) -> Iterator[str]:
+    """Yield all but the `bias`, which has to come before any finding."""
+    cells = evidence.cells
+    if line := adaptation.warning(*unadapted(evidence, cells)):
+        yield line
+    if (cells["adapted"] & (cells["runs"] == 1)).any():
+        yield "Agents were trained only once, so their intervals leave out the noise of training."
+    yield from readings(evidence.rules, [evidence.setup_of(n) for n in cells["setup_id"].unique()])
+    truncated = evidence.games["truncated"]
+    if "stored_rows" in evidence.provenance:
+        yield f"The results are too large for a report; it uses the first {len(truncated):,} games."
+    if truncated.any():
+        yield (
+            f"{truncated.sum():,} of the {len(truncated):,} games ({truncated.mean():.1%}) were "
+            "truncated at the limit on their length, and count as they stood."
+        )

@@ -7,7 +7,8 @@ import functools
 import pandas as pd
 
 from pangaia_sim.lab.reports import charts
-from pangaia_sim.lab.reports.evidence import Evidence, estimate, stacked
+from pangaia_sim.lab.reports.estimation import estimate, stacked
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 
 
@@ -20,7 +21,7 @@ def score_exhibits(evidence: Evidence) -> list[Exhibit]:
     }
     margins = {"winner's margin": estimate(contests, contests["margin"])}
     return [
-        Exhibit("Scores", stacked(scores), "points"),
+        Exhibit("Scores", stacked(scores), "points", measures=True),
         _with_spread(evidence, contests, "margin", "Margins", margins, "points ahead of the next"),
     ]
 
@@ -39,6 +40,7 @@ def length_exhibits(evidence: Evidence) -> list[Exhibit]:
             share=True,
             note=f"{cut or 'None'} of the games reached the limit on their length.",
             plotted=cut > 0,
+            measures=cut > 0,
         ),
     ]
 
@@ -47,7 +49,7 @@ def lead_exhibits(evidence: Evidence) -> list[Exhibit]:
     games = evidence.where(~evidence.cells["cooperative"], evidence.games)
     shares = {
         "the lead changed": games["lead_changes"] > 0,
-        "the winner had trailed": games["deficit"] > 0,
+        "the winner had trailed": games["comeback"],
         "the win was shared": games["win"] < 1,
     }
     sizes = {"changes of the lead": "lead_changes", "most points the winner trailed by": "deficit"}
@@ -57,11 +59,13 @@ def lead_exhibits(evidence: Evidence) -> list[Exhibit]:
             stacked({label: estimate(games, was, share=True) for label, was in shares.items()}),
             "share of games",
             share=True,
+            measures=True,
         ),
         Exhibit(
             "Lead changes and deficits",
             stacked({label: estimate(games, games[name]) for label, name in sizes.items()}),
             "mean for a game",
+            measures=True,
         ),
     ]
 
@@ -76,4 +80,6 @@ def _with_spread(
 ) -> Exhibit:
     draw = functools.partial(charts.spread, evidence, games, column, title, unit)
     varies = games[column].nunique() > 1
-    return Exhibit(title, stacked(means), "mean for a game", draw=draw, plotted=varies)
+    return Exhibit(
+        title, stacked(means), "mean for a game", draw=draw, plotted=varies, measures=True
+    )

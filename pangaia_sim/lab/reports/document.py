@@ -1,4 +1,4 @@
-"""A report: its findings and tables, and the files that it writes."""
+"""A report: its verdict, findings and tables, and the files that it writes."""
 
 from __future__ import annotations
 
@@ -6,70 +6,56 @@ import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow.parquet as pq
 from matplotlib.figure import Figure
 
-from pangaia_sim.core import topics
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.lab.locks import locked
 from pangaia_sim.lab.plots import save_plot
-from pangaia_sim.lab.reports import balance, course, notable, page
+from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.exhibits import Exhibit, Section
-from pangaia_sim.lab.reports.extras import extras
+from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.reports.files import GAMES_TO_WATCH, PAGE, SUMMARY, report_files
-from pangaia_sim.lab.reports.findings import findings
-from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
+from pangaia_sim.lab.reports.outline import Outline
 from pangaia_sim.lab.results import STUDY_RESULTS, check_writable, load_results
 from pangaia_sim.lab.spreadsheets import write_csv
 from pangaia_sim.lab.studies.folder import MANIFEST, read_json
 
 MAX_ROWS = 12_000_000
-_PAIRED = (
-    "Each setup against the one that lacks a single change, on the same deals. Nothing else "
-    "differs, so these are effects of the change, for these agents."
-)
-_LEADS = "The lead is read after each round, from the scores that all seats can see."
+Results: TypeAlias = pd.DataFrame | PathLike
 
 
 class Report:
-    """`findings` is a list of sentences, and `tables` holds DataFrames by their files' names."""
+    """`verdict` and `findings` are lists of sentences. `tables` holds DataFrames by file name."""
 
     def __init__(self, results: pd.DataFrame) -> None:
         self.evidence = evidence = Evidence(results)
         self.title: str = evidence.provenance.get("title") or f"A study of {evidence.rules.title}"
-        wins, changes = balance.win_exhibits(evidence), balance.change_exhibits(evidence)
-        added = [section for extra in extras() for section in extra.sections(evidence)]
-        self.findings = findings(evidence, wins, changes)
-        self.findings += [finding for section in added for finding in section.findings]
-        own = [(t, topic_exhibit(evidence, t)) for t in topics_of(evidence.rules)]
-        points = [exhibit for topic, exhibit in own if isinstance(topic, topics.Points)]
-        others = [exhibit for topic, exhibit in own if not isinstance(topic, topics.Points)]
-        sections = (
-            Section("Win rates", "", list(wins.values())),
-            Section("What the changes do", _PAIRED, list(changes.values())),
-            *added,
-            Section("Scores", "", [*course.score_exhibits(evidence), *points]),
-            Section("Length", "", course.length_exhibits(evidence)),
-            Section("Leads and comebacks", _LEADS, course.lead_exhibits(evidence)),
-            Section(evidence.rules.title, "", others),
-        )
-        self.sections = [section for section in sections if section.exhibits or section.findings]
+        outline = Outline(evidence)
+        self.verdict, self.sections = outline.verdict, outline.sections
+        self.ranking = outline.ranking[0].shown if outline.ranking else None  # As text.
+        bias, cautions = caveats.bias(results), list(caveats.cautions(evidence))
+        self.caveats = bias + cautions
+        self.findings = [
+            *bias,
+            *(one for part in self.sections for one in part.findings),
+            *cautions,
+        ]
         self._exhibits = {e.name: e for section in self.sections for e in section.exhibits}
-        self.tables = {SUMMARY: self._summary(wins)} | {
+        self.tables = {SUMMARY: self._summary(outline.wins)} | {
             name: evidence.named(e.frame) if isinstance(e, Exhibit) else e.frame
             for name, e in self._exhibits.items()
         }
 
-    def _summary(self, wins: dict[str | None, Exhibit]) -> pd.DataFrame:
+    def _summary(self, wins: dict[str, Exhibit]) -> pd.DataFrame:
         """Every win rate in one DataFrame, beside the swept values and the cell's length."""
         evidence = self.evidence
-        parts = [exhibit.frame.assign(by=by or "all") for by, exhibit in wins.items()]
+        parts = [e.frame.assign(by="all" if by == "shared" else by) for by, e in wins.items()]
         frame = pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)
         frame = frame.rename(columns={"value": "win_rate"})
         frame.insert(1, "by", frame.pop("by"))
@@ -80,7 +66,7 @@ class Report:
         return evidence.named(frame.join(lengths, on="cell"))
 
     def plot(self, name: str) -> Figure:
-        """Return the plot of one of `tables`."""
+        """Return the plot of one of `tables`, even if the page leaves it out."""
         return self._exhibits[lookup(name, self._exhibits, "plot")].figure(self.evidence)
 
     def save(self, out: PathLike, agents: Sequence[Any] = ()) -> Path:
@@ -98,7 +84,7 @@ class Report:
             for name, frame in self.tables.items():
                 write_csv(frame, stage / f"{name}.csv")
             for name, exhibit in self._exhibits.items():
-                if exhibit.plotted:
+                if exhibit.tells_apart(self.evidence):
                     save_plot(self.plot(name), stage / f"{name}.png")
             games = notable.notable_games(self.evidence)
             games["command"] = list(notable.store_records(self.evidence, games, stage, agents))
@@ -107,43 +93,64 @@ class Report:
         return out / PAGE
 
 
-def report(results: pd.DataFrame | PathLike, out: PathLike | None = None) -> Report:
-    """Analyse results: a DataFrame, a file or a study's folder. With `out`, save the report."""
-    source = Path(results) if isinstance(results, str | os.PathLike) else None
-    made = Report(results if source is None else _load(source, out))
+def report(results: Results | Sequence[Results], out: PathLike | None = None) -> Report:
+    """Analyse results: a DataFrame, a file or a study's folder. With `out`, save the report.
+
+    Of a list of these, each is compared with the first.
+    """
+    sources = list(results) if isinstance(results, list | tuple) else [results]
+    if not sources:
+        raise InputError("a report needs results, and the list is empty")
+    names = joining.names_of(sources)
+    paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+    if out and Path(out, MANIFEST).exists():
+        if len(sources) > 1:
+            raise InputError(f"{out} holds a study; choose another folder for a comparison")
+        if paths and Path(out).resolve() != home_of(*paths).resolve():
+            raise InputError(f"{out} holds another study; choose another folder")
+    parts = [
+        _load(Path(source), MAX_ROWS // len(sources))
+        if isinstance(source, str | os.PathLike)
+        else source
+        for source in sources
+    ]
+    made = Report(joining.joined(parts, names) if len(parts) > 1 else parts[0])
     if out is not None:
         made.save(out)
     return made
 
 
-def home_of(path: Path) -> Path:
+def home_of(path: Path, *others: Path) -> Path:
     """Return the folder that a report on these results goes to, unless another is given."""
+    if others:
+        names = (name.replace("/", "-")[-40:] for name in joining.names_of([path, *others])[:3])
+        beside = home_of(path)
+        beside = beside if beside.name not in ("", "..") else beside.resolve()
+        return beside.parent / f"{'-vs-'.join(names)}{'-and-more' * (len(others) > 2)}-report"
     if path.is_dir():
         return path
     in_study = path.name == STUDY_RESULTS and (path.parent / MANIFEST).exists()
     return path.parent if in_study else path.parent / f"{path.stem}-report"
 
 
-def _load(path: Path, out: PathLike | None) -> pd.DataFrame:
+def _load(path: Path, most: int) -> pd.DataFrame:
     if (path / MANIFEST).exists() and not (path / STUDY_RESULTS).exists():
         if read_json(path / MANIFEST).get("kind") == "tuning":
             raise InputError(f"{path} holds a tuning; give the folder of one of its checks")
         raise InputError(f"{path} holds no finished study; run its command again to go on")
-    if out and Path(out, MANIFEST).exists() and Path(out).resolve() != home_of(path).resolve():
-        raise InputError(f"{out} holds another study; choose another folder")
-    return _first_games(path / STUDY_RESULTS if path.is_dir() else path)
+    return _first_games(path / STUDY_RESULTS if path.is_dir() else path, most)
 
 
-def _first_games(path: Path) -> pd.DataFrame:
-    """Load results, or the first games of a Parquet file that would fill the memory."""
+def _first_games(path: Path, most: int) -> pd.DataFrame:
+    """Load results, or the first games of a Parquet file with more than `most` rows."""
     try:
         with path.open("rb") as file:  # pyarrow would take some paths for addresses.
             stored = pq.read_metadata(file).num_rows
     except (OSError, ValueError):
         stored = 0
-    if stored <= MAX_ROWS:
+    if stored <= most:
         return load_results(path)
     # Cells take turns at the ids, so the lowest ids are the first deals of every setup.
-    results = load_results(path, before=MAX_ROWS // MAX_SEATS)
+    results = load_results(path, before=most // MAX_SEATS)
     results.attrs.get("pangaia", {})["stored_rows"] = stored
     return results

@@ -1,4 +1,4 @@
-"""Results made ready for a report. A cell is one setup with one line-up."""
+"""Results made ready for a report. A cell is one setup with one line-up, adapted or not."""
 
 from __future__ import annotations
 
@@ -12,12 +12,20 @@ from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.games import rules_of
-from pangaia_sim.lab.estimates import interval
 from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.rates import columns_of, pooled
+from pangaia_sim.lab.rates import columns_of
+from pangaia_sim.lab.reports.estimation import KEYS
 from pangaia_sim.lab.results import COLUMNS
+from pangaia_sim.lab.studies.plan import UNCHANGED
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+PHASES = ("before adapting", "after adapting")
+MAX_FOCUS = 6  # Cells that one plot can show side by side.
+NONE = -1
+LOST = (
+    'the results have lost their provenance (attrs["pangaia"], or the last column of a CSV), which '
+    "names the game and its setups; ps.save_results keeps it, and to_csv does not"
+)
 
 
 def seat_name(seat: int) -> str:
@@ -25,9 +33,10 @@ def seat_name(seat: int) -> str:
 
 
 class Evidence:
-    """`cells` says what each cell is, and `rows` is the results with three more columns.
+    """`cells` says what each cell is, and `rows` is the results with four more columns.
 
-    They number each row's `cell`, its `cluster` (a deal in that cell) and its `game`.
+    They number each row's `cell`, its `cluster` (a deal in that cell), its `game`, and the `run`
+    that trained its agents (0 for none). `focus` lists the cells that are looked at in detail.
     """
 
     def __init__(self, results: pd.DataFrame) -> None:
@@ -39,7 +48,10 @@ class Evidence:
         self.rows = results.copy(deep=False)
         self.rows.attrs = {}  # pandas would copy them at every step.
         self.rows.index = pd.RangeIndex(len(results))
-        groups = self.rows.groupby(["setup_id", "lineup"], observed=True)
+        self.rows["run"] = _runs(self.rows)
+        self.adapted = bool(self.rows["run"].any())
+        keys = ["setup_id", "lineup", self.rows["run"].gt(0).rename("adapted")]
+        groups = self.rows.groupby(keys, observed=True)
         self.rows["cell"] = groups.ngroup().astype(np.int32)
         for name, column in (("cluster", "deal"), ("game", "game_id")):
             self.rows[name] = self.rows.groupby(["cell", column]).ngroup()
@@ -48,16 +60,13 @@ class Evidence:
             self.setups: list[dict[str, Any]] = self.provenance["setups"]
             self.cells = self._cells(groups)
         except (KeyError, IndexError, TypeError):
-            raise InputError(
-                'the results have lost their provenance (attrs["pangaia"], or the last column of '
-                "a CSV), which names the game and its setups; ps.save_results keeps it, and to_csv "
-                "does not"
-            ) from None
+            raise InputError(LOST) from None
         whole = groups.size().to_numpy() == self.cells["games"] * self.cells["players"]
         if not whole.all():
             raise InputError("a report needs exactly one row for each seat of each game")
         if not self.rows["seat"].between(0, self.rows["players"] - 1).all():
             raise InputError("the column 'seat' must count each game's seats from 0")
+        self.focus: list[int] = list(self.cells.index[:MAX_FOCUS])
 
     def _cells(self, groups: Any) -> pd.DataFrame:
         cells = groups.agg(
@@ -65,30 +74,55 @@ class Evidence:
             games=("game_id", "nunique"),
             deals=("deal", "nunique"),
             agents=("agent", "nunique"),
+            runs=("run", "nunique"),
         ).reset_index()
         cells["lineup"] = [short_label(str(lineup)) for lineup in cells["lineup"]]
         entries = [self.setups[setup_id] for setup_id in cells["setup_id"]]
         cells["setup"] = [entry.get("label", "") for entry in entries]
         cells["words"] = [entry.get("words", []) for entry in entries]
+        cells["source"] = [entry.get("source", 0) for entry in entries]
         cells["cooperative"] = [
             self.rules.cooperative(resolve(self.rules.setup, setup, "the results' setup"))
             for setup in map(self.setup_of, cells["setup_id"])
         ]
         several = cells["lineup"].nunique() > 1
-        cells["name"] = [
+        cells["case"] = [
             f"{setup}; {lineup}" if setup and several else setup or lineup
             for setup, lineup in zip(cells["setup"], cells["lineup"], strict=True)
         ]
+        cells["rules"] = [  # What a case is called at any number of players.
+            ", ".join(word for word in words if word != f"players={players}") or UNCHANGED
+            for words, players in zip(cells["words"], cells["players"], strict=True)
+        ]
+        cells["phase"] = np.take(PHASES, cells["adapted"])
+        cells["name"] = cells["case"] + ", " + cells["phase"] if self.adapted else cells["case"]
+        # A report's claims rest on the `final` cells: the adapted ones, where a setup has any.
+        cells["final"] = cells["adapted"] == cells.groupby("setup_id")["adapted"].transform("any")
+        cells["earlier"] = [_earlier(cells, cell) for cell in cells.itertuples()]
+        cells["latest"] = ~cells.index.isin(cells["earlier"])  # Also line-ups that cannot adapt.
         return cells
 
     def setup_of(self, setup_id: int) -> dict[str, Any]:
         """Return a whole setup, with the keys that came after the results were stored."""
         return self.rules.setup.stored(self.setups[setup_id]["setup"])
 
+    def as_results(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return rows of one cell as they were in their own results, which may have been joined."""
+        entry = self.setups[rows["setup_id"].iloc[0]]
+        results = rows.assign(setup_id=entry.get("setup_id", rows["setup_id"]))
+        sources = self.provenance.get("sources")
+        results.attrs = sources[entry["source"]]["attrs"] if sources else self.results.attrs
+        return results
+
     def where(self, chosen: Any, rows: pd.DataFrame | None = None) -> pd.DataFrame:
         """Return the rows of the cells for which `chosen`, one truth value for each, holds."""
         rows, chosen = self.rows if rows is None else rows, np.asarray(chosen, bool)
         return rows if chosen.all() else rows[chosen[rows["cell"].to_numpy()]]
+
+    def in_focus(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return the rows of the cells in focus, or if there are none, those of the first cells."""
+        shown = rows["cell"].isin(self.focus)
+        return rows[shown if shown.any() else pd.factorize(rows["cell"])[0] < MAX_FOCUS]
 
     def of(self, frame: pd.DataFrame, name: str) -> Any:
         """Return a column of `cells` for each row of a DataFrame."""
@@ -99,54 +133,42 @@ class Evidence:
         return self.cells["setup"].to_numpy()[frame["baseline"].to_numpy(int)]
 
     def named(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Put `setup_id`, `setup` and `lineup` in the place of a DataFrame's `cell`."""
-        names = pd.DataFrame({n: self.of(frame, n) for n in ("setup_id", "setup", "lineup")})
+        """Put `setup_id`, `setup`, `lineup` and any `adapted` in the place of a frame's `cell`."""
+        keys = ("setup_id", "setup", "lineup", *["adapted"] * self.adapted)
+        names = pd.DataFrame({name: self.of(frame, name) for name in keys})
         if "baseline" in frame:
             frame = frame.assign(baseline=self.against(frame))
         return pd.concat([names, frame.drop(columns="cell").reset_index(drop=True)], axis=1)
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """One row for each game: the winner's, with the `margin` over the best other score."""
+        """Each game's row of the winner, with its `margin` and whether it made a `comeback`."""
         keys = [-self.rows["score"], -self.rows["win"], self.rows["game_id"], self.rows["cell"]]
         order = np.lexsort(keys)
         sizes = self.cells["players"].repeat(self.cells["games"]).to_numpy()
         first = np.cumsum(sizes) - sizes
-        kept = [*COLUMNS, "cell", "cluster", "game", "lead_changes", "deficit"]
+        kept = [*COLUMNS, *KEYS, "lead_changes", "deficit"]
         games = self.rows[kept].iloc[order[first]].reset_index(drop=True)
         runner_up = self.rows["score"].to_numpy()[order[first + (sizes > 1)]]
-        return games.assign(margin=games["score"] - runner_up)
+        return games.assign(margin=games["score"] - runner_up, comeback=games["deficit"] > 0)
 
 
-def estimate(rows: pd.DataFrame, values: Any, share: bool = False, per: Any = None) -> pd.DataFrame:
-    """Return for each cell the mean of `values`, or their total over that of `per`.
-
-    A report makes dozens of these, so it works on the numbers that `Evidence` gave the rows.
-    """
-    weights = np.ones(len(rows)) if per is None else np.asarray(per, float)
-    used = weights > 0
-    if not used.any():
-        return pd.DataFrame()
-    cell, cluster, game = (rows[name].to_numpy()[used] for name in ("cell", "cluster", "game"))
-    cell_of, cluster_of = np.full(cluster.max() + 1, -1), np.full(game.max() + 1, -1)
-    cell_of[cluster], cluster_of[game] = cell, cluster
-    seen = cell_of >= 0
-    group, cells = pd.factorize(cell_of[seen], sort=True)
-    total = np.bincount(cluster, np.asarray(values, float)[used])
-    weight, games = np.bincount(cluster, weights[used]), np.bincount(cluster_of[cluster_of >= 0])
-    frame = pooled(group, total[seen], weight[seen], games[seen])
-    return with_interval(frame.assign(cell=cells), 0.0 if share else None)
+def _runs(rows: pd.DataFrame) -> Any:
+    """Number the training runs from 1, with 0 for games before adapting."""
+    if "adapted" not in rows:
+        return np.zeros(len(rows), np.int8)
+    if rows["adapted"].dtype != bool:
+        raise InputError("the column 'adapted' must be true or false in every row")
+    if "training_run" not in rows:
+        if rows["adapted"].any():
+            raise InputError("adapted results need their column 'training_run' too")
+        return np.zeros(len(rows), np.int8)
+    return (pd.factorize(rows["training_run"].where(rows["adapted"]), sort=True)[0] + 1).astype(int)
 
 
-def with_interval(frame: pd.DataFrame, least: float | None) -> pd.DataFrame:
-    """Add the columns that an exhibit shows to `moments`."""
-    low, high = interval(frame, least=least)
-    return frame.assign(value=frame["mean"], low=low, high=high)
-
-
-def stacked(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Join estimates into one DataFrame, in the order of cells, with their keys as `label`."""
-    parts = [frame.assign(label=label) for label, frame in frames.items() if len(frame)]
-    if not parts:
-        return pd.DataFrame()
-    return pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)
+def _earlier(cells: pd.DataFrame, cell: Any) -> int:
+    """Return the cell that an adapted one was before adapting, if the results have it."""
+    if not cell.adapted:
+        return NONE
+    others = cells[(cells["setup_id"] == cell.setup_id) & ~cells["adapted"]]
+    return next(iter([*others.index[others["lineup"] == cell.lineup], *others.index]), NONE)

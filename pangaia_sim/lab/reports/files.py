@@ -20,7 +20,9 @@ _EXHIBITS = (
     "win_rate_by_seat", "win_rate_by_agent", "shared_win_rate", "change_in_win_rate_by_seat",
     "change_in_win_rate_by_agent", "change_in_shared_win_rate", "change_in_mean_score",
     "change_in_length", "scores", "margins", "game_length", "truncated_games", "comebacks",
-    "lead_changes_and_deficits",
+    "lead_changes_and_deficits", "change_in_comebacks", "fairness", "gain_from_adapting",
+    "effect_of_adapting_on_win_rate_by_seat", "effect_of_adapting_on_shared_win_rate",
+    "effect_of_adapting_on_length", "lead_by_source_and_seat", "points_by_source_seat_and_round",
 )  # fmt: skip
 _HEADER = b"setup_id,setup,lineup,"
 

@@ -63,7 +63,7 @@ def store_records(
         path = record_path(game.kind)
         rows = evidence.rows
         rows = rows[(rows["game_id"] == game.game_id) & (rows["cell"] == game.cell)]
-        rows.attrs = {"pangaia": evidence.provenance}
+        rows = evidence.as_results(rows)
         seated = [one for one in map(agent, agents) if one.name in set(rows["agent"])]
         try:
             record = record_from_results(rows, game.game_id, seated)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
 import numpy as np
 import pandas as pd
+from markupsafe import Markup, escape
 
 from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -39,7 +41,7 @@ def _sheet(sheet: Sheet) -> dict[str, Any]:
         "names": sheet.names,
         "rows": list(frame.head(MAX_ROWS).itertuples(index=False)),
         "left_out": max(len(frame) - MAX_ROWS, 0),
-        "open": len(frame) <= MAX_OPEN_ROWS or not sheet.plotted,
+        "open": sheet.open or sheet.draw is None,
     }
 
 
@@ -54,30 +56,37 @@ def _table(evidence: Evidence, exhibit: Exhibit | Sheet) -> dict[str, Any]:
 
     names = {"case": evidence.of(frame, "name")} if len(evidence.cells) > 1 else {}
     figures: dict[str, Any] = {}
-    if exhibit.signed:
-        names["against"], figures["before"] = (
-            evidence.against(frame),
-            column("before", signed=False),
-        )
-    names[""] = frame["label"]
+    if "baseline" in frame:
+        if (frame["cell"].map(evidence.cells["earlier"]) != frame["baseline"]).any():
+            names["against"] = evidence.against(frame)
+        figures["before"] = column("before", signed=False)
+    names[""] = frame["label"] + ", " + frame["of"] if "of" in frame else frame["label"]
     figures[exhibit.unit] = column("value")
     figures["95% interval"] = map(" to ".join, zip(column("low"), column("high"), strict=True))
     if "fair" in frame and frame["fair"].notna().any():
         figures["fair"] = column("fair")
-    if "clear" in frame:
-        figures["clear"] = ["yes" if clear else "no" for clear in frame["clear"]]
+    if "runs" in frame and "baseline" not in frame and (frame["runs"] > 1).any():
+        ends = zip(column("lowest_run"), column("highest_run"), frame["runs"], strict=True)
+        figures["runs"] = [f"{low} to {high}" * (runs > 1) for low, high, runs in ends]
+    for name in frame.columns.intersection(["clear", "paired"]):
+        figures[name] = ["yes" if holds else "no" for holds in frame[name]]
     figures["deals"] = [f"{deals:,}" for deals in frame["deals"]]
     return {
         "header": [*names, *figures],
         "names": len(names),
         "rows": list(zip(*names.values(), *figures.values(), strict=True)),
         "left_out": len(exhibit.frame) - len(frame),
-        "open": len(frame) <= MAX_OPEN_ROWS,
+        "open": len(frame) <= MAX_OPEN_ROWS and (exhibit.main or exhibit.measures),
     }
 
 
 def _inline(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def _with_code(text: str) -> Markup:
+    """Escape a sentence, and set what it has between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def render(report: Report, out: Path, games: pd.DataFrame) -> str:
@@ -98,8 +107,12 @@ def render(report: Report, out: Path, games: pd.DataFrame) -> str:
         provenance=evidence.provenance,
         cells=evidence.cells,
         table_of=lambda exhibit: _table(evidence, exhibit),
-        picture_of=lambda exhibit: _inline((out / f"{exhibit.name}.png").read_bytes()),
+        plots={path.stem: _inline(path.read_bytes()) for path in out.glob("*.png")},
         inline=_inline,
+        with_code=_with_code,
+        origins=[source["attrs"]["pangaia"] for source in evidence.provenance.get("sources", ())]
+        or [evidence.provenance],
+        focus=list(evidence.cells["name"][evidence.focus]),
         games=games.assign(case=evidence.of(games, "name")).to_dict("records"),
         assumed=[key for key, field in fields if "assumed" in (field.description or "").casefold()],
         setups=[

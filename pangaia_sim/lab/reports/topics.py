@@ -9,7 +9,8 @@ import pandas as pd
 from pangaia_sim.core import topics
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.lab.reports import charts
-from pangaia_sim.lab.reports.evidence import Evidence, estimate, stacked
+from pangaia_sim.lab.reports.estimation import estimate, stacked
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 
 MAX_STAGES = 12
@@ -54,8 +55,8 @@ def _by_setup(topic: topics.BySetup, evidence: Evidence, rows: pd.DataFrame) -> 
         _exhibit(one, evidence, evidence.where([one == other for other in wanted], rows))
         for one in distinct
     ]
-    if frames := [part.frame for part in parts if len(part.frame)]:
-        parts[0].frame = pd.concat(frames).sort_values("cell", kind="stable", ignore_index=True)
+    if frames := [part.estimates for part in parts if len(part.estimates)]:
+        parts[0].estimates = pd.concat(frames).sort_values("cell", kind="stable", ignore_index=True)
     return parts[0]
 
 
@@ -71,11 +72,12 @@ def _points(topic: topics.Points, evidence: Evidence, rows: pd.DataFrame) -> Exh
     frame = stacked(frames)
 
     def draw() -> charts.Figure:
-        names = frame["side"]
+        shown = evidence.in_focus(frame)
+        names = shown["side"]
         if len(evidence.cells) > 1:
-            names = evidence.of(frame, "name") + ": " + names
-        bars = frame.pivot_table("value", names, "part", sort=False)
-        return charts.stacked_bars(bars, topic.title, "mean points")
+            names = evidence.of(shown, "name") + ": " + names
+        bars = shown.pivot_table("value", names, "part", sort=False).fillna(0)
+        return charts.stacked_bars(bars.loc[:, bars.any()], topic.title, "mean points")
 
     return Exhibit(topic.title, frame, "mean points", draw=draw)
 
@@ -99,14 +101,14 @@ def _ratios(topic: topics.Ratios, evidence: Evidence, rows: pd.DataFrame) -> Exh
 
 def _values(rows: pd.DataFrame, column: str) -> dict[str, pd.Series]:
     """Return, for each value that a column takes, the rows that have it."""
-    values = rows[column].drop_duplicates().sort_values() if _present(rows, column) else ()
+    values = rows[column].dropna().drop_duplicates().sort_values() if _present(rows, column) else ()
     return {_words(value): rows[column] == value for value in values}
 
 
 @_exhibit.register
 def _shares(topic: topics.Shares, evidence: Evidence, rows: pd.DataFrame) -> Exhibit:
     groups = _values(rows, topic.column).items()
-    frames = {label: estimate(rows, has, share=True) for label, has in groups}
+    frames = {label: estimate(rows, has, True, rows[topic.column].notna()) for label, has in groups}
     return Exhibit(topic.title, stacked(frames), topic.unit, share=True)
 
 

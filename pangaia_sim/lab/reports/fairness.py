@@ -1,0 +1,160 @@
+"""The rules that a study tried, ranked by how far their worst seat is from its fair share."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pangaia_sim.lab.estimates import interval
+from pangaia_sim.lab.reports import charts
+from pangaia_sim.lab.reports.evidence import MAX_FOCUS, NONE, Evidence
+from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Sheet
+from pangaia_sim.lab.reports.wording import counted
+
+TITLE = "Fairness"
+TOLERANCE = 0.03  # A seat that is no further than this from its share counts as fair.
+
+
+class Choices:
+    """The final cells of contests, or of co-operative games, by the name of their `rules`.
+
+    The first rules are the `reference`. A `variant` is a cell whose setup differs from that of the
+    reference for as many players.
+    """
+
+    def __init__(self, evidence: Evidence, cooperative: bool) -> None:
+        self.everything = evidence.cells[evidence.cells["cooperative"] == cooperative]
+        cells = self.everything[self.everything["final"]]
+        self.name: str = next(iter(cells["rules"]), "")
+        self.reference = cells[cells["rules"] == self.name]
+        usual = dict(zip(self.reference["players"], self.reference["setup_id"], strict=True))
+        changed = [
+            players in usual and evidence.setup_of(setup_id) != evidence.setup_of(usual[players])
+            for players, setup_id in zip(cells["players"], cells["setup_id"], strict=True)
+        ]
+        changed = pd.Series(changed, cells.index, bool).groupby(cells["rules"]).transform("any")
+        self.variants = cells[changed.astype(bool) & cells["players"].isin(usual)]
+
+
+def gaps(seats: pd.DataFrame, claims: int = 1) -> pd.DataFrame:
+    """Add each seat's `gap` from its share, and the `least` and the `most` that it may be."""
+    low, high = (end - seats["fair"] for end in interval(seats, claims=claims, least=0.0))
+    gap = (seats["value"] - seats["fair"]).abs().round(9)
+    return seats.assign(gap=gap, least=np.maximum(low, -high).clip(0), most=np.maximum(high, -low))
+
+
+def worst(seats: pd.DataFrame) -> Any:
+    """Return the row of the seat with the largest `gap`: a clear one, and the earlier of a tie."""
+    return seats.sort_values(["clear", "gap"], ascending=False, kind="stable").iloc[0]
+
+
+@dataclass
+class Pick:
+    """The fairest of some variants. The bounds in `seats` hold for all of them together."""
+
+    name: str
+    cells: pd.DataFrame
+    seats: pd.DataFrame
+    among: int
+    rivals: int  # How many of the others may be as fair.
+
+
+def fairest(variants: pd.DataFrame, seats: pd.DataFrame, counts: int) -> Pick | None:
+    """Pick among the variants that have all `counts` of players, and adapted ones if any are."""
+    variants = variants[variants.groupby("rules")["players"].transform("nunique") == counts]
+    adapted = variants.groupby("rules")["adapted"].transform("all").astype(bool)
+    variants = variants[adapted] if adapted.any() else variants
+    if variants.empty:
+        return None
+    among = variants["rules"].nunique()
+    seats = seats[seats["cell"].isin(variants.index)]
+    rules = seats["cell"].map(variants["rules"])
+    ranks = gaps(seats).groupby(rules, sort=False)[["gap", "least", "most"]].max()
+    name = ranks["gap"].idxmin()
+    rivals = int((ranks["least"].drop(name) <= ranks["gap"][name]).sum())
+    cells = variants[variants["rules"] == name]
+    return Pick(name, cells, gaps(seats[rules == name], among), among, rivals)
+
+
+def focus(evidence: Evidence, wins: dict[str, pd.DataFrame]) -> list[int]:
+    """Return the cells to look at in detail: all, or the reference and the most telling variant."""
+    cells = evidence.cells
+    if len(cells) <= MAX_FOCUS:
+        return list(cells.index)
+    contests, shared = Choices(evidence, False), Choices(evidence, True)
+    wanted = [*contests.reference.index, *shared.reference.index]
+    counts = contests.reference["players"].nunique()
+    if "seat" in wins and (pick := fairest(contests.variants, wins["seat"], counts)):
+        wanted += list(pick.cells.index)
+    if len(shared.variants):
+        rates = wins["shared"].set_index("cell")["value"][shared.variants.index]
+        wanted += [rates.idxmin(), rates.idxmax()]
+    wanted += [cell for cell in cells["earlier"][wanted] if cell != NONE]
+    return list(dict.fromkeys(wanted))[:MAX_FOCUS]
+
+
+def sheet(evidence: Evidence, seats: pd.DataFrame) -> Sheet:
+    """Rank all rules. The frame is empty if there are no others to rank the reference against."""
+    choices = Choices(evidence, False)
+    cells = choices.everything
+    if cells["rules"].nunique() < 2:
+        return Sheet(TITLE, pd.DataFrame())
+    by_cell = gaps(seats).groupby("cell")
+    means = evidence.games.groupby("cell")[["rounds", "comeback"]].mean()
+    cells = cells.join(by_cell[["gap", "least", "most"]].max()).join(means)
+    ranks = (
+        cells[cells["final"]].groupby("rules", sort=False)["gap"].max().sort_values(kind="stable")
+    )
+    cells = cells.sort_values(
+        "rules", key=lambda rules: rules.map(ranks.index.get_loc), kind="stable"
+    )
+    frame = cells[["rules", "players", "gap", "least", "most", "rounds", "comeback"]]
+    frame = frame.rename(columns={"least": "low", "most": "high", "comeback": "comebacks"})
+    note = (
+        "The percentage points between the worst seat's win rate and its fair share, fairest rules "
+        "first. Chance alone opens a small gap. A comeback is a game whose winner had trailed."
+    )
+    draw = functools.partial(_draw, evidence, cells, choices.name)
+    named = evidence.named(frame.assign(cell=frame.index))
+    return Sheet(TITLE, named, _ranking(cells), note=note, draw=draw, open=True)
+
+
+def _ranking(cells: pd.DataFrame) -> pd.DataFrame:
+    def points(gap: float) -> str:
+        return "" if pd.isna(gap) else f"{100 * gap:.1f}"
+
+    final = cells[cells["final"]].groupby("rules", sort=False)
+    shown = pd.DataFrame(index=list(final.groups))
+    for players, part in cells[cells["final"]].groupby("players"):
+        gap = part.groupby("rules")["gap"].max().reindex(shown.index)
+        shown[f"gap, {counted(players, 'player')}"] = gap.map(points)
+    if not cells["final"].all():
+        before = cells[~cells["final"]].groupby("rules")["gap"].max().reindex(shown.index)
+        shown["worst before adapting"] = before.map(points)
+    shown["rounds"] = final["rounds"].mean().map("{:.1f}".format)
+    shown["comebacks"] = final["comeback"].mean().map("{:.0%}".format)
+    return shown.rename_axis("rules").reset_index()
+
+
+def _draw(evidence: Evidence, cells: pd.DataFrame, reference: str) -> charts.Figure:
+    kept = cells[(pd.factorize(cells["rules"])[0] < MAX_PLOT_ROWS) | (cells["rules"] == reference)]
+    title = "The worst seat's gap from its share" + " (in part)" * (len(kept) < len(cells))
+    kept = kept.loc[kept.groupby(["rules", "players", "adapted"], sort=False)["gap"].idxmax()]
+    frame = pd.DataFrame({
+        "label": kept["rules"], "value": kept["gap"], "low": kept["least"], "high": kept["most"],
+        "mark": TOLERANCE,
+    })  # fmt: skip
+    if kept["players"].nunique() > 1:
+        frame["series"] = [counted(players, "player") for players in kept["players"]]
+    if evidence.adapted:
+        frame["panel"] = pd.Categorical(
+            kept["phase"], kept.sort_values("adapted")["phase"].unique()
+        )
+    mark = f"{100 * TOLERANCE:g} points"
+    return charts.intervals(
+        frame, title, "gap in percentage points, with 95% intervals", percent=True, mark=mark
+    )

@@ -1,0 +1,96 @@
+"""What a report holds, and in what order."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+import pandas as pd
+
+from pangaia_sim.core import topics
+from pangaia_sim.lab.reports import adapting, balance, course, fairness, findings, joining, usage
+from pangaia_sim.lab.reports.edges import Edges
+from pangaia_sim.lab.reports.evidence import Evidence
+from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet
+from pangaia_sim.lab.reports.extras import extras
+from pangaia_sim.lab.reports.sample import Sample
+from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
+from pangaia_sim.lab.reports.verdict import verdict
+
+T = TypeVar("T")
+_CHANGES = (
+    "Each setup against the one that lacks a single change, on the same deals. Nothing else "
+    "differs, so these are effects of the change, for these agents."
+)
+_JOINED = (
+    "Each setup against its match in the first results, and against any of its own results that "
+    "lacks a single change. They are compared deal by deal where they share deals."
+)
+_LEADS = (
+    "The lead is read after each round, from the scores that all seats can see. Any points that "
+    "the setup gives a seat count from the start."
+)
+
+
+class Outline:
+    """Works out the `verdict` and the `sections`. `wins` holds the exhibits of win rates."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.topics = evidence, topics_of(evidence.rules)
+        self.wins, changes = balance.win_exhibits(evidence), balance.change_exhibits(evidence)
+        rates = {key: exhibit.estimates for key, exhibit in self.wins.items()}
+        evidence.focus = fairness.focus(evidence, rates)
+        followed = [*self._of(topics.Firsts), *self._of(topics.Uses)]
+        running = [t for t in self._of(topics.Points)[:1] if t.running]
+        self.sample = Sample(
+            evidence,
+            kinds=[kind for topic in followed for kind in topic.events],
+            columns=[name for topic in running for name in topic.columns.values()],
+        )
+        edges = Edges(evidence, self.topics, self.sample, rates.get("seat", pd.DataFrame()))
+        moved = {key: exhibit.estimates for key, exhibit in changes.items()}
+        self.verdict = verdict(evidence, rates, moved, edges.causes)
+        self.ranking = [fairness.sheet(evidence, rates["seat"])] if "seat" in rates else []
+        sections = (
+            Section(
+                "Win rates",
+                "",
+                [*self.ranking, *self.wins.values()],
+                list(findings.on_wins(evidence, self.wins)),
+            ),
+            Section(
+                "What the changes do",
+                _JOINED if "sources" in evidence.provenance else _CHANGES,
+                list(changes.values()),
+                [*joining.findings(evidence), *findings.on_changes(evidence, changes)],
+                folded=len(evidence.cells) > len(evidence.focus),
+            ),
+            adapting.section(evidence),
+            edges.section,
+            *(section for extra in extras() for section in extra.sections(evidence)),
+            self._uses(),
+            *self._details(),
+        )
+        self.sections = [section for section in sections if section.exhibits or section.findings]
+
+    def _of(self, kind: type[T]) -> list[T]:
+        return [topic for topic in self.topics if isinstance(topic, kind)]
+
+    def _uses(self) -> Section:
+        exhibits: list[Exhibit | Sheet] = []
+        found: list[str] = []
+        for topic in self._of(topics.Uses):
+            exhibits.append(exhibit := usage.exhibit(self.evidence, topic, self.sample))
+            found += usage.findings(self.evidence, topic, exhibit.estimates)
+        return Section("Cards and other parts", "", exhibits, found, folded=bool(found))
+
+    def _details(self) -> list[Section]:
+        evidence = self.evidence
+        told = topics.Points | topics.Scarce | topics.Firsts | topics.Uses
+        points = [topic_exhibit(evidence, topic) for topic in self._of(topics.Points)]
+        others = [topic_exhibit(evidence, t) for t in self.topics if not isinstance(t, told)]
+        return [
+            Section("Scores", "", [*course.score_exhibits(evidence), *points], folded=True),
+            Section("Length", "", [*course.length_exhibits(evidence)], folded=True),
+            Section("Leads and comebacks", _LEADS, [*course.lead_exhibits(evidence)], folded=True),
+            Section(evidence.rules.title, "", [*others], folded=True),
+        ]

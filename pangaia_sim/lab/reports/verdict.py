@@ -1,0 +1,302 @@
+"""The few sentences that open a report: the answer, the fairest variant, and what it costs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from pangaia_sim.core.topics import declared
+from pangaia_sim.lab.adaptation import listing, stock_names
+from pangaia_sim.lab.reports import balance, caveats, wording
+from pangaia_sim.lab.reports.evidence import Evidence
+from pangaia_sim.lab.reports.fairness import TOLERANCE, Choices, Pick, fairest, gaps, worst
+from pangaia_sim.lab.reports.findings import cause
+from pangaia_sim.lab.reports.wording import counted, rate, sentence
+from pangaia_sim.lab.studies.plan import UNCHANGED
+
+MAX_SENTENCES = 5
+# The subjects in the order of their telling. Where there are too many, the highest numbers go.
+_SUBJECTS = {
+    "bias": 0, "joined": 1, "answer": 0, "agents": 4, "cause": 7, "fairest": 1, "standing": 0,
+    "cost": 2, "by count": 5, "shared": 3, "shared variants": 4, "shared cost": 6, "unadapted": 0,
+}  # fmt: skip
+_WITHIN = f"{100 * TOLERANCE:g} percentage points"
+_ADAPT = "(put `adapt = true` in the study)"
+
+
+def verdict(
+    evidence: Evidence,
+    wins: Mapping[str, pd.DataFrame],
+    changes: Mapping[str, pd.DataFrame],
+    causes: Mapping[int, str],
+) -> list[str]:
+    """`causes` says, by cell, where its edge comes from."""
+    told: dict[str, str] = {}
+    if caveats.bias(evidence.results):
+        told["bias"] = "these results are biased by their seatings, so play them again"
+    told |= _joined(evidence, changes)
+    if "seat" in wins:
+        told |= _contest(evidence, wins["seat"], causes)
+    if "agent" in wins:
+        told |= _agents(evidence, wins["agent"])
+    if "shared" in wins:
+        told |= _cooperation(evidence, wins["shared"])
+    if "standing" not in told and (why := _strangers(evidence, evidence.cells)):
+        told["unadapted"] = f"all this may change with players who adapt, since {why} {_ADAPT}"
+    kept = sorted(told, key=_SUBJECTS.__getitem__)[:MAX_SENTENCES]
+    return [sentence(told[subject]) for subject in _SUBJECTS if subject in kept]
+
+
+def _strangers(evidence: Evidence, cells: pd.DataFrame) -> str:
+    """Say, as a clause, which stock agents played some cells' changed rules without adapting."""
+    games, specs = caveats.unadapted(evidence, cells)
+    names = stock_names(specs) if games else []
+    verb = "were" if len(names) > 1 else "was"
+    return f"{listing(names)} {verb} not made for the changed rules" if names else ""
+
+
+def _under(choices: Choices) -> str:
+    adapted = "after adapting, " * bool(choices.reference["adapted"].all())
+    if choices.name != UNCHANGED:
+        return f"{adapted}under {choices.name}, "
+    return adapted + "in the unchanged game, " * (len(choices.variants) > 0)
+
+
+def _with_count(evidence: Evidence, row: Any, lineup: bool = True) -> str:
+    cell = evidence.cells.iloc[row["cell"]]
+    several = lineup and evidence.cells["lineup"].nunique() > 1
+    return f"with {counted(cell['players'], 'player')}" + f" ({cell['lineup']})" * several
+
+
+def _figures(evidence: Evidence, frame: pd.DataFrame, row: Any, brief: bool) -> str:
+    told = f"{row['value']:.1%}" if brief else rate(row)
+    if (before := wording.earlier(evidence, frame, row)) is None:
+        return told
+    old = f"{before['value']:.1%} before adapting"
+    return f"{told} ({old})" if brief else f"{told}, against {old}"
+
+
+def _contest(
+    evidence: Evidence, seats: pd.DataFrame, causes: Mapping[int, str]
+) -> Iterator[tuple[str, str]]:
+    choices = Choices(evidence, False)
+    usual = gaps(seats[seats["cell"].isin(choices.reference.index)])
+    by_count = [part for _, part in usual.groupby(evidence.of(usual, "players"))]
+    yield "answer", _under(choices) + _answer(evidence, seats, by_count)
+    if (cell := worst(usual)["cell"]) in causes:
+        yield "cause", causes[cell]
+    if (pick := fairest(choices.variants, seats, len(by_count))) is None:
+        return
+    yield "fairest", _fairest(evidence, seats, pick, usual)
+    if usual["clear"].any() or _is_within(pick):
+        yield "standing", _standing(evidence, seats, pick, needed=usual["clear"].any())
+    yield from _cost(evidence, choices, pick.name, "cost")
+    picks = {n: fairest(part, seats, 1) for n, part in choices.variants.groupby("players")}
+    if any(one and one.name != pick.name for one in picks.values()):
+        named = [f"{one.name} with {counted(n, 'player')}" for n, one in picks.items() if one]
+        yield (
+            "by count",
+            f"with a rule for each player count, the fairest look to be {listing(named)}",
+        )
+
+
+def _answer(evidence: Evidence, seats: pd.DataFrame, by_count: list[pd.DataFrame]) -> str:
+    rows = [worst(part) for part in by_count]
+    if (
+        len(rows) == 1
+        or len({row["label"] for row in rows}) > 1
+        or not all(r["clear"] for r in rows)
+    ):
+        return "; ".join(_at_count(evidence, seats, part, len(rows) > 1) for part in by_count)
+    rates = [f"{_figures(evidence, seats, row, True)} {_with_count(evidence, row)}" for row in rows]
+    shares = [f"{row['fair']:.0%}" for row in rows]
+    return f"the {rows[0]['label']} wins {listing(rates, 6)}, where fair is {listing(shares, 6)}"
+
+
+def _at_count(evidence: Evidence, seats: pd.DataFrame, usual: pd.DataFrame, brief: bool) -> str:
+    row = worst(usual)
+    if row["clear"]:
+        figures = _figures(evidence, seats, row, brief)
+        fair = f"(fair is {row['fair']:.1%})" if brief else f"where fair is {row['fair']:.1%}"
+        edge = "a clear advantage" if row["value"] > row["fair"] else "a clear handicap"
+        told = f"wins {figures} {fair}" if brief else f"has {edge}: it wins {figures}, {fair}"
+        return f"{_with_count(evidence, row)} the {row['label']} {told}"
+    if (apart := _disputed(usual)) is not None:
+        return f"{_with_count(evidence, apart)} {_disagreement(apart)}"
+    return (
+        f"{_with_count(evidence, row, False)} no seat has a clear edge (a gap of up to "
+        f"{100 * usual['most'].max():.1f} percentage points is possible)"
+    )
+
+
+def _disputed(seats: pd.DataFrame) -> Any:
+    return next((row for _, row in seats.iterrows() if wording.runs_differ(row)), None)
+
+
+def _disagreement(row: Any) -> str:
+    return f"the training runs disagree, {wording.run_range(row)} for the {row['label']}"
+
+
+def _fairest(evidence: Evidence, seats: pd.DataFrame, pick: Pick, usual: pd.DataFrame) -> str:
+    row = pick.seats.loc[pick.seats["gap"].idxmax()]
+    if pick.seats["cell"].nunique() == 1:
+        where = f"the {row['label']} wins {_figures(evidence, seats, row, False)}"
+    else:
+        where = (
+            f"the worst seat, the {row['label'].split()[0]} {_with_count(evidence, row)}, wins "
+            f"{_figures(evidence, seats, row, True)} (fair is {row['fair']:.1%})"
+        )
+    if pick.among == 1:
+        return f"under {pick.name}, {where}"
+    if row["gap"] >= usual["gap"].max():
+        return (
+            f"none of {pick.among} variants looks fairer; the nearest is {pick.name}, where {where}"
+        )
+    rivals = f"; {counted(pick.rivals, 'other')} may be as fair" * (pick.rivals > 0)
+    return f"the fairest of {pick.among} variants is {pick.name}, where {where}{rivals}"
+
+
+def _is_within(pick: Pick) -> bool:
+    return bool(pick.seats["most"].max() <= TOLERANCE)
+
+
+def _standing(evidence: Evidence, seats: pd.DataFrame, pick: Pick, needed: bool) -> str:
+    """Say whether the pick is a cure. It takes adapted agents, and runs that agree, to confirm."""
+    adapted = pick.cells["adapted"].all()
+    strangers = _strangers(evidence, pick.cells)
+    allowing = ", allowing for the pick" * (pick.among > 1)
+    if ((pick.seats["least"] > TOLERANCE) & pick.seats["clear"]).any():
+        told = f"that is no cure, as a seat stays clearly more than {_WITHIN} from its share"
+        cells = evidence.cells
+        before = cells["setup_id"].isin(pick.cells["setup_id"]) & ~cells["final"]
+        before = gaps(evidence.where(before, seats))
+        looks = before.groupby(evidence.of(before, "lineup"))["least"].max() <= TOLERANCE
+        if looks.any():
+            return f"{told}: it looks like one only to {looks.idxmax()}, which has not adapted"
+        return told + f", though {strangers} {_ADAPT}" * bool(strangers)
+    bound = (
+        f"a seat may be up to {100 * pick.seats['most'].max():.1f} percentage points off{allowing}"
+    )
+    unconfirmed = f"that is not a confirmed {'cure' if needed else 'result'}"
+    if not adapted:
+        why = f"{strangers or 'the agents did not adapt to it'} {_ADAPT}"
+        return f"{unconfirmed}, since {why}" + f", and {bound}" * (not _is_within(pick))
+    if (apart := _disputed(pick.seats)) is not None and not _is_within(pick):
+        return f"{unconfirmed}: {_disagreement(apart)}"
+    if not _is_within(pick):
+        return f"{unconfirmed}: {bound}, and it takes more games or runs to rule out over {_WITHIN}"
+    if (runs := pick.cells["runs"].min()) < 2:
+        return (
+            f"{unconfirmed}: every seat is within {_WITHIN}, but the agents were trained only once"
+        )
+    return (
+        f"that is a confirmed {'cure' if needed else 'result'}: over {runs} training runs, adapted "
+        f"agents leave every seat within {_WITHIN} of its share{allowing}"
+    )
+
+
+def _pairs(evidence: Evidence, choices: Choices, cells: pd.DataFrame) -> list[tuple[int, int]]:
+    """Pair some variants' cells with those of the reference."""
+    usual = choices.reference
+    return [
+        (cell, other)
+        for cell, players in cells["players"].items()
+        for other in balance.counterparts(evidence, cell, usual[usual["players"] == players])
+    ]
+
+
+def _cost(evidence: Evidence, choices: Choices, name: str, key: str) -> Iterator[tuple[str, str]]:
+    pairs = _pairs(evidence, choices, choices.variants[choices.variants["rules"] == name])
+    kinds = {"rounds": "length"} | ({"comebacks": "comebacks"} if key == "cost" else {})
+    frames = balance.compared(evidence, pairs, kinds)
+    clauses, same = [], []
+    for kind, noun in kinds.items():
+        if kind not in frames or not (row := wording.largest(frames[kind]))["clear"]:
+            same.append(noun)
+            continue
+        old, new = row["before"], row["before"] + row["value"]
+        if kind == "rounds":
+            told = (
+                f"games {'longer' if new > old else 'shorter'} ({new:.1f} rounds against {old:.1f}"
+            )
+        else:
+            told = f"comebacks {'commoner' if new > old else 'rarer'} ({new:.0%} against {old:.0%}"
+            if given := declared(evidence.rules, "HEAD_START"):
+                setups = evidence.cells["setup_id"][[row["cell"], row["baseline"]]]
+                ours, theirs = (evidence.setup_of(setup_id)[given] for setup_id in setups)
+                told += ", counting a head start as a lead" * (ours != theirs)
+        clauses.append(told + f", {_with_count(evidence, row)}" * (len(pairs) > 1) + ")")
+    none = f"no clear change to {' or '.join(same)}" * bool(same)
+    if pairs:
+        yield key, f"the variant {name} makes {', and '.join(filter(None, (*clauses, none)))}"
+
+
+def _agents(evidence: Evidence, agents: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    rows = evidence.where(evidence.cells["latest"], agents)
+    rows = rows[rows["cell"] == rows["cell"].iloc[0]]
+    best = rows.loc[rows["value"].idxmax()]
+    where = wording.setting(evidence, best["cell"])
+    if best["clear"]:
+        yield "agents", f"{where} the strongest agent is {best['label']}, which wins {rate(best)}"
+    else:
+        yield "agents", f"{where} no agent is clearly the strongest"
+
+
+def _cooperation(evidence: Evidence, rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    choices = Choices(evidence, True)
+    usual = rates[rates["cell"].isin(choices.reference.index)]
+    clauses = [
+        f"{_figures(evidence, rates, row, len(usual) > 1)} {_with_count(evidence, row)}"
+        + ", though the training runs disagree" * wording.runs_differ(row)
+        for _, row in usual.iterrows()
+    ]
+    yield "shared", f"{_under(choices)}the share of games won is {listing(clauses, 6)}"
+    frames = balance.compared(evidence, _pairs(evidence, choices, choices.variants), ["shared"])
+    if not frames:
+        return
+    clear = frames["shared"][frames["shared"]["clear"]].sort_values("value")
+    among = counted(choices.variants["rules"].nunique(), "variant")
+    if clear.empty:
+        yield "shared variants", f"of {among}, none clearly changes that"
+        return
+    ends = {
+        "hardest": clear[clear["value"] < 0].head(1),
+        "easiest": clear[clear["value"] > 0].tail(1),
+    }
+    clauses = [
+        f"the {end} is {choices.variants['rules'][row['cell']]}, at {wording.change(row)}"
+        + f" {_with_count(evidence, row)}" * (len(usual) > 1)
+        for end, rows in ends.items()
+        for _, row in rows.iterrows()
+    ]
+    yield "shared variants", f"of {among}, {', and '.join(clauses)}"
+    name = choices.variants["rules"][wording.largest(clear)["cell"]]
+    yield from _cost(evidence, choices, name, "shared cost")
+
+
+def _joined(evidence: Evidence, changes: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, str]]:
+    """Sum up how results that were joined differ from the first of them."""
+    wins = [frame for key, frame in changes.items() if key in balance.WINS]
+    if "sources" not in evidence.provenance:
+        return
+    frame = evidence.where(evidence.cells["final"], pd.concat(wins)) if wins else pd.DataFrame()
+    if len(frame):
+        sources = evidence.cells["source"].to_numpy()
+        frame = frame[sources[frame["cell"]] != sources[frame["baseline"]]]
+    if frame.empty:
+        yield "joined", "these results have no case in common whose win rates could be compared"
+        return
+    cases = frame.groupby(["cell", "baseline"]).agg(
+        clear=("clear", "any"), paired=("paired", "all")
+    )
+    how = {0: "unpaired, on other deals", len(cases): "in pairs, on shared deals"}
+    told = f"compared {how.get(cases['paired'].sum(), 'in pairs where they share deals')}, "
+    told += f"the results differ clearly in {cases['clear'].sum()} of {counted(len(cases), 'case')}"
+    if (row := wording.largest(frame))["clear"]:
+        what = cause(evidence, row["cell"], row["baseline"])
+        told += (
+            f": {what[0].lower()}{what[1:]} changes {wording.subject(row)} by {wording.change(row)}"
+        )
+    yield "joined", told
