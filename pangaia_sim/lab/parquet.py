@@ -48,13 +48,15 @@ def seal(path: Path) -> None:
         file.write(ending)
 
 
-def read(path: Path, before: int | None = None) -> pd.DataFrame:
+def read(path: Path, before: int | None = None, columns: list[str] | None = None) -> pd.DataFrame:
     """Read a file, sealed or not. `before` keeps the rows with a lower `game_id`."""
     filters = None if before is None else [("game_id", "<", before)]
     try:
         check_seal(path)
         with _opened(path, "rb") as file:
-            return pd.read_parquet(file, filters=filters, page_checksum_verification=True)
+            return pd.read_parquet(
+                file, columns=columns, filters=filters, page_checksum_verification=True
+            )
     except MemoryError:
         raise
     except Exception as error:  # Damaged metadata makes pandas fail in many ways.

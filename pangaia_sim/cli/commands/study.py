@@ -20,6 +20,7 @@ def command(
     ] = None,
 ) -> None:
     """Play a study's setups and line-ups on shared deals, and write its results and report."""
+    from pangaia_sim.lab.diagnosis.running import costs
     from pangaia_sim.lab.reports import report
     from pangaia_sim.lab.reports.files import report_files
     from pangaia_sim.lab.studies.running import plan_of, run_in_folder
@@ -33,6 +34,8 @@ def command(
     else:
         agents = [agent for cell in plan.cells for agent in cell.lineup.agents]
         warn_of_stock_agents([case.game for case in plan.cases], agents)
+    for line in costs(plan):
+        print(f"Then {line}", flush=True)
     try:
         run_in_folder(plan, out, workers, scheduler, long_progress)
     except (KeyboardInterrupt, OSError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from pangaia_sim.lab.diagnosis import sections as diagnosis
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section
 
@@ -18,4 +19,4 @@ class Extra(NamedTuple):
 
 def extras() -> tuple[Extra, ...]:
     """Return them in the order of the page, where they follow the causes of an edge."""
-    return ()
+    return (Extra(diagnosis.sections, diagnosis.TITLES),)

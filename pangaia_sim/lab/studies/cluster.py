@@ -74,11 +74,13 @@ def _play(order: Order, shard: Shard, networks: dict[str, bytes]) -> Played:
         return play_shard(plan, shard, nets)
 
 
-def _train(order: Order, key: str, checkpoint: bytes | None, threads: int) -> tuple[str, Leg]:
+def _train(
+    order: Order, training: Training, checkpoint: bytes | None, threads: int
+) -> tuple[str, Leg]:
     from distributed import get_worker
 
-    (training,) = (one for one in _plan_here(order).trainings if one.key == key)
-    return key, training.leg(checkpoint, min(threads, get_worker().state.nthreads))
+    _check(order)
+    return training.key, training.leg(checkpoint, min(threads, get_worker().state.nthreads))
 
 
 class Cluster:
@@ -140,7 +142,7 @@ class Cluster:
         def more(room: int) -> list[tuple[Any, ...]]:
             threads = max((self.workers or self._threads()) // max(len(games), 1), 1)
             taken, waiting[:] = waiting[:room], waiting[room:]
-            return [(_train, one.key, nets.checkpoint(one), threads) for one in taken]
+            return [(_train, one, nets.checkpoint(one), threads) for one in taken]
 
         for key, leg in self._results(more):
             nets.save(by_key[key], leg.file, leg.data)

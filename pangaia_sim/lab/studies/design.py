@@ -16,6 +16,7 @@ from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.values import real
 from pangaia_sim.games import GAMES
+from pangaia_sim.lab.diagnosis.keys import Ladder, Maps, Strategies
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.simulation import listed
 
@@ -68,6 +69,9 @@ class Design(Question):
     record: Flag = False
     sweep: dict[str, Any] = Field(default_factory=dict)
     variants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    strategies: Strategies = None
+    ladder: Ladder = None
+    maps: Maps = None
 
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:

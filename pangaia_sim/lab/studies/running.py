@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -25,12 +26,21 @@ from pangaia_sim.lab.studies.training import Nets
 GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for its last game.
 
 
+def _diagnosis() -> Any:
+    """Return the module that runs a diagnosis. It runs studies in turn, so it is imported late."""
+    from pangaia_sim.lab.diagnosis import running
+
+    return running
+
+
 def plan_of(source: Source, out: PathLike | None = None) -> Plan:
     """Check a whole study file, or a dict with the same keys, on the terms of the work in `out`."""
     design = read(Design, source)
     terms = terms_in(out, rules_of(design.game))
     with within(name_of(source)):
-        return Plan(design, terms)
+        plan = Plan(design, terms)
+        _diagnosis().parts_of(plan)
+    return plan
 
 
 def run_in_memory(plan: Plan, workers: int | None, bar: Bar = no_bar) -> pd.DataFrame:
@@ -42,6 +52,7 @@ def run_in_memory(plan: Plan, workers: int | None, bar: Bar = no_bar) -> pd.Data
         ]
     results = pd.concat([plan.placed(parts[c.number], c) for c in plan.cells], ignore_index=True)
     results.attrs["pangaia"] = plain(plan.provenance(nets, lambda cell: parts[cell.number]))
+    results.attrs["pangaia"] |= _diagnosis().diagnose(plan, nets, threads, bar)
     return results
 
 
@@ -79,7 +90,8 @@ def run_in_folder(
                     store.save(
                         play_shard(plan, shard, nets=nets, workers=threads, progress=advance)
                     )
-        store.assemble(out / STUDY_RESULTS)
+        found = _diagnosis().diagnose(plan, nets, threads, bar, out, scheduler, remote)
+        store.assemble(out / STUDY_RESULTS, found)
     return out / STUDY_RESULTS
 
 

@@ -232,10 +232,10 @@ class Store:
     def _rows(self, cell: Cell) -> pd.DataFrame:
         return pd.concat([self._read(shard) for shard, _ in self._layout([cell])])
 
-    def assemble(self, path: Path) -> None:
-        """Join the shards into one file of results, one at a time."""
+    def assemble(self, path: Path, more: Mapping[str, Any]) -> None:
+        """Join the shards into one file of results, one at a time, with `more` provenance."""
         plan, first = self.plan, self.plan.cells[0]
-        attrs = json.dumps({"pangaia": plan.provenance(self.nets, self._rows)})
+        attrs = json.dumps({"pangaia": {**plan.provenance(self.nets, self._rows), **more}})
         columns = _as_arrow(plan.placed(plan.blank(first), first)).schema.remove_metadata()
         schema = columns.with_metadata({ATTRS: attrs})
         with write_atomically(path) as draft:

@@ -57,6 +57,7 @@ class Training:
     start: Agent
     games: int
     seed: int
+    against: Agent | None = None  # A frozen rival, in the place of self-play.
 
     @classmethod
     def of(cls, game: Game, setup: str, start: Agent, games: int, seed: int, run: int) -> Training:
@@ -78,6 +79,7 @@ class Training:
         held = _restrictions(self.start.options(self.game))
         how = {"games": self.games, "seed": self.seed, "workers": workers, "out": out}
         how |= {"display": bar, "curve": False, "command": "a study with adapt", **held}
+        how |= {"against": self.against}
         resumed = (out / CHECKPOINT).exists()
         with _file_of(self.start, self.game) as start:
             try:
