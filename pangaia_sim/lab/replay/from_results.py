@@ -97,8 +97,10 @@ def _seated(
         if name not in given:
             spec = (ran.get("specs") or {}).get(name) or name.partition(" #")[0]
             options = adapted.get(name) or (ran.get("agents") or {}).get(name)
-            kept = options and (name in adapted or nets.is_kept(options))
-            given[name] = nets.kept_net(name, options) if kept else built_in(spec, options)
+            if options and (name in adapted or nets.is_kept(options)):
+                given[name] = nets.kept_net(name, options)
+            else:
+                given[name] = built_in(spec, options)
     return [given[name] for name in names]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.files import PathLike
+from pangaia_sim.lab.diagnosis import sections as diagnosis
 from pangaia_sim.lab.outputs import Outputs
 from pangaia_sim.lab.reports.exhibits import file_stem
-from pangaia_sim.lab.reports.extras import extras
 from pangaia_sim.lab.reports.notable import KINDS, record_path
 from pangaia_sim.lab.reports.topics import topics_of
 
@@ -29,8 +29,7 @@ _HEADER = b"setup_id,setup,lineup,"
 
 def report_files(out: PathLike, rules: Rules) -> Outputs:
     """Return all that a report on a game may write, with its page last."""
-    titles = [topic.title for topic in topics_of(rules)]
-    titles += [title for extra in extras() for title in extra.titles]
+    titles = [*(topic.title for topic in topics_of(rules)), *diagnosis.TITLES]
     stems = (*_EXHIBITS, *map(file_stem, titles))
     names = [
         *(f"{stem}.csv" for stem in (SUMMARY, *stems, GAMES_TO_WATCH)),

@@ -53,7 +53,8 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
             )
     taken = {word for side in sides for words in side.cells["words"] for word in words}
     names = [f"{name} (results)" if name in taken else name for name in names]
-    frames, setups, gains, sources = [], [], [], []
+    frames, gains, sources = [], [], []
+    setups: list[dict[str, Any]] = []
     for source, (side, name) in enumerate(zip(sides, names, strict=True)):
         first = len(setups)
         matches = dict(_matches(sides[0], side)) if source else {}

@@ -7,11 +7,11 @@ from typing import TypeVar
 import pandas as pd
 
 from pangaia_sim.core import topics
+from pangaia_sim.lab.diagnosis import sections as diagnosis
 from pangaia_sim.lab.reports import adapting, balance, course, fairness, findings, joining, usage
 from pangaia_sim.lab.reports.edges import Edges
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet
-from pangaia_sim.lab.reports.extras import extras
 from pangaia_sim.lab.reports.sample import Sample
 from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
 from pangaia_sim.lab.reports.verdict import verdict
@@ -39,7 +39,7 @@ class Outline:
         self.wins, changes = balance.win_exhibits(evidence), balance.change_exhibits(evidence)
         rates = {key: exhibit.estimates for key, exhibit in self.wins.items()}
         evidence.focus = fairness.focus(evidence, rates)
-        followed = [*self._of(topics.Firsts), *self._of(topics.Uses)]
+        followed = [t for t in self.topics if isinstance(t, topics.Firsts | topics.Uses)]
         running = [t for t in self._of(topics.Points)[:1] if t.running]
         self.sample = Sample(
             evidence,
@@ -66,7 +66,7 @@ class Outline:
             ),
             adapting.section(evidence),
             edges.section,
-            *(section for extra in extras() for section in extra.sections(evidence)),
+            *diagnosis.sections(evidence),
             self._uses(),
             *self._details(),
         )

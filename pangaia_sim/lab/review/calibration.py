@@ -30,7 +30,7 @@ def rated_positions(game: Game, agent: Any, games: int, seed: int) -> pd.DataFra
         for move in played.moves.split():
             states.append(states[-1].copy())
             states[-1].apply(int(move))
-        pairs = zip(states, states[1:-1], strict=False)
+        pairs = itertools.pairwise(states[:-1])
         rated = [states[0], *(b for a, b in pairs if has_drawn(a, b) or not same_turn(a, b))]
         for state in itertools.compress(rated, rng.random(len(rated)) < share):
             chances, wins = chances_in(judge, state, played.deal), states[-1].wins()

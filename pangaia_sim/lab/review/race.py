@@ -46,7 +46,8 @@ def best_lines(
 
 
 def _chosen(lines: list[Line], merits: list[float], most: int, distinct: bool) -> list[Line]:
-    gists, left, chosen = [line.gist for line in lines], dict(enumerate(merits)), []
+    gists, left = [line.gist for line in lines], dict(enumerate(merits))
+    chosen: list[Line] = []
     while left and len(chosen) < most:
         best = max(left, key=left.__getitem__)
         chosen.append(lines[best])

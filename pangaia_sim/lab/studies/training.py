@@ -77,9 +77,10 @@ class Training:
     def run(self, out: Path, workers: int, bar: Bar) -> None:
         """Train into a folder, from its checkpoint if that can be used."""
         held = _restrictions(self.start.options(self.game))
-        how = {"games": self.games, "seed": self.seed, "workers": workers, "out": out}
-        how |= {"display": bar, "curve": False, "command": "a study with adapt", **held}
-        how |= {"against": self.against}
+        how: dict[str, Any] = {
+            "games": self.games, "seed": self.seed, "against": self.against, "workers": workers,
+            "out": out, "display": bar, "curve": False, "command": "a study with adapt", **held,
+        }  # fmt: skip
         resumed = (out / CHECKPOINT).exists()
         with _file_of(self.start, self.game) as start:
             try:

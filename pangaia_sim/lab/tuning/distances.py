@@ -30,7 +30,7 @@ class Distances:
         """The `distances`, and with a tolerance the `misses`, by each trial's changes as JSON."""
         if self.folder is None or not (path := self.folder / MEMORY).exists():
             return {"distances": {}, "misses": {}}
-        stored = {"misses": {}} | read_json(path, _ADVICE)
+        stored: dict[str, Any] = {"misses": {}} | read_json(path, _ADVICE)
         known = stored.get("distances")
         if not (isinstance(known, dict) and all(map(_is_distance, known.values()))):
             raise InputError(f"{path} is damaged; {_ADVICE}")

@@ -7,6 +7,7 @@ side, so it needs only a few trials for each key.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +63,7 @@ def _candidates(space: Space, best: NDArray[np.int64], seed: int) -> NDArray[np.
     rng, shape = np.random.default_rng(seed), (CANDIDATES, len(best))
     sizes = np.array([len(values) for values in space.values.values()])
     near = np.clip(best + rng.integers(-2, 3, shape), 0, sizes - 1)
-    ways = [space.home, best, near, rng.integers(sizes, size=shape)]
+    ways: list[Any] = [space.home, best, near, rng.integers(sizes, size=shape)]
     return np.unique(np.choose(rng.integers(len(ways), size=shape), ways), axis=0)
 
 

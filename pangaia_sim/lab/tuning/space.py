@@ -113,10 +113,10 @@ class Space:
                     raise InputError(f"{key} = {shown(value)}: {faults[0]}")
 
     def _design(self, agents: list[Any], runs: int, **keywords: Any) -> Design:
-        shared = {name: getattr(self.tuning, name) for name in Question.model_fields}
-        adapt = self.tuning.adapt
-        adapt = {"games": adapt.games, "runs": runs} if adapt and self.holds_net(agents) else None
-        return Design(**shared | keywords | {"agents": agents, "adapt": adapt})
+        given = {name: getattr(self.tuning, name) for name in Question.model_fields} | keywords
+        adapt = self.holds_net(agents) and self.tuning.adapt
+        given["adapt"] = {"games": adapt.games, "runs": runs} if adapt else None
+        return Design(**given | {"agents": agents})
 
     def plan(self, changes: Mapping[str, Any]) -> Plan:
         """One trial. All trials play the same deals, and with `adapt` train once."""

@@ -18,7 +18,8 @@ from pangaia_sim.lab.diagnosis.maps import ANY, gaps
 from pangaia_sim.lab.diagnosis.sections import wording
 from pangaia_sim.lab.estimates import is_clear
 from pangaia_sim.lab.rates import percent
-from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name, with_interval
+from pangaia_sim.lab.reports.estimation import with_interval
+from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
 
 TITLES = ENDS, RANKED = "Best and worst maps", "Maps ranked"

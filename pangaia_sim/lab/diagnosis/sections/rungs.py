@@ -31,8 +31,7 @@ class Finding(NamedTuple):
 
 def _largest(evidence: Evidence, frame: pd.DataFrame, keys: list[str]) -> Iterator[Any]:
     """Yield the row with the largest `effect` in each setup, for its first line-up that counts."""
-    cells = evidence.cells
-    final = cells[cells["final"]] if "final" in cells else cells
+    final = evidence.cells[evidence.cells["final"]]
     frame = frame[frame["cell"].isin(final.drop_duplicates("setup_id").index)]
     frame = frame.assign(size=frame["effect"].abs().round(9))
     frame = frame.sort_values(["clear", "size", "effect"], ascending=False, kind="stable")
