@@ -24,8 +24,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.terminal import progress_bar
-from pangaia_sim.lab.estimates import differences
-from pangaia_sim.lab.rates import percent, win_rates
+from pangaia_sim.lab import matches as played
 from pangaia_sim.lab.results import check_writable
 from pangaia_sim.lab.spreadsheets import write_csv
 
@@ -93,32 +92,22 @@ def uct_at_equal_time(game: ps.Game, agent: str) -> str:
     return f"uct:sims={sims}"
 
 
-def gain(runs: list[pd.DataFrame], rival: str) -> str:
-    """How much more often one party wins than the rival's on the same deals."""
-    gap = differences(pd.concat(runs), "win", [], between="agent", baseline=rival).iloc[0]
-    return percent(gap["difference"], gap["low"], gap["high"])
-
-
-def rate_of(results: pd.DataFrame, agent: str) -> str:
-    return percent(*win_rates(results).set_index("agent").loc[agent, ["win_rate", "low", "high"]])
-
-
 def play(match: Match, games: int, workers: int | None) -> dict[str, Any]:
     game, agent, began = match.game, match.agent, time.process_time()
     rival = uct_at_equal_time(game, agent) if match.rival == EQUAL_TIME else match.rival
-    lineups = [[agent], [rival]] if game.cooperative else [[agent] + [rival] * (game.players - 1)]
-    with progress_bar(match.name, games * len(lineups)) as advance:
-        runs = [ps.simulate(game, one, games, SEED, workers, progress=advance) for one in lineups]
-    words = [f"pangaia simulate {game.name}", *(f"-a {spec}" for spec in lineups[0])]
+    with progress_bar(match.name, games * (1 + game.cooperative)) as advance:
+        found = played.match(game, agent, rival, games, SEED, workers=workers, progress=advance)
+    lineup = played.lineup_for(game, agent, rival)
+    words = [f"pangaia simulate {game.name}", *(f"-a {spec}" for spec in lineup)]
     words += [f"--set {key}={value}" for key, value in match.setup.items()]
     return {
         "match": match.name,
         "agent": agent,
         "rival": rival,
-        "games": runs[0]["game_id"].nunique(),
-        "wins": rate_of(runs[0], agent),
-        "rival_wins": rate_of(runs[-1], rival),
-        "gain": gain(runs, rival) if game.cooperative else "",
+        "games": found.games,
+        "wins": str(found.wins),
+        "rival_wins": str(found.rival_wins),
+        "gain": str(found.gain or ""),
         "cpu_seconds": round(time.process_time() - began),
         "command": " ".join([*words, f"--games {games} --seed {SEED}"]),
     }

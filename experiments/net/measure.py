@@ -23,12 +23,16 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.reporting import long_progress
-from pangaia_sim.lab.estimates import differences
-from pangaia_sim.lab.rates import percent, win_rates
+from pangaia_sim.lab.matches import match
 from pangaia_sim.lab.spreadsheets import write_csv
 
 SEED, PILOT_SEED = 910_001, 910_002
 PILOT_SECONDS = 2.0
+# The games of each kind of training. Unlike minutes, they give the same network on any machine.
+TRAININGS = {
+    "forests": {"nothing": 160_000, "adapted": 16_000, "heuristic": 640_000, "net": 520_000},
+    "gods": {"nothing": 120_000, "adapted": 24_000, "heuristic": 960_000, "net": 760_000},
+}
 
 
 @dataclass(frozen=True)
@@ -45,19 +49,21 @@ class Row:
 
 
 def rows(minutes: float | None) -> Iterator[Row]:
-    for game in ("forests", "gods"):
+    for game, trainings in TRAININGS.items():
+        length = {
+            kind: {"minutes": minutes} if minutes else {"games": games}
+            for kind, games in trainings.items()
+        }
         yield Row(f"{game}-heuristic", "net", "heuristic", 10_000, timed=True)
         for players in (3, 4):
             yield Row(f"{game}-{players}-players", "net", "heuristic", 3000, {"players": players})
-        fresh = {"start": "nothing", "minutes": minutes or 20}
+        fresh = {"start": "nothing", **length["nothing"]}
         yield Row(f"{game}-from-nothing", "", "heuristic", 4000, training=fresh)
         for change, setup in CHANGES[game].items():
             yield Row(f"{game}-unadapted-{change}", "net", "heuristic", 2000, setup)
-            yield Row(
-                f"{game}-adapted-{change}", "", "heuristic", 2000, setup, {"minutes": minutes or 2}
-            )
+            yield Row(f"{game}-adapted-{change}", "", "heuristic", 2000, setup, length["adapted"])
         for rival in ("heuristic", "net"):
-            aimed = {"against": rival, "minutes": minutes or 20}
+            aimed = {"against": rival, **length[rival]}
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
@@ -81,29 +87,21 @@ def seconds_a_game(game: ps.Game, agent: str) -> float:
         games *= 4
 
 
-def rate_of(results: pd.DataFrame, agent: str) -> str:
-    return percent(*win_rates(results).set_index("agent").loc[agent, ["win_rate", "low", "high"]])
-
-
 def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
     game = ps.make(row.name.partition("-")[0], **row.setup)
     found: dict[str, Any] = {"row": row.name, "rival": row.rival, "games": row.games}
+    agent: Any = row.agent
     if row.training:
-        agent: Any = ps.train(
+        began = time.process_time()
+        agent = ps.train(
             game, seed=1, workers=workers, out=out / row.name, display=long_progress, **row.training
         )
-        found |= {"minutes": row.training["minutes"], "trained": agent.network.history[-1]["games"]}
-    else:
-        agent = ps.agent(row.agent)
-    lineups = (
-        [[agent], [row.rival]] if game.cooperative else [[agent] + [row.rival] * (game.players - 1)]
-    )
-    runs = [ps.simulate(game, lineup, row.games, SEED, workers) for lineup in lineups]
-    found |= {"agent": row.agent, "wins": rate_of(runs[0], agent.name)}
-    if game.cooperative:
-        gap = differences(pd.concat(runs), "win", [], between="agent", baseline=row.rival).iloc[0]
-        found["rival_wins"] = rate_of(runs[1], row.rival)
-        found["gain"] = percent(gap["difference"], gap["low"], gap["high"])
+        found["trained"] = agent.network.history[-1]["games"]
+        found["cpu_minutes"] = round((time.process_time() - began) / 60, 1)  # Of this sitting.
+    played = match(game, agent, row.rival, row.games, SEED, workers=workers)
+    found |= {"agent": row.agent, "wins": played.wins}
+    if played.gain:
+        found |= {"rival_wins": played.rival_wins, "gain": played.gain}
     if row.timed:
         ours, theirs = (seconds_a_game(game, spec) for spec in (row.agent, row.rival))
         found |= {"ms_a_game": round(1000 * ours, 2), "time_ratio": round(ours / theirs, 2)}
@@ -112,7 +110,9 @@ def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
 
 def main(
     only: Annotated[list[str] | None, typer.Option(help="Rows; * is a wildcard.")] = None,
-    minutes: Annotated[float | None, typer.Option(help="Of each training run.")] = None,
+    minutes: Annotated[
+        float | None, typer.Option(help="Train for so long, not a set count.")
+    ] = None,
     out: Annotated[Path, typer.Option(help="A folder.")] = Path("out/net"),
     workers: Workers = None,
 ) -> None:
@@ -122,7 +122,7 @@ def main(
         raise ps.InputError(f"no such row; choose from {', '.join(r.name for r in rows(None))}")
     for row in chosen:
         found = measure(row, out, workers)
-        write_csv(pd.DataFrame([found]), out / f"{row.name}.csv")
+        write_csv(pd.DataFrame([found]).map(str), out / f"{row.name}.csv")
         print(", ".join(f"{key} {value}" for key, value in found.items()), flush=True)
 
 

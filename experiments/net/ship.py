@@ -1,6 +1,6 @@
 """Train a shipped network from nothing, over varied setups.
 
-    python experiments/net/ship.py forests --games 600000 --games 700000
+    python experiments/net/ship.py forests --games 600000 --games 700000 --games 250000
 
 Each `--games` is a stage. The first is self-play. A later one starts from the network of the one
 before, meets the default setup more often, and plays most of its games against `heuristic`, whose

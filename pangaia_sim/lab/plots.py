@@ -61,7 +61,7 @@ def _told_apart(axes: Axes, names: Sequence[Any], width: int) -> list[str]:
         texts = [label(short_label(str(name)), width, lines) for name in names]
         if len(set(texts)) >= len(set(names)):
             break
-    figure: Any = axes.figure
+    figure: Any = axes.figure.figure  # The whole one, if the axes lie in a part of it.
     figure.set_figheight(figure.get_figheight() + LINE_HEIGHT * (lines - LINES) * len(names))
     return texts
 

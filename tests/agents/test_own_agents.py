@@ -38,11 +38,15 @@ number = 3
 
 @pytest.fixture(autouse=True)
 def forget_imports(monkeypatch):
+    def forget():
+        for name in [it for it in sys.modules if it.split(".")[0] in ("agents", "first_legal")]:
+            del sys.modules[name]
+        agents._registered.cache_clear()
+
     monkeypatch.setattr(sys, "path", list(sys.path))
+    forget()
     yield
-    for name in [name for name in sys.modules if name.split(".")[0] in ("agents", "first_legal")]:
-        del sys.modules[name]
-    agents._registered.cache_clear()
+    forget()
 
 
 @pytest.fixture

@@ -48,6 +48,14 @@ RARE = [
         "you: trees d1 d2\n rival:\n table: open trail snow snow; deck 0",
         {"rituals": ["trail snow snow"] * 12},
     ),
+    (
+        "you: trees b2^7\n rival:\n table: open peak wind; phase spirit",
+        {"ritual_scores": {"peak": {"each": 5, "plus": 10}}},
+    ),
+    (
+        "you: trees a1 a2 a3 c1 c2 c3 e1 e2 e3 g1\n rival:\n table: open star snow; deck 0",
+        {"end": {"trees": 0}},
+    ),
     (BINDING, {}),
     (BINDING, {"blessings_before_binding": False}),
 ]

@@ -11,7 +11,6 @@ from pangaia_sim.cli import main
 from pangaia_sim.lab.diagnosis.running import costs
 from pangaia_sim.lab.studies import running, training
 from pangaia_sim.lab.studies.running import plan_of
-from tests.lab.test_cluster import client  # noqa: F401
 from tests.lab.test_studies import assert_same
 
 PAGE = (Path(__file__).parents[2] / "docs/diagnosis.md").read_text(encoding="utf-8")
@@ -43,7 +42,7 @@ def played(monkeypatch):
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_cost_is_what_a_restricted_seat_loses_of_its_share(players):
-    setup = {"turns": 6, "players": players}
+    setup = {"turns": 12, "players": players}
     (row,) = tables(GODS | {"setup": setup, "strategies": ["Top"]})["strategies"].to_dict("records")
     for rule in ("never", "always"):
         held = f"heuristic:{rule}=top"
@@ -65,7 +64,7 @@ def test_a_party_is_restricted_as_a_whole_and_compared_on_the_same_deals():
 
 
 def test_a_move_that_is_never_on_offer_is_dead():
-    setup = {"turns": 3, "wall_cost": 100}
+    setup = {"turns": 3, "wall_cost": 50}
     report = ps.report(study(GODS | {"games": 800, "setup": setup, "strategies": ["wall"]}))
     assert any("Dead" in told and "wall (hardly ever played)" in told for told in report.findings)
 
@@ -142,7 +141,7 @@ def test_restricted_nets_and_their_control_train_alike_against_the_adapted_net(
 
 def test_a_ladder_gives_the_games_that_simulate_gives():
     agents = ["random", "heuristic"]
-    variants = {"head start": {"extra_points": [0, 500]}}
+    variants = {"head start": {"extra_points": [0, 500, 0, 0]}}
     report = ps.report(study(GODS | {"games": 96, "variants": variants, "ladder": agents}))
     (step,) = report.tables["ladder"].to_dict("records")
     rows = ps.simulate("gods", agents, 96, setup={"turns": 6})
@@ -260,6 +259,6 @@ def test_the_command_says_the_cost_and_the_results_alone_give_the_report(tmp_pat
 
 
 @pytest.mark.ci
-def test_a_cluster_gives_the_diagnosis_of_a_local_run(client, tmp_path):  # noqa: F811
+def test_a_cluster_gives_the_diagnosis_of_a_local_run(client, tmp_path):
     design = ADAPTING | {"ladder": ["random", "net"]}
     assert_same(study(design, tmp_path, scheduler=client.scheduler.address), study(design))

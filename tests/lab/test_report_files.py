@@ -22,7 +22,9 @@ def home(tmp_path, monkeypatch, pig):
     ps.save_results(ps.simulate("pig", "random", 9), "second.csv")
 
 
-@pytest.mark.parametrize("name", ["scores.csv", "scores.png", "report.html", "games/longest.json"])
+@pytest.mark.parametrize(
+    "name", ["scores.csv", "win_rate_by_seat.png", "report.html", "games/longest.json"]
+)
 @pytest.mark.parametrize("after_a_report", [False, True])
 def test_a_file_of_the_users_is_not_replaced(name, after_a_report):
     if after_a_report:

@@ -6,7 +6,6 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -145,7 +144,7 @@ def test_against_a_weak_agent_it_learns_to_win_and_to_expect_to():
     trained = ps.train(pig(), games=30_000, against="random", **NOTHING)
     assert wins(pig(), trained, "random", 1000) > 0.75
     level = pig().from_dict({"banked": [0, 0], "stake": 4})
-    assert np.nanmax(trained.analyse(level, 1).values[:, 0]) > 0.7
+    assert trained.assess(level).chances[0] > 0.7
 
 
 def test_a_python_rival_takes_every_seat_but_one_and_the_run_repeats():

@@ -21,6 +21,7 @@ OPPONENT, NET = "mcts", "net"
 
 
 def command(
+    context: typer.Context,
     game: Annotated[
         str | None, typer.Argument(metavar="[GAME]", help=f"One of {', '.join(GAMES)}.")
     ] = None,
@@ -46,7 +47,9 @@ def command(
         Path | None,
         typer.Option(metavar="FILE.json", help="Where the game is kept; by default GAME-1.json."),
     ] = None,
-    hint: Annotated[str | None, typer.Option(metavar="AGENT", help="Who gives hints.")] = None,
+    hint: Annotated[
+        str, typer.Option(metavar="AGENT", help="Who gives hints; in the browser, net does.")
+    ] = OPPONENT,
     web: Annotated[bool, typer.Option("--web", help="Play by clicks, in a browser.")] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="For --web; by default any free one.")
@@ -84,7 +87,8 @@ def command(
     make_agent = agent if specs else built_in
     seated = [None if name == HUMAN else make_agent(name) for name in record.agents]
     path = _place(save, resume, record.game.name)
-    adviser = agent(_usual(record.game, web) if hint is None else hint)
+    source: Any = context.get_parameter_source("hint")
+    adviser = agent(_usual(record.game, web) if source.name == "DEFAULT" else hint)
     for one in filter(None, [*seated, adviser]):
         one.options(record.game)
     if browsing:

@@ -15,6 +15,7 @@ from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab.diagnosis.keys import Request
 from pangaia_sim.lab.digests import digest
+from pangaia_sim.lab.matches import lineup_for
 from pangaia_sim.lab.nets import is_net, kept_net, unrestricted
 from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.simulation import Lineup
@@ -47,8 +48,7 @@ class Subject:
         return max(fewer, min(games, LEAST_SEARCHED))
 
     def against(self, one: Agent, others: Agent) -> list[Agent]:
-        """Return the line-up in which one agent is measured. A party is all of that agent."""
-        return [one] if self.game.cooperative else [one, *[others] * (self.game.players - 1)]
+        return lineup_for(self.game, one, others)
 
     def adapts(self, agent: Agent) -> bool:
         """Whether an agent has the network from which the study's trainings start."""

@@ -129,9 +129,8 @@ def on_changes(evidence: Evidence, changes: Mapping[str, Exhibit]) -> Iterator[s
         told = [cause(evidence, *pair), f"{effect}.", *(_doubt(r) for r in wins if not r["clear"])]
         for row in wins:
             if (before := wording.earlier(evidence, everything, row)) is not None:
-                did = "changed" if before["clear"] else "did not clearly change:"
+                did = "changed by" if before["clear"] else "did not clearly change:"
                 told += [
-                    f"Before adapting, {wording.subject(before)} {did}{' by' * before['clear']} "
-                    f"{wording.change(before)}."
+                    f"Before adapting, {wording.subject(before)} {did} {wording.change(before)}."
                 ]
         yield " ".join(told)

@@ -16,6 +16,7 @@ from pangaia_sim.lab.review.judge import Judge
 ANY_DEVIATION = 0.5
 PER_RANK = 1.5  # At most, however sure the network is. It is often surer than it should be.
 IN_A_DETAIL = 2.0
+TO_STOP = 0.75  # At most, for ending a turn that the network would go on with.
 
 
 class Line(NamedTuple):
@@ -83,6 +84,12 @@ def key_of(state: State) -> bytes:
     return as_bytes(state.position)
 
 
+def _stops(state: State, action: int) -> bool:
+    after = state.copy()
+    after.step(action)
+    return not same_turn(state, after)
+
+
 def lines_from(judge: Judge, start: Line) -> Iterator[Line]:
     """Whole lines with different ends, those that stray least from the network's policy first."""
     details, order, seen = start.end.game.rules.details, itertools.count(), set()
@@ -95,10 +102,13 @@ def lines_from(judge: Judge, start: Line) -> Iterator[Line]:
     def branch(line: Line) -> int:
         priors = judge.assess(line.end).priors
         best, *others = sorted(line.end.legal_actions(), key=lambda action: -priors[action])
+        goes_on = not _stops(line.end, best)
         for rank, action in enumerate(others, 1):
             odds = math.log(priors[best] / max(priors[action], 1e-30))
             cost = ANY_DEVIATION + min(odds, PER_RANK * rank + odds / 10)
             cost += IN_A_DETAIL * (action in details and best in details)
+            if goes_on and _stops(line.end, action):
+                cost = min(cost, TO_STOP)
             heapq.heappush(waiting, (line.deviation + cost, next(order), line, action))
         return best
 

@@ -113,10 +113,11 @@ class Space:
                     raise InputError(f"{key} = {shown(value)}: {faults[0]}")
 
     def _design(self, agents: list[Any], runs: int, **keywords: Any) -> Design:
-        given = {name: getattr(self.tuning, name) for name in Question.model_fields} | keywords
+        given: dict[str, Any] = {name: getattr(self.tuning, name) for name in Question.model_fields}
         adapt = self.holds_net(agents) and self.tuning.adapt
         given["adapt"] = {"games": adapt.games, "runs": runs} if adapt else None
-        return Design(**given | {"agents": agents})
+        given |= keywords | {"agents": agents}
+        return Design(**given)
 
     def plan(self, changes: Mapping[str, Any]) -> Plan:
         """One trial. All trials play the same deals, and with `adapt` train once."""
