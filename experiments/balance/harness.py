@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,7 @@ class Harness:
     sims: int
     quick: bool
     workers: int | None
+    agent: str | None = None  # In the place of each file's own, and of the check by `mcts`.
 
     @property
     def mcts(self) -> str:
@@ -42,14 +44,15 @@ class Harness:
         return None if self.quick else self.out / name
 
     def design(self, file: str) -> dict[str, Any]:
-        return read_toml(Path(__file__).with_name(f"{file}.toml"))
+        design = read_toml(Path(__file__).with_name(f"{file}.toml"))
+        return design | {"agents": [self.agent]} if self.agent else design
 
     def study(self, file: str, part: str = "", **changes: Any) -> pd.DataFrame:
         """Run a study file, with some of its keys changed. `pangaia report` takes its folder."""
         design = self.design(file) | changes
         design["games"] = self.sized(design["games"])
         name = "-".join(filter(None, (file, part, *dict.fromkeys(design["agents"]))))
-        results = ps.study(design, self.folder(name.replace(":sims=", "")), workers=self.workers)
+        results = ps.study(design, self.folder(re.sub(r":sims=|[^\w-]", "", name)), workers=self.workers)
         results.attrs.clear()  # pandas would copy every setup at each step of the analysis.
         return results
 
@@ -57,6 +60,8 @@ class Harness:
         self, file: str, searched: int, part: str = "", only: Sweep | None = None, **changes: Any
     ) -> pd.DataFrame:
         """Run a study, and again with `searched` games of `mcts`, for `only` some of its sweep."""
+        if self.agent:
+            return self.study(file, part, **changes)
         check = changes | {"agents": [self.mcts], "games": searched}
         if only:
             check["sweep"] = (self.design(file) | changes)["sweep"] | only
@@ -86,8 +91,9 @@ def launch(question: Callable[[Harness], None]) -> None:
         sims: Annotated[int, typer.Option(min=1, help="For each decision of mcts.")] = 100,
         quick: Annotated[bool, typer.Option("--quick", help="Only see that it runs.")] = False,
         workers: Workers = None,
+        agent: Annotated[str | None, typer.Option(help="Only this one plays.")] = None,
     ) -> None:
-        question(Harness(out, scale, QUICK_SIMS if quick else sims, quick, workers))
+        question(Harness(out, scale, QUICK_SIMS if quick else sims, quick, workers, agent))
 
     main.__doc__ = question.__doc__
     run_script(main)

@@ -67,11 +67,11 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=128", "mcts", 100, timed=True)
-    yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1000, timed=True)
-    for sims, games in ((4, 600), (16, 400), (64, 200)):
+    yield Row("forests-search-mcts", "net:sims=160", "mcts", 240, timed=True)
+    yield Row("gods-search-mcts", "net:sims=24", "mcts:sims=100", 1600, timed=True)
+    for sims, games in ((4, 600), (16, 600), (64, 600)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
-    yield Row("forests-solo", "net:sims=16", "mcts:sims=100", 400, {"players": 1})
+    yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1})
     yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})
 
 

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from pangaia_sim.core.chance import MAX_SEED, checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, unknown
+from pangaia_sim.core.observations import checked_version
 from pangaia_sim.core.restrictions import OPTIONS, Limits, Restriction
 from pangaia_sim.core.seats import Player, decide_once
 from pangaia_sim.core.state import State
@@ -143,12 +144,13 @@ def _takes_context(act_batch: Any) -> bool:
 class PythonAgent(Agent):
     """A user's function `(state, rng)`, or object with `act` or `act_batch`, as `inner`."""
 
-    takes_context = False  # For one that an earlier release pickled.
+    takes_context, version = False, 0  # For one that an earlier release pickled.
 
     def __init__(self, inner: Any) -> None:
         self.inner = inner
         self.batched = hasattr(inner, "act_batch")
         self.takes_context = self.batched and _takes_context(inner.act_batch)
+        self.version = checked_version(getattr(inner, "observation_version", 0))
         if not (self.batched or hasattr(inner, "act") or callable(inner)):
             raise InputError(
                 f"{shown(inner)} is no agent: give a name, a function (state, rng), "
@@ -163,7 +165,8 @@ class PythonAgent(Agent):
             seat = state.player
             parts = (0, seat, True, draw_seed(rng) if self.takes_context else 0)
             context = Context(*(np.array([part]) for part in parts))
-            chosen = self.act_batch(state.observe(seat)[None], state.mask()[None], context)
+            observation = state.observe(seat, self.version)
+            chosen = self.act_batch(observation[None], state.mask()[None], context)
             return state.checked(chosen.tolist()[0])
         if not isinstance(rng, np.random.Generator):
             rng = np.random.default_rng(draw_seed(rng))

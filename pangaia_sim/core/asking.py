@@ -42,7 +42,8 @@ class Asker:
             if agent.batched:
                 waiting = batch[rows]
                 context = self._context(rows, waiting, streams) if agent.takes_context else None
-                chosen = agent.act_batch(waiting.observe(), waiting.mask(), context)
+                observations = waiting.observe(version=agent.version)
+                chosen = agent.act_batch(observations, waiting.mask(), context)
                 if _all_legal(waiting, chosen):
                     return chosen
             for index, row in enumerate(rows.tolist()):

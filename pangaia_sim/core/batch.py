@@ -15,6 +15,7 @@ from pangaia_sim.core.chance import MAX_SEED, checked_seed
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.observations import observer_of
 from pangaia_sim.core.records import address, as_bytes
 from pangaia_sim.core.state import BLANK, State, read_only
 
@@ -235,11 +236,13 @@ class Batch:
         return np.full(len(self), whole(seat, "seat", 0, last), np.int64)
 
     @_exclusive
-    def observe(self, seat: Any = None) -> NDArray[np.float32]:
+    def observe(self, seat: Any = None, version: int = 0) -> NDArray[Any]:
         """What one seat, or one seat a row, may know. By default it is each row's mover."""
-        observations = np.empty((len(self), self.game.observation_size), np.float32)
-        rows.observe_rows(self.game.engine.calls, self.rows, self._seats(seat), observations)
-        return observations
+        observer, calls = observer_of(self.game.rules, version), self.game.engine.calls
+        out = observer.empty(len(self))
+        size = observer.record.dtype.itemsize
+        rows.observe_rows(calls, self.rows, observer.entry.address, size, self._seats(seat), out)
+        return out
 
     @_exclusive
     def resample(self, seat: Any = None, seed: Any = None) -> Batch:

@@ -22,6 +22,9 @@ class Field:
     high: float = 1.0
     labels: tuple[str, ...] = ()
     default: float = 0.0
+    axes: tuple[str, ...] = ()
+    usual: float = 1.0
+    about: str = ""
 
 
 def field(kind: type, *shape: int) -> Any:
@@ -32,6 +35,12 @@ def field(kind: type, *shape: int) -> Any:
 def feature(*shape: int, low: float = 0.0, high: float = 1.0) -> Any:
     """Declare a float32 field of an observation, with the bounds that it never leaves."""
     return Field(np.float32, shape, low=low, high=high)
+
+
+def byte(about: str, high: int = 1, usual: int = 0, /, **axes: int) -> Any:
+    """Declare a uint8 field of an observation, with its bound, its usual size and named axes."""
+    shape = tuple(axes.values()) or (1,)
+    return Field(np.uint8, shape, high=high, axes=tuple(axes), usual=usual or high, about=about)
 
 
 def column(*labels: str) -> Any:

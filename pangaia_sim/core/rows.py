@@ -70,10 +70,10 @@ def apply_rows(game: Calls, rows: Rows, actions: int) -> int:
 
 
 @entry
-def observe_rows(game: Calls, rows: Rows, seats: int, out: int) -> int:
+def observe_rows(game: Calls, rows: Rows, observe: int, size: int, seats: int, out: int) -> int:
     for i in range(rows.n):
         position, table = place(game, rows, i)
-        call(game.observe, position, table, number(seats, i), out + i * game.observation_size)
+        call(observe, position, table, number(seats, i), out + i * size)
     return 0
 
 

@@ -20,6 +20,7 @@ from pangaia_sim.core.contract import FORCED, MAX_EVENTS, Event, Log, Outcome, R
 from pangaia_sim.core.engine import ONE_STEP, TO_DECISION, advance_if_legal
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
 from pangaia_sim.core.printing import encodable
+from pangaia_sim.core.observations import observer_of
 from pangaia_sim.core.records import address, as_bytes
 
 if TYPE_CHECKING:
@@ -160,14 +161,15 @@ class State:
         self._game.engine.outcome.atomic(self._position_at, self._table_at, address(outcome))
         return outcome
 
-    def observe(self, seat: int) -> NDArray[np.float32]:
-        """All that a seat may know, as a new flat array."""
+    def observe(self, seat: int, version: int = 0) -> NDArray[Any]:
+        """All that a seat may know, as a new flat array: of float32, or in version 1 of bytes."""
         self.check_dealt()
-        out = self._game.rules.observation()
-        self._game.engine.observe.atomic(
+        observer = observer_of(self._game.rules, version)
+        out = observer.record()
+        observer.entry.atomic(
             self._position_at, self._table_at, self.checked_seat(seat), address(out)
         )
-        return np.frombuffer(out, np.float32)  # type: ignore[call-overload]
+        return np.frombuffer(out, observer.dtype)  # type: ignore[call-overload]
 
     def resample(self, seat: int, seed: int | None = None) -> State:
         """A new state that `seat` cannot tell from this one: secrets and chance are dealt anew."""

@@ -1,0 +1,101 @@
+"""The versions of a game's observation.
+
+Version 0 is the float32 record of its `Rules`. Version 1 is made of bytes, and comes from a module
+`observation_v1` in the game's package, whose `V1` is a `Compact`.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.core.compiled.jit import Entry, inline_kernel
+from pangaia_sim.core.compiled.memory import clear
+from pangaia_sim.core.contract import Rules, optional_module
+from pangaia_sim.core.engine import engine_of
+from pangaia_sim.core.errors import InputError, whole
+from pangaia_sim.core.records import Array, Record
+
+LATEST = 1
+FULL = 255
+NO_SPACE = -1
+
+
+class Relabelling(NamedTuple):
+    """A symmetry, by what it does to each axis: item `i` becomes item `axes[name][i]`."""
+
+    name: str
+    axes: Mapping[str, Sequence[int]]  # With the axis "action". One that is left out stays.
+
+
+@dataclass(frozen=True)
+class Compact:
+    """A game's version 1. A feature's first axis is "space" if it has a row for each space."""
+
+    record: type[Record]  # Made of `byte`s.
+    observe: Callable[..., None]  # A kernel (s, t, seat, out). `out` arrives zeroed.
+    kinds: Mapping[str, int]  # The first action of each kind, in their order.
+    spaces: Sequence[str] = ()
+    space_of: Sequence[int] = ()  # By action: the space that it names, or NO_SPACE.
+    # By space: its neighbours, padded with `len(spaces)`. Where maps differ, the record has a
+    # feature `neighbours` of that form instead, and one named `exists`.
+    neighbours: Any = None
+    # Those that hold in a setup, without the identity.
+    symmetries: Callable[[Any], Sequence[Relabelling]] = field(default=lambda setup: ())
+
+
+@inline_kernel
+def capped(amount: int) -> int:
+    return min(amount, FULL)
+
+
+@inline_kernel
+def show_wide(out: Array, amount: int) -> None:
+    """Write a count in two bytes: its sixteens, and the rest."""
+    out[0], out[1] = capped(amount >> 4), amount & 15
+
+
+class Observer(NamedTuple):
+    entry: Entry  # (position, table, seat, out)
+    record: type[Record]
+    dtype: type[Any]
+    size: int
+
+    def empty(self, *rows: int) -> NDArray[Any]:
+        return np.empty((*rows, self.size), self.dtype)
+
+
+def checked_version(version: Any) -> int:
+    return whole(version, "an observation's version", 0, LATEST)
+
+
+def compact_of(rules: Rules) -> Compact:
+    module = optional_module(rules, "observation_v1")
+    if module is None:
+        raise InputError(f"{rules.name} has only version 0 of its observation")
+    return module.V1
+
+
+def observer_of(rules: Rules, version: Any) -> Observer:
+    return _observer_of(rules, checked_version(version))
+
+
+@functools.cache
+def _observer_of(rules: Rules, version: int) -> Observer:
+    if version == 0:
+        size = rules.observation.dtype.itemsize // 4
+        return Observer(engine_of(rules).observe, rules.observation, np.float32, size)
+    record, observe_game = compact_of(rules).record, compact_of(rules).observe
+
+    def observe(s: Any, t: Any, seat: int, out: Any) -> int:
+        clear(out)
+        observe_game(s, t, seat, out)
+        return 0
+
+    entry = Entry(observe, rules.name, [rules.position, rules.table, int, record])
+    return Observer(entry, record, np.uint8, record.dtype.itemsize)
