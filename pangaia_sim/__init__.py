@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pangaia_sim.core.state import State as State
     from pangaia_sim.envs.layout import Layout as Layout
     from pangaia_sim.games import make as make
+    from pangaia_sim.lab.benchmark import evaluate as evaluate
     from pangaia_sim.lab.export import export_games as export_games
     from pangaia_sim.lab.rates import win_rates as win_rates
     from pangaia_sim.lab.replay import GameRecord as GameRecord
@@ -39,6 +40,7 @@ _HOMES = {
     "State": "core.state",
     "agent": "core.agents",
     "analyse": "lab.review",
+    "evaluate": "lab.benchmark",
     "export_games": "lab.export",
     "load_results": "lab.results",
     "make": "games",

@@ -11,23 +11,27 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-VERSION = "v0"
+VERSIONS = (0, 1)
 
 
-def _ids() -> dict[str, str]:
+def _ids() -> dict[str, dict[str, Any]]:
     from pangaia_sim.games import GAMES
 
-    return {f"pangaia/{name}-{VERSION}": name for name in GAMES}
+    return {
+        f"pangaia/{name}-v{version}": {"game": name} | ({"version": version} if version else {})
+        for version in VERSIONS
+        for name in GAMES
+    }
 
 
 def _tell_gymnasium(gymnasium: Any) -> None:
-    for env_id, name in _ids().items():
+    for env_id, keywords in _ids().items():
         if env_id not in gymnasium.registry:
             gymnasium.register(
                 env_id,
                 entry_point="pangaia_sim.envs.seat:SeatEnv",
                 vector_entry_point="pangaia_sim.envs.vector:SeatVectorEnv",
-                kwargs={"game": name},
+                kwargs=keywords,
                 # It checks its own use, and a wrapper would hide `action_masks`.
                 order_enforce=False,
                 disable_env_checker=True,
@@ -35,10 +39,10 @@ def _tell_gymnasium(gymnasium: Any) -> None:
 
 
 def _tell_pettingzoo(pettingzoo: Any) -> None:
-    for env_id, name in _ids().items():
+    for env_id, keywords in _ids().items():
         if env_id not in pettingzoo.aec_registry:
             entry_point = "pangaia_sim.envs.aec:TableEnv"
-            pettingzoo.register("aec", env_id, entry_point=entry_point, kwargs={"game": name})
+            pettingzoo.register("aec", env_id, entry_point=entry_point, kwargs=keywords)
 
 
 _LIBRARIES = {"gymnasium": _tell_gymnasium, "pettingzoo": _tell_pettingzoo}

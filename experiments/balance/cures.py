@@ -17,11 +17,25 @@ from pangaia_sim.core.files import read_toml
 Keys = dict[str, Any]
 CASES = [f"{game}-{players}" for game in ("forests", "gods") for players in (2, 3, 4)]
 MOST_POINTS = {"forests": 12, "gods": 60}
-SHORTER = {"forests": 20_000, "gods": 32_000}  # Half the usual training.
+# Smaller than in the study that a tuning writes.
+SIZES: dict[str, Keys] = {
+    "forests": {"adapt": {"games": 20_000}},
+    "gods": {"adapt": {"games": 16_000}, "precision": 0.015},
+}
 CHEAP_SLOTS = {f"slots.{slot}.cost": int(slot > 3) for slot in range(1, 7)}
+REVERSED = {"opening_order": "reverse"}
 # What a case's study asks besides the cure that the search found.
 FURTHER: dict[str, Keys] = {
-    "forests-2": {"adapt": True, "variants": {"cheap-slots": CHEAP_SLOTS}},
+    "forests-2": {
+        "adapt": True,
+        "variants": {"cheap-slots": CHEAP_SLOTS},
+        "strategies": {
+            "names": ["trail", "star", "peak", "dispute"],
+            "games": 1500,
+            "training": 3000,
+        },
+    },
+    "forests-3": {"variants": {"reversed": {"extra_points": [0, 2, 3, 0]} | REVERSED}},
 }
 
 
@@ -44,7 +58,7 @@ def confirmation(case: str, study: Keys) -> Keys:
     if study["game"] == "gods":
         without = {"challenge": False}
         variants |= {"no-challenge": without, "no-challenge-tuned": without | tuned}
-    return study | {"adapt": {"games": SHORTER[study["game"]]}} | further | {"variants": variants}
+    return study | SIZES[study["game"]] | further | {"variants": variants}
 
 
 def main(

@@ -52,7 +52,9 @@ class Harness:
         design = self.design(file) | changes
         design["games"] = self.sized(design["games"])
         name = "-".join(filter(None, (file, part, *dict.fromkeys(design["agents"]))))
-        results = ps.study(design, self.folder(re.sub(r":sims=|[^\w-]", "", name)), workers=self.workers)
+        results = ps.study(
+            design, self.folder(re.sub(r":sims=|[^\w-]", "", name)), workers=self.workers
+        )
         results.attrs.clear()  # pandas would copy every setup at each step of the analysis.
         return results
 

@@ -30,8 +30,8 @@ SEED, PILOT_SEED = 910_001, 910_002
 PILOT_SECONDS = 2.0
 # The games of each kind of training. Unlike minutes, they give the same network on any machine.
 TRAININGS = {
-    "forests": {"nothing": 160_000, "adapted": 16_000, "heuristic": 640_000, "net": 520_000},
-    "gods": {"nothing": 120_000, "adapted": 24_000, "heuristic": 960_000, "net": 760_000},
+    "forests": {"nothing": 160_000, "adapted": 16_000},
+    "gods": {"nothing": 120_000, "adapted": 24_000},
 }
 
 
@@ -63,7 +63,7 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-unadapted-{change}", "net", "heuristic", 2000, setup)
             yield Row(f"{game}-adapted-{change}", "", "heuristic", 2000, setup, length["adapted"])
         for rival in ("heuristic", "net"):
-            aimed = {"against": rival, **length[rival]}
+            aimed = {"against": rival, "minutes": minutes or 20}
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
@@ -71,7 +71,7 @@ def rows(minutes: float | None) -> Iterator[Row]:
     yield Row("gods-search-mcts", "net:sims=24", "mcts:sims=100", 1600, timed=True)
     for sims, games in ((4, 600), (16, 600), (64, 600)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
-    yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1})
+    yield Row("forests-solo", "net:sims=32", "mcts:sims=100", 400, {"players": 1})
     yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})
 
 

@@ -99,6 +99,8 @@ class Features:
     describe: Callable[..., None]
     # The actions whose draws decide so much that training should measure their luck.
     gambles: Collection[int] = ()
+    # If seats can repeat their moves for ever: the round after which `net` varies its own.
+    patience: int = 0
 
     @property
     def sizes(self) -> tuple[int, int]:

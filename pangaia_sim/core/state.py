@@ -19,8 +19,8 @@ from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import FORCED, MAX_EVENTS, Event, Log, Outcome, Rules
 from pangaia_sim.core.engine import ONE_STEP, TO_DECISION, advance_if_legal
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
-from pangaia_sim.core.printing import encodable
 from pangaia_sim.core.observations import observer_of
+from pangaia_sim.core.printing import encodable
 from pangaia_sim.core.records import address, as_bytes
 
 if TYPE_CHECKING:

@@ -20,6 +20,7 @@ from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import NO_ACTION, Calls, apply, is_legal, write_mask
 from pangaia_sim.core.errors import ActionError, InputError, unknown
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.observations import observer_of
 from pangaia_sim.core.records import address, as_bytes, field
 from pangaia_sim.core.state import State
 from pangaia_sim.envs import screen
@@ -48,6 +49,7 @@ class Desk(Account):
     observation: int = field(np.int64)
     mask: int = field(np.int64)
     scheme: int = field(np.int64)
+    observe: int = field(np.int64)
 
 
 @entry
@@ -61,7 +63,7 @@ def take_turn(desk: Desk, action: int) -> int:
             return ILLEGAL
         apply(game, desk.position, desk.table, action)
     due = pay(game, desk, desk.scheme, s, desk.table)
-    call(game.observe, s, desk.table, s.player, desk.observation)
+    call(desk.observe, s, desk.table, s.player, desk.observation)
     write_mask(game, s, array_at(np.int8, desk.mask, game.actions))
     return s.player + DUE * due
 
@@ -92,15 +94,16 @@ class TableEnv(screen.Rendered, AECEnv):
         render_mode: str | None = None,
         reward: str = "win",
         illegal: str = "raise",
+        version: int = 0,
         **setup: Any,
     ) -> None:
         super().__init__()
-        self.game = game = game_from(game, setup, OPTIONS)
+        self.game = game = game_from(game, setup, (*OPTIONS, "version"))
         self._screen = screen.Screen(render_mode)
         self._lenient = replaces_illegal(illegal)
         self._desk = Desk(scheme=scheme_of(game, reward))
-        self.metadata = screen.metadata(game) | {"is_parallelizable": False}
-        self.layout = Layout(game)
+        self.layout = Layout(game, version)
+        self.metadata = screen.metadata(self.layout) | {"is_parallelizable": False}
 
         self.possible_agents = names = [f"player_{seat}" for seat in range(game.players)]
         self.action_spaces = {name: spaces.Discrete(game.num_actions) for name in names}
@@ -171,7 +174,8 @@ class TableEnv(screen.Rendered, AECEnv):
 
     def _bind(self, state: State) -> None:
         game, desk = self.game, self._desk
-        self._observation = np.empty(game.observation_size, np.float32)
+        observer = observer_of(game.rules, self.layout.version)
+        self._observation, desk.observe = observer.empty(), observer.entry.address
         self._mask = np.empty(game.num_actions, np.int8)
         desk.game, desk.position = address(game.engine.calls), address(state.position)
         desk.table, desk.mask = address(state.table), address(self._mask)
@@ -259,7 +263,9 @@ class TableEnv(screen.Rendered, AECEnv):
             self._lock.release()
         if agent not in self.possible_agents:
             raise InputError(unknown("agent", agent, self.possible_agents))
-        observation = self.game_state.observe(self.possible_agents.index(agent))
+        observation = self.game_state.observe(
+            self.possible_agents.index(agent), self.layout.version
+        )
         return {"observation": observation, "action_mask": np.zeros_like(self._mask)}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -281,9 +287,10 @@ class TableEnv(screen.Rendered, AECEnv):
             max_iter -= 1
             yield self.agent_selection
 
-    def state(self) -> NDArray[np.float32]:
+    def state(self) -> NDArray[Any]:
         """Every seat's observation, end to end, for a central critic."""
-        return np.concatenate(list(map(self.game_state.observe, range(self.game.players))))
+        state, seats = self.game_state, range(self.game.players)
+        return np.concatenate([state.observe(seat, self.layout.version) for seat in seats])
 
     @property
     def game_state(self) -> State:
@@ -311,7 +318,8 @@ class TableEnv(screen.Rendered, AECEnv):
             return kept | {"_desk": as_bytes(self._desk), "_turn": None, "_lock": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        self.__dict__.update(saved, _desk=Desk.copy_of(saved["_desk"]), _lock=threading.RLock())
+        desk = saved["_desk"].ljust(Desk.dtype.itemsize, b"\0")  # That of 0.1.0 was shorter.
+        self.__dict__.update(saved, _desk=Desk.copy_of(desk), _lock=threading.RLock())
         if self._state is not None:
             self._bind(self._state)
             self._turn(self._desk_at, NO_ACTION)

@@ -6,65 +6,39 @@ import copy
 import threading
 import weakref
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from pangaia_sim.core.agents import CompiledAgent, PythonAgent, agent
+from pangaia_sim.core.agents import PythonAgent
 from pangaia_sim.core.asking import Asker
-from pangaia_sim.core.batch import Batch, seeds_by_row
+from pangaia_sim.core.batch import Batch, by_row, seeds_by_row
 from pangaia_sim.core.chance import checked_seed
-from pangaia_sim.core.errors import InputError, tidy, whole
+from pangaia_sim.core.errors import ActionError, InputError, tidy, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.records import address, as_bytes
-from pangaia_sim.core.seats import Seat
+from pangaia_sim.core.observations import checked_version, observer_of
+from pangaia_sim.core.records import address
 from pangaia_sim.core.state import State
 from pangaia_sim.envs import host, options
 from pangaia_sim.envs.host import Episode, Host, Report
+from pangaia_sim.envs.league import League
 from pangaia_sim.envs.rewards import reward_of, scheme_of
+from pangaia_sim.envs.setups import MixedBatch
 
 OPTIONS = (*options.OPTIONS, "opponents", "seat")
 SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
-FEW_NUMBERS = 1 << 22  # For a larger array, malloc may ask the system for fresh pages each time.
+FEW_BYTES = 1 << 24  # For a larger array, malloc may ask the system for fresh pages each time.
 
 
-def game_against(
-    game: str | Game, opponents: Any, setup: Mapping[str, Any], others: tuple[str, ...] = ()
-) -> Game:
-    """Make the game. Unless the setup says otherwise, several opponents get a seat each."""
-    several = isinstance(opponents, list | tuple) and len(opponents) > 1
-    if several and not isinstance(game, Game) and "players" not in map(tidy, setup):
-        setup = {**setup, "players": len(opponents) + 1}
-    return options.game_from(game, setup, (*OPTIONS, *others))
-
-
-def _opponents(game: Game, given: Any) -> list[Any]:
-    """Return an agent for each seat after the learner's. Equal names share one agent."""
-    if given is None:
-        return []
-    specs = list(given) if isinstance(given, list | tuple) else [given]
-    others = game.players - 1
-    if len(specs) not in (1, others):
-        raise InputError(
-            f"{len(specs)} opponents for {game.players} players: give one for each other seat, "
-            "or a single one for all"
-        )
-    keys = [spec if isinstance(spec, str) else id(spec) for spec in specs]
-    made = {key: agent(spec) for key, spec in dict(zip(keys, specs, strict=True)).items()}
-    for one in made.values():
-        one.options(game)
-    return [made[keys[index % len(keys)]] for index in range(others)]
-
-
-def _seat(game: Game, seat: Any, self_play: bool) -> int:
+def _seat(games: Sequence[Game], seat: Any, self_play: bool) -> int:
     if seat is None or (isinstance(seat, str) and tidy(seat) == "random"):
         return host.ANY_SEAT
     if self_play:
         raise InputError("with opponents=None the caller plays every seat, so give no seat")
-    return whole(seat, "a seat that is not 'random'", 0, game.players - 1)
+    return whole(seat, "a seat that is not 'random'", 0, min(game.players for game in games) - 1)
 
 
 def _seeds(seed: Any, n: int) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
@@ -82,71 +56,89 @@ class Episodes:
     """
 
     def __init__(
-        self, game: Game, n: int, opponents: Any, seat: Any, reward: str, illegal: str,
-        same_step: bool = False,
+        self, games: Sequence[Game], n: int, opponents: Any, seat: Any, reward: str, illegal: str,
+        version: int = 0, same_step: bool = False, waits: bool = True,
     ) -> None:  # fmt: skip
-        self.game, self.n = game, n
+        self.games, self.game, self.n = games, games[0], n
+        self.version, self.same_step, self.waits = checked_version(version), same_step, waits
         self.lenient = options.replaces_illegal(illegal)
-        self._given, self._agents = opponents, _opponents(game, opponents)
-        self._host = Host(
-            players=game.players, seat=_seat(game, seat, opponents is None),
-            self_play=opponents is None, scheme=scheme_of(game, reward), same_step=same_step,
-        )  # fmt: skip
-        self.batch = Batch.new(game, n, 0)
+        self.league = League(games)
+        self.league.change(opponents)
+        self._seat = _seat(games, seat, opponents is None)
+        self._reward = reward_of(scheme_of(self.game, reward))
         self.episodes = np.zeros(n, Episode.dtype)
+        self.episodes["opponents"] = host.NOBODY
+        self.batch = self._new_batch() if self.is_mixed else Batch.new(self.game, n, 0)
         self.reports, self.final_reports = np.zeros(n, Report.dtype), np.zeros(n, Report.dtype)
-        self.masks = np.zeros((n, game.num_actions), np.int8)
+        self.masks = np.zeros((n, self.game.num_actions), np.int8)
         self.started = False  # Also False after a step that was broken off.
         self._seeded = False
         self._asker = Asker()
+        self._allocate()
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.games) > 1
+
+    def _new_batch(self) -> MixedBatch:
+        return MixedBatch(self.games, self.episodes["setup"])
+
+    def _allocate(self) -> None:
+        self._observer = observer_of(self.game.rules, self.version)
+        self.final_observations = self._observer.empty(self.n * self.same_step)
+        self._spare: deque[NDArray[Any]] = deque(maxlen=1)
+        self.lock = threading.RLock()  # The kernels run without the GIL.
         self._bind()
 
     def _bind(self) -> None:
-        h = self._host
-        self._seat_opponents(self._agents)
-        self.final_observations = self._new_observations(self.n * h.same_step)
-        self._spare: deque[NDArray[np.float32]] = deque(maxlen=1)
-        self.lock = threading.RLock()  # The kernels run without the GIL.
-        h.packed = address(self.game.table)
-        h.episodes, h.reports = address(self.episodes), address(self.reports)
-        h.masks, h.final_reports = address(self.masks), address(self.final_reports)
-        h.final_observations = address(self.final_observations)
-
-    def _seat_opponents(self, agents: list[Any]) -> None:
-        distinct = {id(one): one for one in agents if isinstance(one, CompiledAgent)}
-        players = {key: one.prepare(self.game) for key, one in distinct.items()}
-        seats = [players[id(one)].seat if id(one) in players else Seat() for one in agents]
-        self._agents, self._players = agents, players
-        self._seats = np.frombuffer(b"".join(map(as_bytes, seats)), Seat.dtype)
-        self._host.opponents = address(self._seats)
-        searches = any(player.visits is not None for player in players.values())
-        self._rows_per_call = SEARCHES_PER_CALL if searches else self.n
+        """Put the options, and the addresses of all memory, where the kernels read them."""
+        league, observer = self.league, self._observer
+        terms = [(address(g.table), g.players, scheme_of(g, self._reward)) for g in self.games]
+        self._setups = np.array(terms, host.Setup.dtype)
+        self._host = Host(
+            seat=self._seat, self_play=league.given is None, same_step=self.same_step,
+            waits=self.waits, setup_count=len(self.games), pool_size=len(league.shares),
+            observation_size=observer.record.dtype.itemsize, observe=observer.entry.address,
+            setups=address(self._setups), members=address(league.members),
+            shares=address(league.shares), seats=address(league.seats),
+            episodes=address(self.episodes), reports=address(self.reports),
+            masks=address(self.masks), final_reports=address(self.final_reports),
+            final_observations=address(self.final_observations),
+        )  # fmt: skip
+        self._rows_per_call = SEARCHES_PER_CALL if league.searches else self.n
 
     @property
     def opponents(self) -> Any:
-        return self._given
+        return self.league.given
 
     @opponents.setter
     def opponents(self, given: Any) -> None:
-        _seat(self.game, self.seat, given is None)
-        self._seat_opponents(_opponents(self.game, given))
-        self._given, self._host.self_play = given, given is None
+        _seat(self.games, self.seat, given is None)
+        had_none, episodes = self.league.given is None, self.episodes
+        self.league.change(given, np.unique(episodes["opponents"]).tolist())
+        self._bind()
+        if given is None and self.started and np.any(episodes["status"] == host.ANSWERED):
+            self.started = False  # The caller was not told what those seats may do.
+        if had_none or not self.league.is_pool:
+            host.reseat(self._host, self.n)
 
     @property
     def seat(self) -> Any:
-        return "random" if self._host.seat == host.ANY_SEAT else self._host.seat
+        return "random" if self._seat == host.ANY_SEAT else self._seat
 
     @seat.setter
     def seat(self, seat: Any) -> None:
-        self._host.seat = _seat(self.game, seat, bool(self._host.self_play))
+        self._seat = _seat(self.games, seat, self.league.given is None)
+        self._bind()
 
     @property
     def reward(self) -> str:
-        return reward_of(self._host.scheme)
+        return self._reward
 
     @reward.setter
     def reward(self, reward: str) -> None:
-        self._host.scheme = scheme_of(self.game, reward)
+        self._reward = reward_of(scheme_of(self.game, reward))
+        self._bind()
 
     @property
     def illegal(self) -> str:
@@ -156,29 +148,33 @@ class Episodes:
     def illegal(self, illegal: str) -> None:
         self.lenient = options.replaces_illegal(illegal)
 
-    def _new_observations(self, n: int) -> NDArray[np.float32]:
-        return np.empty((n, self.game.observation_size), np.float32)
-
-    def _next_observations(self) -> NDArray[np.float32]:
+    def _next_observations(self) -> NDArray[Any]:
         """Large ones take over the memory of earlier ones, once nothing refers to those."""
-        if self.n * self.game.observation_size < FEW_NUMBERS:
-            return self._new_observations(self.n)
-        memory = self._spare.pop() if self._spare else self._new_observations(self.n)
+        if self.n * self._host.observation_size < FEW_BYTES:
+            return self._observer.empty(self.n)
+        memory = self._spare.pop() if self._spare else self._observer.empty(self.n)
         observations = np.asarray(memory.data)  # All its views keep it alive, not just `memory`.
         weakref.finalize(observations, self._spare.append, memory)
         return observations
 
-    def reset(self, seed: Any, start: State | None, rows: Any = None) -> NDArray[np.float32]:
+    def start_from(self, given: Any, others: tuple[str, ...] = ()) -> State | None:
+        """Return the position that the options of `reset` ask for, if any."""
+        start = options.start_from(self.game, given, others)
+        if start is not None and self.is_mixed:
+            raise InputError("only an environment of one setup can start from a given position")
+        return start
+
+    def reset(self, seed: Any, start: State | None, rows: Any = None) -> NDArray[Any]:
         """Start new games in all rows, or in those of a boolean mask.
 
         `seed` is one for all, or a list with one a row. A row with None goes on to its next deal.
         """
         seeds, given = _seeds(seed, self.n)
         if rows is None:
-            rows, observations = np.ones(self.n, bool), self._new_observations(self.n)
+            rows, observations = np.ones(self.n, bool), self._observer.empty(self.n)
         else:
             self.check_started()
-            observations = self.batch.observe(self.episodes["seat"])
+            observations = self.batch.observe(self.episodes["seat"], self.version)
         episodes = self.episodes
         anew = np.flatnonzero(rows & given if self._seeded else rows)
         if len(anew):
@@ -192,13 +188,17 @@ class Episodes:
         self.reports[rows] = 0
         return self._run(0, observations)
 
-    def step(self, actions: Any, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+    def step(self, actions: Any, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Play an action in each live row, and start a new game in each other."""
         self.check_started()
+        if not self.waits:
+            answered = self.episodes["status"] == host.ANSWERED
+            given = by_row(actions, self.n, "actions", error=ActionError)
+            actions = np.where(answered, self.episodes["answer"], given)
         actions = self.batch.checked(actions, self.lenient)
         return self._run(actions, self._next_observations() if out is None else out)
 
-    def _run(self, actions: Any, observations: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _run(self, actions: Any, observations: NDArray[Any]) -> NDArray[Any]:
         calls, h, n, size = self.game.engine.calls, self._host, self.n, self._rows_per_call
         self.started = False
         h.observations = address(observations)
@@ -208,6 +208,8 @@ class Episodes:
         ):
             actions = 0
             self._answer()
+            if not self.waits:
+                break
         self.started = True
         return observations
 
@@ -219,10 +221,10 @@ class Episodes:
                 "change the seat, the setup or the starting position"
             )
         waiting = np.flatnonzero(episodes["status"] == host.WAITING)
-        places = (self.batch.player - episodes["seat"] - 1)[waiting] % self.game.players
-        for one in {id(one): one for one in self._agents}.values():
-            rows = waiting[np.array([other is one for other in self._agents])[places]]
-            if len(rows) and isinstance(one, PythonAgent):
+        numbers = episodes["opponents"][waiting, self.batch.player[waiting]]
+        for number in np.unique(numbers).tolist():
+            rows, one = waiting[numbers == number], self.league.agents[number]
+            if isinstance(one, PythonAgent):
                 episodes["answer"][rows] = self._asker.ask(
                     one, self.batch, rows, episodes["deal"], episodes["streams"]
                 )
@@ -236,20 +238,47 @@ class Episodes:
         """Return new arrays, by row, of all that an `info` holds."""
         infos = {name: reports[name].copy() for name in ("seat", "deal", "final_score", "win")}
         infos |= {name: reports[name] != 0 for name in ("truncated", "illegal_action")}
-        rewards = reports["rewards"][:, : self.game.players]
-        return infos | {"rewards": rewards.copy(), "action_mask": masks.copy()}
+        players = self.batch.game.players
+        infos |= {"rewards": reports["rewards"][:, :players].copy(), "action_mask": masks.copy()}
+        if self.version > 0 or self.is_mixed or self.league.is_pool:
+            infos["setup"] = reports["setup"].copy()
+            infos["opponents"] = reports["opponents"][:, :players].copy()
+        return infos
+
+    def states(self) -> Any:
+        """Return a copy of the positions: a `Batch`, or of several setups a list."""
+        self.check_started()
+        return list(self.batch) if self.is_mixed else self.batch.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        made = ("_players", "_seats", "final_observations", "_spare", "lock")
-        changing = ("batch", "episodes", "reports", "final_reports", "masks", "_asker")
+        made = ("_observer", "_host", "_setups", "final_observations", "_spare", "lock", "batch")
+        changing = ("episodes", "reports", "final_reports", "masks", "_asker")
         with self.lock:
             kept = {name: value for name, value in vars(self).items() if name not in made}
             kept |= {name: copy.deepcopy(kept[name]) for name in changing}
-            return kept | {"_host": as_bytes(self._host)}
+            batch = list(self.batch) if self.is_mixed else self.batch.copy()
+            return kept | {"batch": batch, "league": copy.copy(self.league)}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        self.__dict__.update(saved, _host=Host.copy_of(saved["_host"]))
-        if "opponents" in saved:  # As version 0.1.0 pickled it.
-            self._agents = self.__dict__.pop("opponents")
-            self._given = None if self._host.self_play else self._agents or "random"
-        self._bind()
+        vars(self).update(saved if "league" in saved else _upgraded(saved))
+        if self.is_mixed:
+            self.batch = self._new_batch()
+            self.batch.put(saved["batch"])
+        self._allocate()
+        if "league" not in saved:
+            host.reseat(self._host, self.n)
+
+
+def _upgraded(saved: dict[str, Any]) -> dict[str, Any]:
+    """Return the attributes of an `Episodes` that version 0.1.0 pickled."""
+    _, seat, self_play, scheme, same_step = np.frombuffer(saved["_host"], np.int64)[:5].tolist()
+    kept = {name: value for name, value in saved.items() if name not in ("_host", "opponents")}
+    for name, kind in (("episodes", Episode), ("reports", Report), ("final_reports", Report)):
+        kept[name] = np.zeros(saved["n"], kind.dtype)
+        kept[name][list(saved[name].dtype.names)] = saved[name]
+    league = League(games := [saved["game"]])
+    league.change(None if self_play else saved["opponents"] or "random")
+    return kept | {
+        "games": games, "league": league, "version": 0, "same_step": bool(same_step), "waits": True,
+        "_seat": seat, "_reward": reward_of(scheme),
+    }  # fmt: skip

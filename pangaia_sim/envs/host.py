@@ -4,21 +4,33 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.chance import MAX_SEED, deal_of
+from pangaia_sim.core.chance import MAX_SEED, below, deal_of, uniform
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, copy_bytes, row
+from pangaia_sim.core.compiled.memory import (
+    address_of,
+    array_at,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    local,
+    row,
+)
 from pangaia_sim.core.compiled.prefetch import prefetch
 from pangaia_sim.core.contract import MAX_SEATS, Header
-from pangaia_sim.core.engine import Calls, apply, is_legal, random_action, start, write_mask
+from pangaia_sim.core.engine import Calls, Stream, apply, is_legal, random_action, start, write_mask
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.rows import Rows, number, place
 from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
 from pangaia_sim.envs.rewards import Account, open_account, pay
 
 # A row's status. Between steps it is READY or ENDED, or STUCK if the learner never gets a choice.
+# If steps do not wait for Python opponents, it may be ANSWERED too.
 READY, ENDED, STUCK, TO_DEAL, GIVEN, PLAYING, WAITING, ANSWERED = range(8)
 ANY_SEAT = NOBODY = -1
 MAX_REDEALS = 1000
+# In the place of a seat, for the streams of a deal that draw these.
+FOR_SEAT, FOR_SETUP, FOR_OPPONENTS = range(MAX_SEATS, MAX_SEATS + 3)
 
 
 class Episode(Account):
@@ -36,6 +48,8 @@ class Episode(Account):
     opened: int = field(np.int32)  # Whether the learner has seen this game.
     redeals: int = field(np.int32)  # Games in a row that ended before that.
     given: int = field(np.int32)  # Whether the game started from a user's position.
+    setup: int = field(np.int32)
+    opponents: Array = field(np.int32, MAX_SEATS)  # By seat: a number of the `League`, or NOBODY.
 
 
 class Report(Record):
@@ -47,6 +61,8 @@ class Report(Record):
     final_score: int = field(np.int64)
     seat: int = field(np.int64)
     deal: int = field(np.int64)
+    setup: int = field(np.int32)
+    opponents: Array = field(np.int32, MAX_SEATS)
     terminated: int = field(np.int8)
     truncated: int = field(np.int8)
     illegal_action: int = field(np.int8)
@@ -55,16 +71,27 @@ class Report(Record):
 EPISODE_SIZE, REPORT_SIZE = Episode.dtype.itemsize, Report.dtype.itemsize
 
 
-class Host(Record):
-    """An environment's options, and from `packed` on the addresses of its memory."""
-
+class Setup(Record):
+    table: int = field(np.int64)  # Its address, as the setup leaves it.
     players: int = field(np.int64)
+    scheme: int = field(np.int64)
+
+
+class Host(Record):
+    """An environment's options, and from `observe` on the addresses of its entry and memory."""
+
     seat: int = field(np.int64)  # The learner's, or `ANY_SEAT`.
     self_play: int = field(np.int64)
-    scheme: int = field(np.int64)
     same_step: int = field(np.int64)  # Whether a game that ends is replaced at once.
-    packed: int = field(np.int64)  # The table, as the setup leaves it.
-    opponents: int = field(np.int64)  # A `Seat` for each seat after the learner's.
+    waits: int = field(np.int64)  # Whether a step lasts until Python opponents have moved.
+    setup_count: int = field(np.int64)
+    pool_size: int = field(np.int64)  # 0 for a line-up.
+    observation_size: int = field(np.int64)  # In bytes.
+    observe: int = field(np.int64)
+    setups: int = field(np.int64)
+    members: int = field(np.int64)  # This and the next two are those of the `League`.
+    shares: int = field(np.int64)
+    seats: int = field(np.int64)
     episodes: int = field(np.int64)
     reports: int = field(np.int64)
     observations: int = field(np.int64)
@@ -74,19 +101,47 @@ class Host(Record):
 
 
 @kernel
+def seat_opponents(h: Host, e: Episode) -> None:
+    players, stream = row(Setup, h.setups, e.setup).players, local(Stream).key
+    stream[0] = stream_of(e.deal, FOR_OPPONENTS)
+    e.opponents[:] = NOBODY
+    for after in range(0 if h.self_play else players - 1):
+        member = after
+        if h.pool_size > 0:
+            ticket, shares = uniform(stream, 0), array_at(np.float64, h.shares, h.pool_size)
+            member = 0
+            while member < h.pool_size - 1 and shares[member] <= ticket:
+                member += 1
+        e.opponents[(e.seat + 1 + after) % players] = number(h.members, member)
+
+
+@entry
+def reseat(h: Host, n: int) -> int:
+    """Give the games under way their opponents anew."""
+    for i in range(n):
+        seat_opponents(h, row(Episode, h.episodes, i))
+    return 0
+
+
+@kernel
 def begin(game: Calls, h: Host, e: Episode, s: Header, table: int) -> None:
-    """Deal the row's next game, unless a position was given, and seat the learner."""
+    """Deal the row's next game, unless a position was given, and fill its seats."""
     e.deal = deal_of(e.seed, e.games) if e.games else e.seed
     e.games += 1
     e.given = e.status == GIVEN
     if not e.given:
-        copy_bytes(table, h.packed, game.table_size)
-        start(game, address_of(s), table, h.players, e.deal)
-    for seat in range(h.players):
+        stream = local(Stream).key
+        stream[0] = stream_of(e.deal, FOR_SETUP)
+        e.setup = below(stream, 0, h.setup_count)
+        setup = row(Setup, h.setups, e.setup)
+        copy_bytes(table, setup.table, game.table_size)
+        start(game, address_of(s), table, setup.players, e.deal)
+    for seat in range(s.players):
         e.streams[seat] = stream_of(e.deal, seat)
-    drawn = s.player if e.given else (stream_of(e.deal, MAX_SEATS) & MAX_SEED) % h.players
+    drawn = s.player if e.given else (stream_of(e.deal, FOR_SEAT) & MAX_SEED) % s.players
     e.seat = drawn if h.seat == ANY_SEAT else h.seat
     e.status, e.last_seat, e.opened = PLAYING, NOBODY, False
+    seat_opponents(h, e)
 
 
 @inline_kernel
@@ -94,7 +149,7 @@ def play_opponents(game: Calls, h: Host, e: Episode, s: Header, table: int) -> N
     """Play to the learner's turn, to the end, or to a decision that waits for Python."""
     while not s.over and s.player != e.seat:
         mover = s.player
-        opponent = row(Seat, h.opponents, mover - e.seat - 1 + h.players * (mover < e.seat))
+        opponent = row(Seat, h.seats, e.opponents[mover] * h.setup_count + e.setup)
         if e.status == ANSWERED:
             e.status, action = PLAYING, e.answer
         elif opponent.choose == IN_PYTHON:
@@ -109,12 +164,18 @@ def play_opponents(game: Calls, h: Host, e: Episode, s: Header, table: int) -> N
 
 
 @inline_kernel
+def name_game(e: Episode, report: Report) -> None:
+    report.seat, report.deal, report.setup = e.seat, e.deal, e.setup
+    copy_bytes(report.opponents, e.opponents, 4 * MAX_SEATS)
+
+
+@inline_kernel
 def settle(game: Calls, h: Host, e: Episode, s: Header, table: int, report: Report) -> None:
     """Pay for a step, or open the account of a new game."""
     if not e.opened:
         open_account(game, e, s, table)
         e.opened, e.redeals = True, 0
-    elif pay(game, e, h.scheme, s, table):
+    elif pay(game, e, row(Setup, h.setups, e.setup).scheme, s, table):
         copy_bytes(report.rewards, e.rewards, 8 * MAX_SEATS)
         report.reward = e.rewards[e.seat]
     if s.over:
@@ -122,7 +183,7 @@ def settle(game: Calls, h: Host, e: Episode, s: Header, table: int, report: Repo
         report.final_score, report.win = e.scores[e.seat], e.wins[e.seat]
     elif h.self_play:
         e.seat = s.player
-    report.seat, report.deal = e.seat, e.deal
+    name_game(e, report)
     e.status = ENDED if s.over else READY
 
 
@@ -131,7 +192,7 @@ def set_aside(game: Calls, h: Host, i: int, s: Header, table: int) -> None:
     """Keep the end of a game that is about to be replaced."""
     report, final = row(Report, h.reports, i), row(Report, h.final_reports, i)
     copy_bytes(final, report, REPORT_SIZE)
-    call(game.observe, s, table, final.seat, h.final_observations + i * game.observation_size)
+    call(h.observe, s, table, final.seat, h.final_observations + i * h.observation_size)
     clear(report)
     report.reward, report.terminated = final.reward, True
 
@@ -144,6 +205,7 @@ def play_on(game: Calls, h: Host, i: int, e: Episode, s: Header, table: int) -> 
         if not h.self_play:
             play_opponents(game, h, e, s, table)
         if e.status == WAITING:
+            name_game(e, row(Report, h.reports, i))
             return
         if s.over and not e.opened:
             e.redeals += 1
@@ -190,13 +252,16 @@ def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -
                     action = random_action(game, s, e.streams[e.seat : e.seat + 1])
                     report.illegal_action = True
                 apply(game, position, table, action)
-            e.status, e.last_seat = PLAYING if e.status == READY else TO_DEAL, NOBODY
+            if e.status != ANSWERED:
+                e.status, e.last_seat = TO_DEAL if e.status == ENDED else PLAYING, NOBODY
         elif e.status < TO_DEAL:
             continue
         play_on(game, h, i, e, s, table)
-        if e.status <= ENDED:
-            call(game.observe, s, table, e.seat, h.observations + i * game.observation_size)
-            write_mask(game, s, array_at(np.int8, h.masks + i * game.actions, game.actions))
-        else:
-            unsettled += 1
+        unsettled += e.status > ENDED
+        if e.status <= ENDED or not h.waits:
+            call(h.observe, s, table, e.seat, h.observations + i * h.observation_size)
+            mask = array_at(np.int8, h.masks + i * game.actions, game.actions)
+            write_mask(game, s, mask)
+            if e.status > ENDED:
+                clear(mask)
     return unsettled

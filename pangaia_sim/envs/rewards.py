@@ -42,7 +42,7 @@ def open_account(game: Calls, account: Account, s: Header, table: int) -> None:
     call(game.outcome, s, table, outcome)
     for seat in range(s.players):
         account.opening[seat] = account.scores[seat] = outcome.scores[seat]
-        account.wins[seat] = account.rewards[seat] = 0
+    account.wins[:] = account.rewards[:] = 0  # Of every seat: the last game may have had more.
 
 
 @kernel

@@ -33,7 +33,7 @@ class SeatVecEnv(VecEnv):
     opponents, seat, reward, illegal = Option(), Option(), Option(), Option()
 
     def __init__(self, game: str | Game, num_envs: int = 1, **options: Any) -> None:
-        for key in options.keys() & {"autoreset_mode", "copy"}:
+        for key in options.keys() & {"autoreset_mode", "copy", "wait"}:
             raise InputError(f"Stable-Baselines3 leaves no choice of {key}")
         self.env = env = SeatVectorEnv(game, num_envs, autoreset_mode="same_step", **options)
         self.game, self.layout = env.game, env.layout
@@ -50,7 +50,7 @@ class SeatVecEnv(VecEnv):
         self._seeds = seeds_by_row(seed, self.num_envs).tolist()
         return self._seeds
 
-    def reset(self) -> NDArray[np.float32]:
+    def reset(self) -> NDArray[Any]:
         if any(options != self._options[0] for options in self._options):
             raise InputError("all games take the same reset options")
         observations, infos = self.env.reset(seed=self._seeds, options=self._options[0])
@@ -97,7 +97,8 @@ class SeatVecEnv(VecEnv):
         """Return for each game what a `SeatEnv` of its own would have."""
         rows = list(self._get_indices(indices))
         if attr_name == "game_state":
-            return list(self.env.game_states[rows])
+            states = self.env.game_states
+            return [states[row] for row in rows]
         if attr_name in ("observation_space", "action_space"):
             attr_name = f"single_{attr_name}"
         return [getattr(self.env, attr_name)] * len(rows)
@@ -122,4 +123,5 @@ class SeatVecEnv(VecEnv):
 
 def _info(batched: dict[str, Any], row: int) -> dict[str, Any]:
     names = ("seat", "deal", "final_score", "win", "truncated", "illegal_action")
-    return {name: batched[name].item(row) for name in names}
+    met = {name: batched[name][row].tolist() for name in ("setup", "opponents") if name in batched}
+    return {name: batched[name].item(row) for name in names} | met

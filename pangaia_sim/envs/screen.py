@@ -5,18 +5,17 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from pangaia_sim._registration import VERSION
 from pangaia_sim.core.errors import lookup
-from pangaia_sim.core.game import Game
 from pangaia_sim.core.state import State
+from pangaia_sim.envs.layout import Layout
 
 MODES = ("ansi", "rgb_array", "human")
 PICTURES = "pangaia_sim.games.pictures"  # It imports matplotlib.
 
 
-def metadata(game: Game | None = None, modes: tuple[str, ...] = MODES) -> dict[str, Any]:
-    """Return a new `metadata` dict for an environment, or with no game for its class."""
-    name = {} if game is None else {"name": f"{game.name}_{VERSION}"}
+def metadata(layout: Layout | None = None, modes: tuple[str, ...] = MODES) -> dict[str, Any]:
+    """Return a new `metadata` dict for an environment, or with no layout for its class."""
+    name = {} if layout is None else {"name": f"{layout.game.name}_v{layout.version}"}
     return {"render_modes": list(modes), "render_fps": 2} | name
 
 

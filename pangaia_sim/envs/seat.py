@@ -13,20 +13,22 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.state import State
 from pangaia_sim.envs import screen
-from pangaia_sim.envs.episodes import Episodes, game_against
+from pangaia_sim.envs.episodes import OPTIONS, Episodes
 from pangaia_sim.envs.layout import Layout
-from pangaia_sim.envs.options import action_index, start_from
+from pangaia_sim.envs.options import action_index
 from pangaia_sim.envs.seat_options import SeatOptions
+from pangaia_sim.envs.setups import games_against
 
-Observation = NDArray[np.float32]
+Observation = NDArray[Any]
 
 
 class SeatEnv(SeatOptions, gymnasium.Env):
     """A game as one seat meets it. Other keywords are setup keys.
 
-    `opponents` is an agent, a list of agents for the seats after the learner's, or None to play
-    every seat. `seat` is a number, or "random" for a new one in each game. `reward` is "win" or
-    "score". `illegal` is "random", to play a random legal action in its place, or "raise".
+    `opponents` is an agent, a list of agents for the seats after the learner's, a dict of agents
+    and their weights to draw them from, or None to play every seat. `seat` is a number, or "random"
+    for a new one in each game. `reward` is "win" or "score". `illegal` is "random", to play a
+    random legal action in its place, or "raise". Each game draws one of any `setups`.
     """
 
     metadata = screen.metadata()
@@ -40,13 +42,16 @@ class SeatEnv(SeatOptions, gymnasium.Env):
         reward: str = "win",
         illegal: str = "random",
         render_mode: str | None = None,
+        setups: Any = None,
+        version: int = 0,
         **setup: Any,
     ) -> None:
-        self.game = game = game_against(game, opponents, setup)
+        games = games_against(game, opponents, setup, setups, (*OPTIONS, "setups", "version"))
+        self.game = game = games[0]
         self._screen = screen.Screen(render_mode)
-        self.metadata = screen.metadata(game)
-        self._episodes = Episodes(game, 1, opponents, seat, reward, illegal)
-        self.layout = Layout(game)
+        self.layout = Layout(game, version)
+        self.metadata = screen.metadata(self.layout)
+        self._episodes = Episodes(games, 1, opponents, seat, reward, illegal, version)
         self.observation_space = self.layout.box()
         self.action_space = gymnasium.spaces.Discrete(game.num_actions)
 
@@ -54,7 +59,7 @@ class SeatEnv(SeatOptions, gymnasium.Env):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Start `game.new(seed)`, or the next game of that seed, or `options["state"]`."""
-        start = start_from(self.game, options)
+        start = self._episodes.start_from(options)
         seed = None if seed is None else checked_seed(seed)
         super().reset(seed=seed)
         with self._episodes.lock:

@@ -9,7 +9,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.envs.episodes import OPTIONS, Episodes
 from pangaia_sim.envs.screen import Rendered
 
-FIXED = ("game", "layout", "num_envs", "autoreset_mode", "copy")
+FIXED = ("game", "layout", "num_envs", "autoreset_mode", "copy", "setups", "version", "wait")
 
 
 class Option:
@@ -32,6 +32,16 @@ class SeatOptions(Rendered):
     game: Game
     _episodes: Episodes
     opponents, seat, reward, illegal = Option(), Option(), Option(), Option()
+
+    @property
+    def games(self) -> list[Game]:
+        """The game of each setup, by the number that `info["setup"]` gives."""
+        return list(self._episodes.games)
+
+    @property
+    def opponent_names(self) -> list[str]:
+        """By the number that `info["opponents"]` gives. It only ever grows."""
+        return list(self._episodes.league.names)
 
     def refuse_fixed(self, name: str) -> None:
         """Refuse to set what only a new environment can change."""

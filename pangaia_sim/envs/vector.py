@@ -11,19 +11,19 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.envs import screen
-from pangaia_sim.envs.episodes import Episodes, game_against
+from pangaia_sim.envs.episodes import OPTIONS, Episodes
 from pangaia_sim.envs.layout import Layout
-from pangaia_sim.envs.options import start_from
 from pangaia_sim.envs.seat_options import SeatOptions, fixed
+from pangaia_sim.envs.setups import games_against
 
 MAX_ENVS = 1 << 17
 RENDER_MODES = ("ansi", "rgb_array")
-Observations = NDArray[np.float32]
+KEYWORDS = (*OPTIONS, "autoreset_mode", "copy", "wait", "setups", "version")
+Observations = NDArray[Any]
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
@@ -42,7 +42,8 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
     """Many `SeatEnv`s as one, with the same keywords and the same games.
 
     `autoreset_mode` is any of Gymnasium's three. With `copy=False` each step overwrites the
-    observations that the last one returned.
+    observations that the last one returned. With `wait=False` a step asks each Python opponent
+    once, and a row in which one is still to move has an empty mask.
     """
 
     metadata = screen.metadata(modes=RENDER_MODES) | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -59,23 +60,30 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
         render_mode: str | None = None,
+        wait: bool = True,
+        setups: Any = None,
+        version: int = 0,
         **setup: Any,
     ) -> None:
-        self.game = game = game_against(game, opponents, setup, ("autoreset_mode", "copy"))
+        games = games_against(game, opponents, setup, setups, KEYWORDS)
+        self.game = game = games[0]
         self.num_envs = n = whole(num_envs, "num_envs", 1, MAX_ENVS)
         mode = _autoreset_mode(autoreset_mode)
-        if copy not in (True, False):
-            raise InputError(f"copy must be True or False, not {shown(copy)}")
+        for name, flag in (("copy", copy), ("wait", wait)):
+            if flag not in (True, False):
+                raise InputError(f"{name} must be True or False, not {shown(flag)}")
         self._screen = screen.Screen(render_mode, RENDER_MODES)
-        self.metadata = screen.metadata(game, RENDER_MODES) | {"autoreset_mode": mode}
-        same_step = mode is AutoresetMode.SAME_STEP
-        self._episodes = Episodes(game, n, opponents, seat, reward, illegal, same_step)
-        self.layout = Layout(game)
+        self.layout = Layout(game, version)
+        self.metadata = screen.metadata(self.layout, RENDER_MODES) | {"autoreset_mode": mode}
+        self._episodes = Episodes(
+            games, n, opponents, seat, reward, illegal, version,
+            same_step=mode is AutoresetMode.SAME_STEP, waits=bool(wait),
+        )  # fmt: skip
         self.single_observation_space = self.layout.box()
         self.single_action_space = Discrete(game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, n)
         self.action_space = batch_space(self.single_action_space, n)
-        self._reused = None if copy else np.empty((n, self.layout.size), np.float32)
+        self._reused = None if copy else np.empty((n, self.layout.size), self.layout.dtype)
         self._every_row = np.ones(n, bool)
 
     @property
@@ -95,7 +103,7 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
         A list of seeds gives each row the games of a `SeatEnv` with its seed, which may be None.
         One seed is spread over the rows in such a way that neighbouring seeds share no games.
         """
-        start = start_from(self.game, options, ("reset_mask",))
+        start = self._episodes.start_from(options, ("reset_mask",))
         rows = self._reset_rows((options or {}).get("reset_mask"))
         if seed is not None and not np.ndim(seed):
             super().reset(seed=checked_seed(seed))
@@ -141,11 +149,10 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
             return self._episodes.masks.copy()
 
     @property
-    def game_states(self) -> Batch:
-        """A copy of the positions, secrets included."""
+    def game_states(self) -> Any:
+        """A copy of the positions, secrets included: a `Batch`, or with `setups` a list."""
         with self._episodes.lock:
-            self._episodes.check_started()
-            return self._episodes.batch.copy()
+            return self._episodes.states()
 
     def render(self) -> tuple[Any, ...]:
         with self._episodes.lock:

@@ -10,6 +10,7 @@ from pangaia_sim.games import GAMES
 from tests.invariants.setups import SETUPS
 
 every_game = pytest.mark.parametrize("name", GAMES)
+every_version = pytest.mark.parametrize("version", [0, 1])
 every_setup = pytest.mark.parametrize(
     ("name", "setup"),
     [

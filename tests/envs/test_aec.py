@@ -18,6 +18,7 @@ from tests.envs.common import (
     assert_same,
     every_game,
     every_setup,
+    every_version,
     first_illegal,
     midgame,
     refused,
@@ -33,8 +34,8 @@ pytestmark = [
 ]
 
 
-def make(name, **options):
-    return getattr(envs, f"{name}_v0").env(**options)
+def make(name, version=0, **options):
+    return getattr(envs, f"{name}_v{version}").env(**options)
 
 
 def play_on(env, seed=0, steps=2**62):
@@ -47,20 +48,22 @@ def play_on(env, seed=0, steps=2**62):
     return seen
 
 
+@every_version
 @every_setup
-def test_pettingzoo_accepts_it(name, setup):
-    api_test(make(name, reward="score", **setup), num_cycles=40)
-    seed_test(lambda: make(name, **setup), num_cycles=20)
-    check_state_space(make(name, **setup))
+def test_pettingzoo_accepts_it(name, setup, version):
+    api_test(make(name, version, reward="score", **setup), num_cycles=40)
+    seed_test(lambda: make(name, version, **setup), num_cycles=20)
+    check_state_space(make(name, version, **setup))
 
 
 @pytest.mark.ci
+@every_version
 @every_setup
 @pytest.mark.parametrize("reward", ["win", "score"])
-def test_pettingzoo_accepts_whole_games(name, setup, reward):
-    env = make(name, reward=reward, **setup)
+def test_pettingzoo_accepts_whole_games(name, setup, reward, version):
+    env = make(name, version, reward=reward, **setup)
     api_test(env, num_cycles=100_000)
-    seed_test(lambda: make(name, reward=reward, **setup), num_cycles=100_000)
+    seed_test(lambda: make(name, version, reward=reward, **setup), num_cycles=100_000)
 
 
 @every_setup
@@ -294,6 +297,7 @@ def test_ansi_renders_the_text_of_the_state():
 
 
 @pytest.mark.ci
+@every_version
 @every_game
-def test_pettingzoo_accepts_every_render_mode(name):
-    render_test(lambda render_mode: make(name, render_mode=render_mode))
+def test_pettingzoo_accepts_every_render_mode(name, version):
+    render_test(lambda render_mode: make(name, version, render_mode=render_mode))

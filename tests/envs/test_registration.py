@@ -33,7 +33,7 @@ for registry in (gymnasium.registry, getattr(pettingzoo, "aec_registry", {{}})):
     print(*(name for name in registry if name.startswith("pangaia/")))
 assert type(gymnasium.__loader__) is type(pangaia_sim.__loader__)
 """)
-    assert ids == [f"pangaia/{name}-v0" for name in GAMES] * (1 + HAS_REGISTRY)
+    assert ids == [f"pangaia/{name}-v{n}" for n in (0, 1) for name in GAMES] * (1 + HAS_REGISTRY)
 
 
 def test_importing_the_package_or_an_environments_module_loads_nothing_heavy():

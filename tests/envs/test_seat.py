@@ -19,6 +19,7 @@ from tests.envs.common import (
     by_chance,
     every_game,
     every_setup,
+    every_version,
     first_illegal,
     midgame,
     refused,
@@ -29,8 +30,8 @@ from tests.envs.common import (
 pytestmark = pytest.mark.rules
 
 
-def make(name, **options):
-    return gymnasium.make(f"pangaia_sim:pangaia/{name}-v0", **options)
+def make(name, version=0, **options):
+    return gymnasium.make(f"pangaia_sim:pangaia/{name}-v{version}", **options)
 
 
 def play_on(env, seed=0, steps=2**62):
@@ -40,10 +41,11 @@ def play_on(env, seed=0, steps=2**62):
     return seen
 
 
+@every_version
 @every_setup
-@pytest.mark.filterwarnings("error")
-def test_gymnasium_accepts_it(name, setup):
-    check_env(make(name, **setup), skip_render_check=True)
+@pytest.mark.filterwarnings("error", "ignore:.*-v0 is out of date")
+def test_gymnasium_accepts_it(name, setup, version):
+    check_env(make(name, version, **setup), skip_render_check=True)
 
 
 @every_game

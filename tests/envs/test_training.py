@@ -9,7 +9,14 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_agents.ppo import save_policy
-from tests.envs.common import SHORT, assert_same, every_game, refused, some_legal_by_row
+from tests.envs.common import (
+    SHORT,
+    assert_same,
+    every_game,
+    every_version,
+    refused,
+    some_legal_by_row,
+)
 from tests.envs.test_ppo import TRAIN
 
 pytestmark = pytest.mark.ci
@@ -20,12 +27,13 @@ def script():
     return runpy.run_path(str(TRAIN))
 
 
+@every_version
 @every_game
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_stable_baselines_accepts_the_seat_view(name):
+def test_stable_baselines_accepts_the_seat_view(name, version):
     from stable_baselines3.common.env_checker import check_env
 
-    check_env(gymnasium.make(f"pangaia/{name}-v0"))
+    check_env(gymnasium.make(f"pangaia/{name}-v{version}"))
 
 
 @every_game

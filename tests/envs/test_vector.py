@@ -20,6 +20,7 @@ from tests.envs.common import (
     assert_same,
     by_chance,
     every_game,
+    every_version,
     first_illegal,
     midgame,
     refused,
@@ -29,8 +30,8 @@ from tests.envs.common import (
 pytestmark = pytest.mark.rules
 
 
-def make(name, num_envs=4, **options):
-    env_id = f"pangaia_sim:pangaia/{name}-v0"
+def make(name, num_envs=4, version=0, **options):
+    env_id = f"pangaia_sim:pangaia/{name}-v{version}"
     return gymnasium.make_vec(env_id, num_envs=num_envs, **SHORT[name] | options)
 
 
@@ -64,10 +65,11 @@ def assert_steps_as_single_envs_do(name, mode, **options):
             assert_same(ours[1]["deal"][ended], theirs[1]["deal"][ended])
 
 
+@every_version
 @every_game
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_it_matches_single_environments_in_every_autoreset_mode(name, mode):
-    assert_steps_as_single_envs_do(name, mode, players=3, reward="score")
+def test_it_matches_single_environments_in_every_autoreset_mode(name, mode, version):
+    assert_steps_as_single_envs_do(name, mode, version=version, players=3, reward="score")
 
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])

@@ -1,22 +1,28 @@
 """One checker for all games."""
 
 import functools
+import itertools
 import json
 import pickle
 
 import numpy as np
 
+import pangaia_sim as ps
+from pangaia_sim.core.contract import optional_module
 from tests.invariants.pieces import count_pieces
 
 MAX_DECISIONS = 1_000_000
 
 
 @functools.cache
-def bounds(observation):
-    features = observation.fields.values()
-    sizes = [int(np.prod(feature.shape)) for feature in features]
-    low = np.repeat([feature.low for feature in features], sizes).astype(np.float32)
-    return low, np.repeat([feature.high for feature in features], sizes).astype(np.float32)
+def layouts(rules):
+    versions = (0, 1) if optional_module(rules, "observation_v1") else (0,)
+    return [ps.Layout(ps.Game(rules, {}), version) for version in versions]
+
+
+def seen_by(state, seat):
+    """Each version of a seat's observation."""
+    return [state.observe(seat, layout.version).tobytes() for layout in layouts(state.game.rules)]
 
 
 def seats(state):
@@ -39,14 +45,12 @@ def check_turn(state):
 
 
 def check_observations(state):
-    record = state.game.rules.observation
-    low, high = bounds(record)
-    for seat in seats(state):
-        seen = state.observe(seat)
-        outside = ~((low <= seen) & (seen <= high))
+    for layout, seat in itertools.product(layouts(state.game.rules), seats(state)):
+        seen = state.observe(seat, layout.version)
+        outside = ~((layout.low <= seen) & (seen <= layout.high))
         if outside.any():
-            fields = np.where(outside, 1, 0).astype(np.float32).view(record.dtype)
-            raise AssertionError(f"out of bounds: {[f for f in record.fields if fields[f].any()]}")
+            names = [name for name, part in layout.split(outside).items() if part.any()]
+            raise AssertionError(f"out of bounds in version {layout.version}: {names}")
 
 
 def check_words(state):
@@ -73,7 +77,7 @@ def check_twins(state, rng):
     for twin in twins:
         assert twin.to_dict() == data
         assert twin.text() == state.text()
-        assert all((twin.observe(seat) == state.observe(seat)).all() for seat in seats(state))
+        assert all(seen_by(twin, seat) == seen_by(state, seat) for seat in seats(state))
     first = twins[0]
     for _ in range(60):
         legal = first.legal_actions()
@@ -92,7 +96,7 @@ def check_resample(state, seat, seed):
     """Return whether the resample changed a secret, beside the chance to come."""
     data, twin = state.to_dict(), state.resample(seat, seed)
     assert state.to_dict() == data
-    assert (twin.observe(seat) == state.observe(seat)).all()
+    assert seen_by(twin, seat) == seen_by(state, seat)
     assert twin.text(seat) == state.text(seat)
     assert (twin.scores() == state.scores()).all()
     assert twin.player == state.player
@@ -116,8 +120,8 @@ def check_masks(state, masks):
         child.apply(action)
         if not child.over:
             legal = child.legal_actions()
-            seen = hash(child.observe(child.player).tobytes())
-            assert masks.setdefault(seen, legal) == legal, f"after {state.describe(action)}"
+            for seen in map(hash, seen_by(child, child.player)):
+                assert masks.setdefault(seen, legal) == legal, f"after {state.describe(action)}"
 
 
 def check_position(state, rng):

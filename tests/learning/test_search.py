@@ -86,3 +86,8 @@ def test_a_search_plays_the_same_on_any_number_of_workers():
 def test_a_bad_option_is_refused(spec, message):
     with pytest.raises(ps.InputError, match=message):
         ps.agent(spec)
+
+
+def test_two_nets_do_not_fight_over_one_space_for_ever():
+    results = ps.simulate("forests", "net", 600, seed=5)
+    assert results["rounds"].max() > 30 and results["truncated"].mean() < 0.005

@@ -13,6 +13,7 @@ from pangaia_sim.core.agents import live_copy
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.evaluation import Evaluation
+from pangaia_sim.core.features import features_of
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address
 from pangaia_sim.core.seats import Player
@@ -60,6 +61,7 @@ class EvaluatedAgent(SearchAgent):
         # A trained policy is surer than a search should be.
         player = self.allocate_search(game, sure=SURE, flatten=True)
         player.memory.evaluate, player.memory.evaluator = evaluate.address, address(evaluator)
+        player.memory.patience = features_of(game.rules).patience
         player.keep |= {"evaluate": evaluate, "evaluator": evaluator, "evaluated": kept}
         return player
 

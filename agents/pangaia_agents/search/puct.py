@@ -16,7 +16,7 @@ import numpy as np
 
 from pangaia_agents.search import tree
 from pangaia_agents.search.tree import MAX_DEPTH, NONE, Search, edge_at, node_at
-from pangaia_sim.core.chance import key_of, word
+from pangaia_sim.core.chance import key_of, uniform, word
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import (
@@ -30,7 +30,7 @@ from pangaia_sim.core.compiled.memory import (
 )
 from pangaia_sim.core.contract import MAX_ACTIONS, Header
 from pangaia_sim.core.engine import Calls, apply, determinize
-from pangaia_sim.core.evaluation import Evaluation
+from pangaia_sim.core.evaluation import Evaluation, sampled
 from pangaia_sim.core.hashes import position_hash
 from pangaia_sim.core.records import Array, field
 
@@ -40,6 +40,7 @@ CAUTION = 0.02  # In shares of a win: see `_best_at_root`.
 # Why a search waits for the evaluation of its world, if it does.
 DONE, AT_ROOT, AT_NODE, AT_END = range(4)
 NO_ACTION = -1
+RESTLESS = 0.25  # The share of decisions that are drawn at random once patience has run out.
 
 
 class Memory(Search):
@@ -57,6 +58,7 @@ class Memory(Search):
     thorough: int = field(np.int64)  # Whether to try every action, and spend the whole budget.
     sure: float = field(np.float64)  # An action with more of the prior is played without a search.
     flatten: int = field(np.int64)  # Whether to use the priors' square roots.
+    patience: int = field(np.int64)  # As in `Features`.
 
     waiting: int = field(np.int64)
     origin: int = field(np.int64)  # The address of the root's position.
@@ -286,8 +288,12 @@ def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
 
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
-    out = local(Evaluation)
-    begin(m, game, s, word(array_at(np.int64, stream_at, 1), 0), previous >= 0)
+    out, stream = local(Evaluation), array_at(np.int64, stream_at, 1)
+    begin(m, game, s, word(stream, 0), previous >= 0)
+    if 0 < m.patience < s.round and not m.thorough and uniform(stream, 0) < RESTLESS:
+        call(m.evaluate, m.evaluator, game, s, table, out)
+        _flatten(game, s, out.priors)
+        return sampled(game, s, out.priors, uniform(stream, 0))
     while m.waiting != DONE:
         call(m.evaluate, m.evaluator, game, m.world, table, out)
         resume(m, game, table, out)

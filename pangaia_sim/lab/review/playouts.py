@@ -5,12 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.chance import key_of, uniform
-from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import entry, inline_kernel
 from pangaia_sim.core.compiled.memory import at, call, copy_bytes, local, row
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, Stream, apply, is_legal
-from pangaia_sim.core.evaluation import Evaluation
+from pangaia_sim.core.evaluation import Evaluation, sampled
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.rows import Rows, number, place
 
@@ -36,18 +35,6 @@ class Playout(Record):
 
 
 @inline_kernel
-def _sampled(game: Calls, s: Header, priors: Array, ticket: float) -> int:
-    """The legal action on whose share of the priors a ticket from 0 to 1 falls."""
-    action = 0
-    for part in range(game.words):
-        for member in each(s.legal[part]):
-            if ticket >= 0:
-                action = 64 * part + member
-                ticket -= priors[action]
-    return action
-
-
-@inline_kernel
 def _play_out(p: Playout, game: Calls, table: int, key: int, forecasts: int, first: int) -> None:
     s, out, stream = at(Header, p.world), local(Evaluation), local(Stream).key
     mover, played = s.player, s.round
@@ -68,7 +55,7 @@ def _play_out(p: Playout, game: Calls, table: int, key: int, forecasts: int, fir
             stream[0] = key_of(key, begun)
         if not s.over:
             mover, played = s.player, s.round
-            apply(game, p.world, table, _sampled(game, s, out.priors, uniform(stream, 0)))
+            apply(game, p.world, table, sampled(game, s, out.priors, uniform(stream, 0)))
 
 
 @entry

@@ -37,4 +37,4 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
         note_ways(s, t, view, out)
 
 
-FEATURES = Features(RULES, Seen, Way, describe, gambles=range(len(RULES.actions)))
+FEATURES = Features(RULES, Seen, Way, describe, gambles=range(len(RULES.actions)), patience=30)

@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pangaia_sim.cli.judging import AsJson
+from pangaia_sim.cli.options import Workers
+from pangaia_sim.cli.reporting import long_progress, plain_warnings
+from pangaia_sim.cli.terminal import print_table, printable
+
+if TYPE_CHECKING:
+    from pangaia_sim.lab.benchmark import Scorecard
+
+
+def command(
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="Any agent, by name or path.")],
+    tasks: Annotated[
+        list[str] | None,
+        typer.Option("--task", metavar="NAME", help="Such as gods-2p-v1 or 'gods*'. Repeatable."),
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Play an eighth of the games.")] = False,
+    as_json: AsJson = False,
+    workers: Workers = None,
+) -> None:
+    """Score an agent on the benchmark's tasks, against fixed rivals on fixed deals."""
+    from pangaia_sim.lab.benchmark import evaluate
+
+    with plain_warnings():
+        card = evaluate(agent, tasks, quick=quick, workers=workers, display=long_progress)
+    if as_json:
+        print(json.dumps(card.to_dict()))
+    else:
+        _print(card)
+
+
+def _print(card: Scorecard) -> None:
+    from pangaia_sim.lab.rates import percent
+
+    rows = [
+        (row.task, row.rival or "none", f"{row.games:,}", percent(row.win_rate, row.low, row.high))
+        for row in card.matches.itertuples()
+    ]
+    title = card.agent + ", a quick run" * card.quick
+    print_table(title, ("task", "rival", "games", "wins (95% interval)"), rows)
+    ratings = [
+        (row.task, f"{row.rating:.1f}", f"{row.low:.1f} to {row.high:.1f}")
+        for row in card.ratings.itertuples()
+    ]
+    print_table("Ratings, from 0 to 100", ("task", "rating", "95% interval"), ratings)
+    for task, cause in card.skipped.items():
+        print(printable(f"Skipped {task}: {cause}"))
