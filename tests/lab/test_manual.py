@@ -1,4 +1,4 @@
-"""The examples and figures of docs/lab.md."""
+"""The examples and figures of docs/lab.md and docs/reports.md."""
 
 import re
 import tomllib
@@ -11,7 +11,8 @@ from pangaia_sim.lab.studies.design import read
 from pangaia_sim.lab.studies.running import plan_of
 from pangaia_sim.lab.tuning.space import Space, Tuning
 
-PAGE = (Path(__file__).parents[2] / "docs/lab.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE, REPORTS = ((DOCS / name).read_text(encoding="utf-8") for name in ("lab.md", "reports.md"))
 
 
 def blocks(language):
@@ -40,4 +41,4 @@ def test_the_default_trainings_are_those_of_the_code():
 def test_the_figures_on_intervals_are_those_of_the_code():
     assert f"`0.01` is {plan_of({'game': 'gods', 'precision': 0.01}).games:,} deals" in PAGE
     won = pd.DataFrame({"game_id": range(100), "deal": range(100), "players": 2, "win": 1.0})
-    assert f"all of 100 deals gives {ps.win_rates(won, [])['low'][0]:.1%} to 100%" in PAGE
+    assert f"all of 100 deals gives {ps.win_rates(won, [])['low'][0]:.1%} to 100%" in REPORTS

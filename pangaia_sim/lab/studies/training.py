@@ -26,7 +26,7 @@ from pangaia_sim.lab.training import train
 # The games of a training. They are fixed, so that a study is the same on every machine.
 USUAL_GAMES = {"forests": 40_000, "gods": 64_000, "sprout": 120_000}
 OTHER_GAMES = 40_000
-USUAL_MINUTES = 1.5  # What they take on two cores, with two seats.
+USUAL_MINUTES = 1.25  # What they take on two cores, with two seats.
 NET_FILE, CHECKPOINT = "net.npz", "checkpoint.npz"  # As the trainer names them.
 LEG_SECONDS = 25  # Of training on a cluster, after which its next checkpoint comes home.
 PROBE_GAMES = 72  # Two steps of the learner.
