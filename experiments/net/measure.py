@@ -30,8 +30,8 @@ SEED, PILOT_SEED = 910_001, 910_002
 PILOT_SECONDS = 2.0
 # The games of each kind of training. Unlike minutes, they give the same network on any machine.
 TRAININGS = {
-    "forests": {"nothing": 160_000, "adapted": 16_000},
-    "gods": {"nothing": 120_000, "adapted": 24_000},
+    "forests": {"nothing": 160_000, "adapted": 16_000, "against": 400_000},
+    "gods": {"nothing": 120_000, "adapted": 24_000, "against": 700_000},
 }
 
 
@@ -63,7 +63,7 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-unadapted-{change}", "net", "heuristic", 2000, setup)
             yield Row(f"{game}-adapted-{change}", "", "heuristic", 2000, setup, length["adapted"])
         for rival in ("heuristic", "net"):
-            aimed = {"against": rival, "minutes": minutes or 20}
+            aimed = {"against": rival, **length["against"]}
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})

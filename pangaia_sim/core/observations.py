@@ -47,6 +47,8 @@ class Compact:
     neighbours: Any = None
     # Those that hold in a setup, without the identity.
     symmetries: Callable[[Any], Sequence[Relabelling]] = field(default=lambda setup: ())
+    # A feature whose set items the rules take in order, so that no symmetry may reverse two.
+    ordered: str = ""
 
 
 @inline_kernel

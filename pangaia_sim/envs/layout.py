@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -36,6 +37,11 @@ class Symmetry(NamedTuple):
     name: str
     observations: Index
     actions: Index
+    unless: Index  # Pairs of places in an observation. It fails while both of a pair are set.
+
+    def holds(self, observations: Any) -> Any:
+        """Say for each observation whether its twin is a position of the game."""
+        return ~(observations[..., self.unless] != 0).all(-1).any(-1)
 
 
 class Layout:
@@ -160,7 +166,12 @@ class Layout:
                 places = places.take(sources[axis], number) if axis in sources else places
             parts.append(places.ravel())
         actions = sources.get("action", np.arange(self.game.num_actions))
-        return Symmetry(relabelling.name, np.concatenate(parts), actions)
+        places, reversed_ = np.concatenate(parts), []
+        if ordered := self._compact.ordered:
+            pairs = itertools.combinations(places[self.slices[ordered]], 2)
+            reversed_ = [(first, second) for first, second in pairs if first > second]
+        unless = np.array(reversed_, np.intp).reshape(-1, 2)
+        return Symmetry(relabelling.name, places, actions, unless)
 
     def __repr__(self) -> str:
         return f"Layout({', '.join(f'{name}={shape}' for name, shape in self.shapes.items())})"

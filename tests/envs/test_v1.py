@@ -84,6 +84,9 @@ def test_a_symmetry_permutes_observations_and_masks_and_keeps_the_outcome(name, 
     assert len({one.observations.tobytes() for one in layout.symmetries}) == count
     for number, (state, action) in enumerate(positions(game, seed=1)):
         symmetry = layout.symmetries[1 + number % (count - 1)]
+        if not symmetry.holds(state.observe(0, 1)):
+            assert state.to_dict()["pending"]["ritual"].startswith("trail")
+            continue
         image, seats = image_of(state, symmetry), range(game.players)
         assert np.array_equal(image.mask(), state.mask()[symmetry.actions])
         for seat in seats:
@@ -98,7 +101,7 @@ def test_a_symmetry_permutes_observations_and_masks_and_keeps_the_outcome(name, 
         assert np.array_equal(image.wins(), after.wins())
         # A draw in Forests goes by the order of the cards, and a holder's link by that of spaces.
         drew = name == "forests" and after.to_dict()["chance"] != state.to_dict()["chance"]
-        if not (drew or claims_from_the_top(state, action)):
+        if symmetry.holds(after.observe(0, 1)) and not (drew or claims_from_the_top(state, action)):
             compared += 1
             assert image.to_dict() == image_of(after, symmetry).to_dict()
     assert after.over and compared > 100

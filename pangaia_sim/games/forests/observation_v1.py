@@ -336,4 +336,5 @@ V1 = Compact(
     spaces=(*SPACE_NAMES, *TILE_NAMES),
     space_of=[_space_of(action) for action in range(len(ACTIONS))],
     symmetries=symmetries,
+    ordered="ritual_elements",  # A Trail's Trees are chosen from the end on its first element.
 )
