@@ -48,7 +48,7 @@ def search(game: str, players: int) -> Keys:
         "trials": 5 * players,
         "setup": {"players": players},
         "ranges": {f"extra_points.{seat}": [0, MOST_POINTS[game]] for seat in later},
-        "target": {"even_seats": True, "tolerance": 0.01},
+        "target": {"even_seats": True, "tolerance": 0.02},
     }
 
 

@@ -1,38 +1,20 @@
-"""The replay page in headless Chromium. `chromium` and `chromedriver` must be on the PATH."""
-
-import os
-import shutil
+"""The replay page in headless Chromium."""
 
 import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.games.pictures.shapes import Label
 from pangaia_sim.lab.replay import narration
+from tests.chromium import headless
 from tests.play.games import played, record_of
 
 pytestmark = pytest.mark.ci
-FLAGS = (
-    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
-    "--window-size=1440,900",
-)  # fmt: skip
 PICTURE_TEXTS = "return [...document.querySelectorAll('#picture text')].map(t => t.textContent)"
 
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    from selenium import webdriver
-
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    assert chromium and driver, "install chromium and chromium-driver"
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    profile = f"--user-data-dir={tmp_path_factory.mktemp('profile')}"
-    for flag in (*FLAGS, profile, *["--no-sandbox"] * as_root):
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+    with headless(tmp_path_factory.mktemp("profile")) as chrome:
         yield chrome
 
 

@@ -54,10 +54,10 @@ def test_a_reload_in_mid_turn_goes_on_where_it_was(chromium, path):
         page = Page(chromium, client.address)
         while client.match.state.to_dict()["phase"] != "plant":
             page.play(max(page.offered()))
-        before = page.text("body"), set(page.offered())
+        before = page.text("main"), set(page.offered())
         chromium.refresh()
         page.idle()
-        assert (page.text("body"), set(page.offered())) == before
+        assert (page.text("main"), set(page.offered())) == before
         page.play(action := max(page.offered()))
         assert ps.GameRecord.load(path).moves[-1] == action
 

@@ -109,6 +109,7 @@ async function review(finished) {
   if (found instanceof Refusal) return announce(`There is no review: ${found.message}.`);
   drawReview(found, view.seats, look);
   moveCursor(shown.step);
+  $("graph").scrollIntoView({ block: "nearest" }); // In a narrow window it lies far below the board.
 }
 
 // Shows the agents' steps one by one, from the position that the player left them.
