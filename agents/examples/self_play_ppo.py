@@ -20,16 +20,29 @@ import numpy as np
 import torch
 import typer
 from torch import Tensor, nn
-from torch.nn.functional import relu
+from torch.nn.functional import embedding_bag, relu
 
 import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 
-ENVS, STEPS, MINIBATCH = 512, 64, 512
+ENVS, STEPS, MINIBATCH = 512, 64, 256
 RATE, TRACE, CLIP, ENTROPY = 1.5e-3, 0.9, 0.2, 0.01
 POOL, SNAPSHOT_EVERY = 3, 20  # Past selves, and the updates between two of them.
 HEURISTIC_SHARE = 0.5
 WIN_IN_POINTS = {"forests": 5, "gods": 100, "sprout": 5}
+
+
+class Around(torch.autograd.Function):
+    """For each space, a weighted sum of its neighbours. Links are mutual, so its gradient is one too."""
+
+    @staticmethod
+    def forward(ctx: Any, spaces: Tensor, links: Tensor, weights: Tensor) -> Tensor:
+        ctx.graph, rows = (links, weights), spaces.detach().flatten(0, 1)
+        return embedding_bag(links, rows, mode="sum", per_sample_weights=weights).view_as(spaces)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Any:  # type: ignore[override]
+        return Around.forward(ctx, gradient, *ctx.graph), None, None
 
 
 class Network(nn.Module):
@@ -70,14 +83,15 @@ class Network(nn.Module):
         places = torch.full((len(layout.spaces) + 1,), len(live))
         places[live] = torch.arange(len(live))
         neighbours = places[layout.neighbours(seen)[:, live].long()]
-        adjacent = torch.zeros(len(seen), len(live), len(live) + 1).scatter_(2, neighbours, 0.5)
+        firsts, linked = len(live) * torch.arange(len(seen))[:, None, None], neighbours < len(live)
+        graph = (firsts + neighbours * linked).flatten(0, 1), linked.flatten(0, 1) / 2
         index = self.by_space[live]
         spaces = seen.index_select(1, index.ravel()).view(-1, *index.shape) * self.scale[index]
         if "element" in layout.slices:
             spaces = torch.cat([spaces, self.demands(seen, live)], 2)
         spaces = relu(self.enter(spaces) + self.tell(known)[:, None])
         for hop in self.hops:
-            spaces = spaces + relu(hop(torch.cat([spaces, adjacent[..., :-1] @ spaces], 2)))
+            spaces = spaces + relu(hop(torch.cat([spaces, Around.apply(spaces, *graph)], 2)))
         spaces = spaces * exists[:, live, None]
         named = places[self.space_of].repeat(len(seen), 1)
         if "pawn" in layout.slices:  # In Gods a walk or a break names a side of the mover's pawn.

@@ -47,6 +47,15 @@ def test_it_learns(ppo):
     assert rates[0] < 0.6 and rates[-1] > 0.8
 
 
+def test_the_sum_of_neighbours_has_the_right_gradient(ppo):
+    import torch
+
+    spaces = torch.rand(1, 3, 2, dtype=torch.double, requires_grad=True)
+    links = torch.tensor([[1, 0], [0, 2], [1, 0]])
+    weights = torch.tensor([[1, 0], [1, 1], [1, 0]], dtype=torch.double)
+    assert torch.autograd.gradcheck(ppo.Around.apply, (spaces, links, weights))
+
+
 def test_an_advantage_spans_the_steps_in_which_a_seat_waits(ppo):
     import torch
 
