@@ -35,6 +35,7 @@ class Work(StrEnum):
     MCTS = "mcts"
     VECTOR = "vector"
     SIMULATE = "simulate"
+    NET = "net"
 
 
 def readable(symbol: str) -> str:
@@ -69,8 +70,12 @@ def labour(game: str, work: Work, seconds: float, folder: Path) -> None:
     if work in (Work.PLAYOUTS, Work.MCTS):
         (bench.playouts if work == Work.PLAYOUTS else bench.searches)(made, seconds)
     else:
-        maker = workloads.vector_stepper if work == Work.VECTOR else workloads.simulator
-        rate(maker(game), seconds)
+        makers: dict[Work, Any] = {
+            Work.VECTOR: workloads.vector_stepper,
+            Work.SIMULATE: workloads.simulator,
+            Work.NET: workloads.Ratings,
+        }
+        rate(makers[work](game), seconds)
     write_symbols(folder)
 
 

@@ -8,7 +8,9 @@ import statistics
 from importlib import metadata
 from typing import Any
 
-from benchmarks.loops import BATCH, Work, aec_stepper, serve, use_one_core
+import numpy as np
+
+from benchmarks.loops import BATCH, Learner, Work, aec_stepper, serve, use_one_core
 
 PLAYOUTS = 100  # In one call into C++.
 OPEN_SPIEL = {
@@ -91,6 +93,35 @@ def catan(lengths: list[int]) -> Work:
     return one_game
 
 
+def fastcatan_batch() -> Work:
+    """A batch that steps, starts new games and writes its masks as bits."""
+    import fastcatan
+
+    games = fastcatan.BatchedEnv(BATCH, 1)
+    masks, ended = np.zeros((BATCH, fastcatan.MASK_WORDS), np.uint64), np.zeros(BATCH, np.uint8)
+
+    def after(call: Any, *arguments: Any) -> Any:
+        call(*arguments)
+        games.write_masks(masks)
+        return masks
+
+    return Learner(
+        lambda: after(games.reset),
+        lambda actions: after(games.step_autoreset, actions.astype(np.uint32), ended),
+    )
+
+
+def envpool_hex() -> Work:
+    """It observes for both players."""
+    import envpool
+
+    envs = envpool.make("Hex-v1", env_type="gymnasium", num_envs=BATCH, num_threads=1)
+    return Learner(
+        lambda: envs.reset()[-1]["legal_action_mask"],
+        lambda actions: envs.step(actions.astype(np.int32))[-1]["legal_action_mask"],
+    )
+
+
 def main() -> None:
     os.environ |= {"JAX_PLATFORMS": "cpu", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
     use_one_core()
@@ -106,10 +137,12 @@ def main() -> None:
     works = {
         "decisions": playouts | {"Catanatron": catan(catan_lengths)},
         "simulations": {name: searcher(game, 1000, 1) for name, game in games.items()},
+        "batch_steps": {"fastcatan": fastcatan_batch()},
+        "learner_steps": {"EnvPool Hex": envpool_hex()},
         "vector_steps": {"Pgx Hex": pgx_hex()},
         "aec_steps": {"PettingZoo connect_four_v3": aec_stepper(connect_four_v3.env())},
     }
-    packages = ("open-spiel", "pgx", "jax", "pettingzoo", "catanatron")
+    packages = ("open-spiel", "pgx", "jax", "pettingzoo", "catanatron", "fastcatan", "envpool")
     serve(
         works,
         lambda: {

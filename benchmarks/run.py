@@ -1,10 +1,10 @@
 """Measure the peers and the three games in one run, and print the ratios.
 
-    python -m benchmarks.run
+    python -m benchmarks.run --python python3.12
 
 The peers are installed into benchmarks/.venv-peers, apart from the project. Both sides take turns
 on one core in short stints, so that a change in the machine's pace meets them alike. Run it on a
-quiet machine with two cores or more. It takes about three minutes, once the peers are there.
+quiet machine with two cores or more. It takes about four minutes, once the peers are there.
 """
 
 from __future__ import annotations
@@ -13,7 +13,6 @@ import itertools
 import json
 import subprocess
 import sys
-import venv
 from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -30,22 +29,28 @@ HEX = "OpenSpiel Hex 8x8"
 STINT = 0.1  # CPU seconds.
 # What is compared with a peer: its kind of work, the peer, and the ratio that we aim for.
 RACES = {
-    "random playouts, decisions": ("decisions", HEX, 8),
-    "mcts simulations": ("simulations", HEX, 2),
-    "vector environment steps": ("vector_steps", "Pgx Hex", 8),
+    "random playouts, decisions": ("decisions", HEX, 14),
+    "mcts simulations": ("simulations", HEX, 2.5),
+    "batched steps with masks": ("batch_steps", "fastcatan", 2),
+    "vector steps, for a learner": ("learner_steps", "EnvPool Hex", 15),
+    "vector steps, compiled caller": ("vector_steps", "Pgx Hex", 8),
     "AEC steps": ("aec_steps", "PettingZoo connect_four_v3", 10),
 }
 # By kind of work and by game, the units and the CPU seconds of each round's stint.
 Stints = dict[str, dict[str, list[tuple[int, float]]]]
 
 
-def peers_python() -> Path:
+def peers_python(base: str) -> Path:
     home, wanted = ROOT / "benchmarks/.venv-peers", ROOT / "benchmarks/peers.txt"
     python = home / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     stamp = home / wanted.name
     if not stamp.exists() or stamp.read_text() != wanted.read_text():
         print(f"installing the peers into {home}", file=sys.stderr)
-        venv.create(home, with_pip=True)
+        if subprocess.run(
+            [base, "-c", "import sys; sys.exit(sys.version_info < (3, 12))"]
+        ).returncode:
+            raise SystemExit("error: the peers need Python 3.12 or later; name one with --python")
+        subprocess.run([base, "-m", "venv", "--clear", home], check=True)
         subprocess.run([python, "-m", "pip", "install", "-q", "-r", wanted], check=True)
         stamp.write_text(wanted.read_text())
     return python
@@ -76,9 +81,9 @@ class Side:
         return facts
 
 
-def measure(rounds: int) -> dict[str, Any]:
+def measure(rounds: int, python: str) -> dict[str, Any]:
+    peers = Side(peers_python(python), "benchmarks.peers")
     ours = Side(sys.executable, "benchmarks.workloads")
-    peers = Side(peers_python(), "benchmarks.peers")
     stints: Stints = defaultdict(lambda: defaultdict(list))
     for _, kind, side in itertools.product(range(rounds), ours.works, (peers, ours)):
         for game in side.works.get(kind, ()):
@@ -116,6 +121,8 @@ def show(figures: dict[str, Any]) -> None:
         + [ratio(stints[kind][game], stints[kind][peer]) for game in GAMES]
         for label, (kind, peer, aim) in RACES.items()
     ]
+    costs = [f"1 in {rates['decisions'][game] / rates['ratings'][game]:.1f}" for game in GAMES]
+    rows.append(["net ratings", "our random decisions", "", "1 in 15", *costs])
     shares = [rates["simulated_games"][game] / games[game] for game in GAMES]
     rows.append(["simulate, random", "our playouts", "", "50%", *(f"{x:.0%}" for x in shares)])
     for agent, by_game in figures["two_workers"].items():
@@ -127,6 +134,7 @@ def show(figures: dict[str, Any]) -> None:
         "games/s": games,
         "decisions/game": lengths,
         "decisions/s": rates["decisions"],
+        "ratings/decision": figures["ratings_per_decision"],
         "MCTS sims/s": rates["simulations"],
         "decisions/sim": figures["decisions_per_sim"],
     }
@@ -144,7 +152,7 @@ def plot(stints: Stints, path: Path) -> None:
     from pangaia_sim.lab.plots import COLOURS, save_plot, styled
 
     with styled():
-        figure = Figure(figsize=(8, 4.2), layout="constrained")
+        figure = Figure(figsize=(8, 5.4), layout="constrained")
         axes, places = figure.subplots(), np.arange(len(RACES))
         for index, name in enumerate(GAMES):
             ratios = [
@@ -165,10 +173,11 @@ def plot(stints: Stints, path: Path) -> None:
 def main(
     out: Annotated[Path, typer.Option(help="For speed.json and speed.png.")] = Path("out"),
     rounds: Annotated[int, typer.Option(min=1, help="Stints of each workload.")] = 30,
+    python: Annotated[str, typer.Option(help="For the peers: 3.12 or later.")] = sys.executable,
 ) -> None:
     """Measure the peers and the three games in one run, and print the ratios."""
     out.mkdir(parents=True, exist_ok=True)
-    figures = measure(rounds)
+    figures = measure(rounds, python)
     (out / "speed.json").write_text(json.dumps(figures, indent=2))
     show(figures)
     plot(figures["stints"], out / "speed.png")

@@ -1,4 +1,4 @@
-"""How time and memory grow with ten times the work, and how quickly the toolkit starts.
+"""How time and memory grow with ten times the work, what a second core adds, and the start.
 
 python -m benchmarks.scaling
 """
@@ -14,10 +14,13 @@ import time
 import tracemalloc
 from collections.abc import Callable
 
+import numpy as np
+
 import pangaia_sim as ps
 from benchmarks import workloads
 from benchmarks.loops import Work
 from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.envs.vector import SeatVectorEnv
 from pangaia_sim.games import GAMES
 
 SECONDS = 2.0  # Of CPU time, for each size.
@@ -58,16 +61,34 @@ def seconds(*arguments: str, **variables: str) -> float:
     return time.perf_counter() - began
 
 
-def start_times(name: str) -> tuple[str, str]:
-    simulate = ("-m", "pangaia_sim", "simulate", name, "-a", "heuristic", "--games", "10")
+def start_times(name: str, agent: str) -> tuple[str, str]:
+    simulate = ("-m", "pangaia_sim", "simulate", name, "-a", agent, "--games", "10")
     with tempfile.TemporaryDirectory() as cache:
         cold = seconds(*simulate, PANGAIA_CACHE_DIR=cache)
         pairs = [
             (seconds(*simulate, PANGAIA_CACHE_DIR=cache), seconds("-c", "import numba, pandas"))
-            for _ in range(7)
+            for _ in range(3)
         ]
     warm, imports = map(statistics.median, zip(*pairs, strict=True))
     return f"{cold:.0f} s", f"{warm:.2f} s ({warm / imports:.2f}x importing numba and pandas)"
+
+
+def two_cores(name: str, opponents: str | None) -> str:
+    """How many times quicker a vector environment's step is with two workers, by the wall clock."""
+    size = 2048 if opponents else 8192
+    pair = [
+        SeatVectorEnv(name, size, opponents=opponents, copy=False, version=1, workers=workers)
+        for workers in (1, 2)
+    ]
+    masks, spent = [envs.reset(seed=1)[1]["action_mask"] for envs in pair], [0.0, 0.0]
+    stream, actions = np.ones(1, np.int64), np.zeros(size, np.int64)
+    while spent[0] < SECONDS:
+        for index, envs in enumerate(pair):
+            workloads.pick_legal(masks[index], *masks[index].shape, stream, actions)
+            began = time.perf_counter()
+            masks[index] = envs.step(actions)[-1]["action_mask"]
+            spent[index] += time.perf_counter() - began
+    return f"{spent[0] / spent[1]:.2f}x"
 
 
 def main() -> None:
@@ -81,8 +102,10 @@ def main() -> None:
         for label, (prepare, size) in kinds.items()
     ]
     print_table("Ten times the work", ["", *GAMES], rows)
-    starts = [[name, *start_times(name)] for name in GAMES]
-    print_table("Ten games of heuristic, by the command", ["", "first start", "later"], starts)
+    rows = [[str(one), *(two_cores(name, one) for name in GAMES)] for one in (None, "heuristic")]
+    print_table("A vector environment on two cores", ["opponents", *GAMES], rows)
+    rows = [[name, one, *start_times(name, one)] for name in GAMES for one in ("heuristic", "net")]
+    print_table("Ten games, by the command", ["", "agent", "first start", "later"], rows)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import pangaia_sim as ps
-from benchmarks.loops import BATCH, Work, aec_stepper, serve, use_one_core
+from benchmarks.loops import BATCH, Learner, Work, aec_stepper, serve, use_one_core
 from pangaia_sim import envs
 from pangaia_sim.core.chance import below
 from pangaia_sim.core.compiled.jit import entry
@@ -48,7 +48,7 @@ def pick_legal(masks: int, rows: int, width: int, stream: int, out: int) -> int:
 
 def vector_stepper(name: str, size: int = BATCH) -> Work:
     """Step every seat, so that a step is one decision, with new observations and masks."""
-    env: Any = gymnasium.make_vec(f"pangaia/{name}-v0", size, opponents=None, illegal="raise")
+    env: Any = gymnasium.make_vec(f"pangaia/{name}-v1", size, opponents=None, illegal="raise")
     env.reset(seed=1)
     stream, actions = np.ones(1, np.int64), np.zeros(size, np.int64)
     resetting = 0
@@ -63,6 +63,49 @@ def vector_stepper(name: str, size: int = BATCH) -> Work:
     for _ in range(50):
         step()
     return step
+
+
+def batch_learner(name: str) -> Work:
+    """A `Batch` starts no new games, so it is dealt again while hardly any has ended."""
+    game, seeds = ps.make(name), itertools.count()
+    batch = ps.Batch.new(game, BATCH, 0)
+
+    def start() -> Any:
+        batch[:] = ps.Batch.new(game, BATCH, next(seeds))
+        return batch.mask()
+
+    def step(actions: Any) -> Any:
+        batch.apply(actions)
+        return batch.mask()
+
+    return Learner(start, step, steps=30 if name == "sprout" else 90)
+
+
+def vector_learner(name: str) -> Work:
+    env: Any = gymnasium.make_vec(f"pangaia/{name}-v1", BATCH, opponents=None, copy=False)
+    return Learner(
+        lambda: env.reset(seed=1)[-1]["action_mask"],
+        lambda actions: env.step(actions)[-1]["action_mask"],
+    )
+
+
+class Ratings:
+    """Whole games of `net`. A rating is of one legal action, in a decision."""
+
+    def __init__(self, name: str) -> None:
+        self.game, self.seeds = ps.make(name), itertools.count()
+        results = ps.simulate(self.game, "net", 20, record=True)
+        choices = []
+        for deal, moves in results.loc[results["seat"] == 0, ["deal", "moves"]].to_numpy():
+            state = self.game.new(deal)
+            for move in moves.split():
+                choices.append(len(state.legal_actions()))
+                state.apply(int(move))
+        self.per_decision = statistics.mean(choices)
+
+    def __call__(self) -> int:
+        results = ps.simulate(self.game, "net", 100, next(self.seeds), workers=1)
+        return round(self.per_decision * results["seat_decisions"].sum())
 
 
 def simulator(name: str, games: int = SIMULATED) -> Work:
@@ -103,10 +146,14 @@ def main() -> None:
     use_one_core()
     playouts = {name: bench.Playouts(ps.make(name)) for name in GAMES}
     searches = {name: bench.Searches(ps.make(name)) for name in GAMES}
+    ratings = {name: Ratings(name) for name in GAMES}
     works: dict[str, Any] = {
         "decisions": playouts,
         "simulated_games": {name: simulator(name) for name in GAMES},
         "simulations": searches,
+        "ratings": ratings,
+        "batch_steps": {name: batch_learner(name) for name in GAMES},
+        "learner_steps": {name: vector_learner(name) for name in GAMES},
         "vector_steps": {name: vector_stepper(name) for name in GAMES},
         "aec_steps": {name: aec_stepper(getattr(envs, f"{name}_v0").env()) for name in GAMES},
     }
@@ -114,6 +161,7 @@ def main() -> None:
         works,
         lambda: {
             "decisions_per_game": {name: playouts[name].decisions_per_game for name in GAMES},
+            "ratings_per_decision": {name: ratings[name].per_decision for name in GAMES},
             "decisions_per_sim": {name: searches[name].decisions_per_sim for name in GAMES},
         },
     )

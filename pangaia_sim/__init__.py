@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pangaia_sim.games import make as make
     from pangaia_sim.lab.benchmark import evaluate as evaluate
     from pangaia_sim.lab.export import export_games as export_games
+    from pangaia_sim.lab.luck import with_luck as with_luck
     from pangaia_sim.lab.rates import win_rates as win_rates
     from pangaia_sim.lab.replay import GameRecord as GameRecord
     from pangaia_sim.lab.reports import report as report
@@ -53,6 +54,7 @@ _HOMES = {
     "train": "lab.training",
     "tune": "lab.tuning",
     "win_rates": "lab.rates",
+    "with_luck": "lab.luck",
 }
 __all__ = list(_HOMES)
 

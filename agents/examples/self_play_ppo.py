@@ -26,14 +26,16 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 
 ENVS, STEPS, MINIBATCH = 512, 64, 256
-RATE, TRACE, CLIP, ENTROPY = 1.5e-3, 0.9, 0.2, 0.01
+RATE, TRACE, CLIP, ENTROPY = 1.5e-3, 0.9, 0.2, 0.025
 POOL, SNAPSHOT_EVERY = 3, 20  # Past selves, and the updates between two of them.
-HEURISTIC_SHARE = 0.5
+HEURISTIC_SHARE = 0.9
+# What a rival's point costs. At 1, a weak player only learns to end the game early.
+RIVALRY = 0.25
 WIN_IN_POINTS = {"forests": 5, "gods": 100, "sprout": 5}
 
 
 class Around(torch.autograd.Function):
-    """For each space, a weighted sum of its neighbours. Links are mutual, so its gradient is one too."""
+    """A weighted sum of each space's neighbours. Links are mutual, so its gradient is one too."""
 
     @staticmethod
     def forward(ctx: Any, spaces: Tensor, links: Tensor, weights: Tensor) -> Tensor:
@@ -41,7 +43,7 @@ class Around(torch.autograd.Function):
         return embedding_bag(links, rows, mode="sum", per_sample_weights=weights).view_as(spaces)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> Any:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> Any:
         return Around.forward(ctx, gradient, *ctx.graph), None, None
 
 
@@ -141,9 +143,9 @@ class Player:
 
 @torch.no_grad()
 def rollout(envs: Any, network: Network, seen: Any, masks: Any) -> tuple[Any, ...]:
-    """Play some steps. Return the decisions to learn from, the wins, and where the games stand."""
+    """Play some steps. Return the decisions to learn from, the ends, and where the games stand."""
     steps, rows = [], np.arange(envs.num_envs)
-    wins: list[tuple[int, float]] = []  # With the number of the opponent.
+    ends: list[tuple[int, float, int]] = []  # The number of the opponent, the win and the score.
     for _ in range(STEPS):
         acting = masks.any(1)  # In the other rows an opponent is to move, or the game has ended.
         inputs = torch.from_numpy(seen[acting]), torch.from_numpy(masks[acting])
@@ -152,13 +154,14 @@ def rollout(envs: Any, network: Network, seen: Any, masks: Any) -> tuple[Any, ..
         actions[acting] = chosen[:, 0]
         seen, own, ended, _, infos = envs.step(actions)
         others = (infos["rewards"].sum(1) - own) / max(envs.game.players - 1, 1)
-        lead = own if envs.game.cooperative else own - others
+        lead = own if envs.game.cooperative else own - RIVALRY * others
         rewards = lead / WIN_IN_POINTS[envs.game.name] + infos["win"] * ended
         decisions = (*inputs, chosen, logs.gather(1, chosen)[:, 0])
         steps.append((decisions, rows[acting], values.numpy(), rewards, ended))
-        wins += zip(infos["opponents"][ended].max(1), infos["win"][ended], strict=True)
+        met = infos["opponents"][ended].max(1)
+        ends += zip(met, infos["win"][ended], infos["final_score"][ended], strict=True)
         masks = infos["action_mask"]
-    return advantages(steps, envs.num_envs), wins, seen, masks
+    return advantages(steps, envs.num_envs), ends, seen, masks
 
 
 def advantages(steps: list[Any], n: int) -> list[Tensor]:
@@ -214,10 +217,11 @@ def train(name: str, minutes: float, out: Path, seed: int = 0) -> Player:
     masks, began = infos["action_mask"], time.monotonic() - saved["seconds"]
     with SummaryWriter(out) as board:
         while (left := 1 - saved["seconds"] / (60 * minutes)) > 0:
-            batch, wins, seen, masks = rollout(envs, network, seen, masks)
+            batch, ends, seen, masks = rollout(envs, network, seen, masks)
             figures = update(network, optimiser, batch, left)
-            if against := [win for rival, win in wins if rival == 0]:
-                figures["wins against heuristic"] = float(np.mean(against))
+            if against := [end[1:] for end in ends if end[0] == 0]:
+                wins, score = np.mean(against, axis=0).tolist()
+                figures |= {"wins against heuristic": wins, "score against heuristic": score}
             saved["updates"] += 1
             saved["decisions"] += len(batch[0])
             saved["seconds"] = time.monotonic() - began

@@ -207,25 +207,31 @@ class Batch:
     def mask(self) -> NDArray[np.int8]:
         """1 for each legal action, by row and action. A finished game has none."""
         masks = np.empty((len(self), self.game.num_actions), np.int8)
-        rows.mask_rows(self.game.engine.calls, self.rows, masks)
+        rows.mask_rows.raw(*self._addresses(masks))
         return masks
 
     @_exclusive
     def checked(self, actions: Any, lenient: bool = False) -> NDArray[np.int64]:
         """Return one action a row if each live row's is legal, or with `lenient` just known."""
         actions = by_row(actions, len(self), "actions", error=ActionError)
-        index = rows.first_illegal(self.game.engine.calls, self.rows, actions, lenient)
-        if index != rows.ALL_LEGAL:
-            try:
-                self[index].checked(int(actions[index]))
-            except ActionError as error:
-                raise ActionError(f"row {index}: {error}") from None
+        self._refuse(rows.first_illegal.raw(*self._addresses(actions), bool(lenient)), actions)
         return actions
 
     @_exclusive
     def apply(self, actions: Any) -> None:
         """Play one action a row, or none if any is illegal. Finished games ignore theirs."""
-        rows.apply_rows(self.game.engine.calls, self.rows, self.checked(actions))
+        actions = by_row(actions, len(self), "actions", error=ActionError)
+        self._refuse(rows.apply_rows.raw(*self._addresses(actions)), actions)
+
+    def _addresses(self, array: NDArray[Any]) -> tuple[int, int, int]:
+        return address(self._game.engine.calls), address(self.rows), address(array)
+
+    def _refuse(self, index: int, actions: NDArray[np.int64]) -> None:
+        if index != rows.ALL_LEGAL:
+            try:
+                self[index].checked(int(actions[index]))
+            except ActionError as error:
+                raise ActionError(f"row {index}: {error}") from None
 
     def _seats(self, seat: Any) -> NDArray[np.int64]:
         last = self.game.players - 1

@@ -8,9 +8,17 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.chance import below, key_of, rekey, scaled, word
-from pangaia_sim.core.compiled.bits import count, each, nth
-from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import array_at, at, call, clear, copy_bytes, local
+from pangaia_sim.core.compiled.bits import count, nth, spell
+from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel
+from pangaia_sim.core.compiled.memory import (
+    address_of,
+    array_at,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    local,
+)
 from pangaia_sim.core.contract import FORCED, MAX_ACTIONS, Header, Outcome, Rules, emit
 from pangaia_sim.core.records import Array, Record, field
 
@@ -32,10 +40,12 @@ class Calls(Record):
     resample: int = field(np.int64)
     outcome: int = field(np.int64)
     report: int = field(np.int64)
-    position_size: int = field(np.int64)  # In bytes, as are the next three.
+    position_size: int = field(np.int64)  # In bytes, as are the next four.
     table_size: int = field(np.int64)
     observation_size: int = field(np.int64)
     columns_size: int = field(np.int64)
+    chance_offset: int = field(np.int64)
+    chance_streams: int = field(np.int64)
     actions: int = field(np.int64)
     words: int = field(np.int64)  # How much of the mask the actions fill.
     narrow: int = field(np.int64)  # For a restricted agent, an entry (limits, position, table).
@@ -95,13 +105,14 @@ def determinize(game: Calls, target: int, position: int, table: int, seat: int, 
     call(game.resample, target, table, seat, seed)
 
 
-@kernel
+@inline_kernel
 def write_mask(game: Calls, s: Header, mask: Array) -> None:
     """Spell the legal actions out as one 0 or 1 each."""
-    clear(mask)
-    for index in range(game.words):
-        for member in each(s.legal[index]):
-            mask[64 * index + member] = 1
+    legal, whole = array_at(np.int16, address_of(s.legal), 4 * game.words), game.actions >> 4
+    for part in range(whole):
+        spell(address_of(mask) + 16 * part, legal[part], 16)
+    for action in range(16 * whole, game.actions):
+        mask[action] = is_legal(s, action)
 
 
 @entry
@@ -238,6 +249,7 @@ class Engine:
     @functools.cached_property
     def calls(self) -> Calls:
         rules = self.rules
+        streams, offset = rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
         return Calls(
             deal=self.deal.address,
             advance=self.advance.address,
@@ -249,6 +261,8 @@ class Engine:
             table_size=rules.table.dtype.itemsize,
             observation_size=rules.observation.dtype.itemsize,
             columns_size=rules.columns.dtype.itemsize,
+            chance_offset=offset,
+            chance_streams=streams.itemsize // 8,
             actions=len(rules.actions),
             words=self.words,
         )

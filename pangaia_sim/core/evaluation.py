@@ -18,6 +18,7 @@ from pangaia_sim.core.records import Array, Record, field
 class Evaluation(Record):
     wins: Array = field(np.float32, MAX_SEATS)  # By seat: the likely share of the win,
     values: Array = field(np.float32, MAX_SEATS)  # and what the seat maximises, on a like scale.
+    leads: Array = field(np.float32, MAX_SEATS)  # The likely final lead, if it has a view of that.
     priors: Array = field(np.float32, MAX_ACTIONS)  # Those of the legal actions add up to 1.
 
 

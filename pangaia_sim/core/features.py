@@ -101,6 +101,8 @@ class Features:
     gambles: Collection[int] = ()
     # If seats can repeat their moves for ever: the round after which `net` varies its own.
     patience: int = 0
+    # The `sims` from which a search is so slow that taking the luck out of its results saves time.
+    luck_pays_from: float = np.inf
 
     @property
     def sizes(self) -> tuple[int, int]:

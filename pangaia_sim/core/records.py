@@ -92,7 +92,9 @@ def address(value: Any) -> int:
     if isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise ValueError("a kernel needs a C-contiguous array")
-        return value.ctypes.data
+        if not (value.size and value.flags.writeable):
+            return value.ctypes.data
+        value = ctypes.c_char.from_buffer(value.data)  # Several times quicker.
     return ctypes.addressof(value)
 
 

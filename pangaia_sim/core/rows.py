@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.chance import deal_of
-from pangaia_sim.core.compiled.jit import entry, inline_kernel
+from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import array_at, at, call, row
+from pangaia_sim.core.compiled.prefetch import prefetch
 from pangaia_sim.core.contract import Header, Outcome
 from pangaia_sim.core.engine import Calls, apply, is_legal, start, write_mask
 from pangaia_sim.core.records import Record, field
@@ -50,9 +51,8 @@ def deal_rows(game: Calls, rows: Rows, players: int, deals: int) -> int:
     return 0
 
 
-@entry
-def first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
-    """The first live row whose action is unknown or, unless `lenient`, illegal; or `ALL_LEGAL`."""
+@kernel
+def _first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
     for i in range(rows.n):
         s, action = at(Header, place(game, rows, i)[0]), number(actions, i)
         if not (s.over or (0 <= action < game.actions and (lenient != 0 or is_legal(s, action)))):
@@ -61,12 +61,29 @@ def first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
 
 
 @entry
+def first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
+    """The first live row whose action is unknown or, unless `lenient`, illegal; or `ALL_LEGAL`."""
+    return _first_illegal(game, rows, actions, lenient)
+
+
+@inline_kernel
+def prefetch_game(game: Calls, rows: Rows, i: int) -> None:
+    """The caller's own work has driven a row out of the nearest caches since its last step."""
+    position, table = place(game, rows, i)
+    prefetch(position, game.position_size)
+    prefetch(table, game.table_size)
+
+
+@entry
 def apply_rows(game: Calls, rows: Rows, actions: int) -> int:
-    for i in range(rows.n):
+    """Play all the actions, or none if there is a `first_illegal`, which is returned."""
+    illegal = _first_illegal(game, rows, actions, 0)
+    for i in range(rows.n if illegal == ALL_LEGAL else 0):
+        prefetch_game(game, rows, i + 1)
         position, table = place(game, rows, i)
         if not at(Header, position).over:
             apply(game, position, table, number(actions, i))
-    return 0
+    return illegal
 
 
 @entry

@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ from pangaia_sim.envs.setups import MixedBatch
 
 OPTIONS = (*options.OPTIONS, "opponents", "seat")
 SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
+PARTS_PER_WORKER = 8
 FEW_BYTES = 1 << 24  # For a larger array, malloc may ask the system for fresh pages each time.
 
 
@@ -57,12 +59,12 @@ class Episodes:
 
     def __init__(
         self, games: Sequence[Game], n: int, opponents: Any, seat: Any, reward: str, illegal: str,
-        version: int = 0, same_step: bool = False, waits: bool = True,
+        version: int = 0, same_step: bool = False, waits: bool = True, workers: int = 1,
     ) -> None:  # fmt: skip
         self.games, self.game, self.n = games, games[0], n
         self.version, self.same_step, self.waits = checked_version(version), same_step, waits
         self.lenient = options.replaces_illegal(illegal)
-        self.league = League(games)
+        self.league = League(games, workers)
         self.league.change(opponents)
         self._seat = _seat(games, seat, opponents is None)
         self._reward = reward_of(scheme_of(self.game, reward))
@@ -95,17 +97,21 @@ class Episodes:
         league, observer = self.league, self._observer
         terms = [(address(g.table), g.players, scheme_of(g, self._reward)) for g in self.games]
         self._setups = np.array(terms, host.Setup.dtype)
-        self._host = Host(
+        self._host = first = Host(
             seat=self._seat, self_play=league.given is None, same_step=self.same_step,
             waits=self.waits, setup_count=len(self.games), pool_size=len(league.shares),
             observation_size=observer.record.dtype.itemsize, observe=observer.entry.address,
             setups=address(self._setups), members=address(league.members),
-            shares=address(league.shares), seats=address(league.seats),
-            episodes=address(self.episodes), reports=address(self.reports),
-            masks=address(self.masks), final_reports=address(self.final_reports),
+            shares=address(league.shares), episodes=address(self.episodes),
+            reports=address(self.reports), masks=address(self.masks),
+            final_reports=address(self.final_reports),
             final_observations=address(self.final_observations),
         )  # fmt: skip
-        self._rows_per_call = SEARCHES_PER_CALL if league.searches else self.n
+        self._hosts = [first, *(Host.copy_of(first) for _ in league.seats[1:])]
+        for h, seats in zip(self._hosts, league.seats, strict=True):
+            h.seats = address(seats)
+        parts = 1 if league.workers == 1 else PARTS_PER_WORKER * league.workers
+        self._rows_per_call = SEARCHES_PER_CALL if league.searches else -(-self.n // parts)
 
     @property
     def opponents(self) -> Any:
@@ -199,19 +205,33 @@ class Episodes:
         return self._run(actions, self._next_observations() if out is None else out)
 
     def _run(self, actions: Any, observations: NDArray[Any]) -> NDArray[Any]:
-        calls, h, n, size = self.game.engine.calls, self._host, self.n, self._rows_per_call
         self.started = False
-        h.observations = address(observations)
-        while sum(
-            host.run(calls, h, self.batch.rows, actions, first, min(first + size, n))
-            for first in range(0, n, size)
-        ):
+        for h in self._hosts:
+            h.observations = address(observations)
+        while self._play_rows(actions):
             actions = 0
             self._answer()
             if not self.waits:
                 break
         self.started = True
         return observations
+
+    def _play_rows(self, actions: Any) -> int:
+        """Give all rows to the workers, part by part. Return how many of them need Python."""
+        calls, rows, n, size = self.game.engine.calls, self.batch.rows, self.n, self._rows_per_call
+        firsts, (own, *others) = iter(range(0, n, size)), self._hosts
+
+        def work(h: Host) -> int:
+            return sum(host.run(calls, h, rows, actions, at, min(at + size, n)) for at in firsts)
+
+        if not others:
+            return work(own)
+        with ThreadPoolExecutor(len(others)) as pool:  # One that was kept would die in a fork.
+            try:
+                helped = pool.map(work, others)
+                return work(own) + sum(helped)
+            finally:
+                deque(firsts, maxlen=0)  # After Ctrl-C, no further part is begun.
 
     def _answer(self) -> None:
         episodes = self.episodes
@@ -251,7 +271,7 @@ class Episodes:
         return list(self.batch) if self.is_mixed else self.batch.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        made = ("_observer", "_host", "_setups", "final_observations", "_spare", "lock", "batch")
+        made = ("_observer", "_host", "_hosts", "_setups", "final_observations", "_spare", "lock")
         changing = ("episodes", "reports", "final_reports", "masks", "_asker")
         with self.lock:
             kept = {name: value for name, value in vars(self).items() if name not in made}

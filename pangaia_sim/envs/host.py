@@ -20,7 +20,7 @@ from pangaia_sim.core.compiled.prefetch import prefetch
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, Stream, apply, is_legal, random_action, start, write_mask
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.core.rows import Rows, number, place
+from pangaia_sim.core.rows import Rows, number, place, prefetch_game
 from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
 from pangaia_sim.envs.rewards import Account, open_account, pay
 
@@ -224,9 +224,7 @@ def prefetch_row(game: Calls, h: Host, rows: Rows, i: int) -> None:
     Without this, a step of 8,192 games of Forests takes about a tenth more CPU time. Gods gains
     2% and Sprout nothing, and neither does any game with 64 rows, which stay in the cache.
     """
-    position, table = place(game, rows, i)
-    prefetch(position, game.position_size)
-    prefetch(table, game.table_size)
+    prefetch_game(game, rows, i)
     prefetch(h.episodes + i * EPISODE_SIZE, EPISODE_SIZE)
     prefetch(h.masks + i * game.actions, game.actions)
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pangaia_sim.core import warming
 from pangaia_sim.core.agents import Agent, CompiledAgent, agent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
@@ -47,8 +49,8 @@ class League:
     `shares`, and otherwise one for each seat after the learner's.
     """
 
-    def __init__(self, games: Sequence[Game]) -> None:
-        self.games = games
+    def __init__(self, games: Sequence[Game], workers: int = 1) -> None:
+        self.games, self.workers = games, workers
         self.given: Any = None
         self.names: list[str] = []
         self.agents: dict[int, Agent] = {}  # Those that may still have to move.
@@ -67,6 +69,7 @@ class League:
         specs = list(given) if pooled else [] if given is None else _by_place(given, self.games)
         keys = [spec if isinstance(spec, str) else id(spec) for spec in specs]
         made = {key: self._made(spec) for key, spec in dict(zip(keys, specs, strict=True)).items()}
+        warming.expect(self.games[0], (one.spec for one, _ in made.values()))
         numbers = {key: self._number(*pair) for key, pair in made.items()}
         kept = {*numbers.values(), *(playing if pooled else ())}
         for number in self.agents.keys() - kept:
@@ -93,13 +96,15 @@ class League:
         return number
 
     def _prepare(self) -> None:
-        """Fill `seats`, which is by number and setup."""
-        self.seats: NDArray[np.void] = np.zeros((len(self.names), len(self.games)), Seat.dtype)
+        """Fill `seats`, which is by worker, number and setup."""
+        shape = self.workers, len(self.names), len(self.games)
+        self.seats: NDArray[np.void] = np.zeros(shape, Seat.dtype)
         self._players = []
-        for number, one in self.agents.items():
-            for index, game in enumerate(self.games if isinstance(one, CompiledAgent) else ()):
-                self._players.append(player := one.prepare(game))  # type: ignore[attr-defined]
-                self.seats[number, index] = np.frombuffer(as_bytes(player.seat), Seat.dtype)[0]
+        for worker, number, setup in product(range(shape[0]), self.agents, range(shape[2])):
+            if isinstance(one := self.agents[number], CompiledAgent):
+                self._players.append(player := one.prepare(self.games[setup]))
+                seat = np.frombuffer(as_bytes(player.seat), Seat.dtype)[0]
+                self.seats[worker, number, setup] = seat
         self.searches = any(player.visits is not None for player in self._players)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -9,7 +9,17 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.envs.episodes import OPTIONS, Episodes
 from pangaia_sim.envs.screen import Rendered
 
-FIXED = ("game", "layout", "num_envs", "autoreset_mode", "copy", "setups", "version", "wait")
+FIXED = (
+    "game",
+    "layout",
+    "num_envs",
+    "autoreset_mode",
+    "copy",
+    "setups",
+    "version",
+    "wait",
+    "workers",
+)
 
 
 class Option:

@@ -21,8 +21,9 @@ from pangaia_sim.envs.seat_options import SeatOptions, fixed
 from pangaia_sim.envs.setups import games_against
 
 MAX_ENVS = 1 << 17
+MAX_WORKERS = 256
 RENDER_MODES = ("ansi", "rgb_array")
-KEYWORDS = (*OPTIONS, "autoreset_mode", "copy", "wait", "setups", "version")
+KEYWORDS = (*OPTIONS, "autoreset_mode", "copy", "wait", "setups", "version", "workers")
 Observations = NDArray[Any]
 
 
@@ -43,7 +44,8 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
 
     `autoreset_mode` is any of Gymnasium's three. With `copy=False` each step overwrites the
     observations that the last one returned. With `wait=False` a step asks each Python opponent
-    once, and a row in which one is still to move has an empty mask.
+    once, and a row in which one is still to move has an empty mask. `workers` threads share
+    the rows, with the same results.
     """
 
     metadata = screen.metadata(modes=RENDER_MODES) | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -63,6 +65,7 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
         wait: bool = True,
         setups: Any = None,
         version: int = 0,
+        workers: int = 1,
         **setup: Any,
     ) -> None:
         games = games_against(game, opponents, setup, setups, KEYWORDS)
@@ -78,6 +81,7 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
         self._episodes = Episodes(
             games, n, opponents, seat, reward, illegal, version,
             same_step=mode is AutoresetMode.SAME_STEP, waits=bool(wait),
+            workers=whole(workers, "workers", 1, MAX_WORKERS),
         )  # fmt: skip
         self.single_observation_space = self.layout.box()
         self.single_action_space = Discrete(game.num_actions)

@@ -112,7 +112,8 @@ def win_rates(
 
     The rate is the mean share of a win for one seat; `by=[]` gives it over all rows. Games of one
     deal are not independent, so the interval counts deals. `fair` is 1 / players, which means
-    nothing where all seats win together. `column` takes another share from 0 to 1.
+    nothing where all seats win together. `column` takes another share from 0 to 1. Where all rows
+    have their `luck`, the rates without it follow: `adjusted`, `adjusted_low` and `adjusted_high`.
     """
     by = columns_of(results, by)
     columns_of(results, "players")
@@ -125,7 +126,15 @@ def win_rates(
     fair = 1 / results["players"]
     if by:
         fair = fair.groupby([results[name] for name in by], observed=True, dropna=False)
-    return frame.assign(win_rate=rate, low=low, high=high, fair=np.asarray(fair.mean()))
+    frame = frame.assign(win_rate=rate, low=low, high=high, fair=np.asarray(fair.mean()))
+    if column == "win" and "luck" in results and results["luck"].notna().all():
+        rest = moments(results.assign(luck=results["win"] - results["luck"]), by, "luck")
+        rate = rest["mean"].clip(0, 1)
+        low, high = bounded_interval(
+            rate, rest["squares"], rest["deals"], critical_value(confidence)
+        )
+        frame = frame.assign(adjusted=rate, adjusted_low=low, adjusted_high=high)
+    return frame
 
 
 def percent(rate: float, low: float, high: float) -> str:

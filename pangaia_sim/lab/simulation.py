@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pangaia_sim.core import warming
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
@@ -19,6 +19,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.games import make
 from pangaia_sim.lab import arena
 from pangaia_sim.lab.labels import VERSUS
+from pangaia_sim.lab.luck import JUDGE, pays, with_luck
 from pangaia_sim.lab.referee import COUNTS
 from pangaia_sim.lab.schema import provenance as provenance
 from pangaia_sim.lab.seating import BALANCED, SCHEMES, Seatings
@@ -67,6 +68,7 @@ class Lineup:
         self.named = game.rules.named_columns.of([game.setup])
         self.options = {one.name: one.options(game) for one in self.agents}
         self.specs = {one.name: one.spec for one in self.agents}
+        warming.expect(game, self.specs.values())
         names = [one.name for one in self.agents]
         self.label = VERSUS.join(names[index] for index in order)
         self.seatings = Seatings(order * (game.players // len(order)), names, self.seating)
@@ -166,7 +168,7 @@ def checked_workers(workers: int | None) -> int:
     """Return a number of threads; None is one for each core that this process may use."""
     if workers is not None:
         return whole(workers, "workers", 1, MAX_WORKERS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return warming.usable_cores()
 
 
 def game_for(game: str | Game, agents: Any, setup: Mapping[str, Any] | None) -> Game:
@@ -192,19 +194,30 @@ def simulate(
     setup: Mapping[str, Any] | None = None,
     record: bool = False,
     progress: arena.Progress | None = None,
+    luck: bool | None = False,
 ) -> pd.DataFrame:
     """Play games and return one row for each seat of each.
 
     Different agents change seats on shared deals, and `games` is rounded up to whole deals. The
     results depend on `seed`, not on `workers` or the order of `agents`. `record` adds the moves.
     The setup and the agents' options are in `attrs["pangaia"]`. An error or a Ctrl-C that stops the
-    run has the finished deals as its `results`.
+    run has the finished deals as its `results`. `luck` adds the column that `with_luck` gives; with
+    None, only where that pays.
     """
     games, workers = whole(games, "games", 1, MAX_GAMES), checked_workers(workers)
     seed = checked_seed(seed)
     if record not in (True, False):
         raise InputError(f"record must be True or False, not {shown(record)}")
+    if luck not in (True, False, None):
+        raise InputError(f"luck must be True, False or None, not {shown(luck)}")
     lineup = Lineup(game_for(game, agents, setup), agents)
+    if luck is None:
+        luck = pays(lineup.game, lineup.agents, games)
+    if luck:
+        agent(JUDGE).options(lineup.game)
     with keeping_finished(lambda part: lineup.results_of(part, lineup.provenance(seed))) as keep:
-        how = {"workers": workers, "record": record, "progress": progress, "keep": keep}
-        return lineup.play(seed, 0, lineup.rounded(games), **how)
+        how = {"workers": workers, "record": record or luck, "progress": progress, "keep": keep}
+        results = lineup.play(seed, 0, lineup.rounded(games), **how)
+        return (
+            with_luck(results, workers).drop(columns=[] if record else "moves") if luck else results
+        )

@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from pangaia_sim.core import warming
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, shown, whole
@@ -110,4 +111,5 @@ def train(
         workers=checked_workers(workers), out=None if out is None else checked_path(out),
         against_share=share, restriction=restriction, command=command, display=display, curve=curve,
     )  # fmt: skip
+    warming.expect(variants[0], [rival.spec if rival else None, "net"])
     return metadata.entry_points(group=GROUP)["net"].load()(request)

@@ -58,7 +58,7 @@ class Project:
         ended = self.start(**variables)
         assert ended.returncode == 0, ended.stderr
         answer, compiled = map(int, ended.stdout.split())
-        assert ("compiling" in ended.stderr) == (compiled > 0)
+        assert "compiling" in ended.stderr or compiled == 0
         return answer, compiled
 
 
@@ -86,7 +86,7 @@ def test_bounds_checks_get_their_own_code_which_reports_a_bad_index(project):
 
 def test_starts_at_once_on_a_cold_cache_agree_and_damage_to_it_is_mended(project):
     with ThreadPoolExecutor(3) as pool:
-        assert {answer for answer, _ in pool.map(lambda _: project.run(), range(3))} == {20}
+        assert sorted(pool.map(lambda _: project.run(), range(3))) == [(20, 0), (20, 0), (20, 1)]
     (stored,) = (project.folder / "cache").iterdir()
     stored.write_bytes(stored.read_bytes()[:-100])
     assert project.run() == (20, 1)

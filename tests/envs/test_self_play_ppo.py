@@ -43,7 +43,7 @@ def test_it_learns(ppo):
     for _ in range(6):
         batch, wins, seen, masks = ppo.rollout(envs, network, seen, masks)
         ppo.update(network, optimiser, batch, 1.0)
-        rates.append(np.mean([win for _, win in wins]))
+        rates.append(np.mean([win for _, win, _ in wins]))
     assert rates[0] < 0.6 and rates[-1] > 0.8
 
 

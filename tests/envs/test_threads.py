@@ -1,6 +1,7 @@
 """Threads that share one environment get valid games or refusals."""
 
 import copy
+import pickle
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.envs import forests_v0
+from pangaia_sim.envs.vector import SeatVectorEnv
+from tests.envs.common import Network, assert_same
 
 
 def together(*jobs):
@@ -65,3 +68,18 @@ def test_a_thread_that_looks_at_one_seat_waits_for_the_step_under_way(look):
         assert state.player == 0 and (seen.action_masks() == state.mask()).all()
 
     together(play, watch)
+
+
+@pytest.mark.parametrize(
+    "opponents", [None, "mcts:sims=4", {"heuristic": 1, Network(): 1}], ids=["self", "mcts", "pool"]
+)
+def test_a_vector_environment_plays_the_same_games_on_any_number_of_workers(opponents):
+    def steps(workers):
+        envs = SeatVectorEnv("gods", 37, opponents=opponents, workers=workers, turns=3)
+        played = [envs.reset(seed=1)]
+        for step in range(30):
+            envs = pickle.loads(pickle.dumps(envs)) if step == 10 else envs
+            played.append(envs.step(envs.action_masks().argmax(axis=1)))
+        return played
+
+    assert_same(steps(3), steps(1))

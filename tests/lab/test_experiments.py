@@ -24,6 +24,11 @@ def test_the_demo_is_a_valid_study():
     assert [case.game.players for case in plan.cases] == [2, 3, 4]
 
 
+@pytest.mark.parametrize("game", ["forests", "gods"])
+def test_a_diagnosis_is_a_valid_study(game):
+    assert plan_of(BALANCE / f"diagnosis_{game}.toml").design.strategies
+
+
 @pytest.mark.ci
 @pytest.mark.parametrize("script", PLOTS)
 def test_a_balance_study_runs_in_quick_mode(script, tmp_path, monkeypatch):
@@ -33,6 +38,15 @@ def test_a_balance_study_runs_in_quick_mode(script, tmp_path, monkeypatch):
         runpy.run_path(str(BALANCE / f"{script}.py"), run_name="__main__")
     assert ended.value.code == 0
     assert (tmp_path / f"{PLOTS[script]}.png").exists()
+
+
+@pytest.mark.ci
+def test_the_search_for_cures_runs_in_quick_mode(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["cures", "--quick", "--only=gods-2", f"--out={tmp_path}"])
+    with pytest.raises(SystemExit) as ended:
+        runpy.run_path(str(BALANCE / "cures.py"), run_name="__main__")
+    assert ended.value.code == 0
+    assert "no-challenge-tuned" in (tmp_path / "gods-2/confirm/report.html").read_text("utf-8")
 
 
 @pytest.mark.ci

@@ -136,7 +136,7 @@ def test_an_analysis_rests_on_what_the_seat_to_move_knows():
 
 def test_a_move_is_judged_on_what_its_seat_knew():
     """Whether the rival's secret card scores decides this game, and the mover cannot see it."""
-    text = """you: life 4; trees d2; secret star sun
+    text = """you: life 2; trees d2; secret star sun
         rival: trees a1 a3 b2 b3; secret {}
         table: open trail sun wind, peak rain, peak snow; round 3; player 0; phase spirit"""
     reviews = []

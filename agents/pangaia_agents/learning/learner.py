@@ -14,7 +14,7 @@ import numpy as np
 from pangaia_agents.learning import adam
 from pangaia_agents.learning.optimiser import PARTS, Optimiser
 from pangaia_agents.learning.self_play import TAPE, Decision, Practice, Variant, practise
-from pangaia_agents.network.evaluator import evaluator_of
+from pangaia_agents.network.evaluator import evaluate, evaluator_of
 from pangaia_agents.network.weights import Network
 from pangaia_sim.core.agents import CompiledAgent
 from pangaia_sim.core.features import features_of
@@ -40,6 +40,7 @@ class Method:
     doubt: float = 1e-4
 
 
+DRAWS = 8  # Over which a gamble's luck is measured.
 FROM_NOTHING = Method()
 ADAPTING = Method(rate=(1e-3, 0.0))
 
@@ -83,12 +84,11 @@ class _Worker:
         self.positions, self.table = [rules.position() for _ in range(3)], rules.table()
         self.evaluator = evaluator_of(network, games[0])
         position, before, other = map(address, self.positions)
-        streams, offset = rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
         self.practice = Practice(
             evaluator=address(self.evaluator), variants=address(self.variants),
             variant_count=len(games), tape=address(self.tape), table=address(self.table),
-            position=position, before=before, other=other, offset=offset,
-            streams=streams.itemsize // 8, seed=seed, rival_share=arena.rival_share,
+            position=position, before=before, other=other, evaluate=evaluate.address,
+            draws=DRAWS, seed=seed, rival_share=arena.rival_share,
         )  # fmt: skip
         for action in features_of(rules).gambles:
             self.practice.gambles[action] = 1

@@ -10,7 +10,6 @@ import math
 
 import numpy as np
 
-from pangaia_agents.learning.luck import Dice, Luck, add_luck
 from pangaia_agents.network.evaluator import Evaluator, judge
 from pangaia_agents.network.gradients import Slopes, backpropagate
 from pangaia_agents.network.layers import (
@@ -39,6 +38,7 @@ from pangaia_sim.core.compiled.memory import (
 )
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, start
+from pangaia_sim.core.luck import Dice, Luck, add_luck
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.restrictions import Limits, narrow
 from pangaia_sim.core.seats import Seat, decide
@@ -66,9 +66,8 @@ class Variant(Record):
 
 
 class Practice(Dice):
-    """One thread's view of the training. The first six are addresses."""
+    """One thread's view of the training. The first five are addresses."""
 
-    evaluator: int = field(np.int64)
     variants: int = field(np.int64)
     tape: int = field(np.int64)
     position: int = field(np.int64)
@@ -244,7 +243,7 @@ def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
         apply(game, p.position, p.table, action)
         if p.gambles[action] and length > 0:
             luck = _luck_of(row(Decision, p.tape, length - 1))
-            add_luck(e, game, p, p.position, p.table, action, stream, luck)
+            add_luck(p, game, p.position, p.table, action, stream, luck)
         if length == TAPE and not s.over:
             _learn(p, v, g, length, future, work)
             length = future.known = 0

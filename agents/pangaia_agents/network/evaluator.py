@@ -56,4 +56,5 @@ def evaluate(e: Evaluator, game: Calls, s: Header, table: int, out: Evaluation) 
         out.priors[e.action[way]] = e.priors[e.action[way]]
     for seat in range(s.players):
         out.wins[seat], out.values[seat] = e.wins[seat], value_of(e, seat)
+        out.leads[seat] = e.leads[seat]
     return 0

@@ -41,8 +41,6 @@ class Memory(Search):
     evaluate: int = field(np.int64)
     weights: int = field(np.int64)
     last: int = field(np.int64)  # Room for the position of the last decision.
-    chance_offset: int = field(np.int64)  # Where a position's streams lie, and how many.
-    chance_streams: int = field(np.int64)
 
     # The options, which `mcts.KNOBS` describes.
     exploration: float = field(np.float64)
@@ -233,9 +231,9 @@ def simulate(m: Memory, game: Calls, root: Header, table: int, worlds: int, stre
 
 
 @inline_kernel
-def chance_checksum(m: Memory, position: int) -> int:
+def chance_checksum(game: Calls, position: int) -> int:
     """A number that changes whenever a position draws."""
-    streams, total = array_at(np.int64, position + m.chance_offset, m.chance_streams), 0
+    streams, total = array_at(np.int64, position + game.chance_offset, game.chance_streams), 0
     for source in range(len(streams)):
         total ^= streams[source]
     return total
@@ -247,9 +245,9 @@ def reused_root(m: Memory, game: Calls, s: Header, table: int, previous: int) ->
     crowded = 2 * m.nodes_used > m.node_room or 2 * m.edges_used > m.edge_room
     if previous < 0 or m.root == NONE or crowded or not is_legal(at(Header, m.last), previous):
         return NONE
-    before = chance_checksum(m, m.last)
+    before = chance_checksum(game, m.last)
     apply(game, m.last, table, previous)
-    if chance_checksum(m, m.last) != before:
+    if chance_checksum(game, m.last) != before:
         return NONE
     index = node_at(m, m.root).first
     while edge_at(m, index).action != previous:  # Each action that was legal has an edge.

@@ -70,11 +70,7 @@ class MctsAgent(SearchAgent, WeightedAgent):
         heuristic, knobs = heuristic_of(game.name), self._knobs(game)
         weights = heuristic.weights(**self.weights_in(game))
         rate, evaluate = heuristic.entries
-        streams, offset = game.rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
-        memory = guided.Memory(
-            rate=rate.address, evaluate=evaluate.address, chance_offset=offset,
-            chance_streams=streams.itemsize // 8, **knobs,
-        )  # fmt: skip
+        memory = guided.Memory(rate=rate.address, evaluate=evaluate.address, **knobs)
         nodes = 8 * (1 + int(knobs["grow"])) * self.sims
         baselines = np.empty(min(self.sims, guided.WORLDS) * int(knobs["paired"]), Values.dtype)
         kept = {"weights": weights, "last": game.rules.position(), "baselines": baselines}

@@ -30,6 +30,9 @@ def command(
         Path | None, typer.Option(metavar="FILE.parquet|.csv", help="Save the results.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Plot the rates.")] = None,
+    luck: Annotated[
+        bool | None, typer.Option(help="Give the rates without luck too. By default, if it pays.")
+    ] = None,
 ) -> None:
     """Play games, with one agent for each seat or one for all, and print the win rates."""
     from pangaia_sim.cli import keeping
@@ -49,7 +52,7 @@ def command(
     warn_of_stock_agents([made], agents)
     try:
         with keeping.kept_if_stopped(out), progress_bar(made.name, games) as advance:
-            results = simulate(made, agents, games, seed, workers, record=record, progress=advance)
+            results = simulate(made, agents, games, seed, workers, None, record, advance, luck)
     except KeyboardInterrupt as stop:
         if (finished := keeping.finished_before(stop)) is not None:
             _print_rates(made, finished, seed)
@@ -85,16 +88,17 @@ def _print_rates(game: Game, results: pd.DataFrame, seed: int) -> None:
 
 
 def _print_by(results: pd.DataFrame, by: str, title: str) -> None:
-    from pangaia_sim.lab.rates import win_rates
+    from pangaia_sim.lab.rates import percent, win_rates
 
     scores = results.groupby(by, observed=True)["score"].mean()
-    rows = [
-        (
-            short_label(str(row[0])),
-            f"{row.win_rate:.1%}",
-            f"{row.low:.1%} to {row.high:.1%}",
-            f"{score:.1f}",
-        )
-        for row, score in zip(win_rates(results, by).itertuples(index=False), scores, strict=True)
-    ]
-    print_table(title, (by, "wins", "95% interval", "mean score"), rows)
+    rates = win_rates(results, by)
+    columns = {
+        by: [short_label(str(name)) for name in rates[by]],
+        "wins": map("{:.1%}".format, rates["win_rate"]),
+        "95% interval": map("{:.1%} to {:.1%}".format, rates["low"], rates["high"]),
+        "mean score": map("{:.1f}".format, scores),
+    }
+    if "adjusted" in rates:
+        adjusted = (rates[f"adjusted{end}"] for end in ("", "_low", "_high"))
+        columns["without luck"] = map(percent, *adjusted)
+    print_table(title, tuple(columns), list(zip(*columns.values(), strict=True)))

@@ -12,7 +12,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from pangaia_sim.core.compiled.jit import inline_kernel
-from pangaia_sim.core.compiled.memory import WORD
+from pangaia_sim.core.compiled.memory import WORD, _word
 
 
 @intrinsic
@@ -63,6 +63,21 @@ def _nth(typing: Any, bits: Any, n: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+@intrinsic(prefer_literal=True)
+def _spell(typing: Any, place: Any, bits: Any, width: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        n = width.literal_value
+        flags, spelt = (ir.VectorType(ir.IntType(size), n) for size in (1, 8))
+        low = builder.bitcast(builder.trunc(values[1], ir.IntType(n)), flags)
+        target = builder.inttoptr(_word(context, builder, values[0], place), spelt.as_pointer())
+        builder.store(builder.zext(low, spelt), target, align=1)
+        return context.get_dummy_value()
+
+    if isinstance(width, types.IntegerLiteral):
+        return types.none(place, types.int64, width), emit
+    return None
+
+
 class _Members(types.SimpleIteratorType):
     """What `each` returns: a pointer to the members that are left."""
 
@@ -98,6 +113,9 @@ lowest: Callable[[int], int] = _lowest  # The smallest member, or 64 if there is
 highest: Callable[[int], int] = _highest  # The largest member, or -1 if there is none.
 but_lowest: Callable[[int], int] = _but_lowest  # The set without its smallest member.
 nth: Callable[[int, int], int] = _nth  # The member with `n` smaller ones.
+# spell(place, bits, WIDTH): write a byte, 0 or 1, for each of so many members, at an address or
+# into an array. The width is a constant, and the room is not checked.
+spell: Callable[[Any, int, int], None] = _spell
 
 
 @inline_kernel

@@ -21,6 +21,7 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import filelock
 import numpy as np
 import platformdirs
 
@@ -30,6 +31,7 @@ from pangaia_sim.core.records import Record
 
 LIBRARIES = {"builtins", "ctypes", "llvmlite", "math", "numba", "numpy", "operator"}
 MAX_BYTES = 256 << 20
+PATIENCE = 120  # Seconds to wait for another process that compiles the same code.
 # The folder may be one that the user chose, so only files with such names are ever deleted.
 OURS = re.compile(r".+_[0-9a-f]{24}\.code")
 
@@ -143,6 +145,22 @@ def load(symbol: str) -> compiler.Code | None:
             os.utime(path)  # For `_trim`.
     checksum, data = stored[:32], stored[32:]
     return pickle.loads(data) if hashlib.sha256(data).digest() == checksum else None
+
+
+@contextlib.contextmanager
+def claimed(symbol: str) -> Iterator[None]:
+    """Wait for any other process that is compiling this code, and make later ones wait."""
+    with contextlib.ExitStack() as held:
+        if home := folder():
+            with contextlib.suppress(OSError, NotImplementedError):  # At worst both compile.
+                held.enter_context(filelock.FileLock(path := home / f"{symbol}.lock", PATIENCE))
+                held.callback(_remove, path)
+        yield
+
+
+def _remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
 
 
 def save(symbol: str, code: compiler.Code) -> None:

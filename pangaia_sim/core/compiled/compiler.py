@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 from typing import Any
@@ -19,6 +20,7 @@ import numba
 from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typed_passes import NopythonRewrites
 from numba.core.types.containers import BaseTuple
 from numba.core.types.misc import unliteral
 from numba.core.untyped_passes import GenericRewrites, IRProcessing
@@ -38,9 +40,24 @@ def is_subclass(value: Any, parent: type) -> bool:
     return isinstance(value, type) and issubclass(value, parent)
 
 
+class RecordType(types.Record):
+    """numba words its types as it compiles. Listing a record's fields takes 7% of the time."""
+
+    def __repr__(self) -> str:
+        return f"record of {self.size} bytes"
+
+
+register_model(RecordType)(models.RecordModel)
+
+
+@functools.cache
 def numba_type(annotation: Any) -> Any:
     """Return the numba type of an entry's argument: a record by pointer, or else an int64."""
-    return numba.from_dtype(annotation.dtype) if is_subclass(annotation, Record) else types.int64
+    if not is_subclass(annotation, Record):
+        return types.int64
+    plain: Any = numba.from_dtype(annotation.dtype)
+    fields: Any = [(k, {"type": it.type, "offset": it.offset}) for k, it in plain.fields.items()]
+    return RecordType(fields, plain.size, plain.aligned)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -152,6 +169,8 @@ class Pipeline(compiler.CompilerBase):
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(FoldNames, IRProcessing)
         passes.add_pass_after(IndexForward, GenericRewrites)  # Which sets constant indices apart.
+        # Those rewrites only fuse expressions of whole arrays, which would allocate.
+        passes.passes = [step for step in passes.passes if step[0] is not NopythonRewrites]
         passes.finalize()
         return [passes]
 
@@ -236,7 +255,19 @@ def _jit_enabled() -> Iterator[None]:
         numba.config.DISABLE_JIT = disabled
 
 
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """At its usual rate, the garbage collector takes 5% of a compilation."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 @global_compiler_lock
+@_collecting_seldom()
 def build(function: Callable[..., Any], annotations: list[Any], symbol: str) -> Code:
     """Compile a function that returns an int64, under the name `symbol`, and its doors."""
     context = registry.cpu_target.target_context

@@ -23,6 +23,7 @@ WHOLE = (int, np.integer)
 _lock = threading.RLock()
 _announced: set[str] = set()
 compiled: list[str] = []  # The entries that this process had to compile.
+before_compiling: list[Callable[[], None]] = []  # Each is called once, if it comes to that.
 loaded: dict[str, int] = {}  # The address of each one in use, by its name in the cache.
 
 
@@ -62,20 +63,34 @@ class Entry:
         return [parameter.annotation for parameter in parameters.values()]
 
     @functools.cached_property
-    def _symbol(self) -> str:
+    def _name(self) -> str:
         """Its name in the cache, and in this process from now on."""
         key = cache.fingerprint(cache.toolchain(), self.function, self.annotations)
-        symbol = f"{self.function.__name__}_{key}"
+        return f"{self.function.__name__}_{key}"
+
+    @property
+    def is_stored(self) -> bool:
+        return cache.load(self._name) is not None
+
+    @functools.cached_property
+    def _symbol(self) -> str:
+        """Its name, once it is loaded."""
         with _lock:
-            code = cache.load(symbol)
+            compiler.link(cache.load(self._name) or self._compile(), self._name)
+            loaded[self._name] = compiler.address_of(self._name)
+        return self._name
+
+    def _compile(self) -> compiler.Code:
+        self._announce()
+        while before_compiling:
+            before_compiling.pop()()
+        with cache.claimed(self._name):
+            code = cache.load(self._name)
             if code is None:
-                self._announce()
-                code = compiler.build(self.function, self.annotations, symbol)
+                code = compiler.build(self.function, self.annotations, self._name)
                 compiled.append(self.function.__name__)
-                cache.save(symbol, code)
-            compiler.link(code, symbol)
-            loaded[symbol] = compiler.address_of(symbol)
-        return symbol
+                cache.save(self._name, code)
+        return code
 
     @functools.cached_property
     def address(self) -> int:

@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from pangaia_sim.core.compiled.bits import each, has, lowest
+from pangaia_sim.core.compiled.bits import but_lowest, each, has, lowest, spell
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
 from pangaia_sim.core.contract import Outcome
@@ -157,11 +157,13 @@ def unless_off(limit: int) -> int:
 def show_map(s: Position, t: Table, out: Observation) -> None:
     copy_bytes(out.neighbours, _ALONE, CELLS * SIDES)
     cells = t.spaces | t.lakes
+    spell(out.exists, cells, CELLS)
+    spell(out.lake, t.lakes, CELLS)
     for cell in each(cells):
-        out.exists[cell], out.lake[cell] = 1, cell >= LAKE
         out.place[cell, 0], out.place[cell, 1] = t.row[cell], t.column[cell]
-        for side, other in enumerate(each(t.near[cell] & cells)):
-            out.neighbours[cell, side] = other
+        near = t.near[cell] & cells
+        for side in range(SIDES):  # The lowest of no cells is the padding.
+            out.neighbours[cell, side], near = lowest(near), but_lowest(near)
     for element in range(4):
         mark(out.element, element, t.lands[element])
     if t.solo:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import copy_bytes
+from pangaia_sim.core.compiled.memory import address_of, array_at, copy_bytes
 from pangaia_sim.core.observations import FULL, NO_SPACE, Compact, Relabelling, capped, show_wide
 from pangaia_sim.core.records import Array, Record, byte
 from pangaia_sim.games.gods.rules.board import (
@@ -102,16 +102,19 @@ def _show(out: Array, numbers: tuple[int, ...]) -> None:
 @kernel
 def _show_board(s: Position, seat: int, out: Observation) -> None:
     copy_bytes(out.layer, LAYER, SPACES)
+    # A space's four bytes are written as one number, so that the loop has no branch.
+    owners = array_at(np.int32, address_of(out.owner), SPACES)
+    links, players = array_at(np.int32, address_of(out.link), SPACES), s.players
     for space in range(SPACES):
         content, link = s.spaces[space], s.link[space]
-        out.wall[space] = content == WALLED
-        if content < SEATS:
-            out.owner[space, content - seat + s.players * (content < seat)] = 1
-        if link != NOWHERE and space == TOP:
-            out.top_link[link] = 1
-        elif link != NOWHERE:
-            step = link - space
-            out.link[space, int(step >= -1) + int(step >= 1) + int(step == SIDE)] = 1
+        out.wall[space], step = content == WALLED, link - space
+        row = (content - seat + (players if content < seat else 0)) & 3
+        owners[space] = int(content < SEATS) << 8 * row
+        side = int(step >= -1) + int(step >= 1) + int(step == SIDE)
+        links[space] = int(link != NOWHERE) << 8 * side
+    links[TOP] = 0
+    if s.link[TOP] != NOWHERE:
+        out.top_link[s.link[TOP]] = 1
 
 
 @kernel

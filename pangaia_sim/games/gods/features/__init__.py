@@ -29,4 +29,4 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
         note_ways(s, t, view, out)
 
 
-FEATURES = Features(RULES, Seen, Way, describe, gambles=BATTLES)
+FEATURES = Features(RULES, Seen, Way, describe, gambles=BATTLES, luck_pays_from=8)

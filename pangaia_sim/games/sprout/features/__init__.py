@@ -28,4 +28,4 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
         note_ways(s, t, view, out)
 
 
-FEATURES = Features(RULES, Seen, Way, describe)
+FEATURES = Features(RULES, Seen, Way, describe, luck_pays_from=32)
