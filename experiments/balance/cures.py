@@ -20,7 +20,7 @@ MOST_POINTS = {"forests": 12, "gods": 60}
 # Smaller than in the study that a tuning writes.
 SIZES: dict[str, Keys] = {
     "forests": {"adapt": {"games": 20_000}},
-    "gods": {"adapt": {"games": 16_000}, "precision": 0.015},
+    "gods": {"adapt": {"games": 12_000}, "precision": 0.015},
 }
 CHEAP_SLOTS = {f"slots.{slot}.cost": int(slot > 3) for slot in range(1, 7)}
 REVERSED = {"opening_order": "reverse"}
@@ -28,7 +28,7 @@ REVERSED = {"opening_order": "reverse"}
 FURTHER: dict[str, Keys] = {
     "forests-2": {
         "adapt": True,
-        "variants": {"cheap-slots": CHEAP_SLOTS},
+        "variants": {"cheap-slots": CHEAP_SLOTS, "one-less": {"extra_points.2": 4}},
         "strategies": {
             "names": ["trail", "star", "peak", "dispute"],
             "games": 1500,
@@ -36,6 +36,7 @@ FURTHER: dict[str, Keys] = {
         },
     },
     "forests-3": {"variants": {"reversed": {"extra_points": [0, 2, 3, 0]} | REVERSED}},
+    "forests-4": {"adapt": {"games": 12_000}},
 }
 
 

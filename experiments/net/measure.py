@@ -27,11 +27,11 @@ from pangaia_sim.lab.matches import match
 from pangaia_sim.lab.spreadsheets import write_csv
 
 SEED, PILOT_SEED = 910_001, 910_002
-PILOT_SECONDS = 2.0
+PILOT_SECONDS = 8.0
 # The games of each kind of training. Unlike minutes, they give the same network on any machine.
 TRAININGS = {
-    "forests": {"nothing": 160_000, "adapted": 16_000, "against": 400_000},
-    "gods": {"nothing": 120_000, "adapted": 24_000, "against": 700_000},
+    "forests": {"nothing": 160_000, "adapted": 16_000},
+    "gods": {"nothing": 120_000, "adapted": 24_000},
 }
 
 
@@ -63,13 +63,13 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-unadapted-{change}", "net", "heuristic", 2000, setup)
             yield Row(f"{game}-adapted-{change}", "", "heuristic", 2000, setup, length["adapted"])
         for rival in ("heuristic", "net"):
-            aimed = {"against": rival, **length["against"]}
+            aimed = {"against": rival, "minutes": minutes or 20}
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=160", "mcts", 240, timed=True)
-    yield Row("gods-search-mcts", "net:sims=24", "mcts:sims=100", 1600, timed=True)
-    for sims, games in ((4, 600), (16, 600), (64, 600)):
+    yield Row("forests-search-mcts", "net:sims=250", "mcts", 300, timed=True)
+    yield Row("gods-search-mcts", "net:sims=44", "mcts:sims=100", 1600, timed=True)
+    for sims, games in ((4, 1000), (16, 1000), (64, 800)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
     yield Row("forests-solo", "net:sims=32", "mcts:sims=100", 400, {"players": 1})
     yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})

@@ -40,6 +40,7 @@ CAUTION = 0.02  # In shares of a win: see `_best_at_root`.
 # Why a search waits for the evaluation of its world, if it does.
 DONE, AT_ROOT, AT_NODE, AT_END = range(4)
 NO_ACTION = -1
+LEAST_SHARE = 0.1
 RESTLESS = 0.25  # The share of decisions that are drawn at random once patience has run out.
 
 
@@ -58,9 +59,11 @@ class Memory(Search):
     thorough: int = field(np.int64)  # Whether to try every action, and spend the whole budget.
     sure: float = field(np.float64)  # An action with more of the prior is played without a search.
     flatten: int = field(np.int64)  # Whether to use the priors' square roots.
+    thrifty: int = field(np.int64)  # Whether a decision gets only the `_share_needed` of `sims`.
     patience: int = field(np.int64)  # As in `Features`.
 
     waiting: int = field(np.int64)
+    allowance: float = field(np.float64)  # Of simulations, for this decision.
     origin: int = field(np.int64)  # The address of the root's position.
     seed: int = field(np.int64)  # Of this decision's worlds.
     action: int = field(np.int64)  # The one that this simulation tries at the root; then the best.
@@ -237,14 +240,24 @@ def _end_simulation(m: Memory, game: Calls, root: Header, out: Evaluation) -> No
 
 
 @inline_kernel
-def _open_root(m: Memory, game: Calls, root: Header, priors: Array) -> bool:
+def _share_needed(prior: float, chance: float) -> float:
+    """Less where the best action has over 3/4 of the prior, and where the result is nearly sure."""
+    return max(min(4 * (1 - prior), 1.0) * min(8 * chance * (1 - chance), 1.0), LEAST_SHARE)
+
+
+@inline_kernel
+def _open_root(m: Memory, game: Calls, root: Header, out: Evaluation) -> bool:
     """Take the root's priors, and say whether there is anything to search."""
+    priors = out.priors
     m.action = likeliest(game, root, priors)
     visits = array_at(np.float32, m.visits, game.actions)
     clear(visits)
     if not m.thorough and (m.sims == 0 or priors[m.action] > m.sure):
         visits[m.action] = 1
         return False
+    m.allowance = m.sims
+    if m.thrifty and not m.thorough:
+        m.allowance *= _share_needed(priors[m.action], out.wins[root.player])
     if m.flatten:
         _flatten(game, root, priors)
     for part in range(game.words):
@@ -268,7 +281,7 @@ def begin(m: Memory, game: Calls, root: Header, seed: int, keep_tree: bool) -> N
 def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
     """Take the evaluation of `m.world`, and search until another is needed, or to the end."""
     root, action = at(Header, m.origin), NO_ACTION
-    if m.waiting == AT_ROOT and not _open_root(m, game, root, out.priors):
+    if m.waiting == AT_ROOT and not _open_root(m, game, root, out):
         m.waiting = DONE
         return
     if m.waiting == AT_NODE:
@@ -276,7 +289,8 @@ def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
     if action == NO_ACTION:
         if m.waiting != AT_ROOT:
             _end_simulation(m, game, root, out)
-        if not (tree.has_budget(m) or (m.thorough and m.simulations < root.choices)):
+        allowed = tree.has_budget(m) and m.simulations < max(m.allowance, 1.0)
+        if not (allowed or (m.thorough and m.simulations < root.choices)):
             m.action = (
                 likeliest(game, root, m.priors) if m.sims == 0 else _best_at_root(m, game, root)
             )
