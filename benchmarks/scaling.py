@@ -73,9 +73,8 @@ def start_times(name: str, agent: str) -> tuple[str, str]:
     return f"{cold:.0f} s", f"{warm:.2f} s ({warm / imports:.2f}x importing numba and pandas)"
 
 
-def two_cores(name: str, opponents: str | None) -> str:
+def two_cores(name: str, opponents: str | None, size: int) -> str:
     """How many times quicker a vector environment's step is with two workers, by the wall clock."""
-    size = 2048 if opponents else 8192
     pair = [
         SeatVectorEnv(name, size, opponents=opponents, copy=False, version=1, workers=workers)
         for workers in (1, 2)
@@ -102,8 +101,9 @@ def main() -> None:
         for label, (prepare, size) in kinds.items()
     ]
     print_table("Ten times the work", ["", *GAMES], rows)
-    rows = [[str(one), *(two_cores(name, one) for name in GAMES)] for one in (None, "heuristic")]
-    print_table("A vector environment on two cores", ["opponents", *GAMES], rows)
+    loads = (None, 8192), ("heuristic", 8192), ("net", 8192), ("mcts:sims=16", 64)
+    rows = [[*map(str, load), *(two_cores(name, *load) for name in GAMES)] for load in loads]
+    print_table("A vector environment on two cores", ["opponents", "games", *GAMES], rows)
     rows = [[name, one, *start_times(name, one)] for name in GAMES for one in ("heuristic", "net")]
     print_table("Ten games, by the command", ["", "agent", "first start", "later"], rows)
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import copy
+import functools
+import os
 import threading
 import weakref
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
@@ -49,6 +51,12 @@ def _seeds(seed: Any, n: int) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
         return seeds_by_row(seed, n), np.full(n, seed is not None)
     given = np.array([one is not None for one in seed])
     return seeds_by_row(list(map(checked_seed, seed)), n), given
+
+
+@functools.cache
+def _threads(count: int, process: int) -> ThreadPoolExecutor:
+    """Starting one takes as long as a step. A fork inherits none, so each process has its own."""
+    return ThreadPoolExecutor(count)
 
 
 class Episodes:
@@ -192,7 +200,7 @@ class Episodes:
         episodes["status"][rows] = host.TO_DEAL if start is None else host.GIVEN
         episodes["redeals"][rows] = 0
         self.reports[rows] = 0
-        return self._run(0, observations)
+        return self._run(None, observations)
 
     def step(self, actions: Any, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Play an action in each live row, and start a new game in each other."""
@@ -209,7 +217,7 @@ class Episodes:
         for h in self._hosts:
             h.observations = address(observations)
         while self._play_rows(actions):
-            actions = 0
+            actions = None
             self._answer()
             if not self.waits:
                 break
@@ -218,20 +226,22 @@ class Episodes:
 
     def _play_rows(self, actions: Any) -> int:
         """Give all rows to the workers, part by part. Return how many of them need Python."""
-        calls, rows, n, size = self.game.engine.calls, self.batch.rows, self.n, self._rows_per_call
-        firsts, (own, *others) = iter(range(0, n, size)), self._hosts
+        calls, rows = address(self.game.engine.calls), address(self.batch.rows)
+        run, n, size = host.run.raw, self.n, self._rows_per_call
+        given = 0 if actions is None else address(actions)
+        firsts, (own, *others) = iter(range(0, n, size)), map(address, self._hosts)
 
-        def work(h: Host) -> int:
-            return sum(host.run(calls, h, rows, actions, at, min(at + size, n)) for at in firsts)
+        def work(h: int) -> int:
+            return sum(run(calls, h, rows, given, at, min(at + size, n)) for at in firsts)
 
         if not others:
             return work(own)
-        with ThreadPoolExecutor(len(others)) as pool:  # One that was kept would die in a fork.
-            try:
-                helped = pool.map(work, others)
-                return work(own) + sum(helped)
-            finally:
-                deque(firsts, maxlen=0)  # After Ctrl-C, no further part is begun.
+        helped = [_threads(len(others), os.getpid()).submit(work, h) for h in others]
+        try:
+            return work(own) + sum(future.result() for future in helped)
+        finally:
+            deque(firsts, maxlen=0)  # After Ctrl-C, no further part is begun.
+            wait(helped)
 
     def _answer(self) -> None:
         episodes = self.episodes

@@ -99,13 +99,14 @@ class League:
         """Fill `seats`, which is by worker, number and setup."""
         shape = self.workers, len(self.names), len(self.games)
         self.seats: NDArray[np.void] = np.zeros(shape, Seat.dtype)
-        self._players = []
+        self._players, self.searches = [], False
         for worker, number, setup in product(range(shape[0]), self.agents, range(shape[2])):
             if isinstance(one := self.agents[number], CompiledAgent):
                 self._players.append(player := one.prepare(self.games[setup]))
                 seat = np.frombuffer(as_bytes(player.seat), Seat.dtype)[0]
                 self.seats[worker, number, setup] = seat
-        self.searches = any(player.visits is not None for player in self._players)
+                if player.visits is not None and not self.searches:
+                    self.searches = one.options(self.games[setup]).get("sims") != 0
 
     def __getstate__(self) -> dict[str, Any]:
         kept = {name: v for name, v in vars(self).items() if name not in ("seats", "_players")}
