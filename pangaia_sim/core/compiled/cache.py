@@ -21,7 +21,6 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import filelock
 import numpy as np
 import platformdirs
 
@@ -150,6 +149,8 @@ def load(symbol: str) -> compiler.Code | None:
 @contextlib.contextmanager
 def claimed(symbol: str) -> Iterator[None]:
     """Wait for any other process that is compiling this code, and make later ones wait."""
+    import filelock
+
     with contextlib.ExitStack() as held:
         if home := folder():
             with contextlib.suppress(OSError, NotImplementedError):  # At worst both compile.
