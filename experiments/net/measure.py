@@ -26,8 +26,8 @@ from pangaia_sim.cli.reporting import long_progress
 from pangaia_sim.lab.matches import match
 from pangaia_sim.lab.spreadsheets import write_csv
 
-SEED, PILOT_SEED = 910_001, 910_002
-PILOT_SECONDS = 8.0
+SEED, PILOT_SEED, PARTY_SEED = 910_001, 910_002, 910_003
+PILOT_PART = 6  # Agents are timed in this part of a row's games, on other deals.
 # The games of each kind of training. Unlike minutes, they give the same network on any machine.
 TRAININGS = {
     "forests": {"nothing": 160_000, "adapted": 16_000},
@@ -71,20 +71,22 @@ def rows(minutes: float | None) -> Iterator[Row]:
     yield Row("gods-search-mcts", "net:sims=44", "mcts:sims=100", 1600, timed=True)
     for sims, games in ((4, 1000), (16, 1000), (64, 800)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
-    yield Row("forests-solo", "net:sims=32", "mcts:sims=100", 400, {"players": 1})
+    yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1})
     yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})
 
 
-def seconds_a_game(game: ps.Game, agent: str) -> float:
-    """The CPU time of a game in which the agent has every seat."""
-    ps.simulate(game, agent, 1, PILOT_SEED, workers=1)  # Compiling is not to be timed.
-    games = 2
-    while True:
-        began = time.process_time()
-        ps.simulate(game, agent, games, PILOT_SEED, workers=1)
-        if (spent := time.process_time() - began) > PILOT_SECONDS:
-            return spent / games
-        games *= 4
+def seconds_a_game(game: ps.Game, agents: list[str], games: int) -> float:
+    ps.simulate(game, agents, 1, PILOT_SEED, workers=1)  # Compiling is not to be timed.
+    began = time.process_time()
+    played = ps.simulate(game, agents, games, PILOT_SEED, workers=1)["game_id"].nunique()
+    return (time.process_time() - began) / played
+
+
+def time_ratio(game: ps.Game, row: Row) -> float:
+    """The agent's CPU time over its rival's, as they meet: how long it searches depends on that."""
+    games = row.games // PILOT_PART
+    theirs = seconds_a_game(game, [row.rival] * 2, games // 2) / 2
+    return (seconds_a_game(game, [row.agent, row.rival], games) - theirs) / theirs
 
 
 def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
@@ -98,13 +100,13 @@ def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
         )
         found["trained"] = agent.network.history[-1]["games"]
         found["cpu_minutes"] = round((time.process_time() - began) / 60, 1)  # Of this sitting.
-    played = match(game, agent, row.rival, row.games, SEED, workers=workers)
+    seed = PARTY_SEED if game.cooperative else SEED
+    played = match(game, agent, row.rival, row.games, seed, workers=workers)
     found |= {"agent": row.agent, "wins": played.wins}
     if played.gain:
         found |= {"rival_wins": played.rival_wins, "gain": played.gain}
     if row.timed:
-        ours, theirs = (seconds_a_game(game, spec) for spec in (row.agent, row.rival))
-        found |= {"ms_a_game": round(1000 * ours, 2), "time_ratio": round(ours / theirs, 2)}
+        found["time_ratio"] = round(time_ratio(game, row), 2)
     return found
 
 

@@ -61,7 +61,8 @@ class EvaluatedAgent(SearchAgent):
         # A trained policy is surer than a search should be.
         player = self.allocate_search(game, sure=SURE, flatten=True)
         player.memory.evaluate, player.memory.evaluator = evaluate.address, address(evaluator)
-        player.memory.thrifty = 1
+        # A party that nearly always wins loses its few games where the result looked sure.
+        player.memory.thrifty = not game.cooperative
         player.memory.patience = features_of(game.rules).patience
         player.keep |= {"evaluate": evaluate, "evaluator": evaluator, "evaluated": kept}
         return player
