@@ -36,7 +36,11 @@ FURTHER: dict[str, Keys] = {
         },
     },
     "forests-3": {"variants": {"reversed": {"extra_points": [0, 2, 3, 0]} | REVERSED}},
-    "forests-4": {"adapt": {"games": 12_000}},
+    "forests-4": {
+        "adapt": {"games": 12_000},
+        "variants": {"one-more": {"extra_points": [0, 2, 3, 4]}},
+    },
+    "gods-2": {"variants": {"more": {"extra_points.2": 35}}},
 }
 
 

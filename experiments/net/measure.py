@@ -67,8 +67,8 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=250", "mcts", 300, timed=True)
-    yield Row("gods-search-mcts", "net:sims=44", "mcts:sims=100", 1600, timed=True)
+    yield Row("forests-search-mcts", "net:sims=200", "mcts", 300, timed=True)
+    yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1600, timed=True)
     for sims, games in ((4, 1000), (16, 1000), (64, 800)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
     yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1})
