@@ -41,6 +41,7 @@ FURTHER: dict[str, Keys] = {
         "variants": {"one-more": {"extra_points": [0, 2, 3, 4]}},
     },
     "gods-2": {"variants": {"more": {"extra_points.2": 35}}},
+    "gods-4": {"variants": {"more": {"extra_points": [0, 11, 21, 41]}}},
 }
 
 
