@@ -15,6 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import pandas as pd
 import typer
 from setups import CHANGES
@@ -26,8 +27,8 @@ from pangaia_sim.cli.reporting import long_progress
 from pangaia_sim.lab.matches import match
 from pangaia_sim.lab.spreadsheets import write_csv
 
-SEED, PILOT_SEED, PARTY_SEED = 910_001, 910_002, 910_003
-PILOT_PART = 6  # Agents are timed in this part of a row's games, on other deals.
+SEED, PILOT_SEED, PARTY_SEED = 910_001, 920_000, 910_003
+STINTS = 10  # Timed line-ups take turns, so that a change in the machine's pace meets both.
 # The games of each kind of training. Unlike minutes, they give the same network on any machine.
 TRAININGS = {
     "forests": {"nothing": 160_000, "adapted": 16_000},
@@ -45,7 +46,7 @@ class Row:
     games: int
     setup: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] | None = None  # What `ps.train` makes the agent with.
-    timed: bool = False
+    timed: int = 0  # The games of each stint in which the agents are timed, on other deals.
 
 
 def rows(minutes: float | None) -> Iterator[Row]:
@@ -54,7 +55,7 @@ def rows(minutes: float | None) -> Iterator[Row]:
             kind: {"minutes": minutes} if minutes else {"games": games}
             for kind, games in trainings.items()
         }
-        yield Row(f"{game}-heuristic", "net", "heuristic", 10_000, timed=True)
+        yield Row(f"{game}-heuristic", "net", "heuristic", 10_000, timed=3000)
         for players in (3, 4):
             yield Row(f"{game}-{players}-players", "net", "heuristic", 3000, {"players": players})
         fresh = {"start": "nothing", **length["nothing"]}
@@ -67,26 +68,29 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=200", "mcts", 300, timed=True)
-    yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1600, timed=True)
+    yield Row("forests-search-mcts", "net:sims=200", "mcts", 300, timed=4)
+    yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1600, timed=20)
     for sims, games in ((4, 1000), (16, 1000), (64, 800)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
     yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1})
     yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})
 
 
-def seconds_a_game(game: ps.Game, agents: list[str], games: int) -> float:
-    ps.simulate(game, agents, 1, PILOT_SEED, workers=1)  # Compiling is not to be timed.
+def seconds_a_game(game: ps.Game, agents: list[str], games: int, seed: int) -> float:
     began = time.process_time()
-    played = ps.simulate(game, agents, games, PILOT_SEED, workers=1)["game_id"].nunique()
+    played = ps.simulate(game, agents, games, seed, workers=1)["game_id"].nunique()
     return (time.process_time() - began) / played
 
 
 def time_ratio(game: ps.Game, row: Row) -> float:
     """The agent's CPU time over its rival's, as they meet: how long it searches depends on that."""
-    games = row.games // PILOT_PART
-    theirs = seconds_a_game(game, [row.rival] * 2, games // 2) / 2
-    return (seconds_a_game(game, [row.agent, row.rival], games) - theirs) / theirs
+    lineups = [row.rival] * 2, [row.agent, row.rival]
+    stints = [
+        [seconds_a_game(game, agents, row.timed, PILOT_SEED + stint) for agents in lineups]
+        for stint in range(STINTS + 1)
+    ]
+    alone, together = np.sum(stints[1:], axis=0)  # The first may compile.
+    return 2 * together / alone - 1
 
 
 def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
@@ -102,9 +106,9 @@ def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
         found["cpu_minutes"] = round((time.process_time() - began) / 60, 1)  # Of this sitting.
     seed = PARTY_SEED if game.cooperative else SEED
     played = match(game, agent, row.rival, row.games, seed, workers=workers)
-    found |= {"agent": row.agent, "wins": played.wins}
+    found |= {"agent": row.agent, "wins": str(played.wins)}
     if played.gain:
-        found |= {"rival_wins": played.rival_wins, "gain": played.gain}
+        found |= {"rival_wins": str(played.rival_wins), "gain": str(played.gain)}
     if row.timed:
         found["time_ratio"] = round(time_ratio(game, row), 2)
     return found
@@ -124,7 +128,7 @@ def main(
         raise ps.InputError(f"no such row; choose from {', '.join(r.name for r in rows(None))}")
     for row in chosen:
         found = measure(row, out, workers)
-        write_csv(pd.DataFrame([found]).map(str), out / f"{row.name}.csv")
+        write_csv(pd.DataFrame([found]), out / f"{row.name}.csv")
         print(", ".join(f"{key} {value}" for key, value in found.items()), flush=True)
 
 
