@@ -13,25 +13,30 @@ from __future__ import annotations
 import copy
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import gymnasium
 import numpy as np
 import torch
 import typer
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, relu
+from torch.nn.functional import embedding_bag, huber_loss, one_hot, pad, relu
 
 import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 
-ENVS, STEPS, MINIBATCH = 512, 64, 256
-RATE, TRACE, CLIP, ENTROPY = 1.5e-3, 0.9, 0.2, 0.025
-POOL, SNAPSHOT_EVERY = 3, 20  # Past selves, and the updates between two of them.
+ENVS, STEPS, EPOCHS, MINIBATCH = 512, 32, 2, 256
+RATE, TRACE, CLIP, ENTROPY, CRITIC = 1.5e-3, 0.8, 0.2, 0.1, 4.0
+POOL, SNAPSHOT_EVERY = 2, 20  # Past selves, and the updates between two of them.
 HEURISTIC_SHARE = 0.9
-# What a rival's point costs. At 1, a weak player only learns to end the game early.
+# What a rival's point costs, until it has risen to 1. At 1, a novice only ends the game early.
 RIVALRY = 0.25
 WIN_IN_POINTS = {"forests": 5, "gods": 100, "sprout": 5}
+# Two weak players can stall and hoard. Such games would fill the rows, and the values diverge.
+LIMITS = {"forests": {"max_rounds": 25}}
+NOTHING = 255
+BY_SEAT = ("life", "supply", "treetops", "unlocked", "rituals_played", "starter", "score")
+OF_TURN = ("phase", "stage", "planting", "ritual_shape", "slot", "pending", "ending", "decks")
 
 
 class Around(torch.autograd.Function):
@@ -47,74 +52,171 @@ class Around(torch.autograd.Function):
         return Around.forward(ctx, gradient, *ctx.graph), None, None
 
 
-class Network(nn.Module):
-    """A graph network over the map, beside a plain one over all that is not on it."""
+class Inputs(NamedTuple):
+    """Observations as the network reads them, with the rows first."""
 
-    def __init__(self, game: ps.Game, width: int = 32, hidden: int = 128, hops: int = 3) -> None:
+    plain: Tensor  # What belongs to no space or card.
+    spaces: Tensor  # By space and feature. The first feature is whether the map has it.
+    links: Tensor  # By space: its neighbours, padded with the number of spaces.
+    cards: Tensor  # By card and feature.
+    anchors: Tensor  # By card: the space where it would be played.
+    named: Tensor  # By action: its space, or after those its card, or NOTHING.
+
+
+def any_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
+    """The observation as it is. A game with no map gets one blank space."""
+    rows, scaled = len(seen), seen * torch.from_numpy(layout.scale)
+    spaces, links = torch.ones(rows, 1, 1), torch.ones(rows, 1, 1, dtype=torch.uint8)
+    named = torch.from_numpy(layout.space_of.astype(np.uint8)).repeat(rows, 1)
+    if layout.spaces:
+        spaces = torch.cat([layout.exists(seen)[..., None], scaled[:, layout.by_space]], 2)
+        links = layout.neighbours(seen)
+    if "pawn" in layout.slices:  # In Gods a walk or a break names a side of the mover's pawn.
+        parts = layout.split(seen)
+        sides = links[torch.arange(rows), (parts["pawn"] * parts["owner"][..., 0]).argmax(1)]
+        for kind in ("walk", "break"):
+            named[:, layout.kind_of == layout.kinds.index(kind)] = sides
+    no_cards = torch.zeros(rows, 0, 1), torch.zeros(rows, 0, dtype=torch.long)
+    return Inputs(scaled[:, layout.off_map], spaces, links, *no_cards, named)
+
+
+def by_side(by_seat: Tensor) -> Tensor:
+    """Reduce the seats, on axis 1, to the mover and the most of any rival."""
+    return torch.stack([by_seat[:, 0], by_seat[:, 1:].amax(1)], 1)
+
+
+def by_hand(by_card: Tensor) -> Tensor:
+    """From a figure by side and card: each side's best open card, and the mover's secret one."""
+    return torch.cat([by_card[:, :, :3].amax(2), by_card[:, :1, 3]], 1)
+
+
+def trail_lengths(ends: Tensor, wood: Tensor, near: Tensor) -> Tensor:
+    """For each set of ends and each space: the Trees on a path to the farthest end, up to 5."""
+    front, reached, lengths = near, near + torch.eye(near.shape[1]), 2 * (ends @ near).sign()
+    for length in (3, 4, 5):
+        front = relu(((front * wood) @ near).sign() - reached)
+        reached, lengths = reached + front, lengths.maximum(length * (ends @ front).sign())
+    return lengths
+
+
+def forests_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
+    """What each space means for the cards, as if all Seeds had grown.
+
+    No input of a space names its element, so what is learnt of one holds for all four.
+    The axes are row, side (the mover, then its rivals), card and space, where they apply.
+    """
+    parts, rows = layout.split(seen), len(seen)
+    live = parts["exists"].any(0).nonzero()[:, 0]  # Spaces that no row has are left out.
+    places = torch.full((len(layout.spaces) + 1,), n := len(live))
+    places[live] = torch.arange(n)
+    links = places[parts["neighbours"][:, live].long()]
+    near = torch.zeros(rows, n, n + 1).scatter_(2, links, 1)[..., :n].contiguous()
+    exists, element, marks, *pieces = (
+        parts[name].index_select(1, live).view(rows, n, -1).mT.contiguous().float()
+        for name in ("exists", "element", "marks", "trees", "seeds", "spirits")
+    )
+    levels, seeds, spirits = map(by_side, pieces)
+    trees, tall, height = levels.sign(), (levels > 1).float(), levels.amax(1, True).clamp(min=1)
+    grown = trees + seeds.sign() * (1 - trees.amax(1, True))
+    wood, land = grown.amax(1, True), element.sum(1, True)
+    beside = torch.cat([wood - tall.flip(1), trees, grown - trees, spirits, land - wood], 1) @ near
+    shade, held = (near * (height * wood)).amax(2)[:, None], grown[:, :, None] * element[:, None]
+
+    shape, asks = (
+        torch.cat([parts[f"open_{name}"], parts[f"secret_{name}"][:, :1]], 1).float()
+        for name in ("shape", "elements")
+    )
+    paths = trail_lengths(torch.cat([held.flatten(1, 2), marks[:, 4:5]], 1), wood, near)
+    trail = asks[:, None] @ (paths[:, :8].view_as(held) * (1 - element[:, None]))
+    star, peak = (beside[:, :2] + 1) * (wood @ near).sign(), (height + 1) * (height > shade)
+    is_trail, is_star, is_peak = shape[:, None, :, :, None].unbind(3)
+    life = is_trail * trail + is_star * star[:, :, None] + is_peak * peak[:, :, None]
+    worth = (suits := asks @ element)[:, None] * life / 4  # With a Tree there, as its anchor.
+    best = (anchored := worth * grown[:, :, None]).amax(3, True)
+    gain, key = relu(worth - best), (anchored == best) * anchored
+    lacks, stock = 1 - held.amax(3), by_side(parts["resources"]).float()
+    needs = lacks, lacks * asks[:, :3].sum(1, True), stock.clamp(max=2) / 2
+    spaces = [
+        exists, land, land - wood, trees, tall, height / 4, seeds.sign(), seeds / 2, spirits, marks,
+        beside / 2, shade / 2, peak / 4, paths[:, 8:] / 4, by_hand(worth), by_hand(gain),
+        gain[:, :, :3].sum(2), by_hand(key), by_hand(key) @ near, shape[:, :3].mT @ suits[:, :3],
+        shape[:, 3:].mT * suits[:, 3:],
+        torch.cat([*needs, parts["ritual_elements"][:, None]], 1) @ element,
+    ]  # fmt: skip
+    now, best = by_side(parts["card_life"]) / 4, best[..., 0]
+    cards = [
+        shape.mT, torch.eye(4)[3:].expand(rows, 1, 4), now, now.sign(), best, lacks @ asks.mT,
+        (worth * (land - wood)[:, None]).amax(3), now[:, :1] == now[:, :1].amax(2, True),
+    ]  # fmt: skip
+    scaled, rest = layout.split(seen * torch.from_numpy(layout.scale)), parts["rest_element"][:, :1]
+    left, score = parts["decks"][:, 0] + parts["open_shape"].sum((1, 2)), by_side(scaled["score"])
+    plain = [
+        *(scaled[name][:, :2] for name in BY_SEAT), *(scaled[name] for name in OF_TURN), stock / 2,
+        one_hot(left.clamp(max=10), 11), one_hot(parts["life"][:, 0].clamp(max=4).long(), 5),
+        one_hot(stock.count_nonzero(2), 5), 4 * score.diff(), (rest * stock[:, :1].sign()).sum(2),
+        rest.float() @ held[:, 0].sum(2, True), trees.sum(2) / 4, (grown - trees).sum(2) / 2,
+        lacks.sum(2) / 2, by_hand(now), by_hand(best),
+    ]  # fmt: skip
+    named = torch.where(places < n, places, NOTHING)[layout.space_of]
+    for kind in ("ritual", "take"):  # Taking from the deck goes by the card that is given up.
+        named[layout.kind_of == layout.kinds.index(kind)] = n + torch.arange(4)
+    return Inputs(
+        torch.cat([part.flatten(1) for part in plain], 1), torch.cat(spaces, 1).mT.contiguous(),
+        links.byte(), torch.cat(cards, 1).mT, (key[:, 0] + worth[:, 0] / 1000).argmax(2),
+        named.byte().expand(rows, -1),
+    )  # fmt: skip
+
+
+class Network(nn.Module):
+    """A graph network over the map, and one layer for all cards, beside a plain network."""
+
+    def __init__(self, game: ps.Game, width: int = 32, hidden: int = 96, hops: int = 2) -> None:
         super().__init__()
         self.layout = layout = ps.Layout(game, version=1)
-        self.scale, self.kind_of = torch.tensor(layout.scale), torch.tensor(layout.kind_of)
-        self.space_of = torch.tensor(layout.space_of)
-        self.by_space, self.off_map = torch.tensor(layout.by_space), torch.tensor(layout.off_map)
-        demands = 9 * ("element" in layout.slices)
-        self.read = nn.Linear(len(layout.off_map), hidden)
-        self.enter = nn.Linear(max(layout.by_space.shape[1] + demands, 1), width)
-        self.tell = nn.Linear(hidden, width)
+        self.kind_of, actions = torch.tensor(layout.kind_of), np.arange(game.num_actions)
+        firsts = np.searchsorted(layout.kind_of, layout.kind_of)  # One bias for all of a kind.
+        self.bias_of = torch.tensor(np.where(layout.space_of < 0, actions, firsts))
+        sample = self.inputs(ps.Batch.new(game, 1, seed=0).observe(version=1))
+        self.read = nn.Linear(sample.plain.shape[1], hidden)
+        self.space = nn.Linear(sample.spaces.shape[2], width)
+        self.card = nn.Linear(sample.cards.shape[2] + width, width)
+        self.tell = nn.Linear(hidden, 2 * width)
         self.hops = nn.ModuleList(nn.Linear(2 * width, width) for _ in range(hops))
-        self.trunk = nn.Linear(hidden + 2 * width, hidden)
-        self.on_space = nn.Linear(width, len(layout.kinds))
-        self.off_space, self.value = nn.Linear(hidden, game.num_actions), nn.Linear(hidden, 1)
-        for head in (self.on_space, self.off_space):
+        self.trunk, self.value = nn.Linear(hidden + 3 * width, 128), nn.Linear(128, 1)
+        self.on_node, self.bias = nn.Linear(width, len(layout.kinds)), nn.Linear(128, len(actions))
+        for head in (self.on_node, self.bias):
             nn.init.zeros_(head.weight)
 
-    def demands(self, seen: Tensor, live: Tensor) -> Tensor:
-        """In Forests: which cards ask for each space's element, and who holds that element."""
-        parts = self.layout.split(seen)
-        wanted = (
-            parts["open_shape"].float().mT @ parts["open_elements"].float(),
-            parts["secret_shape"][:, :1].float().mT @ parts["secret_elements"][:, :1].float(),
-            parts["ritual_elements"][:, None],
-            parts["resources"][:, :2].clamp(max=2) / 2,
-        )
-        return parts["element"][:, live].float() @ torch.cat(wanted, 1).mT
+    def inputs(self, observations: Any) -> Inputs:
+        read = forests_inputs if self.layout.game.name == "forests" else any_inputs
+        return read(self.layout, torch.from_numpy(observations))
 
-    def over_map(self, seen: Tensor, known: Tensor) -> tuple[Tensor, Tensor]:
-        """Return a summary of the map, and a logit for each action from the space that it names."""
-        layout, exists = self.layout, self.layout.exists(seen)
-        live = exists.any(0).nonzero()[:, 0]  # Spaces that no row has are left out.
-        places = torch.full((len(layout.spaces) + 1,), len(live))
-        places[live] = torch.arange(len(live))
-        neighbours = places[layout.neighbours(seen)[:, live].long()]
-        firsts, linked = len(live) * torch.arange(len(seen))[:, None, None], neighbours < len(live)
-        graph = (firsts + neighbours * linked).flatten(0, 1), linked.flatten(0, 1) / 2
-        index = self.by_space[live]
-        spaces = seen.index_select(1, index.ravel()).view(-1, *index.shape) * self.scale[index]
-        if "element" in layout.slices:
-            spaces = torch.cat([spaces, self.demands(seen, live)], 2)
-        spaces = relu(self.enter(spaces) + self.tell(known)[:, None])
+    def forward(self, inputs: Inputs, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the log-probability of each action, and the value."""
+        (rows, n, _), exists = inputs.spaces.shape, inputs.spaces[..., :1]
+        firsts, linked = n * torch.arange(rows)[:, None, None], inputs.links < n
+        graph = (firsts + inputs.links * linked).flatten(0, 1), linked.flatten(0, 1) / 2
+        known = relu(self.read(inputs.plain.clamp(-4, 4)))
+        to_spaces, to_cards = self.tell(known)[:, None].chunk(2, 2)
+        spaces = relu(self.space(inputs.spaces) + to_spaces)
         for hop in self.hops:
             spaces = spaces + relu(hop(torch.cat([spaces, Around.apply(spaces, *graph)], 2)))
-        spaces = spaces * exists[:, live, None]
-        named = places[self.space_of].repeat(len(seen), 1)
-        if "pawn" in layout.slices:  # In Gods a walk or a break names a side of the mover's pawn.
-            parts, rows = layout.split(seen), torch.arange(len(seen))
-            sides = neighbours[rows, (parts["pawn"] * parts["owner"][..., 0]).argmax(1)]
-            for kind in ("walk", "break"):
-                named[:, self.kind_of == layout.kinds.index(kind)] = sides
-        logits = nn.functional.pad(self.on_space(spaces), (0, 0, 0, 1)).flatten(1)
-        summary = torch.cat([spaces.mean(1), spaces.amax(1)], 1)
-        return summary, logits.gather(1, named * len(layout.kinds) + self.kind_of)
-
-    def forward(self, seen: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the log-probability of each action, and the value."""
-        known = relu(self.read(seen.index_select(1, self.off_map) * self.scale[self.off_map]))
-        summary, logits = torch.zeros(len(seen), 2 * self.tell.out_features), torch.zeros(1)
-        if self.layout.spaces:
-            summary, logits = self.over_map(seen, known)
-        trunk = relu(self.trunk(torch.cat([known, summary], 1)))
-        by_kind = self.off_space(trunk)[:, torch.searchsorted(self.kind_of, self.kind_of)]
-        logits = logits + torch.where(self.space_of < 0, self.off_space(trunk), by_kind)
+        spaces = spaces * exists
+        anchors = spaces.take_along_dim(inputs.anchors[..., None], 1)
+        cards = relu(self.card(torch.cat([inputs.cards, anchors], 2)) + to_cards)
+        summary = [known, 2 * spaces.sum(1) / exists.sum(1), spaces.max(1)[0], cards.sum(1) / 4]
+        trunk = relu(self.trunk(torch.cat(summary, 1)))
+        by_node = pad(self.on_node(torch.cat([spaces, cards], 1)), (0, 0, 0, 1))
+        named = inputs.named.clamp(max=by_node.shape[1] - 1).long()
+        logits = by_node.flatten(1).gather(1, named * by_node.shape[2] + self.kind_of)
+        logits = logits + self.bias(trunk).index_select(1, self.bias_of)
         return logits.masked_fill(masks == 0, -1e9).log_softmax(1), self.value(trunk)[:, 0]
+
+
+def draw(logs: Tensor, tickets: Tensor) -> Tensor:
+    """An action for each row, by a ticket from 0 to 1."""
+    totals = logs.softmax(1).double().cumsum(1)
+    return (totals <= tickets[:, None] * totals[:, -1:]).sum(1)
 
 
 class Player:
@@ -136,27 +238,28 @@ class Player:
 
     @torch.no_grad()
     def act_batch(self, observations: Any, masks: Any, context: Any) -> Any:
-        logs, _ = self.network(torch.from_numpy(observations), torch.from_numpy(masks))
-        totals, tickets = logs.exp().double().cumsum(1).numpy(), context.keys[:, None] / 2**63
-        return (totals > tickets * totals[:, -1:]).argmax(1)
+        logs, _ = self.network(self.network.inputs(observations), torch.from_numpy(masks))
+        return draw(logs, torch.from_numpy(context.keys / 2**63)).numpy()
 
 
 @torch.no_grad()
-def rollout(envs: Any, network: Network, seen: Any, masks: Any) -> tuple[Any, ...]:
+def rollout(envs: Any, network: Network, seen: Any, masks: Any, left: float) -> tuple[Any, ...]:
     """Play some steps. Return the decisions to learn from, the ends, and where the games stand."""
     steps, rows = [], np.arange(envs.num_envs)
     ends: list[tuple[int, float, int]] = []  # The number of the opponent, the win and the score.
     for _ in range(STEPS):
         acting = masks.any(1)  # In the other rows an opponent is to move, or the game has ended.
-        inputs = torch.from_numpy(seen[acting]), torch.from_numpy(masks[acting])
-        logs, values = network(*inputs) if acting.any() else (inputs[1].float(), torch.zeros(0))
-        chosen, actions = logs.exp().multinomial(1), np.zeros(envs.num_envs, np.int64)
-        actions[acting] = chosen[:, 0]
+        read = acting | (rows == 0)  # So that the batch is never empty.
+        inputs, allowed = network.inputs(seen[read]), torch.from_numpy(masks[read])
+        logs, values = network(inputs, allowed)
+        chosen, actions = draw(logs, torch.rand(len(logs))), np.zeros(envs.num_envs, np.int64)
+        actions[read] = chosen
         seen, own, ended, _, infos = envs.step(actions)
         others = (infos["rewards"].sum(1) - own) / max(envs.game.players - 1, 1)
-        lead = own if envs.game.cooperative else own - RIVALRY * others
+        lead = own if envs.game.cooperative else own - (1 - left + left * RIVALRY) * others
         rewards = lead / WIN_IN_POINTS[envs.game.name] + infos["win"] * ended
-        decisions = (*inputs, chosen, logs.gather(1, chosen)[:, 0])
+        taken = *inputs, allowed, chosen, logs.gather(1, chosen[:, None])[:, 0], values
+        *decisions, values = (part[int(not acting[0]) :] for part in taken)
         steps.append((decisions, rows[acting], values.numpy(), rewards, ended))
         met = infos["opponents"][ended].max(1)
         ends += zip(met, infos["win"][ended], infos["final_score"][ended], strict=True)
@@ -178,17 +281,18 @@ def advantages(steps: list[Any], n: int) -> list[Tensor]:
 
 
 def update(network: Network, optimiser: Any, batch: list[Tensor], left: float) -> dict[str, float]:
-    """One epoch of PPO. `left` falls from 1 to 0 over the training."""
-    optimiser.param_groups[0]["lr"], spread = RATE * left, batch[4].std()
-    for rows in torch.randperm(len(batch[0])).tensor_split(max(len(batch[0]) // MINIBATCH, 1)):
-        seen, masks, chosen, before, gains, returns = (part[rows] for part in batch)
-        logs, values = network(seen, masks)
-        ratio, gains = (logs.gather(1, chosen)[:, 0] - before).exp(), gains / spread
+    """PPO's epochs. `left` falls from 1 to 0 over the training."""
+    optimiser.param_groups[0]["lr"], spread = RATE * left, batch[-2].std()
+    order = torch.cat([torch.randperm(len(batch[0])) for _ in range(EPOCHS)])
+    for rows in order.tensor_split(max(len(order) // MINIBATCH, 1)):
+        *inputs, masks, chosen, before, gains, returns = (p.index_select(0, rows) for p in batch)
+        logs, values = network(Inputs(*inputs), masks)
+        ratio, gains = (logs.gather(1, chosen[:, None])[:, 0] - before).exp(), gains / spread
         kept = torch.minimum(ratio * gains, ratio.clamp(1 - CLIP, 1 + CLIP) * gains).mean()
-        entropy, error = -(logs.exp() * logs).sum(1).mean(), (values - returns).square().mean()
+        entropy, error = -(logs.softmax(1) * logs).sum(1).mean(), huber_loss(values, returns)
         optimiser.zero_grad()
-        (error / 2 - kept - ENTROPY * left * entropy).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        (CRITIC * error - kept - ENTROPY * left * entropy).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimiser.step()
     return {"entropy": entropy.item(), "value error": error.item()}
 
@@ -203,7 +307,7 @@ def train(name: str, minutes: float, out: Path, seed: int = 0) -> Player:
 
     torch.manual_seed(seed)
     network, path = Network(game := ps.make(name)), out / "checkpoint.pt"
-    optimiser = torch.optim.Adam(network.parameters(), RATE)
+    optimiser = torch.optim.AdamW(network.parameters(), RATE, fused=True)
     saved: dict[str, Any] = {"game": game.name, "updates": 0, "decisions": 0, "seconds": 0.0}
     if path.exists():
         saved = torch.load(path, weights_only=True)
@@ -212,12 +316,13 @@ def train(name: str, minutes: float, out: Path, seed: int = 0) -> Player:
         optimiser.load_state_dict(saved["optimiser"])
     selves = [Player(network=copy.deepcopy(network))]
     options: Any = {"opponents": pool_of(selves), "reward": "score", "wait": False}
+    options |= LIMITS.get(game.name, {})
     envs: Any = gymnasium.make_vec(f"pangaia/{game.name}-v1", ENVS, **options)
     seen, infos = envs.reset(seed=seed << 32 | saved["updates"])
     masks, began = infos["action_mask"], time.monotonic() - saved["seconds"]
     with SummaryWriter(out) as board:
         while (left := 1 - saved["seconds"] / (60 * minutes)) > 0:
-            batch, ends, seen, masks = rollout(envs, network, seen, masks)
+            batch, ends, seen, masks = rollout(envs, network, seen, masks, left)
             figures = update(network, optimiser, batch, left)
             if against := [end[1:] for end in ends if end[0] == 0]:
                 wins, score = np.mean(against, axis=0).tolist()
@@ -244,6 +349,7 @@ def main(
     seed: Annotated[int, typer.Option(min=0, max=2**30)] = 0,
 ) -> None:
     """Train by self-play."""
+    torch.set_flush_denormal(True)  # Unlikely actions have gradients so small that they are slow.
     print(ps.evaluate(train(game, minutes, out, seed), f"{game}-2p").matches.round(3))
 
 
