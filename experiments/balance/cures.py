@@ -28,7 +28,11 @@ REVERSED = {"opening_order": "reverse"}
 FURTHER: dict[str, Keys] = {
     "forests-2": {
         "adapt": True,
-        "variants": {"cheap-slots": CHEAP_SLOTS, "one-less": {"extra_points.2": 4}},
+        "variants": {
+            "cheap-slots": CHEAP_SLOTS,
+            "one-less": {"extra_points.2": 4},
+            "one-resource": {"extra_resources.2": 1},
+        },
         "strategies": {
             "names": ["trail", "star", "peak", "dispute"],
             "games": 1500,
@@ -38,7 +42,10 @@ FURTHER: dict[str, Keys] = {
     "forests-3": {"variants": {"reversed": {"extra_points": [0, 2, 3, 0]} | REVERSED}},
     "forests-4": {
         "adapt": {"games": 12_000},
-        "variants": {"one-more": {"extra_points": [0, 2, 3, 4]}},
+        "variants": {
+            "one-more": {"extra_points": [0, 2, 3, 4]},
+            "one-resource": {"extra_points": [0, 1, 2, 0], "extra_resources.4": 1},
+        },
     },
     "gods-2": {"variants": {"more": {"extra_points.2": 35}}},
     "gods-4": {"variants": {"more": {"extra_points": [0, 11, 21, 41]}}},

@@ -27,7 +27,7 @@ from pangaia_sim.cli.reporting import long_progress
 from pangaia_sim.lab.matches import match
 from pangaia_sim.lab.spreadsheets import write_csv
 
-SEED, PILOT_SEED, PARTY_SEED = 910_001, 920_000, 910_003
+SEED, PILOT_SEED = 910_001, 920_000
 STINTS = 10  # Timed line-ups take turns, so that a change in the machine's pace meets both.
 # The games of each kind of training. Unlike minutes, they give the same network on any machine.
 TRAININGS = {
@@ -46,6 +46,7 @@ class Row:
     games: int
     setup: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] | None = None  # What `ps.train` makes the agent with.
+    seed: int = SEED  # Another where a setting of the agent was tried on those deals.
     timed: int = 0  # The games of each stint in which the agents are timed, on other deals.
 
 
@@ -68,12 +69,13 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=200", "mcts", 300, timed=4)
-    yield Row("gods-search-mcts", "net:sims=32", "mcts:sims=100", 1600, timed=20)
+    yield Row("forests-search-mcts", "net:sims=300", "mcts", 500, seed=910_004, timed=4)
+    yield Row("gods-search-mcts", "net:sims=44", "mcts:sims=100", 1600, timed=20)
     for sims, games in ((4, 1000), (16, 1000), (64, 800)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
-    yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1})
-    yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, {"difficulty": "harsh"})
+    yield Row("forests-solo", "net:sims=64", "mcts:sims=100", 400, {"players": 1}, seed=910_003)
+    harsh = {"difficulty": "harsh"}
+    yield Row("sprout-harsh", "net:sims=64", "mcts:sims=200", 400, harsh, seed=910_003)
 
 
 def seconds_a_game(game: ps.Game, agents: list[str], games: int, seed: int) -> float:
@@ -104,8 +106,7 @@ def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
         )
         found["trained"] = agent.network.history[-1]["games"]
         found["cpu_minutes"] = round((time.process_time() - began) / 60, 1)  # Of this sitting.
-    seed = PARTY_SEED if game.cooperative else SEED
-    played = match(game, agent, row.rival, row.games, seed, workers=workers)
+    played = match(game, agent, row.rival, row.games, row.seed, workers=workers)
     found |= {"agent": row.agent, "wins": str(played.wins)}
     if played.gain:
         found |= {"rival_wins": str(played.rival_wins), "gain": str(played.gain)}
