@@ -2,7 +2,7 @@
 
     python experiments/net/measure.py --only 'forests-adapt*'
 
-The number of games is fixed here, and nothing was tuned on these deals. Each row is saved as it
+The number of games is fixed here, and no network was trained on these deals. Each row is saved as it
 ends. A training run that was stopped goes on.
 """
 
@@ -69,7 +69,8 @@ def rows(minutes: float | None) -> Iterator[Row]:
             yield Row(f"{game}-against-{rival}", "", rival, 4000, training=aimed)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-search-mcts", "net:sims=300", "mcts", 500, seed=910_004, timed=4)
+    yield Row("forests-search-mcts", "net:sims=250", "mcts", 300, timed=4)
+    yield Row("forests-longer-search", "net:sims=300", "mcts", 500, seed=910_004, timed=4)
     yield Row("gods-search-mcts", "net:sims=44", "mcts:sims=100", 1600, timed=20)
     for sims, games in ((4, 1000), (16, 1000), (64, 800)):
         yield Row(f"forests-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
