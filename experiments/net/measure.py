@@ -2,8 +2,8 @@
 
     python experiments/net/measure.py --only 'forests-adapt*'
 
-The number of games is fixed here, and no network was trained on these deals. Each row is saved as it
-ends. A training run that was stopped goes on.
+The number of games is fixed here, and no network was trained on these deals. Each row is saved as
+it ends. A training run that was stopped goes on.
 """
 
 from __future__ import annotations
