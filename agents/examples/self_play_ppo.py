@@ -119,7 +119,8 @@ def forests_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
     trees, tall, height = levels.sign(), (levels > 1).float(), levels.amax(1, True).clamp(min=1)
     grown = trees + seeds.sign() * (1 - trees.amax(1, True))
     wood, land = grown.amax(1, True), element.sum(1, True)
-    beside = torch.cat([wood - tall.flip(1), trees, grown - trees, spirits, land - wood], 1) @ near
+    sprouts, free = grown - trees, land - wood
+    beside = torch.cat([wood - tall.flip(1), trees, sprouts, spirits, free], 1) @ near
     shade, held = (near * (height * wood)).amax(2)[:, None], grown[:, :, None] * element[:, None]
 
     shape, asks = (
@@ -134,19 +135,20 @@ def forests_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
     worth = (suits := asks @ element)[:, None] * life / 4  # With a Tree there, as its anchor.
     best = (anchored := worth * grown[:, :, None]).amax(3, True)
     gain, key = relu(worth - best), (anchored == best) * anchored
+    at_stake = by_hand(key)
     lacks, stock = 1 - held.amax(3), by_side(parts["resources"]).float()
     needs = lacks, lacks * asks[:, :3].sum(1, True), stock.clamp(max=2) / 2
     spaces = [
-        exists, land, land - wood, trees, tall, height / 4, seeds.sign(), seeds / 2, spirits, marks,
+        exists, land, free, trees, tall, height / 4, seeds.sign(), seeds / 2, spirits, marks,
         beside / 2, shade / 2, peak / 4, paths[:, 8:] / 4, by_hand(worth), by_hand(gain),
-        gain[:, :, :3].sum(2), by_hand(key), by_hand(key) @ near, shape[:, :3].mT @ suits[:, :3],
+        gain[:, :, :3].sum(2), at_stake, at_stake @ near, shape[:, :3].mT @ suits[:, :3],
         shape[:, 3:].mT * suits[:, 3:],
         torch.cat([*needs, parts["ritual_elements"][:, None]], 1) @ element,
     ]  # fmt: skip
     now, best = by_side(parts["card_life"]) / 4, best[..., 0]
     cards = [
         shape.mT, torch.eye(4)[3:].expand(rows, 1, 4), now, now.sign(), best, lacks @ asks.mT,
-        (worth * (land - wood)[:, None]).amax(3), now[:, :1] == now[:, :1].amax(2, True),
+        (worth * free[:, None]).amax(3), now[:, :1] == now[:, :1].amax(2, True),
     ]  # fmt: skip
     scaled, rest = layout.split(seen * torch.from_numpy(layout.scale)), parts["rest_element"][:, :1]
     left, score = parts["decks"][:, 0] + parts["open_shape"].sum((1, 2)), by_side(scaled["score"])
@@ -154,7 +156,7 @@ def forests_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
         *(scaled[name][:, :2] for name in BY_SEAT), *(scaled[name] for name in OF_TURN), stock / 2,
         one_hot(left.clamp(max=10), 11), one_hot(parts["life"][:, 0].clamp(max=4).long(), 5),
         one_hot(stock.count_nonzero(2), 5), 4 * score.diff(), (rest * stock[:, :1].sign()).sum(2),
-        rest.float() @ held[:, 0].sum(2, True), trees.sum(2) / 4, (grown - trees).sum(2) / 2,
+        rest.float() @ held[:, 0].sum(2, True), trees.sum(2) / 4, sprouts.sum(2) / 2,
         lacks.sum(2) / 2, by_hand(now), by_hand(best),
     ]  # fmt: skip
     named = torch.where(places < n, places, NOTHING)[layout.space_of]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pangaia_sim as ps
-from tests.envs.common import every_game
+from tests.envs.common import every_game, some_legal_by_row
 
 pytestmark = pytest.mark.ci
 
@@ -72,7 +72,7 @@ def test_an_advantage_spans_the_steps_in_which_a_seat_waits(ppo):
 def positions(players, decisions=60):
     states, rng = ps.Batch.new(ps.make("forests", players=players), 16, 1), np.random.default_rng(1)
     for _ in range(decisions):
-        states.apply((states.mask() * rng.random(states.mask().shape)).argmax(axis=1))
+        states.apply(some_legal_by_row(states.mask(), rng))
     return states.observe(version=1), states.mask()
 
 
