@@ -23,8 +23,8 @@ import pangaia_sim as ps
 from benchmarks.counting import measure
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.compiled import cache, jit, variants
-from pangaia_sim.lab import bench
-from pangaia_sim.lab.timing import rate
+from pangaia_sim.lab.play import bench
+from pangaia_sim.lab.play.timing import rate
 
 app = typer.Typer(add_completion=False, help=__doc__, rich_markup_mode=None)
 MYSELF = [sys.executable, "-m", "benchmarks.hotspots"]

@@ -18,7 +18,7 @@ Work = Callable[[], int]  # It does a little, and says how many units that was.
 ROOT = Path(__file__).resolve().parent.parent
 BATCH = 1024  # Games in a vector environment.
 stint: Callable[[Work, float], tuple[int, float]]
-stint = runpy.run_path(str(ROOT / "pangaia_sim/lab/timing.py"))["stint"]
+stint = runpy.run_path(str(ROOT / "pangaia_sim/lab/play/timing.py"))["stint"]
 
 
 class Learner:

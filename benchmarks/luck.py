@@ -10,7 +10,7 @@ from typing import Any
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.lab.rates import moments
+from pangaia_sim.lab.stats.rates import moments
 
 RUNS: list[tuple[str, list[str], dict[str, Any], int]] = [
     ("gods", ["mcts:sims=50", "heuristic"], {}, 800),

@@ -18,8 +18,8 @@ from pangaia_sim.core.chance import below
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import array_at
 from pangaia_sim.games import GAMES
-from pangaia_sim.lab import bench
-from pangaia_sim.lab.timing import rate
+from pangaia_sim.lab.play import bench
+from pangaia_sim.lab.play.timing import rate
 
 SIMULATED = 20_000  # Games in one call of `ps.simulate`.
 

@@ -19,8 +19,8 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Seed
 from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.core.paths import check_output
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.paths import check_output
 from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliability
 
 SETUPS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -23,11 +23,12 @@ from pangaia_agents.heuristics import Values, heuristic_of
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.core.batch import deals_of
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import array_at, call, row
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.records import address
-from pangaia_sim.lab import arena
+from pangaia_sim.lab.play import arena
 
 SHARE_KEPT = 0.3  # Of the turns, since those of one game say much the same.
 PULL = 0.5  # Toward the starting weights, which keeps those in place that the games leave open.
@@ -45,7 +46,7 @@ class Sample:
     """Positions from self-play, and how their games ended."""
 
     def __init__(self, game: ps.Game, agent: str, games: int, seed: int) -> None:
-        deals, rng = arena.deals_of(seed, 0, games), np.random.default_rng(seed)
+        deals, rng = deals_of(seed, 0, games), np.random.default_rng(seed)
         seatings = np.zeros((games, game.players))
         played = arena.play(game, [ps.agent(agent)], deals, seatings, record=True)
         self.game, self.states, wins = game, [], []

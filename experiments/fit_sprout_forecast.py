@@ -19,12 +19,12 @@ import typer
 from numpy.typing import NDArray
 
 import pangaia_sim as ps
-from pangaia_agents.heuristic import best_rated
 from pangaia_agents.heuristics import Ratings
 from pangaia_agents.heuristics.sprout import HEURISTIC, rate
 from pangaia_agents.heuristics.sprout.features import Features, is_fighting, note_features
 from pangaia_agents.heuristics.sprout.forecast import HIDDEN, LOSES_LATER, SURVIVES, WINS_THIS
 from pangaia_agents.heuristics.sprout.weights import Weights
+from pangaia_agents.yardsticks.heuristic import best_rated
 from pangaia_sim.cli import run_script
 from pangaia_sim.core.chance import key_of, uniform
 from pangaia_sim.core.compiled.jit import entry, kernel

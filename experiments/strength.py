@@ -24,9 +24,9 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.terminal import progress_bar
-from pangaia_sim.lab import matches as played
-from pangaia_sim.lab.results import check_writable
-from pangaia_sim.lab.spreadsheets import write_csv
+from pangaia_sim.core.paths import check_writable
+from pangaia_sim.lab.play import matches as played
+from pangaia_sim.lab.store.spreadsheets import write_csv
 
 SEED = 900_001
 PILOT_SEED, PILOT_GAMES = 900_002, 16

@@ -23,11 +23,12 @@ from numpy.typing import NDArray
 from tuning import Check, Only, OpenAgent, Out, Skip, StartSpec, checked_out
 
 import pangaia_sim as ps
-from pangaia_agents.heuristic import HeuristicAgent
 from pangaia_agents.heuristics import Ratings, Values, heuristic_of
+from pangaia_agents.yardsticks.heuristic import HeuristicAgent
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import progress_bar
+from pangaia_sim.core.batch import deals_of
 from pangaia_sim.core.chance import key_of, uniform
 from pangaia_sim.core.compiled.jit import entry, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, clear, local, row
@@ -36,8 +37,8 @@ from pangaia_sim.core.engine import Calls, Stream, apply, nth_legal
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.records import Array, Record, address, field
 from pangaia_sim.core.values import real
-from pangaia_sim.lab import arena
-from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
+from pangaia_sim.core.workers import checked_workers
+from pangaia_sim.lab.play.simulation import MAX_GAMES
 
 Floats = NDArray[np.float64]
 # A weight's size is its starting value, but no less than the median one.
@@ -197,7 +198,7 @@ class Trainer(OpenAgent):
         with ThreadPoolExecutor(self.workers) as pool, progress_bar("training", steps) as advance:
             for step in range(steps):
                 settings = point[:, None] + np.outer(nudges * sizes, [0, 1, -1])
-                deals = arena.deals_of(seed, step * batch, batch)
+                deals = deals_of(seed, step * batch, batch)
                 chunks = np.array_split(deals, math.ceil(batch / CHUNK))
                 sums = sum(pool.map(partial(self.sums, style, settings), chunks)) / nudges / batch
                 fisher += (sums[:-1] / nudges[:, None] - fisher) / min(step + 1, 4)

@@ -26,12 +26,12 @@ from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.errors import whole
+from pangaia_sim.core.paths import check_writable
 from pangaia_sim.core.values import real
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.paths import check_writable
-from pangaia_sim.lab.rates import critical_value, moments, percent, win_rates
-from pangaia_sim.lab.simulation import MAX_GAMES
-from pangaia_sim.lab.spreadsheets import write_csv
+from pangaia_sim.lab.play.simulation import MAX_GAMES
+from pangaia_sim.lab.stats.rates import critical_value, moments, percent, win_rates
+from pangaia_sim.lab.store.spreadsheets import write_csv
 
 try:
     import torch

@@ -23,11 +23,13 @@ from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core.agents import Agent
+from pangaia_sim.core.batch import deals_of
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.values import real
-from pangaia_sim.lab import arena
-from pangaia_sim.lab.referee import COUNTS
-from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
+from pangaia_sim.core.workers import checked_workers
+from pangaia_sim.lab.play import arena
+from pangaia_sim.lab.play.referee import COUNTS
+from pangaia_sim.lab.play.simulation import MAX_GAMES
 
 Vector = NDArray[np.float64]
 STEPS = 100
@@ -50,7 +52,7 @@ class Tuner(OpenAgent):
 
     def drop_idle_weights(self, games: int, seed: int) -> None:
         """Leave out the weights that change no result, such as those that only search reads."""
-        deals = arena.deals_of(seed, 0, 20 + round(SCREENING_SHARE * games / len(self.start) / 2))
+        deals = deals_of(seed, 0, 20 + round(SCREENING_SHARE * games / len(self.start) / 2))
         seatings = np.zeros((len(deals), self.game.players))
 
         def results(shifts: Vector) -> bytes:
@@ -81,7 +83,7 @@ class Tuner(OpenAgent):
         with progress_bar("tuning", STEPS) as advance:
             for step in range(STEPS):
                 signs = rng.choice([-1.0, 1.0], (PROBES, len(centre)))
-                deals = arena.deals_of(seed, step * size, size).reshape(PROBES, -1)
+                deals = deals_of(seed, step * size, size).reshape(PROBES, -1)
                 gains = self.gains(centre, reach * signs, deals, margin)
                 noise += (np.sum(gains**2) - noise) / min(step + 1, 10)
                 if noise > 0:

@@ -13,15 +13,15 @@ import pandas as pd
 import typer
 
 import pangaia_sim as ps
-from pangaia_agents.agent_files import WeightSet, write_agent_file
 from pangaia_agents.heuristics import heuristic_of
-from pangaia_agents.weighted import WeightedAgent
+from pangaia_agents.yardsticks.agent_files import WeightSet, write_agent_file
+from pangaia_agents.yardsticks.weighted import WeightedAgent
 from pangaia_sim.cli.terminal import print_table
 from pangaia_sim.core.agents import Agent, spell
 from pangaia_sim.core.errors import tidy
+from pangaia_sim.core.paths import check_output
 from pangaia_sim.core.values import parse_options
-from pangaia_sim.lab.paths import check_output
-from pangaia_sim.lab.rates import percent, win_rates
+from pangaia_sim.lab.stats.rates import percent, win_rates
 
 StartSpec = Annotated[str, typer.Option(help="The start, like heuristic:a=1.")]
 Only = Annotated[list[str] | None, typer.Option(help="Tune these; * is a wildcard.")]

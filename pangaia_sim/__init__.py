@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim import _registration
+from pangaia_sim.legacy import pickles as _pickles
 
 if TYPE_CHECKING:
     from pangaia_sim.core.agents import agent as agent
@@ -13,21 +14,21 @@ if TYPE_CHECKING:
     from pangaia_sim.core.state import State as State
     from pangaia_sim.envs.layout import Layout as Layout
     from pangaia_sim.games import make as make
-    from pangaia_sim.lab.benchmark import evaluate as evaluate
+    from pangaia_sim.lab.benchmark.scoring import evaluate as evaluate
     from pangaia_sim.lab.export import export_games as export_games
-    from pangaia_sim.lab.luck import with_luck as with_luck
-    from pangaia_sim.lab.rates import win_rates as win_rates
+    from pangaia_sim.lab.play.luck import with_luck as with_luck
+    from pangaia_sim.lab.play.simulation import simulate as simulate
+    from pangaia_sim.lab.play.tournament import tournament as tournament
     from pangaia_sim.lab.replay import GameRecord as GameRecord
-    from pangaia_sim.lab.reports import report as report
-    from pangaia_sim.lab.results import load_results as load_results
-    from pangaia_sim.lab.results import save_results as save_results
-    from pangaia_sim.lab.review import analyse as analyse
-    from pangaia_sim.lab.review import review as review
-    from pangaia_sim.lab.simulation import simulate as simulate
-    from pangaia_sim.lab.studies import study as study
-    from pangaia_sim.lab.tournament import tournament as tournament
-    from pangaia_sim.lab.training import train as train
-    from pangaia_sim.lab.tuning import tune as tune
+    from pangaia_sim.lab.reports.document import report as report
+    from pangaia_sim.lab.review.analysis import analyse as analyse
+    from pangaia_sim.lab.review.games import review as review
+    from pangaia_sim.lab.stats.rates import win_rates as win_rates
+    from pangaia_sim.lab.store.results import load_results as load_results
+    from pangaia_sim.lab.store.results import save_results as save_results
+    from pangaia_sim.lab.studies.running import study as study
+    from pangaia_sim.lab.studies.train import train as train
+    from pangaia_sim.lab.studies.tuning.search import tune as tune
 
 __version__ = "0.1.0"
 
@@ -40,25 +41,26 @@ _HOMES = {
     "Layout": "envs.layout",
     "State": "core.state",
     "agent": "core.agents",
-    "analyse": "lab.review",
-    "evaluate": "lab.benchmark",
+    "analyse": "lab.review.analysis",
+    "evaluate": "lab.benchmark.scoring",
     "export_games": "lab.export",
-    "load_results": "lab.results",
+    "load_results": "lab.store.results",
     "make": "games",
-    "report": "lab.reports",
-    "review": "lab.review",
-    "save_results": "lab.results",
-    "simulate": "lab.simulation",
-    "study": "lab.studies",
-    "tournament": "lab.tournament",
-    "train": "lab.training",
-    "tune": "lab.tuning",
-    "win_rates": "lab.rates",
-    "with_luck": "lab.luck",
+    "report": "lab.reports.document",
+    "review": "lab.review.games",
+    "save_results": "lab.store.results",
+    "simulate": "lab.play.simulation",
+    "study": "lab.studies.running",
+    "tournament": "lab.play.tournament",
+    "train": "lab.studies.train",
+    "tune": "lab.studies.tuning.search",
+    "win_rates": "lab.stats.rates",
+    "with_luck": "lab.play.luck",
 }
 __all__ = list(_HOMES)
 
 _registration.register()
+_pickles.install()
 
 
 def __getattr__(name: str) -> Any:

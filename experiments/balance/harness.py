@@ -17,7 +17,7 @@ from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.core.files import read_toml
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.spreadsheets import write_csv
+from pangaia_sim.lab.store.spreadsheets import write_csv
 
 Sweep = dict[str, list[Any]]
 QUICK_GAMES = 4

@@ -29,10 +29,10 @@ from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.engine import Calls, start
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.files import write_atomically
+from pangaia_sim.core.paths import check_writable
 from pangaia_sim.core.records import address
 from pangaia_sim.games.gods.setup import SEATS
 from pangaia_sim.games.gods.state import Position
-from pangaia_sim.lab.results import check_writable
 
 SETUPS = 1000
 MAX_ROUNDS = 40

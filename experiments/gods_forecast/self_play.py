@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 from learning import Learner, Result, Turn, network_of
 
-from pangaia_agents.heuristic import best_rated
 from pangaia_agents.heuristics import Ratings
 from pangaia_agents.heuristics.gods.forecast import Forecast, foresee
 from pangaia_agents.heuristics.gods.rating import rate
 from pangaia_agents.heuristics.gods.weights import Weights
+from pangaia_agents.yardsticks.heuristic import best_rated
 from pangaia_sim.core.chance import rekey, uniform, word
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import kernel

@@ -24,8 +24,8 @@ import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.reporting import long_progress
-from pangaia_sim.lab.matches import match
-from pangaia_sim.lab.spreadsheets import write_csv
+from pangaia_sim.lab.play.matches import match
+from pangaia_sim.lab.store.spreadsheets import write_csv
 
 SEED, PILOT_SEED = 910_001, 920_000
 STINTS = 10  # Timed line-ups take turns, so that a change in the machine's pace meets both.

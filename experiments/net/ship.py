@@ -5,7 +5,7 @@
 Each `--games` is a stage. The first is self-play. A later one starts from the network of the one
 before, meets the default setup more often, and plays most of its games against `heuristic`, whose
 play self-play never meets. It writes a folder for each in out/net-forests/, and a stopped run goes
-on. To ship the result, copy the last net.npz to agents/pangaia_agents/network/forests.npz.
+on. To ship the result, copy the last net.npz to agents/pangaia_agents/net/forests.npz.
 """
 
 from __future__ import annotations

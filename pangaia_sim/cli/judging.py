@@ -12,7 +12,8 @@ from pangaia_sim.cli.speech import say
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
-    from pangaia_sim.lab.review import Analysis, Review
+    from pangaia_sim.lab.review.analysis import Analysis
+    from pangaia_sim.lab.review.summary import Review
 
 Judge = Annotated[
     str, typer.Option(metavar="AGENT", help="The network that judges, such as net:path=FILE.")
@@ -25,7 +26,7 @@ def show(found: Analysis | Review, as_json: bool) -> None:
 
 
 def warn_of_changed_rules(game: Game, judge: str) -> None:
-    from pangaia_sim.lab.adaptation import changed_keys, listing, stock_names
+    from pangaia_sim.lab.play.adaptation import changed_keys, listing, stock_names
 
     if stock_names([judge]) and (keys := changed_keys(game)):
         print(

@@ -16,10 +16,10 @@ import pandas as pd
 
 from pangaia_sim.cli.terminal import printable
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.lab import results_csv
-from pangaia_sim.lab.paths import check_output, free_name
-from pangaia_sim.lab.results import save_results
-from pangaia_sim.lab.simulation import summary_of_stop
+from pangaia_sim.core.paths import check_output, free_name
+from pangaia_sim.lab.play.simulation import summary_of_stop
+from pangaia_sim.lab.store import results_csv
+from pangaia_sim.lab.store.results import save_results
 
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 MAX_STEM = 50  # Characters, which leaves any name room for an ending.

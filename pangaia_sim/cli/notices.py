@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def warn_of_stock_agents(games: Sequence[Game], agents: Sequence[Any]) -> None:
-    from pangaia_sim.lab.adaptation import warning
+    from pangaia_sim.lab.play.adaptation import warning
 
     if line := warning(games, agents):
         print(printable(f"warning: {line}"), file=sys.stderr, flush=True)

@@ -11,13 +11,13 @@ from pathlib import Path
 from pangaia_sim.cli.speech import say
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown
+from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.paths import checked_path
-from pangaia_sim.lab.replay import GameRecord, narration, replay_command
-from pangaia_sim.lab.replay.shells import quoted
+from pangaia_sim.lab.replay import GameRecord, narration
+from pangaia_sim.lab.replay.shells import quoted, replay_command
 from pangaia_sim.lab.replay.sitting import Sitting
-from pangaia_sim.lab.review import analyse
+from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.judge import JUDGE, has_network
 from pangaia_sim.lab.review.lines import same_turn
 

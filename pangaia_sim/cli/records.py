@@ -36,13 +36,13 @@ def check_apart(out: Path, source: Path, verb: str) -> None:
 def record_of(
     source: Path, game_id: int | None, agents: list[str] | None, until: int | None, verb: str
 ) -> GameRecord:
-    from pangaia_sim.lab.paths import RESULTS_SUFFIXES
+    from pangaia_sim.core.paths import RESULTS_SUFFIXES
     from pangaia_sim.lab.replay import GameRecord, record_from_results
 
     if game_id is not None and source.suffix.casefold() == ".json" and not source.is_dir():
         raise InputError(f"{source} holds one game, so it takes no GAME_ID; see --until")
     if game_id is not None:
-        from pangaia_sim.lab.results import load_results
+        from pangaia_sim.lab.store.results import load_results
 
         results = load_results(source)
         record = record_from_results(results, game_id, agents or ())

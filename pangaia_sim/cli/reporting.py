@@ -18,7 +18,7 @@ import typer
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 
 if TYPE_CHECKING:
-    from pangaia_sim.lab.reports import Report
+    from pangaia_sim.lab.reports.document import Report
 
 MAX_ROWS = 40
 LOG_SECONDS = 15

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import operator
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 FEW_NAMES = 30  # So many can be listed in a message.
@@ -72,3 +73,12 @@ def whole(value: Any, name: str, low: int, high: int, error: type[InputError] = 
     if number is None or not low <= number <= high:
         raise error(f"{name} must be a whole number from {low} to {high}, not {shown(value)}")
     return number
+
+
+@contextlib.contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say where in the input an error lies."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

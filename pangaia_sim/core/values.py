@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import numbers
 import re
@@ -53,3 +54,8 @@ def real(value: Any, name: str, low: float, high: float) -> float:
     if isinstance(value, bool) or not low <= number <= high:
         raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {shown(value)}")
     return float(number)
+
+
+def as_typed(value: Any) -> str:
+    """Write a value much as a TOML file has it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

@@ -18,10 +18,7 @@ from collections.abc import Iterable
 from pangaia_sim.core.agents import agent
 from pangaia_sim.core.compiled import cache, jit
 from pangaia_sim.core.game import Game
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from pangaia_sim.core.workers import usable_cores
 
 
 def expect(game: Game, specs: Iterable[str | None]) -> None:

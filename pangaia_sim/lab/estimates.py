@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import stats
 
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.lab.rates import (
+from pangaia_sim.lab.stats.rates import (
     bounded_interval,
     columns_of,
     critical_value,

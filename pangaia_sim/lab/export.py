@@ -20,12 +20,13 @@ from pangaia_sim.core.engine import Calls, apply, write_mask
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.paths import check_output, checked_path
 from pangaia_sim.core.rows import Rows, number, place
+from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import make_stored
-from pangaia_sim.lab import arena
-from pangaia_sim.lab.paths import check_output, checked_path
-from pangaia_sim.lab.schema import plain_data
-from pangaia_sim.lab.simulation import Lineup, checked_workers, game_for
+from pangaia_sim.lab.play import arena
+from pangaia_sim.lab.play.schema import plain_data
+from pangaia_sim.lab.play.simulation import Lineup, game_for
 
 FORMAT = 1
 MAX_GAMES = 1_000_000

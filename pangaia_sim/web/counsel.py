@@ -8,9 +8,10 @@ from typing import Any
 
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.lab.labels import short_label
+from pangaia_sim.core.labels import short_label
 from pangaia_sim.lab.replay import GameRecord
-from pangaia_sim.lab.review import analyse, review
+from pangaia_sim.lab.review.analysis import analyse
+from pangaia_sim.lab.review.games import review
 from pangaia_sim.lab.review.judge import JUDGE
 from pangaia_sim.web.match import Match
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from pangaia_sim.core.errors import whole
+from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.state import State
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, palette, parts, picture_of
 from pangaia_sim.games.pictures.shapes import Area
-from pangaia_sim.lab.labels import short_label
 from pangaia_sim.lab.replay.narration import Step
 from pangaia_sim.web.match import Match
 from pangaia_sim.web.rivals import LEVELS

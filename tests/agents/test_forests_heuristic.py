@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab import arena
+from pangaia_sim.core.batch import deals_of
+from pangaia_sim.lab.play import arena
 
 HEURISTIC = ps.agent("heuristic")
 
@@ -12,7 +13,7 @@ HEURISTIC = ps.agent("heuristic")
 def self_play(games, **setup):
     game = ps.make("forests", **setup)
     seatings = np.zeros((games, game.players))
-    return arena.play(game, [HEURISTIC], arena.deals_of(1, 0, games), seatings)
+    return arena.play(game, [HEURISTIC], deals_of(1, 0, games), seatings)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

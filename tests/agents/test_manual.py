@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.search.mcts import KNOBS
+from pangaia_agents.yardsticks.mcts import KNOBS
 
 PAGE = (Path(__file__).parents[2] / "docs/agents.md").read_text(encoding="utf-8")
 

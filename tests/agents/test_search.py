@@ -11,11 +11,13 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_agents.heuristics import heuristic_of
-from pangaia_agents.search import budget, guided
-from pangaia_agents.search.mcts import KNOBS
+from pangaia_agents.search import budget
+from pangaia_agents.yardsticks import guided
+from pangaia_agents.yardsticks.mcts import KNOBS
+from pangaia_sim.core.batch import deals_of
 from pangaia_sim.core.seats import decide_once
 from pangaia_sim.games import GAMES
-from pangaia_sim.lab import arena
+from pangaia_sim.lab.play import arena
 from tests import toy
 
 pytestmark = pytest.mark.rules
@@ -122,7 +124,7 @@ class InPython:
 def test_both_paths_of_the_arena_give_the_same_games(name):
     game = ps.make(name, players=3)
     agents = [ps.agent(spec) for spec in ("mcts:sims=12", "uct:sims=2", "heuristic:epsilon=0.1")]
-    deals, seatings = arena.deals_of(1, 0, 4), [[0, 1, 2], [0, 0, 2], [2, 0, 0], [1, 2, 0]]
+    deals, seatings = deals_of(1, 0, 4), [[0, 1, 2], [0, 0, 2], [2, 0, 0], [1, 2, 0]]
     whole = arena.play(game, agents, deals, seatings, record=True)
     # One game with a Python agent takes them all down the other path.
     stepped = arena.play(

@@ -6,9 +6,9 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab.ratings import elo_ratings, points_by_deal
-from pangaia_sim.lab.results import load_results
-from pangaia_sim.lab.tournament import tournament
+from pangaia_sim.lab.play.tournament import tournament
+from pangaia_sim.lab.stats.ratings import elo_ratings, points_by_deal
+from pangaia_sim.lab.store.results import load_results
 
 LADDER = ["heuristic", "heuristic:epsilon=0.5", "random"]
 

@@ -3,10 +3,10 @@ import pytest
 from scipy.stats import chisquare
 
 from pangaia_sim.core import chance
+from pangaia_sim.core.batch import deals_of
 from pangaia_sim.core.compiled import bits
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import array_at
-from pangaia_sim.lab.arena import deals_of
 
 pytestmark = pytest.mark.rules
 

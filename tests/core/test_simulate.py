@@ -12,7 +12,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.cli import main, run_script
 from pangaia_sim.games import GAMES
-from pangaia_sim.lab import arena
+from pangaia_sim.lab.play import arena
 
 COLUMNS = "game_id setup_id lineup deal seat agent players score win truncated rounds decisions"
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import pangaia_sim as ps
-from pangaia_agents import heuristic
+from pangaia_agents.yardsticks import heuristic
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import address_of, call, copy_bytes, local
 from pangaia_sim.core.contract import Header

@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.learning import learner
-from pangaia_agents.learning import training as trainer
+from pangaia_agents.net.learning import learner
+from pangaia_agents.net.learning import training as trainer
 from pangaia_sim.cli import main, reporting
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import adapted_agents

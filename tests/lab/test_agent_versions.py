@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.tuning import search
+from pangaia_sim.lab.studies.tuning import search
 from tests.lab.test_studies import assert_same
 
 DESIGN = {"game": "pig", "games": 6, "setup": {"goal": 10}}

@@ -9,8 +9,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
+from pangaia_sim.core.digests import digest
 from pangaia_sim.lab.benchmark import TASKS, scoring, tasks
-from pangaia_sim.lab.digests import digest
 
 PAGE = (Path(__file__).parents[2] / "docs/benchmark.md").read_text(encoding="utf-8")
 

@@ -22,7 +22,7 @@ def short_legs(client, tmp_path, monkeypatch):
     """Each step of training is a leg, and no worker can see the network that it starts from."""
 
     def shorten():
-        from pangaia_agents.learning import training as trainer
+        from pangaia_agents.net.learning import training as trainer
         from pangaia_sim.lab.studies import training
 
         trainer.CHECKPOINT_SECONDS = training.LEG_SECONDS = -1
@@ -59,7 +59,7 @@ def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, tmp_path, m
 
 def test_a_worker_with_another_learner_is_refused(client):
     def scale_rate(by):
-        from pangaia_agents.learning import training as trainer
+        from pangaia_agents.net.learning import training as trainer
 
         rate = tuple(by * end for end in trainer.ADAPTING.rate)
         trainer.ADAPTING = dataclasses.replace(trainer.ADAPTING, rate=rate)

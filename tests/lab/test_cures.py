@@ -10,7 +10,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.lab.studies.running import plan_of
-from pangaia_sim.lab.tuning import checks, search
+from pangaia_sim.lab.studies.tuning import checks, search
 
 SEATS = {
     "game": "gods", "agents": "random", "second_agents": "random", "games": 2, "second_games": 2,

@@ -8,8 +8,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab.diagnosis.running import costs
 from pangaia_sim.lab.studies import running, training
+from pangaia_sim.lab.studies.diagnosis.running import costs
 from pangaia_sim.lab.studies.running import plan_of
 from tests.lab.test_studies import assert_same
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.diagnosis.luck import decided
-from pangaia_sim.lab.diagnosis.sections import rungs
-from pangaia_sim.lab.diagnosis.sections.strategies import judged
-from pangaia_sim.lab.diagnosis.slips import Slipping
+from pangaia_sim.lab.reports.diagnosis import rungs
+from pangaia_sim.lab.reports.diagnosis.strategies import judged
+from pangaia_sim.lab.studies.diagnosis.luck import decided
+from pangaia_sim.lab.studies.diagnosis.slips import Slipping
 
 
 def duels(chances, plays, rng):

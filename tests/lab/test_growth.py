@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.uniform import RandomAgent
+from pangaia_agents.yardsticks.uniform import RandomAgent
 from tests.gods.test_own_decks import MIXED_STUDY
 from tests.lab.test_studies import assert_same, contents
 from tests.release.kept import STORED

@@ -6,8 +6,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab import luck
 from pangaia_sim.lab.estimates import means
+from pangaia_sim.lab.play import luck
 
 
 def first_seat(results, by=()):

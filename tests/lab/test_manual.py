@@ -9,7 +9,7 @@ import pandas as pd
 import pangaia_sim as ps
 from pangaia_sim.lab.studies.design import read
 from pangaia_sim.lab.studies.running import plan_of
-from pangaia_sim.lab.tuning.space import Space, Tuning
+from pangaia_sim.lab.studies.tuning.space import Space, Tuning
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE, REPORTS = ((DOCS / name).read_text(encoding="utf-8") for name in ("lab.md", "reports.md"))

@@ -139,7 +139,9 @@ def test_simulate_tells_of_a_shared_rate_and_of_truncated_games(capsys):
 @pytest.mark.parametrize("flag", ["--out=a.xlsx", "--out=file/a.csv", "--plot=a.csv", "--record"])
 def test_simulate_checks_its_outputs_before_it_plays(flag, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pangaia_sim.lab.arena.play", lambda *_, **__: pytest.fail("it played"))
+    monkeypatch.setattr(
+        "pangaia_sim.lab.play.arena.play", lambda *_, **__: pytest.fail("it played")
+    )
     (tmp_path / "file").touch()
     assert main(["simulate", "pig", flag]) == 2
     assert capsys.readouterr().err.startswith("error: ")

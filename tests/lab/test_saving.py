@@ -10,7 +10,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab import plots, spreadsheets
+from pangaia_sim.lab import plots
+from pangaia_sim.lab.store import spreadsheets
 from tests.lab.test_results_files import assert_same
 
 WEIGHTS = ",".join(f"weight_{number}=0.5" for number in range(300))
@@ -136,7 +137,9 @@ def test_no_command_replaces_a_part_of_a_study(command, capsys):
     ids=["link", "plot", "name", "size"],
 )
 def test_an_output_that_cannot_be_written_is_refused_before_play(flags, cause, monkeypatch, capsys):
-    monkeypatch.setattr("pangaia_sim.lab.arena.play", lambda *_, **__: pytest.fail("it played"))
+    monkeypatch.setattr(
+        "pangaia_sim.lab.play.arena.play", lambda *_, **__: pytest.fail("it played")
+    )
     Path("link").symlink_to("gone")
     assert main(["simulate", "pig", *flags.split()]) == 2
     assert cause in capsys.readouterr().err

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pangaia_sim as ps
-from pangaia_sim.lab.simulation import Lineup
+from pangaia_sim.lab.play.simulation import Lineup
 
 A, B = "heuristic:name=A", "heuristic:name=B"
 OTHERS = ["random", "random:name=C", "heuristic:epsilon=0.5", "heuristic:name=D"]
@@ -102,7 +102,7 @@ def test_tuning_finds_the_same_in_any_order_of_the_list():
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_a_tournament_rates_alike_in_any_order_of_the_list(players, monkeypatch):
-    monkeypatch.setattr("pangaia_sim.lab.ratings.RESAMPLES", 50)
+    monkeypatch.setattr("pangaia_sim.lab.stats.ratings.RESAMPLES", 50)
     one, two = (
         ps.tournament("gods", agents, 100, setup=SHORT | {"players": players})
         for agents in ([A, B, "random"], ["random", B, A])

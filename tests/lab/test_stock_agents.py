@@ -1,7 +1,7 @@
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.adaptation import warning
+from pangaia_sim.lab.play.adaptation import warning
 
 CHEAP = {"slots.1.cost": 0}
 

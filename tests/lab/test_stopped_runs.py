@@ -13,7 +13,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab import arena, spreadsheets
+from pangaia_sim.lab.play import arena
+from pangaia_sim.lab.store import spreadsheets
 from tests.lab.test_results_files import assert_same
 
 AGENTS = ["uct:sims=20", "random", "random:name=b"]

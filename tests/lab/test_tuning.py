@@ -6,7 +6,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.options import setup_keys
-from pangaia_sim.lab.tuning import search
+from pangaia_sim.lab.studies.tuning import search
 from tests.release.kept import STORED
 
 DESIGN = {

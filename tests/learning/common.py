@@ -3,7 +3,7 @@ import random
 import numpy as np
 
 import pangaia_sim as ps
-from pangaia_agents.network.layers import Rating
+from pangaia_agents.net.layers import Rating
 from pangaia_sim.core.features import features_of
 from tests.invariants.setups import PLAYERS
 from tests.toy import RULES as PIG

@@ -10,11 +10,10 @@ import numpy as np
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.net import shipped
-from pangaia_agents.network import layers
-from pangaia_agents.network.gradients import RESTRAINT, Slopes, backpropagate
-from pangaia_agents.network.layers import Rating, Units, Weights, rate
-from pangaia_agents.network.weights import DENSE, Network, aligned, shipped_path
+from pangaia_agents.net import layers, shipped
+from pangaia_agents.net.gradients import RESTRAINT, Slopes, backpropagate
+from pangaia_agents.net.layers import Rating, Units, Weights, rate
+from pangaia_agents.net.weights import DENSE, Network, aligned, shipped_path
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import at, local
 from pangaia_sim.core.features import features_of

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.learning import training
 from pangaia_agents.net import shipped
-from pangaia_agents.network.weights import Network
+from pangaia_agents.net.learning import training
+from pangaia_agents.net.weights import Network
 from pangaia_sim.cli import main
 from pangaia_sim.core.agents import AgentError
 from tests.learning.common import pig, wins

@@ -4,8 +4,9 @@ import shlex
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.replay import GameRecord, RecordError, replay_command
-from pangaia_sim.lab.replay.record import MAX_BYTES
+from pangaia_sim.lab.replay import GameRecord
+from pangaia_sim.lab.replay.record import MAX_BYTES, RecordError
+from pangaia_sim.lab.replay.shells import replay_command
 from tests.play.games import SETUPS, record_of
 
 

@@ -10,8 +10,9 @@ from PIL import Image
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab.replay import GameRecord, RecordError, film, narration, record_from_results
-from pangaia_sim.lab.results import load_results, save_results
+from pangaia_sim.lab.replay import GameRecord, film, narration, record_from_results
+from pangaia_sim.lab.replay.record import RecordError
+from pangaia_sim.lab.store.results import load_results, save_results
 from tests.play.games import record_of
 
 

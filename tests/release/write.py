@@ -245,8 +245,9 @@ def write_pickles():
 @contextlib.contextmanager
 def stopped_after(steps):
     """Press Ctrl-C once so many shards of four games, or trials, are on disk."""
-    from pangaia_sim.lab.studies import shards
     from pangaia_sim.lab.tuning import search
+
+    from pangaia_sim.lab.studies import shards
 
     done = itertools.count(1)
 

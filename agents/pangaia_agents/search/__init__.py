@@ -1,9 +1,20 @@
-"""The search tree, and the searches that grow it.
+"""What all searches share.
 
-`tree` holds the nodes and edges, and `budget` what every searching agent does in Python. `uct` is
-one search; `mcts` is the other, with its kernels in `guided`.
+`tree` holds the nodes and edges, and `budget` what every searching agent does in Python. `puct`
+searches with any evaluator: that of `net`, or in `batched` a user's own network.
 """
 
-from pangaia_agents.search.budget import Analysis
+from typing import NamedTuple
 
-__all__ = ["Analysis"]
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Analysis(NamedTuple):
+    """What one search found."""
+
+    action: int  # Its choice.
+    visits: NDArray[np.int64]  # By action.
+    values: NDArray[np.float64]  # By action and seat: the mean share of the win, or NaN if untried.
+    simulations: int
+    decisions: int  # Played in all the simulations together.

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ctypes
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pangaia_agents.search import Analysis
 from pangaia_agents.search.tree import Edge, Node
 from pangaia_sim.core.agents import CompiledAgent, draw_seed, live_copy
 from pangaia_sim.core.compiled.jit import Entry
@@ -27,16 +27,6 @@ MAX_MS = 3_600_000
 MAX_NODES = 1 << 19  # With their edges, 172 MiB. Pages that no search reaches are never touched.
 EDGES_PER_NODE = 8
 BRIEF_SIMS = 5000  # Ctrl-C can wait for so many.
-
-
-class Analysis(NamedTuple):
-    """What one search found."""
-
-    action: int  # Its choice.
-    visits: NDArray[np.int64]  # By action.
-    values: NDArray[np.float64]  # By action and seat: the mean share of the win, or NaN if untried.
-    simulations: int
-    decisions: int  # Played in all the simulations together.
 
 
 def _clock() -> int:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_agents.search import puct
-from pangaia_agents.search.budget import MAX_NODES, Analysis, SearchAgent
+from pangaia_agents.search import Analysis, puct
+from pangaia_agents.search.budget import MAX_NODES, SearchAgent
 from pangaia_sim.core.agents import live_copy
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.errors import InputError, whole

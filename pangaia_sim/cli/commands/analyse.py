@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Give each seat's chance to win in a position, and the best few turns."""
     from pangaia_sim.cli.speech import say
-    from pangaia_sim.lab.review import analyse
+    from pangaia_sim.lab.review.analysis import analyse
     from pangaia_sim.lab.review.position_files import position_of
 
     with plain_warnings():

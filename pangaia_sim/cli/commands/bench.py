@@ -16,7 +16,7 @@ def command(
     seconds: Annotated[float, typer.Option(help="CPU time for each of a rate's 3 runs.")] = 0.5,
 ) -> None:
     """Measure random playouts and mcts on one core, with two players and the default setup."""
-    from pangaia_sim.lab import bench
+    from pangaia_sim.lab.play import bench
 
     seconds = real(seconds, "--seconds", 0.001, 600)
     games = [make(name, players=2) for name in (GAMES if game is None else [game])]

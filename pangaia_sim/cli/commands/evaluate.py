@@ -11,7 +11,7 @@ from pangaia_sim.cli.reporting import long_progress, plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable
 
 if TYPE_CHECKING:
-    from pangaia_sim.lab.benchmark import Scorecard
+    from pangaia_sim.lab.benchmark.scoring import Scorecard
 
 
 def command(
@@ -25,7 +25,7 @@ def command(
     workers: Workers = None,
 ) -> None:
     """Score an agent on the benchmark's tasks, against fixed rivals on fixed deals."""
-    from pangaia_sim.lab.benchmark import evaluate
+    from pangaia_sim.lab.benchmark.scoring import evaluate
 
     with plain_warnings():
         card = evaluate(agent, tasks, quick=quick, workers=workers, display=long_progress)
@@ -36,7 +36,7 @@ def command(
 
 
 def _print(card: Scorecard) -> None:
-    from pangaia_sim.lab.rates import percent
+    from pangaia_sim.lab.stats.rates import percent
 
     rows = [
         (row.task, row.rival or "none", f"{row.games:,}", percent(row.win_rate, row.low, row.high))

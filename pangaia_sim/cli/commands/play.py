@@ -164,7 +164,8 @@ def _check_name(path: Path, game: Game, name: str | None) -> None:
 
 
 def _resumed(path: Path, name: str | None, specs: list[str], web: bool) -> GameRecord:
-    from pangaia_sim.lab.replay import GameRecord, replay_command
+    from pangaia_sim.lab.replay import GameRecord
+    from pangaia_sim.lab.replay.shells import replay_command
     from pangaia_sim.lab.replay.sitting import HUMAN
 
     old = GameRecord.load(path)
@@ -198,7 +199,7 @@ def _seats(specs: list[str], game: Game, web: bool) -> list[str]:
 
 def _place(save: Path | None, resumed: Path | None, game: str) -> Path:
     """The file that keeps the game. It never takes the place of another game's."""
-    from pangaia_sim.lab.paths import check_output, free_name
+    from pangaia_sim.core.paths import check_output, free_name
 
     if save is None:
         if resumed is not None and resumed.suffix.casefold() == ".json":

@@ -30,7 +30,7 @@ def command(
     agents: OwnAgents = None,
 ) -> None:
     """Show a saved game, or one game of some results, as text, a web page or a GIF."""
-    from pangaia_sim.lab.paths import check_output
+    from pangaia_sim.core.paths import check_output
     from pangaia_sim.lab.replay.record import SUFFIXES, checked_kind
 
     for path in out or ():

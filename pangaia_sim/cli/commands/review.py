@@ -26,8 +26,8 @@ def command(
     agents: OwnAgents = None,
 ) -> None:
     """Give a game's win chances, each seat's costliest moves, and luck apart from skill."""
-    from pangaia_sim.lab.paths import check_output
-    from pangaia_sim.lab.review import review
+    from pangaia_sim.core.paths import check_output
+    from pangaia_sim.lab.review.games import review
     from pangaia_sim.lab.review.summary import SUFFIXES
 
     for path in out or ():

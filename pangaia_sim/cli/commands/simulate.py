@@ -9,7 +9,7 @@ from pangaia_sim.cli.notices import warn_of_stock_agents
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
-from pangaia_sim.lab.labels import short_label
+from pangaia_sim.core.labels import short_label
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,8 +36,8 @@ def command(
 ) -> None:
     """Play games, with one agent for each seat or one for all, and print the win rates."""
     from pangaia_sim.cli import keeping
-    from pangaia_sim.lab.paths import check_output
-    from pangaia_sim.lab.simulation import MAX_GAMES, game_for, simulate
+    from pangaia_sim.core.paths import check_output
+    from pangaia_sim.lab.play.simulation import MAX_GAMES, game_for, simulate
 
     if record and not out:
         raise InputError("--record stores the moves with the results, so it needs --out")
@@ -88,7 +88,7 @@ def _print_rates(game: Game, results: pd.DataFrame, seed: int) -> None:
 
 
 def _print_by(results: pd.DataFrame, by: str, title: str) -> None:
-    from pangaia_sim.lab.rates import percent, win_rates
+    from pangaia_sim.lab.stats.rates import percent, win_rates
 
     scores = results.groupby(by, observed=True)["score"].mean()
     rates = win_rates(results, by)

@@ -20,9 +20,9 @@ def command(
     ] = None,
 ) -> None:
     """Play a study's setups and line-ups on shared deals, and write its results and report."""
-    from pangaia_sim.lab.diagnosis.running import costs
-    from pangaia_sim.lab.reports import report
+    from pangaia_sim.lab.reports.document import report
     from pangaia_sim.lab.reports.files import report_files
+    from pangaia_sim.lab.studies.diagnosis.running import costs
     from pangaia_sim.lab.studies.running import plan_of, run_in_folder
 
     plan = plan_of(file, out)

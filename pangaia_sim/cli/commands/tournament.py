@@ -9,10 +9,10 @@ import typer
 from pangaia_sim.cli.notices import warn_of_stock_agents
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
-from pangaia_sim.lab.labels import short_label
+from pangaia_sim.core.labels import short_label
 
 if TYPE_CHECKING:
-    from pangaia_sim.lab.tournament import Standings
+    from pangaia_sim.lab.play.tournament import Standings
 
 
 def command(
@@ -30,7 +30,7 @@ def command(
     """Play every seating of two or more agents on shared deals, and print their ratings."""
     from pangaia_sim.cli import keeping
     from pangaia_sim.games import make
-    from pangaia_sim.lab.tournament import Tournament
+    from pangaia_sim.lab.play.tournament import Tournament
 
     made = make(game, **setup_keys(setup, settings))
     field = Tournament(made, agents or [], games)
@@ -56,7 +56,7 @@ def command(
 
 
 def _print_ratings(standings: Standings) -> None:
-    from pangaia_sim.lab.rates import percent
+    from pangaia_sim.lab.stats.rates import percent
 
     ratings = standings.ratings
     rows = [

@@ -38,7 +38,7 @@ def command(
     """Train the net agent for a setup, and write net.npz, curve.csv and curve.png."""
     import pandas as pd
 
-    from pangaia_sim.lab.training import train
+    from pangaia_sim.lab.studies.train import train
 
     flags: list[tuple[str, object]] = [("--setup", setup)]
     flags += [("--set", setting) for setting in settings or ()]

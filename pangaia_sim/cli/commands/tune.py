@@ -18,7 +18,7 @@ def command(
 ) -> None:
     """Search setups for a target, measure the best again, and write it as a setup file."""
     from pangaia_sim.lab.replay.shells import quoted
-    from pangaia_sim.lab.tuning.search import SETUP_FILE, STUDY_FILE, run, space_of
+    from pangaia_sim.lab.studies.tuning.search import SETUP_FILE, STUDY_FILE, run, space_of
 
     with plain_warnings():
         space = space_of(file, out)

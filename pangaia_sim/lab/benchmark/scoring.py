@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent, agent
+from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError, shown, unknown
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.games import make
 from pangaia_sim.lab.benchmark.tasks import FROZEN_NETS, PARTY_GAMES, RIVALS, TASKS
-from pangaia_sim.lab.digests import digest
-from pangaia_sim.lab.matches import lineup_for, rate_of
-from pangaia_sim.lab.progress import Bar, no_bar
-from pangaia_sim.lab.simulation import simulate
+from pangaia_sim.lab.play.matches import lineup_for, rate_of
+from pangaia_sim.lab.play.simulation import simulate
 
 FORMAT = 1
 QUICK = 8  # A quick run plays one game in so many.

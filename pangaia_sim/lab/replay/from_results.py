@@ -11,7 +11,8 @@ import numpy as np
 from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent, build
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab import arena, nets
+from pangaia_sim.lab import nets
+from pangaia_sim.lab.play import arena
 from pangaia_sim.lab.replay.record import GameRecord, RecordError, stored_game
 
 if TYPE_CHECKING:

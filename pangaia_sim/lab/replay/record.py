@@ -14,11 +14,11 @@ from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import ActionError, InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.files import PathLike, read_text, without_repeats, write_atomically
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.setup import Model, between, validate
 from pangaia_sim.core.state import State
 from pangaia_sim.games import make_stored, rules_of
-from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.paths import checked_path
 from pangaia_sim.lab.replay import narration
 
 FORMAT = 2  # With `start`. A game that was dealt is written as format 1, which has all the rest.

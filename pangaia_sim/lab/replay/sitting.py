@@ -10,8 +10,8 @@ import numpy as np
 
 from pangaia_sim.core.agents import Agent, AgentError
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.paths import free_name
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.paths import free_name
 from pangaia_sim.lab.replay import narration
 from pangaia_sim.lab.replay.record import GameRecord
 

@@ -10,12 +10,12 @@ import pandas as pd
 
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.adaptation import listing
-from pangaia_sim.lab.rates import percent
+from pangaia_sim.lab.play.adaptation import listing
 from pangaia_sim.lab.reports import balance, wording
 from pangaia_sim.lab.reports.evidence import NONE, Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Exhibit, Section, Sheet
 from pangaia_sim.lab.reports.findings import FEW
+from pangaia_sim.lab.stats.rates import percent
 
 GAINS = "Gain from adapting"
 OPENING = "Effect of adapting on"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 import pandas as pd
 
-from pangaia_sim.lab.labels import short_label
+from pangaia_sim.core.labels import short_label
 from pangaia_sim.lab.reports.estimation import changes, estimate
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name
 from pangaia_sim.lab.reports.exhibits import Exhibit

@@ -11,10 +11,10 @@ import pandas as pd
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.topics import declared
-from pangaia_sim.lab import adaptation
+from pangaia_sim.core.values import as_typed
+from pangaia_sim.lab.play import adaptation
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.seating import BIAS, has_biased_seatings
-from pangaia_sim.lab.studies.keys import as_typed
 
 _OPENINGS = {
     True: "Played under former rules, since corrected",

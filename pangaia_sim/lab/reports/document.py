@@ -15,15 +15,16 @@ from matplotlib.figure import Figure
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
-from pangaia_sim.lab.locks import locked
+from pangaia_sim.core.locks import locked
+from pangaia_sim.core.paths import STUDY_RESULTS, check_writable
 from pangaia_sim.lab.plots import save_plot
 from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.reports.files import GAMES_TO_WATCH, PAGE, SUMMARY, report_files
 from pangaia_sim.lab.reports.outline import Outline
-from pangaia_sim.lab.results import STUDY_RESULTS, check_writable, load_results
-from pangaia_sim.lab.spreadsheets import write_csv
+from pangaia_sim.lab.store.results import load_results
+from pangaia_sim.lab.store.spreadsheets import write_csv
 from pangaia_sim.lab.studies.folder import MANIFEST, read_json
 
 MAX_ROWS = 12_000_000

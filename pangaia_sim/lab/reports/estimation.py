@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.lab.estimates import LEAST_DEALS, interval, paired_moments
-from pangaia_sim.lab.rates import pooled
 from pangaia_sim.lab.reports.runs import between_runs, of_difference
+from pangaia_sim.lab.stats.rates import pooled
 
 KEYS = ("cell", "cluster", "game", "run")  # The numbers that `Evidence` gives the rows.
 

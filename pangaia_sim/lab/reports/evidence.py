@@ -10,13 +10,12 @@ import pandas as pd
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.games import rules_of
-from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.rates import columns_of
+from pangaia_sim.lab.play.schema import COLUMNS, UNCHANGED
 from pangaia_sim.lab.reports.estimation import KEYS
-from pangaia_sim.lab.results import COLUMNS
-from pangaia_sim.lab.studies.plan import UNCHANGED
+from pangaia_sim.lab.stats.rates import columns_of
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 PHASES = ("before adapting", "after adapting")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.files import PathLike
-from pangaia_sim.lab.diagnosis import sections as diagnosis
-from pangaia_sim.lab.outputs import Outputs
+from pangaia_sim.lab.reports import diagnosis as diagnosis
 from pangaia_sim.lab.reports.exhibits import file_stem
 from pangaia_sim.lab.reports.notable import KINDS, record_path
 from pangaia_sim.lab.reports.topics import topics_of
+from pangaia_sim.lab.store.outputs import Outputs
 
 PAGE = "report.html"
 SUMMARY = "summary"

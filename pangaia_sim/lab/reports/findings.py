@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from pangaia_sim.lab.adaptation import listing
+from pangaia_sim.lab.play.adaptation import listing
+from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports import wording
 from pangaia_sim.lab.reports.balance import WINS
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.reports.wording import rate, setting
-from pangaia_sim.lab.studies.plan import UNCHANGED
 
 MAX_SENTENCES = 8  # On one subject. Of more cases than this, only a few are told.
 FEW = 3

@@ -9,14 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from pangaia_sim.core.errors import InputError
-from pangaia_sim.lab.adaptation import listing
-from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.paths import STUDY_RESULTS
+from pangaia_sim.core.errors import InputError, within
+from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.paths import STUDY_RESULTS
+from pangaia_sim.lab.play.adaptation import listing
+from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.seating import BALANCED, CYCLIC
-from pangaia_sim.lab.studies.design import within
-from pangaia_sim.lab.studies.plan import UNCHANGED
 
 MAX_SOURCES = 26
 

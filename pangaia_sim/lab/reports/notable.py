@@ -10,7 +10,8 @@ import pandas as pd
 
 from pangaia_sim.core.agents import agent
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.lab.replay import record_from_results, replay_command
+from pangaia_sim.lab.replay import record_from_results
+from pangaia_sim.lab.replay.shells import replay_command
 from pangaia_sim.lab.reports.evidence import Evidence
 
 FOLDER = "games"

@@ -7,8 +7,8 @@ from typing import TypeVar
 import pandas as pd
 
 from pangaia_sim.core import topics
-from pangaia_sim.lab.diagnosis import sections as diagnosis
 from pangaia_sim.lab.reports import adapting, balance, course, fairness, findings, joining, usage
+from pangaia_sim.lab.reports import diagnosis as diagnosis
 from pangaia_sim.lab.reports.edges import Edges
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet

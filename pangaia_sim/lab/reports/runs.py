@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from pangaia_sim.lab.estimates import is_clear
-from pangaia_sim.lab.rates import critical_value
+from pangaia_sim.lab.stats.rates import critical_value
 
 RUN_COLUMNS = ("runs", "lowest_run", "highest_run", "runs_differ")  # Those that a table shows.
 

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.topics import declared
-from pangaia_sim.lab.adaptation import listing, stock_names
+from pangaia_sim.lab.play.adaptation import listing, stock_names
+from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports import balance, caveats, wording
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.fairness import TOLERANCE, Choices, Pick, fairest, gaps, worst
 from pangaia_sim.lab.reports.findings import cause
 from pangaia_sim.lab.reports.wording import counted, rate, sentence
-from pangaia_sim.lab.studies.plan import UNCHANGED
 
 MAX_SENTENCES = 5
 # The subjects in the order of their telling. Where there are too many, the highest numbers go.

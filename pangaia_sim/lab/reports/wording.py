@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from pangaia_sim.lab.rates import percent
 from pangaia_sim.lab.reports.balance import CHANGES
 from pangaia_sim.lab.reports.evidence import NONE, Evidence
+from pangaia_sim.lab.stats.rates import percent
 
 
 def counted(number: int, noun: str) -> str:

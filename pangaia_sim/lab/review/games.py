@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.progress import Bar, no_bar
 from pangaia_sim.lab.replay.narration import Step
 from pangaia_sim.lab.replay.record import GameRecord
 from pangaia_sim.lab.review.chances import BySeat, chances_before_the_deal, chances_in, luck_of

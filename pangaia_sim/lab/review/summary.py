@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.lab.labels import short_label
-from pangaia_sim.lab.paths import check_output
+from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.paths import check_output
 from pangaia_sim.lab.replay.record import GameRecord
 from pangaia_sim.lab.review.mistakes import GRADES, Mistake
 from pangaia_sim.lab.review.wording import percent, points, rounded, sides

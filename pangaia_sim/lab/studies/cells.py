@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from pangaia_sim.core.digests import digest
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.digests import digest
-from pangaia_sim.lab.simulation import Lineup
+from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.studies.training import Training
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Self, TypeAlias, TypeVar
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -16,9 +15,9 @@ from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.values import real
 from pangaia_sim.games import GAMES
-from pangaia_sim.lab.diagnosis.keys import Ladder, Maps, Strategies
 from pangaia_sim.lab.nets import NET
-from pangaia_sim.lab.simulation import listed
+from pangaia_sim.lab.play.simulation import listed
+from pangaia_sim.lab.studies.diagnosis.keys import Ladder, Maps, Strategies
 
 MAX_STUDY_GAMES = 1_000_000_000
 MAX_LINEUPS = 100
@@ -98,12 +97,3 @@ def read(model: type[Q], source: Source) -> Q:
     data = source if isinstance(source, Mapping) else read_toml(source)
     keys = keys_of({str(key): value for key, value in data.items()}, name_of(source))
     return validate(model, keys, name_of(source), InputError)
-
-
-@contextlib.contextmanager
-def within(place: str) -> Iterator[None]:
-    """Say where in the input an error lies."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike, read_text, write_atomically
-from pangaia_sim.lab.digests import digest
-from pangaia_sim.lab.locks import ELSEWHERE, locked
+from pangaia_sim.core.locks import ELSEWHERE, locked
+from pangaia_sim.core.paths import STUDY_RESULTS, check_writable
 from pangaia_sim.lab.nets import NESTING, NETS
-from pangaia_sim.lab.paths import STUDY_RESULTS, check_writable
 from pangaia_sim.lab.studies.growth import Mismatch, grown
 from pangaia_sim.lab.studies.identity import difference, versions_of
 from pangaia_sim.lab.studies.plan import Plan

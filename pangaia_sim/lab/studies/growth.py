@@ -10,8 +10,8 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
+from pangaia_sim.core.digests import digest, plain
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.lab.digests import digest, plain
 from pangaia_sim.lab.studies.identity import (
     agent_difference,
     difference,

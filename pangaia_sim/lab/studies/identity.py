@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from pangaia_sim.core.agents import Agent, PythonAgent
+from pangaia_sim.core.digests import digest, plain
 from pangaia_sim.core.errors import shown
 from pangaia_sim.core.game import Game
 from pangaia_sim.games import make_stored
-from pangaia_sim.lab.digests import digest, plain
-from pangaia_sim.lab.fingerprint import OUR_PACKAGES, fingerprint, package_of
+from pangaia_sim.lab.store.fingerprint import OUR_PACKAGES, fingerprint, package_of
 from pangaia_sim.lab.studies.plan import TIME_BUDGET, Plan
 from pangaia_sim.lab.studies.training import learner_mark
 

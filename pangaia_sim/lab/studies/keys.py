@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy
 from pangaia_sim.core.setup import names_parts
+from pangaia_sim.core.values import as_typed
 
 MAX_DEPTH = 8
 MAX_LABEL = 48
@@ -68,11 +68,6 @@ def value_at(setup: Any, key: str) -> Any:
         else:
             setup = setup.get(part) if isinstance(setup, dict) else None
     return setup
-
-
-def as_typed(value: Any) -> str:
-    """Write a value much as a TOML file has it."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def checked_values(key: str, values: Any, most: int) -> list[Any]:

@@ -11,26 +11,26 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.core.agents import PythonAgent
-from pangaia_sim.core.errors import InputError, shown, tidy
+from pangaia_sim.core.digests import digest
+from pangaia_sim.core.errors import InputError, shown, tidy, within
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.values import as_typed
 from pangaia_sim.games import rules_of
-from pangaia_sim.lab.arena import Played
-from pangaia_sim.lab.digests import digest
 from pangaia_sim.lab.nets import NET, is_net
-from pangaia_sim.lab.rates import critical_value
-from pangaia_sim.lab.referee import COUNTS
-from pangaia_sim.lab.schema import plain_data, provenance
-from pangaia_sim.lab.simulation import Lineup
+from pangaia_sim.lab.play.arena import Played
+from pangaia_sim.lab.play.referee import COUNTS
+from pangaia_sim.lab.play.schema import UNCHANGED, plain_data, provenance
+from pangaia_sim.lab.play.simulation import Lineup
+from pangaia_sim.lab.stats.rates import critical_value
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.cells import Case, Cell
-from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design, within
+from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design
 from pangaia_sim.lab.studies.gains import Gains
 from pangaia_sim.lab.studies.terms import Terms, terms_of
 from pangaia_sim.lab.studies.training import Nets, Training, usual_games
 
 MAX_CELLS = 1000  # Setups times line-ups.
 MAX_VARIANT_NAME = 80
-UNCHANGED = "unchanged"
 TIME_BUDGET = "ms"  # An agent with this option does not play the same way twice.
 
 
@@ -108,7 +108,7 @@ class Plan:
             picked = dict(zip(self.sweep, point, strict=False))
             name, changes = variants[point[-1]]
             columns = {f"setup.{key}": labels[key][i] for key, i in picked.items()}
-            words = [f"{key}={keys.as_typed(labels[key][i])}" for key, i in picked.items()]
+            words = [f"{key}={as_typed(labels[key][i])}" for key, i in picked.items()]
             if len(variants) > 1:
                 columns["variant"] = name
                 words += [name] if point[-1] or not words else []

@@ -8,15 +8,17 @@ from typing import Any
 
 import pandas as pd
 
-from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.digests import plain
+from pangaia_sim.core.errors import InputError, within
 from pangaia_sim.core.files import PathLike
+from pangaia_sim.core.paths import STUDY_RESULTS
+from pangaia_sim.core.progress import Bar, no_bar
+from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import rules_of
-from pangaia_sim.lab.digests import plain
-from pangaia_sim.lab.progress import Bar, no_bar
-from pangaia_sim.lab.results import STUDY_RESULTS, load_results
-from pangaia_sim.lab.simulation import MAX_GAMES, checked_workers
+from pangaia_sim.lab.play.simulation import MAX_GAMES
+from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.studies import cluster
-from pangaia_sim.lab.studies.design import Design, Source, name_of, read, within
+from pangaia_sim.lab.studies.design import Design, Source, name_of, read
 from pangaia_sim.lab.studies.folder import check_folder, claimed, lenders, terms_in
 from pangaia_sim.lab.studies.identity import Versions, identity
 from pangaia_sim.lab.studies.plan import Plan
@@ -28,7 +30,7 @@ GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for i
 
 def _diagnosis() -> Any:
     """Return the module that runs a diagnosis. It runs studies in turn, so it is imported late."""
-    from pangaia_sim.lab.diagnosis import running
+    from pangaia_sim.lab.studies.diagnosis import running
 
     return running
 

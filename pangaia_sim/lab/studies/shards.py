@@ -20,10 +20,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
-from pangaia_sim.lab.digests import digest
-from pangaia_sim.lab.parquet import check_seal, seal
+from pangaia_sim.lab.store.parquet import check_seal, seal
 from pangaia_sim.lab.studies.cells import Cell
 from pangaia_sim.lab.studies.folder import FOLDER_FORMAT, SHARDS
 from pangaia_sim.lab.studies.growth import slots_of

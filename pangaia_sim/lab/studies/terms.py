@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.referee import COUNTS
+from pangaia_sim.lab.play.referee import COUNTS
 from pangaia_sim.lab.seating import BALANCED, CYCLIC
 
 

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 from pangaia_sim.core import restrictions
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.digests import digest
+from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.lab.nets import NETS, kept_net, remember, scratch_home, unrestricted
-from pangaia_sim.lab.progress import Bar, no_bar
-from pangaia_sim.lab.simulation import Lineup
-from pangaia_sim.lab.training import train
+from pangaia_sim.lab.play.simulation import Lineup
+from pangaia_sim.lab.studies.train import train
 
 # The games of a training. They are fixed, so that a study is the same on every machine.
 USUAL_GAMES = {"forests": 40_000, "gods": 64_000, "sprout": 120_000}

@@ -1,1 +1,0 @@
-"""Training the `net` agent by self-play."""

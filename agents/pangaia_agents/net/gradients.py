@@ -1,0 +1,103 @@
+"""Backpropagation through the layers. `g` is laid out as the weights are, and is added to."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pangaia_agents.net.layers import (
+    BLOCKS,
+    NARROW,
+    OUTPUTS,
+    WIDE,
+    Rating,
+    Units,
+    Weights,
+    position_row,
+    run_position,
+    run_way,
+    way_row,
+)
+from pangaia_sim.core.compiled.bits import each
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear, local
+from pangaia_sim.core.compiled.simd import (
+    add,
+    dot,
+    load,
+    multiply,
+    positive,
+    scale,
+    store,
+    where_positive,
+)
+from pangaia_sim.core.features import MAX_WAYS
+from pangaia_sim.core.records import Array, Record, field
+
+# A way's hidden units pay so much for their squares. Left alone they all turn on, since that makes
+# the logits larger, and the layers then act as one linear layer.
+RESTRAINT = 0.003
+
+
+class Slopes(Record):
+    """Of an objective, by the network's outputs. A way whose slope is 0 costs nothing."""
+
+    outputs: Array = field(np.float32, OUTPUTS)
+    logits: Array = field(np.float32, MAX_WAYS)
+
+
+@inline_kernel
+def back_through_way(
+    w: Weights, g: Weights, position_inputs: int, r: Rating, way: int, slope: float, units: Units,
+    by: Units,
+) -> None:  # fmt: skip
+    run_way(w, position_inputs, r, way, units)
+    last = load(units.narrow, NARROW)
+    store(g.logit, add(load(g.logit, NARROW), scale(last, slope)))
+    narrow = where_positive(last, scale(load(w.logit, NARROW), slope))
+    narrow = add(narrow, scale(last, -RESTRAINT * abs(slope)))
+    store(g.narrow_bias, add(load(g.narrow_bias, NARROW), narrow))
+    clear(by.wide)
+    for unit in each(positive(load(units.wide, WIDE))):
+        by.wide[unit] = dot(narrow, load(w.narrow[unit], NARROW))
+        store(g.narrow[unit], add(load(g.narrow[unit], NARROW), scale(narrow, units.gated[unit])))
+    gated, values = load(by.wide, WIDE), load(units.wide, WIDE)
+    store(by.context, add(load(by.context, WIDE), multiply(gated, values)))
+    wide = add(multiply(gated, load(units.context, WIDE)), scale(values, -RESTRAINT * abs(slope)))
+    store(g.wide_bias, add(load(g.wide_bias, WIDE), wide))
+    for i in range(r.first[way], r.first[way + 1]):
+        row = way_row(g, position_inputs, r.input[i])
+        store(row, add(load(row, WIDE), scale(wide, r.amount[i])))
+
+
+@kernel
+def backpropagate(w: Weights, g: Weights, position_inputs: int, r: Rating, slopes: Slopes) -> None:
+    """The units are worked out again, which costs less than keeping them for a whole game."""
+    units, by = local(Units), local(Units)  # `by` holds the slopes by each unit's sum.
+    clear(by)
+    run_position(w, r, units)
+    for way in range(r.ways):
+        if slopes.logits[way] != 0:
+            back_through_way(w, g, position_inputs, r, way, slopes.logits[way], units, by)
+
+    outputs = load(slopes.outputs, OUTPUTS)
+    store(g.output_bias, add(load(g.output_bias, OUTPUTS), outputs))
+    for unit in each(positive(load(units.judge, NARROW))):
+        by.judge[unit], sums = dot(outputs, load(w.outputs[unit], OUTPUTS)), g.outputs[unit]
+        store(sums, add(load(sums, OUTPUTS), scale(outputs, units.judge[unit])))
+
+    judge, context = load(by.judge, NARROW), load(by.context, WIDE)
+    store(g.judge_bias, add(load(g.judge_bias, NARROW), judge))
+    store(g.context_bias, add(load(g.context_bias, WIDE), context))
+    for block in range(BLOCKS):
+        for unit in each(positive(load(units.trunk[block], WIDE))):
+            by.trunk[block, unit] = dot(judge, load(w.judge[block, unit], NARROW))
+            by.trunk[block, unit] += dot(context, load(w.context[block, unit], WIDE))
+            value, sums = units.trunk[block, unit], g.judge[block, unit]
+            store(sums, add(load(sums, NARROW), scale(judge, value)))
+            sums = g.context[block, unit]
+            store(sums, add(load(sums, WIDE), scale(context, value)))
+        trunk = load(by.trunk[block], WIDE)
+        store(g.trunk_bias[block], add(load(g.trunk_bias[block], WIDE), trunk))
+        for i in range(r.first[0]):
+            row = position_row(g, r.input[i], block)
+            store(row, add(load(row, WIDE), scale(trunk, r.amount[i])))

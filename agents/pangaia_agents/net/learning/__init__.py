@@ -1,0 +1,1 @@
+"""The learner: self-play, and the optimiser that it feeds."""

@@ -1,0 +1,81 @@
+"""`Optimiser`: the parts of a batch's gradient, and Adam's memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pangaia_agents.net.layers import NARROW, TRUNK, WIDE, Weights
+from pangaia_agents.net.learning import adam
+from pangaia_agents.net.weights import DENSE, Network, aligned
+from pangaia_sim.core.records import address
+
+# A batch is summed in so many parts, whatever the workers, so that they do not change the sums.
+PARTS = 8
+CENTRE_MEMORY = 0.95
+
+
+def _span(name: str) -> slice:
+    kind, offset = Weights.dtype.fields[name][:2]  # type: ignore[index]
+    return slice(offset // 4, (offset + kind.itemsize) // 4)
+
+
+class Optimiser:
+    """`uses[part]` sums a position's inputs, then the trunk's units, and last counts positions."""
+
+    def __init__(self, network: Network, position_inputs: int) -> None:
+        self.weights, size = network.weights, len(network.weights)
+        self.gradients, self.uses = (
+            aligned(PARTS, size),
+            aligned(PARTS, position_inputs + TRUNK + 1),
+        )
+        self.memory = aligned(2 * size + position_inputs + TRUNK)  # All that a checkpoint needs.
+        self.centres = self.memory[2 * size :]
+        self.adam = adam.Adam(
+            weights=address(self.weights), means=address(self.memory),
+            squares=address(self.memory[size:]), gradients=address(self.gradients), size=size,
+            parts=PARTS,
+        )  # fmt: skip
+        self.slopes, self.zeros = aligned(DENSE), aligned(size // NARROW)
+        self.layers: list[tuple[adam.Layer, slice | None, Any]] = []
+        ways, way_inputs = (
+            DENSE + TRUNK * position_inputs,
+            (size - DENSE - TRUNK * position_inputs) // WIDE,
+        )
+        for part in range(PARTS):
+            first, last = (position_inputs * n // PARTS for n in (part, part + 1))
+            self._add(DENSE + TRUNK * first, last - first, TRUNK, first, "trunk_bias")
+            first, last = (way_inputs * n // PARTS for n in (part, part + 1))
+            self._add(ways + WIDE * first, last - first, WIDE)
+        self._add(_span("judge").start, TRUNK, NARROW, position_inputs, "judge_bias")
+        self._add(_span("context").start, TRUNK, WIDE, position_inputs, "context_bias")
+        rest = _span("trunk_bias").start
+        self._add(rest, (DENSE - rest) // NARROW, NARROW)
+
+    def _add(self, first: int, rows: int, width: int, centre: int = 0, bias: str = "") -> None:
+        shift, span = aligned(width), _span(bias) if bias else None
+        layer = adam.Layer(
+            first=first, rows=rows, width=width, shift=address(shift),
+            centres=address(self.centres[centre:] if span else self.zeros),
+            bias_slopes=address(self.slopes[span] if span else self.zeros),
+        )  # fmt: skip
+        self.layers.append((layer, span, shift))
+
+    def step(
+        self, number: int, rate: float, epsilon: float, decay: float,
+        share: Callable[[Callable[[int, int], Any], int], None],
+    ) -> None:  # fmt: skip
+        """Take step `number`, counted from 1. `share` runs so many tasks on the workers."""
+        uses = sum(self.uses[1:], self.uses[0])
+        self.uses[:] = 0
+        self.centres += max(1 - CENTRE_MEMORY, 1 / number) * (
+            uses[:-1] / max(uses[-1], 1) - self.centres
+        )
+        self.slopes[:] = sum(self.gradients[1:, :DENSE], self.gradients[0, :DENSE])
+        unbias = (1 - float(adam.MEMORY) ** number) ** 0.5
+        self.adam.rate = rate * unbias / (1 - float(adam.MOMENTUM) ** number)
+        self.adam.epsilon, self.adam.kept = epsilon * unbias, 1 - rate * decay
+        share(lambda _, task: adam.ascend(self.adam, self.layers[task][0]), len(self.layers))
+        for _, bias, shift in self.layers:
+            if bias:
+                self.weights[bias] -= shift

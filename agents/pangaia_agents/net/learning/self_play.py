@@ -1,0 +1,261 @@
+"""Playing games and summing their gradients: an on-policy actor-critic.
+
+Each seat learns along its own decisions, so no estimate rests on what another seat knows. The
+values learn their lambda-returns, and the priors follow the generalised advantage estimate.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from pangaia_agents.net.evaluator import Evaluator, judge
+from pangaia_agents.net.gradients import Slopes, backpropagate
+from pangaia_agents.net.layers import (
+    LEAD_WORTH,
+    LEADS,
+    TRUNK,
+    WINS,
+    Rating,
+    Units,
+    Weights,
+    rate,
+    value_of,
+)
+from pangaia_sim.core.chance import below, key_of, uniform, word
+from pangaia_sim.core.compiled.bits import has
+from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import (
+    address_of,
+    array_at,
+    at,
+    call,
+    clear,
+    copy_bytes,
+    local,
+    row,
+)
+from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Header
+from pangaia_sim.core.engine import Calls, apply, start
+from pangaia_sim.core.luck import Dice, Luck, add_luck
+from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.restrictions import Limits, narrow
+from pangaia_sim.core.seats import Seat, decide
+
+TAPE = 512  # Decisions. A longer game is learnt from in parts.
+SMALL = 1e-3  # A smaller slope is rounded at random to this or 0, which spares a backward pass.
+MAX_ERROR = 1.0  # In a lead. A larger one teaches no more.
+
+
+class Decision(Rating):
+    mover: int = field(np.int32)
+    opens: int = field(np.int32)  # Whether it is its seat's first in a round.
+    chosen: int = field(np.int32)
+    luck: Array = field(np.float32, 2, MAX_SEATS)  # A `Luck`: of the draws up to the next one.
+
+
+class Variant(Record):
+    """One of the setups that games are drawn from."""
+
+    table: int = field(np.int64)
+    players: int = field(np.int64)
+    party: int = field(np.int64)
+    rival: int = field(np.int64)  # The `Seat` of a fixed agent for all seats but one, or 0.
+    limits: int = field(np.int64)  # The `Limits` of the network's seats, or 0.
+
+
+class Practice(Dice):
+    """One thread's view of the training. The first five are addresses."""
+
+    variants: int = field(np.int64)
+    tape: int = field(np.int64)
+    position: int = field(np.int64)
+    table: int = field(np.int64)
+    uses: int = field(np.int64)  # As `Optimiser` describes them.
+    variant_count: int = field(np.int64)
+    gambles: Array = field(np.int8, MAX_ACTIONS)
+    rival_share: float = field(np.float64)  # Of the games of a variant that has a rival.
+    seed: int = field(np.int64)
+    stop: int = field(np.int64)  # Another thread sets it to end the call.
+
+    # Lambda, by `Decision.opens`. Games differ in the decisions to a turn, so most goes by rounds.
+    value_trace: Array = field(np.float64, 2)
+    policy_trace: Array = field(np.float64, 2)
+    policy_weight: float = field(np.float64)  # Against that of the values, in the shared trunk.
+    entropy: float = field(np.float64)
+    # A pull towards even priors which, unlike that of the entropy, does not fade with the prior.
+    # It keeps every action within reach of a search, and of training under other rules.
+    doubt: float = field(np.float64)
+
+    decisions: int = field(np.int64)  # Totals over the decisions learnt from.
+    surprise: float = field(np.float64)  # The squared advantages.
+    spread: float = field(np.float64)  # The entropies.
+
+
+class Future(Record):
+    """What follows, for one seat, the decision that the backward sweep has come to."""
+
+    wins: Array = field(np.float64, MAX_SEATS, MAX_SEATS)  # The lambda-returns of the values.
+    leads: Array = field(np.float64, MAX_SEATS, MAX_SEATS)
+    value: Array = field(np.float64, MAX_SEATS)  # That of its own value, by the policy's lambda.
+    known: int = field(np.int64)  # The seats that have a future.
+
+
+class Scratch(Record):
+    stream: Array = field(np.int64, 1)
+    rounds: Array = field(np.int64, MAX_SEATS)  # That of each seat's last decision.
+    logs: Array = field(np.float32, MAX_ACTIONS)
+
+
+@inline_kernel
+def _sample(d: Decision, stream: Array) -> int:
+    ticket = uniform(stream, 0)
+    for way in range(d.ways):
+        ticket -= d.share[way]
+        if ticket < 0:
+            return d.action[way]
+    return d.action[0]
+
+
+@inline_kernel
+def _policy_slopes(p: Practice, d: Decision, advantage: float, work: Scratch, out: Slopes) -> None:
+    entropy = 0.0
+    for way in range(d.ways):
+        action = d.action[way]
+        if way == 0 or action != d.action[way - 1]:
+            work.logs[action] = math.log(d.priors[action])
+        entropy -= d.share[way] * work.logs[action]
+    doubt, nudged = p.doubt, d.action[below(work.stream, 0, d.ways)]
+    total, likeliest = 0.0, 0
+    for way in range(d.ways):
+        action = d.action[way]
+        pull = (advantage * (action == d.chosen) + doubt * (action == nudged)) / d.priors[action]
+        slope = d.share[way] * (
+            pull - advantage - doubt - p.entropy * (work.logs[action] + entropy)
+        )
+        if abs(slope) < SMALL:
+            slope = math.copysign(SMALL, slope) * (SMALL * uniform(work.stream, 0) < abs(slope))
+        out.logits[way] = p.policy_weight * slope
+        total += out.logits[way]
+        likeliest = way if d.share[way] > d.share[likeliest] else likeliest
+    out.logits[likeliest] -= total  # They must add up to 0, or all the logits would drift.
+    p.decisions += 1
+    p.surprise += advantage * advantage
+    p.spread += entropy
+
+
+@inline_kernel
+def _value_slopes(v: Variant, d: Decision, future: Future, out: Slopes) -> None:
+    clear(out.outputs)
+    for after in range(1 if v.party else v.players):
+        seat = (d.mover + after) % v.players
+        error = future.leads[d.mover, seat] - d.leads[seat]
+        out.outputs[WINS + after] = future.wins[d.mover, seat] - d.wins[seat]
+        out.outputs[LEADS + after] = LEAD_WORTH * min(max(error, -MAX_ERROR), MAX_ERROR)
+
+
+@inline_kernel
+def _luck_of(d: Decision) -> Luck:
+    return at(Luck, address_of(d.luck))
+
+
+@inline_kernel
+def _take_off_luck(v: Variant, luck: Luck, future: Future) -> None:
+    for seat in range(v.players):
+        future.value[seat] -= luck.wins[seat] + LEAD_WORTH * luck.leads[seat]
+        for viewer in range(v.players):
+            future.wins[viewer, seat] -= luck.wins[seat]
+            future.leads[viewer, seat] -= luck.leads[seat]
+
+
+@kernel
+def _learn(p: Practice, v: Variant, g: Weights, length: int, future: Future, work: Scratch) -> None:
+    """Sweep the tape backwards. A seat's last decision in an unfinished game only gives values."""
+    slopes, e = local(Slopes), at(Evaluator, p.evaluator)
+    for index in range(length - 1, -1, -1):
+        d = row(Decision, p.tape, index)
+        seat, value = d.mover, value_of(d, d.mover)
+        known = has(future.known, seat)
+        _take_off_luck(v, _luck_of(d), future)
+        if known:
+            _value_slopes(v, d, future, slopes)
+            _policy_slopes(p, d, future.value[seat] - value, work, slopes)
+            backpropagate(at(Weights, e.weights), g, e.position_inputs, d, slopes)
+        future.known |= 1 << seat
+        future.value[seat] = value + known * p.policy_trace[d.opens] * (future.value[seat] - value)
+        trace = known * p.value_trace[d.opens]
+        for other in range(v.players):
+            wins, lead = d.wins[other], d.leads[other]
+            future.wins[seat, other] = wins + trace * (future.wins[seat, other] - wins)
+            future.leads[seat, other] = lead + trace * (future.leads[seat, other] - lead)
+
+
+@inline_kernel
+def _take_result(e: Evaluator, players: int, future: Future) -> None:
+    future.known = (1 << players) - 1
+    for seat in range(players):
+        future.value[seat] = value_of(e, seat)
+        for viewer in range(players):
+            future.wins[viewer, seat], future.leads[viewer, seat] = e.wins[seat], e.leads[seat]
+
+
+@inline_kernel
+def _decide(p: Practice, e: Evaluator, s: Header, d: Decision, work: Scratch) -> int:
+    units, n = local(Units), e.position_inputs
+    call(e.describe, s, p.table, d)
+    rate(at(Weights, e.weights), n, s.player, s.players, e.party, d, units)
+    uses, trunk = (
+        array_at(np.float32, p.uses, n + TRUNK + 1),
+        array_at(np.float32, address_of(units.trunk), TRUNK),
+    )
+    for i in range(d.first[0]):
+        uses[d.input[i]] += d.amount[i]
+    for unit in range(TRUNK):
+        uses[n + unit] += trunk[unit]
+    uses[n + TRUNK] += 1
+    clear(d.luck)
+    d.mover, d.chosen = s.player, _sample(d, work.stream)
+    d.opens, work.rounds[s.player] = work.rounds[s.player] != s.round, s.round
+    return d.chosen
+
+
+@kernel
+def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
+    work, future, e = local(Scratch), local(Future), at(Evaluator, p.evaluator)
+    stream, s = work.stream, at(Header, p.position)
+    stream[0] = key_of(p.seed, number)
+    v = row(Variant, p.variants, below(stream, 0, p.variant_count))
+    copy_bytes(p.table, v.table, game.table_size)
+    start(game, p.position, p.table, v.players, word(stream, 0))
+    clear(future)
+    clear(work.rounds)
+    length, e.party = 0, v.party
+    contested = v.rival != 0 and (p.rival_share == 1 or uniform(stream, 0) < p.rival_share)
+    while not (s.over or p.stop):
+        if contested and s.player != number % v.players:
+            action = decide(game, at(Seat, v.rival), p.position, p.table, stream, -1)
+        else:
+            if v.limits != 0:
+                narrow(at(Limits, v.limits), s, p.table)
+            action, length = _decide(p, e, s, row(Decision, p.tape, length), work), length + 1
+        copy_bytes(p.before, p.position, game.position_size * p.gambles[action])
+        apply(game, p.position, p.table, action)
+        if p.gambles[action] and length > 0:
+            luck = _luck_of(row(Decision, p.tape, length - 1))
+            add_luck(p, game, p.position, p.table, action, stream, luck)
+        if length == TAPE and not s.over:
+            _learn(p, v, g, length, future, work)
+            length = future.known = 0
+    if s.over:
+        judge(e, game, s, p.table)
+        _take_result(e, v.players, future)
+        _learn(p, v, g, length, future, work)
+
+
+@entry
+def practise(game: Calls, p: Practice, gradient: int, first: int, last: int) -> int:
+    """Play games `first` to `last - 1`, and add their gradients at an address."""
+    for number in range(first, last):
+        _play(game, p, at(Weights, gradient), number)
+    return 0

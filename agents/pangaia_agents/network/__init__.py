@@ -1,1 +1,0 @@
-"""The network of the `net` agent: its layers, its file, and the shipped weights."""

@@ -1,0 +1,1 @@
+"""Playing games: the arena, line-ups, `simulate` and tournaments."""

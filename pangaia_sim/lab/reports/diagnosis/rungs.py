@@ -1,0 +1,101 @@
+"""Whether a study's findings on seats and on changes hold on each rung of its ladder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pangaia_sim.lab.estimates import interval
+from pangaia_sim.lab.reports import balance
+from pangaia_sim.lab.reports.diagnosis import wording
+from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
+from pangaia_sim.lab.studies.diagnosis.ladder import PARTY
+
+HOLDS, REVERSED, ABSENT, UNCLEAR = "holds", "reversed", "absent", "unclear"
+NO_EDGE, UNEVEN = "no edge seen", "uneven"
+FAILURES = (REVERSED, ABSENT, UNEVEN)
+_SEATS = {seat_name(seat): seat for seat in range(len(ORDINALS))}
+
+
+class Finding(NamedTuple):
+    words: str
+    setup_id: int
+    seat: int
+    effect: float  # In the study: a win rate less the fair share, or a change in one.
+    clear: bool
+    baseline: int | None = None
+
+
+def _largest(evidence: Evidence, frame: pd.DataFrame, keys: list[str]) -> Iterator[Any]:
+    """Yield the row with the largest `effect` in each setup, for its first line-up that counts."""
+    final = evidence.cells[evidence.cells["final"]]
+    frame = frame[frame["cell"].isin(final.drop_duplicates("setup_id").index)]
+    frame = frame.assign(size=frame["effect"].abs().round(9))
+    frame = frame.sort_values(["clear", "size", "effect"], ascending=False, kind="stable")
+    for _, rows in frame.groupby(keys):
+        yield rows.iloc[0]
+
+
+def findings_of(evidence: Evidence) -> Iterator[Finding]:
+    """Yield what the report says of each setup's seats, and each clear change of a win rate."""
+    setup_ids = evidence.cells["setup_id"]
+    if seats := balance.win_exhibits(evidence).get("seat"):
+        frame = seats.frame.assign(effect=seats.frame["value"] - seats.frame["fair"])
+        for row in _largest(evidence, frame, ["cell"]):
+            edge = f"the {row['label']} is {'favoured' if row['effect'] > 0 else 'handicapped'}"
+            words = edge if row["clear"] else "no seat is clearly favoured"
+            seat = _SEATS[row["label"]]
+            yield Finding(words, setup_ids[row["cell"]], seat, row["effect"], row["clear"])
+    changes = balance.change_exhibits(evidence)
+    for frame in (changes[key].frame for key in ("seat", "shared") if key in changes):
+        frame = frame[frame["clear"]].assign(effect=lambda rows: rows["value"])
+        for row in _largest(evidence, frame, ["cell", "baseline"]):
+            seat, baseline = _SEATS.get(row["label"], PARTY), setup_ids[row["baseline"]]
+            who = "the party" if seat == PARTY else f"the {row['label']}"
+            than = wording.label(evidence, baseline)
+            words = f"{who} wins {'more' if row['effect'] > 0 else 'less'} than with {than}"
+            yield Finding(words, setup_ids[row["cell"]], seat, row["effect"], True, baseline)
+
+
+def _effects(frame: pd.DataFrame, null: Any, least: float) -> pd.DataFrame:
+    """Add each row's `effect` with its 95% interval, and with one that all rows hold together."""
+    frame = frame.assign(effect=frame["mean"] - null)
+    frame["low"], frame["high"] = (end - null for end in interval(frame, least=least))
+    frame["least"], frame["most"] = (end - null for end in interval(frame, 0.95, len(frame), least))
+    return frame
+
+
+def _status(finding: Finding, rows: pd.DataFrame) -> tuple[str, Any]:
+    """Judge a finding by one rung's rows for all seats, and return the row that decides."""
+    row = rows[rows["seat"] == finding.seat].iloc[0]
+    if not finding.clear:
+        off = rows[(rows["least"] > 0) | (rows["most"] < 0)]
+        return (UNEVEN, off.loc[off["effect"].idxmax()]) if len(off) else (NO_EDGE, row)
+    sign = np.sign(finding.effect)
+    if min(sign * row["low"], sign * row["high"]) > 0:
+        return HOLDS, row
+    utmost = max(sign * row["least"], sign * row["most"])
+    return REVERSED if utmost < 0 else ABSENT if utmost < abs(finding.effect) / 2 else UNCLEAR, row
+
+
+def checked(evidence: Evidence, rates: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each finding and rung, with its `status` there."""
+    seats = rates[rates["seat"] != PARTY]
+    seats = _effects(seats, 1 / seats.groupby("setup_id")["seat"].transform("nunique"), 0.0)
+    groups: dict[Any, pd.DataFrame] = {(n, None): rows for n, rows in seats.groupby("setup_id")}
+    if len(changes):
+        groups |= dict(list(_effects(changes, 0, -1.0).groupby(["setup_id", "baseline"])))
+    records = []
+    for finding in findings_of(evidence):
+        rungs = groups.get((finding.setup_id, finding.baseline), seats.head(0))
+        for rung, rows in rungs.groupby("rung", sort=False):
+            status, row = _status(finding, rows)
+            records.append({
+                "setup_id": finding.setup_id, "setup": row["setup"], "finding": finding.words,
+                "in_study": finding.effect, "rung": rung, "status": status,
+                **row[["seat", "deals", "effect", "low", "high"]],
+            })  # fmt: skip
+    return pd.DataFrame(records)

@@ -1,0 +1,1 @@
+"""Jobs, their keys, what runs them, and the files that keep their results."""

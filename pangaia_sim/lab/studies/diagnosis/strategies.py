@@ -1,0 +1,178 @@
+"""Restricted play: what it costs to be held from each kind of move, or to it.
+
+A restricted net that adapts learns against a frozen rival, and so also learns that rival's
+weaknesses. It is therefore compared with a free net that had the same training.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from pangaia_sim.core.agents import Agent, CompiledAgent, RestrictedAgent
+from pangaia_sim.core.digests import digest
+from pangaia_sim.core.errors import InputError, lookup, shown
+from pangaia_sim.core.restrictions import OPTIONS, Restriction
+from pangaia_sim.core.strategies import strategies_of
+from pangaia_sim.lab.nets import unrestricted
+from pangaia_sim.lab.studies.diagnosis.keys import StrategiesRequest
+from pangaia_sim.lab.studies.diagnosis.probes import (
+    Probe,
+    Runner,
+    Subject,
+    columns_of,
+    own_seed,
+    renamed,
+    subjects_of,
+)
+from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.training import Training
+
+FREE, CONTROL = "free", "control"
+TRAINING_SHARE = 4  # A restricted net starts from the adapted one, and gets 1/4 of its games.
+
+
+def _restriction_of(agent: Agent) -> Restriction:
+    return agent.restriction if isinstance(agent, RestrictedAgent) else Restriction()
+
+
+def _held(agent: Agent, rule: str, name: str) -> Agent:
+    """Return an agent with one more restriction, which is its name."""
+    old = _restriction_of(agent)
+    new = dataclasses.replace(old, **{rule: (*getattr(old, rule), name)})
+    made = RestrictedAgent(unrestricted(agent), new)
+    made.name = f"{rule}={name}"
+    if agent.spec and not old:
+        made.spec = f"{agent.spec}{',' if ':' in agent.spec else ':'}{made.name}"
+    return made
+
+
+def _cost(held: pd.DataFrame, free: pd.DataFrame) -> dict[str, Any]:
+    """Compare the rows of two agents deal by deal. `mean` is the win rate that is given up."""
+    with_it, without = (rows.groupby("deal")["win"].mean() for rows in (held, free))
+    lost = (without - with_it).dropna()
+    return {
+        "deals": len(lost),
+        "free": without[lost.index].mean(),
+        "mean": lost.mean(),
+        "squares": ((lost - lost.mean()) ** 2).sum(),
+    }
+
+
+def _changed(held: pd.DataFrame, free: pd.DataFrame) -> float:
+    """Return the share of games that a restriction gave another score or length."""
+    both = held.merge(free, on=["deal", "seat"])
+    unlike = (both["score_x"] != both["score_y"]) | (both["decisions_x"] != both["decisions_y"])
+    return unlike.groupby(both["game_id_x"]).any().mean()
+
+
+class Strategies:
+    def __init__(self, plan: Plan, request: StrategiesRequest) -> None:
+        self.request, self.seed = request, plan.design.seed
+        self.training = plan.runs and (
+            request.training or plan.training_games // TRAINING_SHARE or 1
+        )
+        if request.training and not plan.runs:
+            raise InputError("training applies only to a study with adapt")
+        self.subjects = subjects_of(plan, request.variants)
+        self.words: dict[str, str] = {}
+        for subject in self.subjects:
+            if not isinstance(subject.agent, CompiledAgent):
+                raise InputError(
+                    f"only a compiled agent can be restricted, and {shown(subject.agent.name)} is "
+                    "none; list one first, such as heuristic or net"
+                )
+            self.words |= strategies_of(subject.game)
+        if request.names:
+            names = [lookup(name, self.words, "kind of move") for name in request.names]
+            self.words = {name: self.words[name] for name in names}
+        self.subjects = [subject for subject in self.subjects if self._restricted(subject)]
+        if not self.subjects:
+            raise InputError("the study's agent is already held from or to all of these")
+
+    def _restricted(self, subject: Subject) -> list[Agent]:
+        old = _restriction_of(subject.agent)
+        names = [name for name in strategies_of(subject.game) if name in self.words]
+        names = [name for name in names if name not in (*old.never, *old.always)]
+        return [_held(subject.agent, rule, name) for name in names for rule in OPTIONS]
+
+    def _probe(self, subject: Subject, lineups: list[list[Agent]]) -> Probe:
+        games = subject.games_for(self.request, subject.agent)
+        return Probe("strategies", subject, lineups, games, self.seed)
+
+    def _unadapted(self, subject: Subject) -> Probe:
+        free = renamed(subject.agent, FREE)
+        held = [subject.against(one, free) for one in self._restricted(subject)]
+        return self._probe(subject, [[free], *held])
+
+    def cost(self) -> str:
+        games = trainings = 0
+        for subject in self.subjects:
+            probe, runs = self._unadapted(subject), len(subject.trainings)
+            games += probe.size * (1 + runs)
+            trainings += len(probe.lineups) * runs
+        told = f"{len(self.words)} kind{'s' * (len(self.words) > 1)} of move, {games:,} games"
+        if not trainings:
+            return told
+        return (
+            f"{told}, and {trainings:,} trainings of {self.training:,} games, which is "
+            f"{trainings * self.training:,} in all. To train fewer, list the names that you need, "
+            f'like strategies = ["{next(iter(self.words))}"]'
+        )
+
+    def measure(self, runner: Runner) -> dict[str, Any]:
+        probes = list(map(self._unadapted, self.subjects))
+        records = []
+        for rows, probe in zip(runner.play(probes, "strategies"), probes, strict=True):
+            free = rows[rows["lineup"] == FREE]
+            for name, held in rows[rows["agent"] != FREE].groupby("agent", observed=True):
+                found = _cost(held, free) | {"changed": _changed(held, free)}
+                records.append(_record(probe.subject, 0, name) | found)
+        records += self._adapted(runner) if self.training else ()
+        return {
+            "margin": self.request.margin,
+            "training": self.training,
+            "agents": list(dict.fromkeys(subject.agent.name for subject in self.subjects)),
+            "words": self.words,
+            "costs": columns_of([pd.DataFrame(records)]),
+        }
+
+    def _learners(self, runner: Runner) -> Iterator[tuple[Subject, int, Agent, Training]]:
+        """Yield for each setup and run the control, and then the restricted nets."""
+        seed = own_seed(self.seed, "strategies")
+        for subject in self.subjects:
+            setup = digest([subject.key, "against its start"])
+            for run, adapting in enumerate(subject.trainings, 1):
+                start = runner.trained(subject.agent, adapting, search=False)
+                rival = None if subject.game.cooperative else start
+                for agent in (renamed(subject.agent, CONTROL), *self._restricted(subject)):
+                    own = RestrictedAgent(unrestricted(start), _restriction_of(agent))
+                    training = Training.of(subject.game, setup, own, self.training, seed, run)
+                    yield subject, run, agent, dataclasses.replace(training, against=rival)
+
+    def _adapted(self, runner: Runner) -> Iterator[dict[str, Any]]:
+        learners = list(self._learners(runner))
+        runner.train([training for *_, training in learners])
+        # Each match is a study of its own, so that a cluster is sent only two networks at a time.
+        probes = []
+        for subject, run, agent, training in learners:
+            rival = renamed(runner.adapted(subject, subject.agent, run - 1), FREE)
+            probes.append(
+                self._probe(subject, [subject.against(runner.trained(agent, training), rival)])
+            )
+        for rows, (subject, run, agent, _) in zip(
+            runner.play(probes, "strategies, adapted"), learners, strict=True
+        ):
+            own = rows[rows["agent"] == agent.name]
+            if agent.name == CONTROL:
+                control = own
+            else:
+                yield _record(subject, run, agent.name) | _cost(own, control)
+
+
+def _record(subject: Subject, run: int, restriction: Any) -> dict[str, Any]:
+    rule, _, name = restriction.partition("=")
+    return {"setup_id": subject.setup_id, "training_run": run, "strategy": name, "rule": rule}

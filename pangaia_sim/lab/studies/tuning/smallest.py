@@ -1,0 +1,93 @@
+"""Proposing the smallest change that meets a target, from a linear model of the trials so far.
+
+A sampler sees one distance for each trial. The model sees how far each seat is off, and to which
+side, so it needs only a few trials for each key.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pangaia_sim.lab.studies.tuning.space import Point, Space
+
+CANDIDATES = 20_000
+NEAR = 0.02  # The miss below which trials count about alike in the model.
+RIDGE = 1e-3
+STEP_COST = 1e-9  # Of each step of a change. It only ranks the setups that meet the target.
+
+
+def propose(space: Space, tried: Mapping[Point, Sequence[float] | None]) -> Point | None:
+    """Return a point not yet tried, given the misses of those that were valid setups."""
+    if fresh := [point for point in _first_points(space) if point not in tried]:
+        return fresh[0]
+    known = {point: misses for point, misses in tried.items() if misses is not None}
+    if not known:
+        return None
+    points, misses = np.array(list(known)), np.array(list(known.values()))
+    losses = _losses(space, points, misses)
+    best = losses.argmin()
+    candidates = _candidates(space, points[best], len(tried))
+    candidates = candidates[[tuple(point) not in tried for point in candidates.tolist()]]
+    if not _excess(space, misses)[best]:
+        smaller = _losses(space, candidates, 0 * misses[:1]) < losses[best]
+        candidates = candidates[smaller]
+    if not len(candidates):
+        return None
+    # Trials near the target count most, since an effect is linear only over a short way.
+    weights = NEAR / (NEAR + np.sqrt(np.mean(misses**2, axis=1, keepdims=True)))
+    weights /= weights.max()
+    inputs = _inputs(space, np.vstack([points, candidates]), points)
+    seen = inputs[: len(points)] * weights
+    ridge = RIDGE**2 * np.eye(seen.shape[1])
+    slopes = np.linalg.solve(seen.T @ seen + ridge, seen.T @ (misses * weights))
+    expected = _losses(space, candidates, inputs[len(points) :] @ slopes)
+    return tuple(candidates[expected.argmin()].tolist())
+
+
+def _first_points(space: Space) -> list[Point]:
+    """The setup nearest to the unchanged one, and then a stride from it in each key."""
+    points = [home := space.home]
+    for axis, values in enumerate(space.values.values()):
+        stride = max(len(values) // 4, 1)
+        index = home[axis] + stride if home[axis] + stride < len(values) else home[axis] - stride
+        points.append((*home[:axis], max(index, 0), *home[axis + 1 :]))
+    return points
+
+
+def _candidates(space: Space, best: NDArray[np.int64], seed: int) -> NDArray[np.int64]:
+    """Draw points in which each key is unchanged, near the best trial's, or anywhere."""
+    rng, shape = np.random.default_rng(seed), (CANDIDATES, len(best))
+    sizes = np.array([len(values) for values in space.values.values()])
+    near = np.clip(best + rng.integers(-2, 3, shape), 0, sizes - 1)
+    ways: list[Any] = [space.home, best, near, rng.integers(sizes, size=shape)]
+    return np.unique(np.choose(rng.integers(len(ways), size=shape), ways), axis=0)
+
+
+def _inputs(
+    space: Space, points: NDArray[np.int64], tried: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """A constant, each range's value, and a flag for each choice that was tried."""
+    columns = [np.ones((len(points), 1))]
+    for axis, values in enumerate(space.values.values()):
+        at = points[:, [axis]]
+        columns.append(
+            at / len(values) if isinstance(values, range) else at == np.unique(tried[:, axis])
+        )
+    return np.hstack(columns)
+
+
+def _excess(space: Space, misses: NDArray[np.float64]) -> NDArray[np.float64]:
+    beyond = np.maximum(np.abs(misses) - (space.tuning.target.tolerance or 0), 0)
+    return np.sqrt(np.mean(beyond**2, axis=1))
+
+
+def _losses(
+    space: Space, points: NDArray[np.int64], misses: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    steps = space.steps(points)
+    costs = space.tuning.change_cost * (steps > 0).sum(axis=1) + STEP_COST * steps.sum(axis=1)
+    return _excess(space, misses) + costs

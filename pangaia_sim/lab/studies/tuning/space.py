@@ -1,0 +1,234 @@
+"""What a tuning file may say, and the setups that it allows."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import itertools
+import math
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from pangaia_sim.core.agents import agent
+from pangaia_sim.core.chance import MAX_SEED
+from pangaia_sim.core.errors import InputError, shown, whole, within
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.setup import between, resolve
+from pangaia_sim.core.values import as_typed
+from pangaia_sim.games import rules_of
+from pangaia_sim.lab.nets import NET, is_net
+from pangaia_sim.lab.play.simulation import MAX_GAMES
+from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies.design import Agents, Design, Question, number
+from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.terms import Terms
+from pangaia_sim.lab.studies.tuning.targets import Target
+
+MAX_TRIALS = 5000
+MAX_KEYS = 50
+MAX_VALUES = 10_000  # Of one key.
+TUNED = "tuned"
+LEAST_RUNS = 2  # Of training, in a check.
+
+Point: TypeAlias = tuple[int, ...]  # For each key, the index of one of its values.
+Games = Annotated[int, between(1, MAX_GAMES // 10)]
+
+
+class Tuning(Question):
+    target: Target
+    ranges: dict[str, Any] = Field(default_factory=dict)  # The least and the most.
+    choices: dict[str, Any] = Field(default_factory=dict)
+    trials: Annotated[int, between(1, MAX_TRIALS)] = 40
+    games: Games = 2000  # For each trial.
+    change_cost: Annotated[float, number(0, 1)] = 0.0  # Added to the distance for each changed key.
+    check_games: Games | None = None  # By default four times `games`.
+    second_agents: Agents | None = None
+    second_games: Games = 200
+
+
+def _range(key: str, ends: Any) -> range:
+    if not (isinstance(ends, list | tuple) and len(ends) == 2):
+        raise InputError(f"{key} needs its least and its most, like [0, 5], not {shown(ends)}")
+    low = whole(ends[0], f"the least of {key}", -(2**31), 2**31)
+    return range(low, whole(ends[1], f"the most of {key}", low + 1, low + MAX_VALUES) + 1)
+
+
+class Space:
+    """The setups to search."""
+
+    def __init__(self, tuning: Tuning, terms: Terms | None = None) -> None:
+        self.tuning, self.rules, self.terms = tuning, rules_of(tuning.game), terms
+        with within("agents"):
+            self.agents, self.second_agents = self._agents()
+        self.unchanged = self.plan({})
+        self.examples: list[Game] = []  # A setup for each end of a range, and for each choice.
+        self.values: dict[str, Sequence[Any]] = {}
+        with within("ranges"):
+            for key, ends in keys.dotted(self.rules, tuning.ranges).items():
+                self.values[key] = _range(key, ends)
+        with within("choices"):
+            for key, values in keys.dotted(self.rules, tuning.choices).items():
+                if key in self.values:
+                    raise InputError(f"{key} has a range already")
+                self.values[key] = keys.checked_values(key, values, MAX_VALUES)
+        if not 1 <= len(self.values) <= MAX_KEYS:
+            raise InputError(f"[ranges] and [choices] must give 1 to {MAX_KEYS} keys to search")
+        if "players" in self.values:
+            raise InputError("players cannot be searched; tune each number of players by itself")
+        self.size = math.prod(map(len, self.values.values()))
+        self._check_values()
+        with within("second_agents"):
+            self.checks({})
+
+    @staticmethod
+    def holds_net(agents: Sequence[Any]) -> bool:
+        return any(is_net(agent(spec)) for spec in agents)
+
+    def _agents(self) -> tuple[list[Any], list[Any] | None]:
+        """Return the line-ups of the search and the second check. With `adapt`, a net searches."""
+        tuning = self.tuning
+        if not tuning.adapt or self.holds_net(tuning.agents):
+            return tuning.agents, tuning.second_agents
+        if tuning.second_agents is not None:
+            raise InputError("with adapt and second_agents, they must include net, which adapts")
+        return [NET] * len(tuning.agents), tuning.agents
+
+    def _check_values(self) -> None:
+        """Try each end and each choice, so that a typing error is found before the search."""
+        for key, values in self.values.items():
+            for value in (values[0], values[-1]) if isinstance(values, range) else values:
+                faults = []
+                # A value may be right only together with another key's.
+                others = [{k: v[i] for k, v in self.values.items()} for i in (0, -1)]
+                for beside in ({}, *others):
+                    try:
+                        self.examples.append(self.plan(beside | {key: value}).cases[0].game)
+                        break
+                    except InputError as fault:
+                        faults.append(fault)
+                else:
+                    raise InputError(f"{key} = {shown(value)}: {faults[0]}")
+
+    def _design(self, agents: list[Any], runs: int, **keywords: Any) -> Design:
+        given: dict[str, Any] = {name: getattr(self.tuning, name) for name in Question.model_fields}
+        adapt = self.holds_net(agents) and self.tuning.adapt
+        given["adapt"] = {"games": adapt.games, "runs": runs} if adapt else None
+        given |= keywords | {"agents": agents}
+        return Design(**given)
+
+    def plan(self, changes: Mapping[str, Any]) -> Plan:
+        """One trial. All trials play the same deals, and with `adapt` train once."""
+        base = keys.changed(self.rules, {}, self.tuning.setup)
+        setup = keys.changed(self.rules, base, changes)
+        plan = Plan(self._design(self.agents, 1, setup=setup, games=self.tuning.games), self.terms)
+        with within("target"):
+            self.tuning.target.check(plan.cases[0].game)
+        return plan
+
+    def checks(self, changes: Mapping[str, Any]) -> dict[str, Plan]:
+        """The studies that measure a winner on fresh deals, beside the unchanged setup."""
+        tuning = self.tuning
+        searches = self.unchanged.cells[0].lineup.label != "heuristic"
+        second = self.second_agents
+        if second is None:
+            second = ["net:sims=8" if tuning.adapt else "heuristic" if searches else "mcts:sims=50"]
+        runs = max(tuning.adapt.runs, LEAST_RUNS) if tuning.adapt else 0
+        checks = {
+            "check": (self.agents, tuning.check_games or 4 * tuning.games),
+            "second": (second, tuning.second_games),
+        }
+        shared = {
+            "seed": (tuning.seed + 1) % (MAX_SEED + 1),
+            "setup": self.unchanged.base | {"players": self.unchanged.cases[0].game.players},
+            "variants": {TUNED: dict(changes)},
+        }
+        return {
+            name: Plan(self._design(agents, runs, games=games, **shared), self.terms)
+            for name, (agents, games) in checks.items()
+        }
+
+    def trainings(self) -> int:
+        """Return how many networks a whole run trains, at most."""
+        checks = {one.key for plan in self.checks({}).values() for one in plan.trainings}
+        trials = min(self.tuning.trials, self.size)
+        return trials * len(self.unchanged.trainings) + 2 * len(checks)
+
+    @functools.cached_property
+    def _usual_indices(self) -> list[int | None]:
+        """Where each key's unchanged value stands among its values, or would in a longer range."""
+        indices: list[int | None] = []
+        for key, values in self.values.items():
+            usual = keys.value_at(self.unchanged.cases[0].game.setup_dict, key)
+            if isinstance(values, range):
+                indices.append(usual - values.start if isinstance(usual, int) else None)
+            else:
+                same = (i for i, v in enumerate(values) if as_typed(v) == self._usual(key))
+                indices.append(next(same, None))
+        return indices
+
+    @property
+    def home(self) -> Point:
+        """The point that is nearest to the unchanged setup."""
+        pairs = zip(self._usual_indices, self.values.values(), strict=True)
+        return tuple(min(max(index or 0, 0), len(values) - 1) for index, values in pairs)
+
+    def steps(self, points: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return how far each key of some points is from its unchanged value: a choice is 1."""
+        steps = np.ones_like(points)
+        for axis, values in enumerate(self.values.values()):
+            if (usual := self._usual_indices[axis]) is not None:
+                gaps = np.abs(points[:, axis] - usual)
+                steps[:, axis] = gaps if isinstance(values, range) else gaps > 0
+        return steps
+
+    def _usual(self, key: str) -> str:
+        return as_typed(keys.value_at(self.unchanged.cases[0].game.setup_dict, key))
+
+    def at(self, point: Point) -> dict[str, Any]:
+        return {key: v[index] for (key, v), index in zip(self.values.items(), point, strict=True)}
+
+    def changes(self, point: Point) -> dict[str, Any]:
+        """Return a point's values, but for those that the setup has without being told."""
+        values = self.at(point)
+        changes = {key: v for key, v in values.items() if as_typed(v) != self._usual(key)}
+        # One key may move another's default, which then has to be named.
+        return changes if self._setup(changes) == self._setup(values) else values
+
+    def _setup(self, changes: Mapping[str, Any]) -> Any:
+        try:
+            setup = keys.changed(self.rules, self.unchanged.base, changes)
+            return resolve(self.rules.setup, setup, "").model_dump()
+        except InputError:
+            return None
+
+    def nearest(self, point: Point, tried: Container[Point]) -> Point:
+        """Return the point not yet tried that is the fewest steps from a given one."""
+        queue, seen = collections.deque([point]), {point}
+        while point in tried:
+            for point in self._neighbours(queue.popleft()):
+                if point not in tried:
+                    break
+                if point not in seen:
+                    seen.add(point)
+                    queue.append(point)
+        return point
+
+    def _neighbours(self, point: Point) -> Iterator[Point]:
+        """A step moves a range's value by one, or takes any other choice."""
+        for axis, values in enumerate(self.values.values()):
+            at, indices = point[axis], range(len(values))
+            for index in (at - 1, at + 1) if isinstance(values, range) else indices:
+                if index in indices:
+                    yield (*point[:axis], index, *point[axis + 1 :])
+
+    def starts(self) -> list[dict[str, int]]:
+        """The points to try first: all if the trials allow, else the unchanged setup."""
+        if self.size <= self.tuning.trials:
+            points = itertools.product(*(range(len(values)) for values in self.values.values()))
+            return [dict(zip(self.values, point, strict=True)) for point in points]
+        unchanged = not self.steps(np.array([self.home])).any()
+        return [dict(zip(self.values, self.home, strict=True))] * unchanged
