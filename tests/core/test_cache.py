@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import ModuleType
 
 import pytest
 
@@ -140,3 +141,52 @@ def test_a_fingerprint_follows_a_records_layout():
 
     narrow, wide, again = (type("R", (Record,), {"x": field(k)}) for k in ("i1", "i2", "i1"))
     assert cache.fingerprint(narrow) == cache.fingerprint(again) != cache.fingerprint(wide)
+
+
+PRELUDE = """
+from collections import namedtuple
+from enum import IntEnum, IntFlag
+from types import ModuleType
+from numba import njit
+def adding(n): return lambda x: x + n
+ONE, TWO, limits, first, second = 1, 2, ModuleType("limits"), adding(1), adding(2)
+"""
+# What is defined, with two ways to fill its blank, and what a kernel then reads.
+EDITS = {
+    "an alias": ("Kind = IntEnum('Kind', dict(A=1, B=2, BEST={}))", 1, 2, "Kind.BEST"),
+    "a flag": ("Kind = IntFlag('Kind', dict(A={}))", 1, 2, "Kind.A"),
+    "a tuple's fields": ("P = namedtuple('P', '{}')(1, 2)", "a b", "b a", "P.a"),
+    "a tuple class's fields": ("P = namedtuple('P', '{}')", "a b", "b a", "P(1, 2).a"),
+    "a constant that equals another": ("limits.TOP = {}", 1, 2, "ONE + TWO + limits.TOP"),
+    "one of two closures": ("third = {}", "first", "second", "first(1) + second(1) + third(1)"),
+    "the arguments' names": ("f = njit(lambda {})", "a, b: a", "b, a: b", "f(a=1, b=2)"),
+    "numba's options": ("f = njit(fastmath={})(first)", True, False, "f(1.0)"),
+    "a helper's method": ("class Helper:\n def size(): return {}", 1, 2, "Helper.size()"),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_fingerprint_follows_all_that_a_kernel_can_read(edit):
+    source, before, after, read = EDITS[edit]
+
+    def key(filling):
+        module = ModuleType("mine")
+        exec(f"{PRELUDE}\n{source.format(filling)}\ndef reader(): return {read}", vars(module))
+        return cache.fingerprint(module.reader)
+
+    assert key(before) == key(before) != key(after)
+
+
+KEYS = """
+import gc
+from pangaia_agents.search import batched
+from pangaia_agents.net.learning import learner
+from pangaia_sim.core.compiled.jit import Entry
+print(*sorted(it._name for it in gc.get_objects() if type(it) is Entry))
+"""
+
+
+def test_an_entry_has_the_same_key_in_every_process():
+    command = [sys.executable, "-c", KEYS]
+    first, second = (subprocess.check_output(command, text=True).split() for _ in range(2))
+    assert first == second and any(name.startswith("begin_") for name in first)

@@ -55,9 +55,9 @@ def test_an_exception_in_a_kernel_reaches_the_caller():
     assert add(tally, 3) == 3
 
 
-@pytest.mark.parametrize("door", ["raw", "atomic"])
-def test_an_exception_passes_the_unchecked_doors_too_in_its_own_thread(door):
-    tally, function = Tally(), getattr(add, door)
+@pytest.mark.parametrize("wrapper", ["raw", "atomic"])
+def test_an_exception_passes_the_unchecked_wrappers_too_in_its_own_thread(wrapper):
+    tally, function = Tally(), getattr(add, wrapper)
     with ThreadPoolExecutor(2) as pool:
         bad, good = (pool.submit(function, address(tally), x) for x in (-1, 2))
     assert isinstance(bad.exception(), ValueError)

@@ -16,7 +16,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterator
-from enum import IntEnum
+from enum import Enum
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from pangaia_sim.core.compiled import compiler, doors
+from pangaia_sim.core.compiled import compiler, wrappers
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.records import Record
 
@@ -33,58 +33,90 @@ MAX_BYTES = 256 << 20
 PATIENCE = 120  # Seconds to wait for another process that compiles the same code.
 # The folder may be one that the user chose, so only files with such names are ever deleted.
 OURS = re.compile(r".+_[0-9a-f]{24}\.code")
+Seen = dict[int, int]  # By the id of a function or a class: how many were met before it.
 
 
 def fingerprint(*values: Any) -> str:
     """Hash functions and data together with everything that they refer to."""
     digest = hashlib.sha256()
-    seen: set[int] = set()
+    seen: Seen = {}
     for value in values:
         for part in _parts(value, seen):
             digest.update(part.encode() + b"\0")
     return digest.hexdigest()[:24]
 
 
-def _parts(value: Any, seen: set[int]) -> Iterator[str]:
+def _parts(value: Any, seen: Seen) -> Iterator[str]:
     if isinstance(value, compiler.Kernel):
         yield f"inline={value.inline}"
+    if hasattr(value, "targetoptions"):  # A function that numba's own decorators made.
+        yield from _parts(value.targetoptions, seen)
     value = getattr(value, "py_func", None) or getattr(value, "_defn", None) or value
-    if isinstance(value, FunctionType):
-        yield value.__name__
-        if id(value) not in seen and value.__module__.split(".")[0] not in LIBRARIES:
-            seen.add(id(value))
-            yield from _function_parts(value, seen)
+    if compiler.is_subclass(value, Record):
+        yield str(value.dtype.descr)
+    elif isinstance(value, FunctionType | type):
+        yield from _definition_parts(value, seen)
     elif isinstance(value, CodeType):
-        yield value.co_code.hex() + repr(value.co_names)
+        yield (value.co_code + value.co_exceptiontable).hex()
+        yield repr((value.co_names, value.co_varnames[: value.co_argcount]))
         yield from _parts(value.co_consts, seen)
     elif isinstance(value, tuple | list):
-        yield f"{len(value)} items"
+        yield f"{len(value)} items {getattr(value, '_fields', '')}"
         for item in value:
             yield from _parts(item, seen)
-    elif isinstance(value, np.ndarray):
+    elif isinstance(value, dict):
+        yield from _parts(list(value.items()), seen)
+    elif isinstance(value, np.ndarray | np.generic):
         yield f"{value.dtype}{value.shape}{value.tobytes().hex()}"
-    elif compiler.is_subclass(value, Record):
-        yield str(value.dtype.descr)
-    elif compiler.is_subclass(value, IntEnum):
-        yield repr(list(value))
-    elif isinstance(value, frozenset):
+    elif isinstance(value, set | frozenset):
         yield repr(sorted(map(repr, value)))
-    elif isinstance(value, ModuleType | type):
+    elif isinstance(value, ModuleType):
         yield value.__name__
     else:
         yield repr(value)
 
 
-def _function_parts(function: FunctionType, seen: set[int]) -> Iterator[str]:
-    yield from _parts((function.__code__, function.__defaults__), seen)
+def _definition_parts(value: FunctionType | type, seen: Seen) -> Iterator[str]:
+    if _is_library(value.__module__):
+        yield f"{value.__module__}.{value.__name__}"
+    elif id(value) in seen:
+        yield f"definition {seen[id(value)]}"
+    else:
+        seen[id(value)] = len(seen)
+        yield value.__name__
+        if isinstance(value, FunctionType):
+            yield from _function_parts(value, seen)
+        else:
+            yield from _class_parts(value, seen)
+
+
+def _class_parts(kind: type, seen: Seen) -> Iterator[str]:
+    if issubclass(kind, Enum):
+        members = {name: member.value for name, member in kind.__members__.items()}  # And aliases.
+    elif issubclass(kind, tuple):
+        members = {name: getattr(kind, name, None) for name in ("_fields", "_field_defaults")}
+    else:  # One that helps an intrinsic to write its code.
+        members = {name: it for name, it in vars(kind).items() if isinstance(it, FunctionType)}
+    yield from _parts(members, seen)
+
+
+def _function_parts(function: FunctionType, seen: Seen) -> Iterator[str]:
+    yield from _parts((function.__code__, function.__defaults__, function.__kwdefaults__), seen)
     names = list(dict.fromkeys(_names(function.__code__)))
-    reached = [function.__globals__[name] for name in names if name in function.__globals__]
-    reached += [cell.cell_contents for cell in function.__closure__ or ()]
-    for value in reached:  # The list grows, so `package.module.helper` is followed to its end.
-        if isinstance(value, ModuleType) and value.__name__.split(".")[0] not in LIBRARIES:
-            members = [vars(value)[name] for name in names if name in vars(value)]
-            reached += [m for m in members if not any(m is known for known in reached)]
-        yield from _parts(value, seen)
+    closure = {n: cell.cell_contents for n, cell in enumerate(function.__closure__ or ())}
+    scopes: list[dict[Any, Any]] = [closure, function.__globals__]
+    for scope in scopes:  # The list grows, so `package.module.helper` is followed to its end.
+        reached = scope if scope is closure else {n: scope[n] for n in names if n in scope}
+        for name, value in reached.items():
+            yield str(name)
+            yield from _parts(value, seen)
+            ours = isinstance(value, ModuleType) and not _is_library(value.__name__)
+            if ours and not any(vars(value) is known for known in scopes):
+                scopes.append(vars(value))
+
+
+def _is_library(module: str) -> bool:
+    return module.partition(".")[0] in LIBRARIES
 
 
 def _names(code: CodeType) -> Iterator[str]:
@@ -97,7 +129,7 @@ def _names(code: CodeType) -> Iterator[str]:
 @functools.cache
 def toolchain() -> str:
     """Hash the compiler: Python, numba, the processor, the bounds-check flag and our pipeline."""
-    sources = (Path(str(module.__file__)).read_bytes() for module in (compiler, doors))
+    sources = (Path(str(module.__file__)).read_bytes() for module in (compiler, wrappers))
     pipeline = [compile(source, "", "exec", optimize=2) for source in sources]  # Without its prose.
     return fingerprint(sys.version, compiler.host(), pipeline)
 

@@ -26,13 +26,13 @@ from numba.core.types.misc import unliteral
 from numba.core.untyped_passes import GenericRewrites, IRProcessing
 from numba.extending import intrinsic, models, register_model
 
-from pangaia_sim.core.compiled.doors import doors_to
+from pangaia_sim.core.compiled.wrappers import wrap
 from pangaia_sim.core.records import Record
 
 # No reference counting, so no allocation; no checks for division by zero.
 OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
 NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-PRIVATE = "internal"  # The linkage of all but an entry and its doors.
+PRIVATE = "internal"  # The linkage of all but an entry and its wrappers.
 Code = tuple[Any, list[str]]  # A serialised library, and the outside symbols that it needs.
 
 
@@ -147,7 +147,7 @@ class KernelLibrary(codegen.JITCodeLibrary):
 
 
 class EntryLibrary(codegen.JITCodeLibrary):
-    """Machine code that exports one function, under the library's name, and its doors.
+    """Machine code that exports one function, under the library's name, and its wrappers.
 
     The rest is private, for LLVM to merge and drop. Otherwise a search takes 6% more instructions.
     """
@@ -269,14 +269,14 @@ def _collecting_seldom() -> Iterator[None]:
 @global_compiler_lock
 @_collecting_seldom()
 def build(function: Callable[..., Any], annotations: list[Any], symbol: str) -> Code:
-    """Compile a function that returns an int64, under the name `symbol`, and its doors."""
+    """Compile a function that returns an int64, under the name `symbol`, and its wrappers."""
     context = registry.cpu_target.target_context
     library = EntryLibrary(context.codegen(), symbol)
     library.enable_object_caching()
     with _jit_enabled():
         lowered = _lower(function, tuple(map(numba_type, annotations)), types.int64, library).fndesc
     library.function = lowered.llvm_func_name
-    library.add_ir_module(doors_to(context.subtarget(enable_nrt=False), lowered, symbol))
+    library.add_ir_module(wrap(context.subtarget(enable_nrt=False), lowered, symbol))
     serialised = library.serialize_using_object_code()
     needs = [f.name for f in library._final_module.functions if f.is_declaration]
     return serialised, [name for name in needs if not name.startswith("llvm.")]

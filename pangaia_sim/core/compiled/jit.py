@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from pangaia_sim.core.compiled import cache, compiler, doors
+from pangaia_sim.core.compiled import cache, compiler, wrappers
 from pangaia_sim.core.errors import shown
 from pangaia_sim.core.records import Record, address, holds
 
@@ -54,6 +54,10 @@ class Entry:
         self.function = cast(FunctionType, function)
         self.label = label or "code that all games share"
         self._annotations = annotations
+
+    def __repr__(self) -> str:
+        """Without its address, since a key that names an entry must be alike in every process."""
+        return f"<entry {self.function.__qualname__}>"
 
     @functools.cached_property
     def annotations(self) -> list[Any]:
@@ -100,17 +104,17 @@ class Entry:
     @functools.cached_property
     def raw(self) -> Callable[..., int]:
         """The bare function, for hot paths: it takes addresses and ints, and checks nothing."""
-        return self._door(doors.RELEASING)
+        return self._wrapper(wrappers.RELEASING)
 
     @functools.cached_property
     def atomic(self) -> Callable[..., int]:
         """`raw` for a brief call. It keeps the GIL, so no Python thread sees it half done."""
-        return self._door(doors.HOLDING)
+        return self._wrapper(wrappers.HOLDING)
 
-    def _door(self, door: str) -> Callable[..., int]:
+    def _wrapper(self, gil: str) -> Callable[..., int]:
         # ctypes converts an int to a pointer faster than to an int64, and both fill one register.
         kind = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * len(self.annotations))
-        return kind(compiler.address_of(doors.door_name(self._symbol, door)))
+        return kind(compiler.address_of(wrappers.wrapper_name(self._symbol, gil)))
 
     @functools.cached_property
     def _kinds(self) -> list[type[Record] | None]:

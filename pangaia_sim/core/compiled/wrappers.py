@@ -1,7 +1,7 @@
 """The C functions through which Python calls an entry, and gets its exception if it raises one.
 
 An entry itself returns a status beside its result, as every kernel does, so an exception passes
-through the entries that called it by address. A door turns that status into Python's exception.
+through the entries that called it by address. A wrapper turns it into Python's exception.
 """
 
 from __future__ import annotations
@@ -11,26 +11,26 @@ from typing import Any
 from llvmlite import ir
 from numba.core import types
 
-HOLDING, RELEASING = "holding", "releasing"  # What a door does with the GIL during the call.
+HOLDING, RELEASING = "holding", "releasing"  # What a wrapper does with the GIL during the call.
 
 
-def door_name(symbol: str, door: str) -> str:
-    return f"{symbol}_{door}"
+def wrapper_name(symbol: str, wrapper: str) -> str:
+    return f"{symbol}_{wrapper}"
 
 
-def doors_to(context: Any, function: Any, symbol: str) -> ir.Module:
-    """Write both doors to a lowered function. They are called with the GIL held."""
-    module, convention = context.create_module("doors"), context.call_conv
+def wrap(context: Any, function: Any, symbol: str) -> ir.Module:
+    """Write both wrappers of a lowered function. They are called with the GIL held."""
+    module, convention = context.create_module("wrappers"), context.call_conv
     kind = convention.get_function_type(types.int64, function.argtypes)
     callee = ir.Function(module, kind, function.llvm_func_name)
     c_kind = ir.FunctionType(ir.IntType(64), map(context.get_value_type, function.argtypes))
     for name in (HOLDING, RELEASING):
-        door = ir.Function(module, c_kind, door_name(symbol, name))
-        builder = ir.IRBuilder(door.append_basic_block())
+        wrapper = ir.Function(module, c_kind, wrapper_name(symbol, name))
+        builder = ir.IRBuilder(wrapper.append_basic_block())
         python = context.get_python_api(builder)
         thread = python.save_thread() if name == RELEASING else None
         status, result = convention.call_function(
-            builder, callee, types.int64, function.argtypes, door.args, attrs=("noinline",)
+            builder, callee, types.int64, function.argtypes, wrapper.args, attrs=("noinline",)
         )
         if thread is not None:
             python.restore_thread(thread)
