@@ -81,10 +81,10 @@ def learn_turn(learner: Learner, turn: Turn, target: Result, players: int) -> No
     common = at_luck = 0.0
     for seat in range(players):
         common += (turn.scores[seat] - target.scores[seat]) / players
-        at_luck -= (turn.wins[seat] - target.wins[seat]) * turn.scores[seat] / turn.doubt
+        at_luck -= (turn.wins[seat] - target.wins[seat]) * turn.scores[seat] / turn.uncertainty
     for seat in range(players):
         error = (turn.scores[seat] - target.scores[seat] - common) / turn.scale
-        at_win = (turn.wins[seat] - target.wins[seat]) * min(turn.scale / turn.doubt, 4.0)
+        at_win = (turn.wins[seat] - target.wins[seat]) * min(turn.scale / turn.uncertainty, 4.0)
         add_slopes(learner, pass_of(turn, seat), error + WINNING * at_win, at_luck / players)
         learner.loss += error * error / players
     learner.turns += 1

@@ -1,9 +1,9 @@
 """How a game describes a position and its actions to a learner: by sparse inputs.
 
 A game's package may have a module `features` with a `Features` named `FEATURES`. Its kernel first
-notes the inputs of the position, as the seat to move knows it. Then it begins one *way* after
-another, and notes the inputs of each. Every legal action needs a way. An action that only starts a
-move may have one for each way to finish it, and is then about as good as the best of them.
+notes the inputs of the position, as the seat to move knows it. Then it begins one *candidate* move
+after another, and notes the inputs of each. Every legal action needs a candidate. An action that
+only starts a move may have one for each way to finish it, and is then about as good as the best.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ from pangaia_sim.core.contract import (
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.records import Array, Record, field
 
-MAX_WAYS = MAX_ACTIONS
+MAX_CANDIDATES = MAX_ACTIONS
 MAX_NOTES = 8192
 MAX_AMOUNT = 8.0  # So that no setup drives a network far from what it knows.
 SIZE_BITS = 16  # A group of inputs is one number: its first input, and below that its size.
@@ -39,14 +39,15 @@ SIZES = (1 << SIZE_BITS) - 1
 
 
 class Inputs(Record):
-    """One position, described. Past `MAX_WAYS` or `MAX_NOTES`, each one more replaces the last."""
+    """One position, described. Past either limit, each one more replaces the last."""
 
     # Each seat's visible progress, or its final one, in units of a usual winning margin.
     standing: Array = field(np.float32, MAX_SEATS)
     notes: int = field(np.int32)
-    ways: int = field(np.int32)
-    action: Array = field(np.int16, MAX_WAYS)  # By way.
-    first: Array = field(np.int16, MAX_WAYS + 1)  # Each way's first note; the position's precede.
+    candidates: int = field(np.int32)
+    action: Array = field(np.int16, MAX_CANDIDATES)  # By candidate.
+    # Each candidate's first note. The position's notes come before them all.
+    first: Array = field(np.int16, MAX_CANDIDATES + 1)
     input: Array = field(np.int16, MAX_NOTES)  # By note, as is the next.
     amount: Array = field(np.float32, MAX_NOTES)
 
@@ -85,16 +86,16 @@ def note_amount(out: Inputs, group: int, case: int, amount: float) -> None:
 
 
 @inline_kernel
-def begin_way(out: Inputs, action: int) -> None:
-    way = min(out.ways, MAX_WAYS - 1)
-    out.action[way], out.first[way], out.ways = action, out.notes, way + 1
+def begin_candidate(out: Inputs, action: int) -> None:
+    candidate = min(out.candidates, MAX_CANDIDATES - 1)
+    out.action[candidate], out.first[candidate], out.candidates = action, out.notes, candidate + 1
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
     rules: Rules
     position: type[IntEnum]  # From `groups`: the inputs of a position,
-    way: type[IntEnum]  # and those of a way to act.
+    candidate: type[IntEnum]  # and those of a candidate move.
     # Kernel (s, t, out): fill `Inputs`; for a finished game, `standing` alone.
     describe: Callable[..., None]
     # The actions whose draws decide so much that training should measure their luck.
@@ -106,14 +107,16 @@ class Features:
 
     @property
     def sizes(self) -> tuple[int, int]:
-        """How many inputs a position has, and how many a way."""
-        position, way = (sum(group & SIZES for group in of) for of in (self.position, self.way))
-        return position, way
+        """How many inputs a position has, and how many a candidate."""
+        position, candidate = (
+            sum(group & SIZES for group in of) for of in (self.position, self.candidate)
+        )
+        return position, candidate
 
     @property
     def digest(self) -> str:
         """A hash of the groups' names and sizes. Rename a group whose meaning changes."""
-        layout = [[(it.name, it.value) for it in of] for of in (self.position, self.way)]
+        layout = [[(it.name, it.value) for it in of] for of in (self.position, self.candidate)]
         return hashlib.sha256(repr((layout, self.rules.actions)).encode()).hexdigest()[:16]
 
     @functools.cached_property
@@ -122,9 +125,9 @@ class Features:
         describe_game = self.describe
 
         def describe(s: Any, t: Any, out: Inputs) -> int:
-            out.notes = out.ways = 0
+            out.notes = out.candidates = 0
             describe_game(s, t, out)
-            out.first[out.ways] = out.notes
+            out.first[out.candidates] = out.notes
             return 0
 
         rules = self.rules
@@ -145,7 +148,10 @@ def _observed(rules: Rules) -> Features:
         raise InputError(
             f"the observation of {rules.name} is too large to learn from: add features"
         )
-    position, way = groups("Position", OBSERVED=size), groups("Way", ACTION=len(rules.actions))
+    position, candidate = (
+        groups("Position", OBSERVED=size),
+        groups("Candidate", ACTION=len(rules.actions)),
+    )
 
     @kernel
     def describe(s: Any, t: Any, out: Inputs) -> None:
@@ -167,7 +173,7 @@ def _observed(rules: Rules) -> Features:
                 note_amount(out, position.OBSERVED, index, numbers[index])
         for word in range(MASK_WORDS):
             for member in each(s.legal[word]):
-                begin_way(out, 64 * word + member)
-                note(out, way.ACTION, 64 * word + member)
+                begin_candidate(out, 64 * word + member)
+                note(out, candidate.ACTION, 64 * word + member)
 
-    return Features(rules, position, way, describe)
+    return Features(rules, position, candidate, describe)

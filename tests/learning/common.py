@@ -24,14 +24,21 @@ def _address(record):
     return np.frombuffer(record, np.uint8).ctypes.data
 
 
-def notes(rating, way=None):
-    """The (input, amount) pairs of a way, or of the position."""
-    span = slice(0, rating.first[0]) if way is None else slice(*rating.first[way : way + 2])
+def notes(rating, candidate=None):
+    """The (input, amount) pairs of a candidate, or of the position."""
+    span = (
+        slice(0, rating.first[0])
+        if candidate is None
+        else slice(*rating.first[candidate : candidate + 2])
+    )
     return list(zip(rating.input[span], rating.amount[span], strict=True))
 
 
 def everything(rating):
-    return notes(rating), [(rating.action[way], notes(rating, way)) for way in range(rating.ways)]
+    return notes(rating), [
+        (rating.action[candidate], notes(rating, candidate))
+        for candidate in range(rating.candidates)
+    ]
 
 
 def positions(game, deal, most=400):

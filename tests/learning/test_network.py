@@ -35,7 +35,7 @@ def backward(weights: int, gradient: int, inputs: int, r: Rating, slopes: Slopes
 
 
 def in_torch(weights, position_inputs, rating):
-    """The network again: its outputs, its ways' logits, and their hidden units."""
+    """The network again: its outputs, its candidates' logits, and their hidden units."""
     import torch
 
     def part(name):
@@ -45,13 +45,15 @@ def in_torch(weights, position_inputs, rating):
     def summed(rows, pairs):
         return sum(amount * rows[index] for index, amount in pairs)
 
-    ways = DENSE + layers.TRUNK * position_inputs
-    trunk = summed(weights[DENSE:ways].reshape(-1, layers.TRUNK), notes(rating))
+    candidates = DENSE + layers.TRUNK * position_inputs
+    trunk = summed(weights[DENSE:candidates].reshape(-1, layers.TRUNK), notes(rating))
     trunk = (trunk + part("trunk_bias").ravel()).relu()
-    judge = (trunk @ part("judge") + part("judge_bias")).relu()
-    outputs = (judge @ part("outputs") + part("output_bias")[:, : layers.OUTPUTS])[0]
-    rows = weights[ways:].reshape(-1, layers.WIDE)
-    wide = torch.stack([summed(rows, notes(rating, way)) for way in range(rating.ways)])
+    critic = (trunk @ part("critic") + part("critic_bias")).relu()
+    outputs = (critic @ part("outputs") + part("output_bias")[:, : layers.OUTPUTS])[0]
+    rows = weights[candidates:].reshape(-1, layers.WIDE)
+    wide = torch.stack(
+        [summed(rows, notes(rating, candidate)) for candidate in range(rating.candidates)]
+    )
     wide = (wide + part("wide_bias")).relu()
     gated = wide * (trunk @ part("context") + part("context_bias"))
     narrow = (gated @ part("narrow") + part("narrow_bias")).relu()
@@ -73,10 +75,12 @@ def test_outputs_and_gradients_agree_with_torch(name, players):
         wins = outputs[:1].sigmoid() if game.cooperative else outputs[:players].softmax(0)
         wins = np.roll(np.resize(wins.detach().numpy(), players), state.player)
         assert rating.wins[:players] == pytest.approx(wins, abs=1e-4)
-        assert rating.share[: rating.ways] == pytest.approx(logits.softmax(0).tolist(), abs=1e-4)
+        assert rating.share[: rating.candidates] == pytest.approx(
+            logits.softmax(0).tolist(), abs=1e-4
+        )
 
         by_output = rng.normal(size=layers.OUTPUTS)
-        by_logit = rng.normal(size=rating.ways) * (rng.random(rating.ways) < 0.7)
+        by_logit = rng.normal(size=rating.candidates) * (rng.random(rating.candidates) < 0.7)
         slopes = Slopes(outputs=tuple(by_output), logits=tuple(by_logit))
         backward(network.weights, gradient, inputs, rating, slopes)
         objective = outputs @ torch.tensor(by_output) + logits @ torch.tensor(by_logit)

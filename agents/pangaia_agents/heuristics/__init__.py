@@ -31,13 +31,13 @@ class Values(Record):
 
 
 @inline_kernel
-def share_the_win(scores: Array, players: int, doubt: float, wins: Array) -> None:
-    """Turn likely scores into chances, where a lead of `doubt` gives odds of e to 1."""
+def share_the_win(scores: Array, players: int, scale: float, wins: Array) -> None:
+    """Turn likely scores into chances, where a lead of `scale` gives odds of e to 1."""
     best, total = -math.inf, 0.0
     for seat in range(players):
         best = max(best, scores[seat])
     for seat in range(players):
-        wins[seat] = math.exp((scores[seat] - best) / doubt)
+        wins[seat] = math.exp((scores[seat] - best) / scale)
         total += wins[seat]
     for seat in range(players):
         wins[seat] /= total

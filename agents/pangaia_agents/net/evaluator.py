@@ -35,7 +35,7 @@ def evaluator_of(network: Network, game: Game) -> Evaluator:
 
 
 @kernel
-def judge(e: Evaluator, game: Calls, s: Header, table: int) -> None:
+def assess(e: Evaluator, game: Calls, s: Header, table: int) -> None:
     """Rate a position; a finished one by its result."""
     call(e.describe, s, table, e)
     if not s.over:
@@ -51,9 +51,9 @@ def judge(e: Evaluator, game: Calls, s: Header, table: int) -> None:
 
 @entry
 def evaluate(e: Evaluator, game: Calls, s: Header, table: int, out: Evaluation) -> int:
-    judge(e, game, s, table)
-    for way in range(e.ways):
-        out.priors[e.action[way]] = e.priors[e.action[way]]
+    assess(e, game, s, table)
+    for candidate in range(e.candidates):
+        out.priors[e.action[candidate]] = e.priors[e.action[candidate]]
     for seat in range(s.players):
         out.wins[seat], out.values[seat] = e.wins[seat], value_of(e, seat)
         out.leads[seat] = e.leads[seat]

@@ -12,10 +12,10 @@ from pangaia_agents.net.layers import (
     Rating,
     Units,
     Weights,
+    candidate_row,
     position_row,
+    run_candidate,
     run_position,
-    run_way,
-    way_row,
 )
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
@@ -30,27 +30,27 @@ from pangaia_sim.core.compiled.simd import (
     store,
     where_positive,
 )
-from pangaia_sim.core.features import MAX_WAYS
+from pangaia_sim.core.features import MAX_CANDIDATES
 from pangaia_sim.core.records import Array, Record, field
 
-# A way's hidden units pay so much for their squares. Left alone they all turn on, since that makes
-# the logits larger, and the layers then act as one linear layer.
+# A candidate's hidden units pay so much for their squares. Left alone they all turn on, since that
+# makes the logits larger, and the layers then act as one linear layer.
 RESTRAINT = 0.003
 
 
 class Slopes(Record):
-    """Of an objective, by the network's outputs. A way whose slope is 0 costs nothing."""
+    """Of an objective, by the network's outputs. A candidate whose slope is 0 costs nothing."""
 
     outputs: Array = field(np.float32, OUTPUTS)
-    logits: Array = field(np.float32, MAX_WAYS)
+    logits: Array = field(np.float32, MAX_CANDIDATES)
 
 
 @inline_kernel
-def back_through_way(
-    w: Weights, g: Weights, position_inputs: int, r: Rating, way: int, slope: float, units: Units,
-    by: Units,
+def back_through_candidate(
+    w: Weights, g: Weights, position_inputs: int, r: Rating, candidate: int, slope: float,
+    units: Units, by: Units,
 ) -> None:  # fmt: skip
-    run_way(w, position_inputs, r, way, units)
+    run_candidate(w, position_inputs, r, candidate, units)
     last = load(units.narrow, NARROW)
     store(g.logit, add(load(g.logit, NARROW), scale(last, slope)))
     narrow = where_positive(last, scale(load(w.logit, NARROW), slope))
@@ -64,8 +64,8 @@ def back_through_way(
     store(by.context, add(load(by.context, WIDE), multiply(gated, values)))
     wide = add(multiply(gated, load(units.context, WIDE)), scale(values, -RESTRAINT * abs(slope)))
     store(g.wide_bias, add(load(g.wide_bias, WIDE), wide))
-    for i in range(r.first[way], r.first[way + 1]):
-        row = way_row(g, position_inputs, r.input[i])
+    for i in range(r.first[candidate], r.first[candidate + 1]):
+        row = candidate_row(g, position_inputs, r.input[i])
         store(row, add(load(row, WIDE), scale(wide, r.amount[i])))
 
 
@@ -75,25 +75,27 @@ def backpropagate(w: Weights, g: Weights, position_inputs: int, r: Rating, slope
     units, by = local(Units), local(Units)  # `by` holds the slopes by each unit's sum.
     clear(by)
     run_position(w, r, units)
-    for way in range(r.ways):
-        if slopes.logits[way] != 0:
-            back_through_way(w, g, position_inputs, r, way, slopes.logits[way], units, by)
+    for candidate in range(r.candidates):
+        if slopes.logits[candidate] != 0:
+            back_through_candidate(
+                w, g, position_inputs, r, candidate, slopes.logits[candidate], units, by
+            )
 
     outputs = load(slopes.outputs, OUTPUTS)
     store(g.output_bias, add(load(g.output_bias, OUTPUTS), outputs))
-    for unit in each(positive(load(units.judge, NARROW))):
-        by.judge[unit], sums = dot(outputs, load(w.outputs[unit], OUTPUTS)), g.outputs[unit]
-        store(sums, add(load(sums, OUTPUTS), scale(outputs, units.judge[unit])))
+    for unit in each(positive(load(units.critic, NARROW))):
+        by.critic[unit], sums = dot(outputs, load(w.outputs[unit], OUTPUTS)), g.outputs[unit]
+        store(sums, add(load(sums, OUTPUTS), scale(outputs, units.critic[unit])))
 
-    judge, context = load(by.judge, NARROW), load(by.context, WIDE)
-    store(g.judge_bias, add(load(g.judge_bias, NARROW), judge))
+    critic, context = load(by.critic, NARROW), load(by.context, WIDE)
+    store(g.critic_bias, add(load(g.critic_bias, NARROW), critic))
     store(g.context_bias, add(load(g.context_bias, WIDE), context))
     for block in range(BLOCKS):
         for unit in each(positive(load(units.trunk[block], WIDE))):
-            by.trunk[block, unit] = dot(judge, load(w.judge[block, unit], NARROW))
+            by.trunk[block, unit] = dot(critic, load(w.critic[block, unit], NARROW))
             by.trunk[block, unit] += dot(context, load(w.context[block, unit], WIDE))
-            value, sums = units.trunk[block, unit], g.judge[block, unit]
-            store(sums, add(load(sums, NARROW), scale(judge, value)))
+            value, sums = units.trunk[block, unit], g.critic[block, unit]
+            store(sums, add(load(sums, NARROW), scale(critic, value)))
             sums = g.context[block, unit]
             store(sums, add(load(sums, WIDE), scale(context, value)))
         trunk = load(by.trunk[block], WIDE)

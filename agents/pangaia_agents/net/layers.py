@@ -1,14 +1,14 @@
 """The network's layers. They know no game, and take the weights by address.
 
-    position's inputs -> trunk 192 -+-> judge 32 -> each seat's win and lead
+    position's inputs -> trunk 192 -+-> critic 32 -> each seat's win and lead
                                     +-> context 64
                                            x
-               each way's inputs -> wide 64 -> narrow 32 -> the way's logit
+         each candidate's inputs -> wide 64 -> narrow 32 -> the candidate's logit
 
-The context multiplies the wide units, so the position sets how much each trait of a way matters.
-Every other hidden layer is rectified. An action's prior is the sum of its ways' shares in one
-softmax. Only +, *, / and comparisons are used, in a fixed order, so every processor gives the same
-numbers.
+The context multiplies the wide units, so the position sets how much each trait of a candidate move
+matters. Every other hidden layer is rectified. An action's prior is the sum of its candidates'
+shares in one softmax. Only +, *, / and comparisons are used, in a fixed order, so every processor
+gives the same numbers.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ from pangaia_sim.core.compiled.simd import (
     where_positive,
 )
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS
-from pangaia_sim.core.features import MAX_WAYS, Inputs
+from pangaia_sim.core.features import MAX_CANDIDATES, Inputs
 from pangaia_sim.core.records import Array, Record, field
 
 WIDE, NARROW, OUTPUTS = 64, 32, 16
@@ -41,12 +41,12 @@ LEAD_WORTH = 0.25  # A seat's value is its share of the win, plus so much of its
 
 
 class Weights(Record):
-    """The dense layers. A row for each input follows: first a position's, then a way's."""
+    """The dense layers. A row for each input follows: first a position's, then a candidate's."""
 
-    judge: Array = field(np.float32, BLOCKS, WIDE, NARROW)
+    critic: Array = field(np.float32, BLOCKS, WIDE, NARROW)
     context: Array = field(np.float32, BLOCKS, WIDE, WIDE)
     trunk_bias: Array = field(np.float32, BLOCKS, WIDE)
-    judge_bias: Array = field(np.float32, NARROW)
+    critic_bias: Array = field(np.float32, NARROW)
     context_bias: Array = field(np.float32, WIDE)
     outputs: Array = field(np.float32, NARROW, OUTPUTS)
     output_bias: Array = field(np.float32, 2 * OUTPUTS)  # Half is padding, to keep rows aligned.
@@ -60,10 +60,10 @@ DENSE_BYTES = Weights.dtype.itemsize
 
 
 class Units(Record):
-    """The layers' values in one position, and for one of its ways."""
+    """The layers' values in one position, and for one of its candidates."""
 
     trunk: Array = field(np.float32, BLOCKS, WIDE)
-    judge: Array = field(np.float32, NARROW)
+    critic: Array = field(np.float32, NARROW)
     outputs: Array = field(np.float32, OUTPUTS)
     context: Array = field(np.float32, WIDE)
     wide: Array = field(np.float32, WIDE)
@@ -76,7 +76,7 @@ class Rating(Inputs):
 
     wins: Array = field(np.float32, MAX_SEATS)  # Each seat's likely share of the win,
     leads: Array = field(np.float32, MAX_SEATS)  # and its likely `lead_of` at the end.
-    share: Array = field(np.float32, MAX_WAYS)  # By way.
+    share: Array = field(np.float32, MAX_CANDIDATES)  # By candidate.
     priors: Array = field(np.float32, MAX_ACTIONS)  # Only those of legal actions are written.
 
 
@@ -86,7 +86,7 @@ def position_row(w: Weights, index: int, block: int) -> int:
 
 
 @inline_kernel
-def way_row(w: Weights, position_inputs: int, index: int) -> int:
+def candidate_row(w: Weights, position_inputs: int, index: int) -> int:
     return position_row(w, position_inputs, 0) + 4 * WIDE * index
 
 
@@ -135,29 +135,33 @@ def value_of(r: Rating, seat: int) -> float:
 
 @kernel
 def run_position(w: Weights, inputs: Inputs, units: Units) -> None:
-    judge, context = load(w.judge_bias, NARROW), load(w.context_bias, WIDE)
+    critic, context = load(w.critic_bias, NARROW), load(w.context_bias, WIDE)
     for block in range(BLOCKS):
         sums = load(w.trunk_bias[block], WIDE)
         for i in range(inputs.first[0]):
             weights = load(position_row(w, inputs.input[i], block), WIDE)
             sums = add(sums, scale(weights, inputs.amount[i]))
         for unit in each(rectify(units.trunk[block], sums)):
-            judge = add(judge, scale(load(w.judge[block, unit], NARROW), units.trunk[block, unit]))
+            critic = add(
+                critic, scale(load(w.critic[block, unit], NARROW), units.trunk[block, unit])
+            )
             weights = load(w.context[block, unit], WIDE)
             context = add(context, scale(weights, units.trunk[block, unit]))
     store(units.context, context)
     outputs = load(w.output_bias, OUTPUTS)
-    for unit in each(rectify(units.judge, judge)):
-        outputs = add(outputs, scale(load(w.outputs[unit], OUTPUTS), units.judge[unit]))
+    for unit in each(rectify(units.critic, critic)):
+        outputs = add(outputs, scale(load(w.outputs[unit], OUTPUTS), units.critic[unit]))
     store(units.outputs, outputs)
 
 
 @inline_kernel
-def run_way(w: Weights, position_inputs: int, inputs: Inputs, way: int, units: Units) -> float:
-    """Return a way's logit, after `run_position`."""
+def run_candidate(
+    w: Weights, position_inputs: int, inputs: Inputs, candidate: int, units: Units
+) -> float:
+    """Return a candidate's logit, after `run_position`."""
     wide = load(w.wide_bias, WIDE)
-    for i in range(inputs.first[way], inputs.first[way + 1]):
-        weights = load(way_row(w, position_inputs, inputs.input[i]), WIDE)
+    for i in range(inputs.first[candidate], inputs.first[candidate + 1]):
+        weights = load(candidate_row(w, position_inputs, inputs.input[i]), WIDE)
         wide = add(wide, scale(weights, inputs.amount[i]))
     narrow = load(w.narrow_bias, NARROW)
     on = rectify(units.wide, wide)
@@ -190,9 +194,9 @@ def rate(
     """Fill in the rest of a `Rating` whose inputs describe a live position."""
     run_position(w, r, units)
     read_outputs(units.outputs, mover, players, party, r)
-    for way in range(r.ways):
-        r.share[way] = run_way(w, position_inputs, r, way, units)
-        r.priors[r.action[way]] = 0
-    softmax(r.share, r.ways)
-    for way in range(r.ways):
-        r.priors[r.action[way]] += r.share[way]
+    for candidate in range(r.candidates):
+        r.share[candidate] = run_candidate(w, position_inputs, r, candidate, units)
+        r.priors[r.action[candidate]] = 0
+    softmax(r.share, r.candidates)
+    for candidate in range(r.candidates):
+        r.priors[r.action[candidate]] += r.share[candidate]

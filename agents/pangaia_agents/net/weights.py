@@ -22,9 +22,9 @@ FORMAT = 1
 SHIPPED = Path(__file__).parent
 MAX_BYTES = 256 << 20  # Unpacked.
 DENSE = DENSE_BYTES // 4
-# The spread of each layer's first weights. A bias starts at 0.
-SPREADS = {"judge": 0.12, "outputs": 0.1, "context": 0.05, "narrow": 0.18, "logit": 0.3}
-POSITION_SPREAD, WAY_SPREAD = 0.05, 0.1
+# The standard deviation of each layer's first weights. A bias starts at 0.
+SCALES = {"critic": 0.12, "outputs": 0.1, "context": 0.05, "narrow": 0.18, "logit": 0.3}
+POSITION_SCALE, CANDIDATE_SCALE = 0.05, 0.1
 
 
 def aligned(*shape: int) -> NDArray[np.float32]:
@@ -36,8 +36,8 @@ def aligned(*shape: int) -> NDArray[np.float32]:
 
 
 def size_for(features: Features) -> int:
-    position, way = features.sizes
-    return DENSE + TRUNK * position + WIDE * way
+    position, candidate = features.sizes
+    return DENSE + TRUNK * position + WIDE * candidate
 
 
 @dataclass(eq=False)
@@ -61,12 +61,12 @@ class Network:
         features, rng = features_of(rules), np.random.default_rng(seed)
         # Uniform numbers are the same on every machine; normal ones pass through its logarithm.
         weights = (rng.random(size_for(features), np.float32) - 0.5) * np.float32(12**0.5)
-        dense, ways = weights[:DENSE].view(Weights.dtype), DENSE + TRUNK * features.sizes[0]
+        dense, candidates = weights[:DENSE].view(Weights.dtype), DENSE + TRUNK * features.sizes[0]
         for name in Weights.fields:
-            dense[name] *= SPREADS.get(name, 0.0)
+            dense[name] *= SCALES.get(name, 0.0)
         dense["context_bias"] = 1
-        weights[DENSE:ways] *= POSITION_SPREAD
-        weights[ways:] *= WAY_SPREAD
+        weights[DENSE:candidates] *= POSITION_SCALE
+        weights[candidates:] *= CANDIDATE_SCALE
         return cls(rules.name, features.digest, weights)
 
     @property

@@ -199,13 +199,13 @@ def _select_at_root(m: Memory, game: Calls, s: Header) -> int:
 
 @inline_kernel
 def _best_at_root(m: Memory, game: Calls, s: Header) -> int:
-    """The best mean gain, less a doubt that grows as the prior and the visits shrink."""
+    """The best mean gain, less a margin that grows as the prior and the visits shrink."""
     visits, best, top = array_at(np.float32, m.visits, game.actions), -1, -math.inf
     for part in range(game.words):
         for member in each(s.legal[part]):
             action = 64 * part + member
-            doubt = CAUTION / math.sqrt(math.sqrt(m.priors[action]) * (1 + visits[action]))
-            merit = m.gains[action] / (1 + visits[action]) - doubt
+            margin = CAUTION / math.sqrt(math.sqrt(m.priors[action]) * (1 + visits[action]))
+            merit = m.gains[action] / (1 + visits[action]) - margin
             if best < 0 or merit > top:
                 best, top = action, merit
     return best

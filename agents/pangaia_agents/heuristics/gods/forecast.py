@@ -55,7 +55,7 @@ class Forecast(Record):
     wins: Array = field(np.float64, SEATS)
     claim: float = field(np.float64)  # The points of a claim.
     scale: float = field(np.float64)  # The root of the moves left: the unit of both outputs.
-    doubt: float = field(np.float64)  # The lead that gives odds of e to 1.
+    uncertainty: float = field(np.float64)  # The lead that gives odds of e to 1.
 
 
 FITTED = np.load(NETWORK_FILE).astype(np.float32)
@@ -99,8 +99,8 @@ def foresee(s: Position, t: Table, w: Weights, net: Network, out: Forecast) -> N
         gain, its_luck = run_network(net, pass_of(out, seat))
         out.scores[seat] = score(s, t, seat) / view.claim + view.left[seat] + out.scale * gain
         luck += its_luck
-    out.doubt = out.scale * math.exp(min(max(luck / s.players, -4.0), 4.0))
-    share_the_win(out.scores, s.players, out.doubt, out.wins)
+    out.uncertainty = out.scale * math.exp(min(max(luck / s.players, -4.0), 4.0))
+    share_the_win(out.scores, s.players, out.uncertainty, out.wins)
 
 
 @kernel

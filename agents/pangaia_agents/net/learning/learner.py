@@ -120,7 +120,7 @@ class Learner:
         def play(worker: int, part: int) -> None:
             p = self.crew[worker].practice
             p.value_trace, p.policy_trace = method.value_trace, method.policy_trace
-            p.policy_weight, p.doubt = method.policy_weight, method.doubt
+            p.policy_weight, p.uniform_pull = method.policy_weight, method.doubt
             p.entropy = _between(method.entropy, progress)
             p.uses = address(optimiser.uses[part])
             practise(self.calls, p, optimiser.gradients[part], edges[part], edges[part + 1])

@@ -38,16 +38,16 @@ class Optimiser:
         )  # fmt: skip
         self.slopes, self.zeros = aligned(DENSE), aligned(size // NARROW)
         self.layers: list[tuple[adam.Layer, slice | None, Any]] = []
-        ways, way_inputs = (
+        candidates, candidate_inputs = (
             DENSE + TRUNK * position_inputs,
             (size - DENSE - TRUNK * position_inputs) // WIDE,
         )
         for part in range(PARTS):
             first, last = (position_inputs * n // PARTS for n in (part, part + 1))
             self._add(DENSE + TRUNK * first, last - first, TRUNK, first, "trunk_bias")
-            first, last = (way_inputs * n // PARTS for n in (part, part + 1))
-            self._add(ways + WIDE * first, last - first, WIDE)
-        self._add(_span("judge").start, TRUNK, NARROW, position_inputs, "judge_bias")
+            first, last = (candidate_inputs * n // PARTS for n in (part, part + 1))
+            self._add(candidates + WIDE * first, last - first, WIDE)
+        self._add(_span("critic").start, TRUNK, NARROW, position_inputs, "critic_bias")
         self._add(_span("context").start, TRUNK, WIDE, position_inputs, "context_bias")
         rest = _span("trunk_bias").start
         self._add(rest, (DENSE - rest) // NARROW, NARROW)

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from pangaia_agents.net.evaluator import Evaluator, judge
+from pangaia_agents.net.evaluator import Evaluator, assess
 from pangaia_agents.net.gradients import Slopes, backpropagate
 from pangaia_agents.net.layers import (
     LEAD_WORTH,
@@ -86,11 +86,7 @@ class Practice(Dice):
     entropy: float = field(np.float64)
     # A pull towards even priors which, unlike that of the entropy, does not fade with the prior.
     # It keeps every action within reach of a search, and of training under other rules.
-    doubt: float = field(np.float64)
-
-    decisions: int = field(np.int64)  # Totals over the decisions learnt from.
-    surprise: float = field(np.float64)  # The squared advantages.
-    spread: float = field(np.float64)  # The entropies.
+    uniform_pull: float = field(np.float64)
 
 
 class Future(Record):
@@ -111,38 +107,35 @@ class Scratch(Record):
 @inline_kernel
 def _sample(d: Decision, stream: Array) -> int:
     ticket = uniform(stream, 0)
-    for way in range(d.ways):
-        ticket -= d.share[way]
+    for candidate in range(d.candidates):
+        ticket -= d.share[candidate]
         if ticket < 0:
-            return d.action[way]
+            return d.action[candidate]
     return d.action[0]
 
 
 @inline_kernel
 def _policy_slopes(p: Practice, d: Decision, advantage: float, work: Scratch, out: Slopes) -> None:
     entropy = 0.0
-    for way in range(d.ways):
-        action = d.action[way]
-        if way == 0 or action != d.action[way - 1]:
+    for candidate in range(d.candidates):
+        action = d.action[candidate]
+        if candidate == 0 or action != d.action[candidate - 1]:
             work.logs[action] = math.log(d.priors[action])
-        entropy -= d.share[way] * work.logs[action]
-    doubt, nudged = p.doubt, d.action[below(work.stream, 0, d.ways)]
+        entropy -= d.share[candidate] * work.logs[action]
+    nudge, nudged = p.uniform_pull, d.action[below(work.stream, 0, d.candidates)]
     total, likeliest = 0.0, 0
-    for way in range(d.ways):
-        action = d.action[way]
-        pull = (advantage * (action == d.chosen) + doubt * (action == nudged)) / d.priors[action]
-        slope = d.share[way] * (
-            pull - advantage - doubt - p.entropy * (work.logs[action] + entropy)
+    for candidate in range(d.candidates):
+        action = d.action[candidate]
+        pull = (advantage * (action == d.chosen) + nudge * (action == nudged)) / d.priors[action]
+        slope = d.share[candidate] * (
+            pull - advantage - nudge - p.entropy * (work.logs[action] + entropy)
         )
         if abs(slope) < SMALL:
             slope = math.copysign(SMALL, slope) * (SMALL * uniform(work.stream, 0) < abs(slope))
-        out.logits[way] = p.policy_weight * slope
-        total += out.logits[way]
-        likeliest = way if d.share[way] > d.share[likeliest] else likeliest
+        out.logits[candidate] = p.policy_weight * slope
+        total += out.logits[candidate]
+        likeliest = candidate if d.share[candidate] > d.share[likeliest] else likeliest
     out.logits[likeliest] -= total  # They must add up to 0, or all the logits would drift.
-    p.decisions += 1
-    p.surprise += advantage * advantage
-    p.spread += entropy
 
 
 @inline_kernel
@@ -248,7 +241,7 @@ def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
             _learn(p, v, g, length, future, work)
             length = future.known = 0
     if s.over:
-        judge(e, game, s, p.table)
+        assess(e, game, s, p.table)
         _take_result(e, v.players, future)
         _learn(p, v, g, length, future, work)
 

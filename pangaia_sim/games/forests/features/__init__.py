@@ -8,10 +8,10 @@ from pangaia_sim.core.compiled.memory import clear, local
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.features import Features, Inputs
 from pangaia_sim.games.forests import RULES
-from pangaia_sim.games.forests.features.inputs import Seen, Way
+from pangaia_sim.games.forests.features.candidates import note_candidates
+from pangaia_sim.games.forests.features.inputs import Candidate, Seen
 from pangaia_sim.games.forests.features.outlook import Outlook, look_ahead
 from pangaia_sim.games.forests.features.position import note_position
-from pangaia_sim.games.forests.features.ways import note_ways
 from pangaia_sim.games.forests.names import EVIL, HERO
 from pangaia_sim.games.forests.rules.scoring import outcome
 from pangaia_sim.games.forests.state import Position, Table
@@ -34,7 +34,9 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
         view.lead = visible.scores[s.player] - best
         look_ahead(s, t, view)
         note_position(s, t, view, out)
-        note_ways(s, t, view, out)
+        note_candidates(s, t, view, out)
 
 
-FEATURES = Features(RULES, Seen, Way, describe, gambles=range(len(RULES.actions)), patience=30)
+FEATURES = Features(
+    RULES, Seen, Candidate, describe, gambles=range(len(RULES.actions)), patience=30
+)

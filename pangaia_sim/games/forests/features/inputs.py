@@ -70,8 +70,8 @@ Seen = groups(
     PURGE=3 * 2,  # The Corrupted Treetops beside a card's anchors, whether it can be played.
 )
 
-Way = groups(
-    "Way",
+Candidate = groups(
+    "Candidate",
     DONE=len(PHASES),
     KIND=len(PHASES),
     # A space for a Seed or a Tree.

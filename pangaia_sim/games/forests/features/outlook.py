@@ -70,7 +70,7 @@ class Outlook(Record):
     otherwise: Array = field(np.int8, SPACES, PLACES)
     achieves: Array = field(np.int16, SPACES)  # The Achievements that it would change.
     shield: Array = field(np.int8, SPACES)  # For a Tree: the Life that the rival would lose,
-    spread: Array = field(np.int8, SPACES)  # and what Trees on all its free neighbours would add.
+    around: Array = field(np.int8, SPACES)  # and what Trees on all its free neighbours would add.
 
 
 class Lives(Record):

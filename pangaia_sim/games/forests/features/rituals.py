@@ -1,14 +1,14 @@
-"""The ways to pray: one for each choice of a Ritual's Trees."""
+"""The candidate prayers: one for each choice of a Ritual's Trees."""
 
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import bit, count, each, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
-from pangaia_sim.core.features import Inputs, begin_way, clip, note, note_amount
+from pangaia_sim.core.features import Inputs, begin_candidate, clip, note, note_amount
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.features.clock import prayers_left
-from pangaia_sim.games.forests.features.inputs import Way
+from pangaia_sim.games.forests.features.inputs import Candidate
 from pangaia_sim.games.forests.features.outlook import (
     NEXT,
     PLACES,
@@ -84,41 +84,43 @@ def note_ritual(
     if shape == PEAK:
         size, felled, treetops = s.level[lowest(own)], 1, s.level[lowest(own)] - 1
     life, covered = ritual_life(t, shape, size), least_covered(s, t, treetops)
-    note(out, Way.RITUAL, 2 * (9 * shape + min(life, 8)) + (place == SECRET))
-    note_amount(out, Way.RITUAL_LIFE, 0, (life - covered) / 3)
-    note(out, Way.FELLED, 5 * min(felled, 4) + supply)
-    note(out, Way.DECAYED, 4 * min(treetops, 3) + min(covered, 3))
-    note(out, Way.TREES_LEFT, count(s.trees[seat]) - felled)
+    note(out, Candidate.RITUAL, 2 * (9 * shape + min(life, 8)) + (place == SECRET))
+    note_amount(out, Candidate.RITUAL_LIFE, 0, (life - covered) / 3)
+    note(out, Candidate.FELLED, 5 * min(felled, 4) + supply)
+    note(out, Candidate.DECAYED, 4 * min(treetops, 3) + min(covered, 3))
+    note(out, Candidate.TREES_LEFT, count(s.trees[seat]) - felled)
 
     fallen, new = own if shape == PEAK else own & ~view.tall, 0
     for element in range(4):
         new += (fallen & t.lands[element] != 0) & (s.resources[seat, element] == 0)
-    note(out, Way.REGROWN, 3 * min(new, 3) + min(supply, 2))
+    note(out, Candidate.REGROWN, 3 * min(new, 3) + min(supply, 2))
 
     lives, theirs = local(Lives).of, local(Lives).of
     others, threat = bit(PLACES) - 1 & ~bit(place), 0
     clear(theirs)
     if t.solo:
         purged = min(count(trees & view.blighted), 3)
-        note(out, Way.PURGED, 4 * purged + min(_bindings_paid(s, t, life), 3))
-        note(out, Way.FALLEN, count(trees & s.trees[EVIL] & ~view.blighted))
+        note(out, Candidate.PURGED, 4 * purged + min(_bindings_paid(s, t, life), 3))
+        note(out, Candidate.FALLEN, count(trees & s.trees[EVIL] & ~view.blighted))
     else:
         _score_after(t, view, THEIRS, view.rival, card, trees, 0, others & ~bit(SECRET), theirs)
         threat = best_open(theirs)
-        note(out, Way.GIFTS, count(trees & ~scored))
-        note(out, Way.DENIED, view.life[THEIRS, place])
-        note(out, Way.THREAT_AFTER, threat)
+        note(out, Candidate.GIFTS, count(trees & ~scored))
+        note(out, Candidate.DENIED, view.life[THEIRS, place])
+        note(out, Candidate.THREAT_AFTER, threat)
     _score_after(t, view, NEXT, seat, card, trees, 0, others, lives)
-    note(out, Way.BARE, max(best_open(lives), lives[SECRET]))
+    note(out, Candidate.BARE, max(best_open(lives), lives[SECRET]))
     if felled > 0 and supply > 0:
         _score_after(t, view, NEXT, seat, card, trees, supply, others, lives)
-    note(out, Way.REPLANTED, 4 * min(best_open(lives), 7) + clip(second_open(lives), 1, 4))
-    note(out, Way.SECRET_AFTER, lives[SECRET])
+    note(out, Candidate.REPLANTED, 4 * min(best_open(lives), 7) + clip(second_open(lives), 1, 4))
+    note(out, Candidate.SECRET_AFTER, lives[SECRET])
     for other in range(OPEN_CARDS):
         if other != place and s.open[other] != NONE:
-            note(out, Way.CARD_AFTER, 6 * clip(lives[other], 1, 6) + clip(theirs[other], 1, 6))
+            note(
+                out, Candidate.CARD_AFTER, 6 * clip(lives[other], 1, 6) + clip(theirs[other], 1, 6)
+            )
     lead = view.lead + life - covered + lives[SECRET] - threat
-    note(out, Way.LEAD_AFTER, 13 * clip(prayers_left(s, t), 1, 4) + clip(lead, -3, 9))
+    note(out, Candidate.LEAD_AFTER, 13 * clip(prayers_left(s, t), 1, 4) + clip(lead, -3, 9))
 
 
 @kernel
@@ -129,5 +131,5 @@ def note_prayers(
     """Describe each way to play a card from one anchor."""
     for end in each(ends_of(s, t, s.player, card, anchor)):
         trees = ritual_trees(s, t, view, s.player, card, anchor, end)
-        begin_way(out, action)
+        begin_candidate(out, action)
         note_ritual(s, t, view, place, card, trees, out)

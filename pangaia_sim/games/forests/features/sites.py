@@ -7,7 +7,7 @@ from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import copy_bytes, local
 from pangaia_sim.core.features import Inputs, clip, note
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.features.inputs import Way
+from pangaia_sim.games.forests.features.inputs import Candidate
 from pangaia_sim.games.forests.features.outlook import (
     NOW,
     PLACES,
@@ -51,7 +51,7 @@ def _note_under_tree(s: Position, t: Table, view: Outlook, space: int, out: Inpu
     for place in range(OPEN_CARDS):
         if has(lands_of(t, s.open[place]), space):
             life = max(life, view.life[NOW if own else THEIRS, place])
-    note(out, Way.UNDER_TREE, 4 * (3 * own + clip(s.level[space], 1, 3)) + clip(life, 1, 4))
+    note(out, Candidate.UNDER_TREE, 4 * (3 * own + clip(s.level[space], 1, 3)) + clip(life, 1, 4))
 
 
 @kernel
@@ -66,12 +66,16 @@ def _note_rivalry(
             rival, strongest = other if claim > strongest else rival, max(claim, strongest)
     backing = count(near & (s.trees[seat] | spirit)) - (strongest & 7)
     if strongest < 8:
-        note(out, Way.EXPOSURE, 3 * clip(backing, -2, 2) + min(count(near & t.lakes & ~spirits), 2))
+        note(
+            out,
+            Candidate.EXPOSURE,
+            3 * clip(backing, -2, 2) + min(count(near & t.lakes & ~spirits), 2),
+        )
         return
     lead = seeds + 1 - (strongest >> 3)
     price = 0 if lead < 0 else lead + (backing >= 0)
-    note(out, Way.DISPUTE, 3 * clip(lead, -2, 2) + clip(backing, -1, 1))
-    note(out, Way.RIVAL_PRICE, 4 * min(price, 3) + min(s.life[rival], 3))
+    note(out, Candidate.DISPUTE, 3 * clip(lead, -2, 2) + clip(backing, -1, 1))
+    note(out, Candidate.RIVAL_PRICE, 4 * min(price, 3) + min(s.life[rival], 3))
     if not t.solo:
         h, lives, before = ahead(view, THEIRS), local(Lives).of, view.rival_life[rival]
         copy_bytes(lives, before, PLACES)
@@ -79,7 +83,7 @@ def _note_rivalry(
             h, t, rival, space, bit(OPEN_CARDS) - 1, 1 - has(h.trees[rival], space), lives
         )
         loss = abs(best_open(before) - best_open(lives))
-        note(out, Way.RIVAL_LOSS, 2 * min(loss, 4) + (price > s.life[rival]))
+        note(out, Candidate.RIVAL_LOSS, 2 * min(loss, 4) + (price > s.life[rival]))
 
 
 @inline_kernel
@@ -90,25 +94,25 @@ def _note_neighbours(
     own, land = h.trees[s.player] & ~bit(space), t.lands[element]
     others = h.forest & ~own & ~bit(space)
     case = 3 * min(count(near & own & s.forest), 3) + min(count(near & own & ~s.forest), 2)
-    note(out, Way.OWN_BESIDE, case)
+    note(out, Candidate.OWN_BESIDE, case)
     case = 3 * min(count(near & others & ~view.tall), 3) + min(count(near & others & view.tall), 2)
-    note(out, Way.RIVALS_BESIDE, case)
-    note(out, Way.ROOM, 7 * count(near & t.spaces) + count(near & t.spaces & ~h.forest))
+    note(out, Candidate.RIVALS_BESIDE, case)
+    note(out, Candidate.ROOM, 7 * count(near & t.spaces) + count(near & t.spaces & ~h.forest))
     case = 3 * min(s.resources[s.player, element], 3) + min(count(own & land), 2)
-    note(out, Way.ELEMENT, 2 * case + (own & land & ~s.forest != 0))
-    note(out, Way.ELEMENT_RIVALS, count(others & land))
-    note(out, Way.UNSEEN, 2 * view.demand[element] + (own & land == 0))
+    note(out, Candidate.ELEMENT, 2 * case + (own & land & ~s.forest != 0))
+    note(out, Candidate.ELEMENT_RIVALS, count(others & land))
+    note(out, Candidate.UNSEEN, 2 * view.demand[element] + (own & land == 0))
     if near & h.forest != 0:
         joined = connected(t, bit(space), h.forest) & own
-        note(out, Way.GROVE, 2 * elements_under(t, joined) + (joined & land == 0))
+        note(out, Candidate.GROVE, 2 * elements_under(t, joined) + (joined & land == 0))
     if t.solo:
         blights, centre = min(count(near & view.blighted), 2), False
         case = 3 * min(s.energy[space // 3], 3) + clip(outnumbered(s, space // 3), -1, 1)
-        note(out, Way.SOLO_SITE, 3 * case + blights)
+        note(out, Candidate.SOLO_SITE, 3 * case + blights)
         for place in range(OPEN_CARDS):
             card = s.open[place]
             centre |= has(lands_of(t, card), space) and CARD_SHAPE[card] == STAR
-        note(out, Way.SOLO_STAR, 2 * blights + centre)
+        note(out, Candidate.SOLO_STAR, 2 * blights + centre)
 
 
 @inline_kernel
@@ -125,18 +129,22 @@ def _note_cards(
         kind, change = 3 * view.safety[place] + shape, with_it[place] - without[place]
         if change != 0:
             case = 4 * kind + clip(without[place], 1, 4)
-            note(out, Way.GAIN, 5 * case + clip(change, 0, 4))
+            note(out, Candidate.GAIN, 5 * case + clip(change, 0, 4))
         if has(lands, space):
-            note(out, Way.ON_CARD, 2 * (3 * kind + lacking(t, own, card)) + (near & h.forest != 0))
+            note(
+                out,
+                Candidate.ON_CARD,
+                2 * (3 * kind + lacking(t, own, card)) + (near & h.forest != 0),
+            )
         if shape != TRAIL and place != SECRET and near & lands & h.forest & ~own != 0:
-            note(out, Way.FEEDS, 2 * (shape == PEAK) + (view.life[THEIRS, place] > 0))
+            note(out, Candidate.FEEDS, 2 * (shape == PEAK) + (view.life[THEIRS, place] > 0))
     after, before = best_open(with_it), best_open(without)
-    note(out, Way.BEST_WITH, 4 * min(after, 7) + clip(after - before, 0, 3))
+    note(out, Candidate.BEST_WITH, 4 * min(after, 7) + clip(after - before, 0, 3))
     after, before = best_left(view, with_it), best_left(view, without)
-    note(out, Way.LEFT_WITH, 4 * min(after, 7) + clip(after - before, 0, 3))
+    note(out, Candidate.LEFT_WITH, 4 * min(after, 7) + clip(after - before, 0, 3))
     after, before = with_it[SECRET], without[SECRET]
     if after != before:
-        note(out, Way.SECRET_WITH, 4 * min(after, 7) + clip(after - before, 0, 3))
+        note(out, Candidate.SECRET_WITH, 4 * min(after, 7) + clip(after - before, 0, 3))
 
 
 @kernel
@@ -145,8 +153,8 @@ def note_site(
     out: Inputs,
 ) -> None:  # fmt: skip
     """Describe one more Seed on a space that has `seeds` of the mover's, with its Spirit's Lake."""
-    note(out, Way.HEAP, seeds)
-    note(out, Way.IN_PLAN, plan_case(t, view, s.player, space))
+    note(out, Candidate.HEAP, seeds)
+    note(out, Candidate.IN_PLAN, plan_case(t, view, s.player, space))
     if has(s.forest, space):
         _note_under_tree(s, t, view, space, out)
         return
@@ -159,7 +167,7 @@ def note_site(
         with_it, without = without, with_it
     _note_cards(s, t, view, h, space, with_it, without, out)
     for kind in each(view.achieves[space]):
-        note(out, Way.ACHIEVES, 5 * kind + clip(view.gaps[kind], -3, 1))
+        note(out, Candidate.ACHIEVES, 5 * kind + clip(view.gaps[kind], -3, 1))
 
 
 @kernel

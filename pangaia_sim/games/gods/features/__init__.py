@@ -6,10 +6,10 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.features import Features, Inputs
 from pangaia_sim.games.gods import RULES
-from pangaia_sim.games.gods.features.inputs import Seen, Way
+from pangaia_sim.games.gods.features.candidates import note_candidates
+from pangaia_sim.games.gods.features.inputs import Candidate, Seen
 from pangaia_sim.games.gods.features.position import note_position
 from pangaia_sim.games.gods.features.prospects import Survey, measure_claims, survey
-from pangaia_sim.games.gods.features.ways import note_ways
 from pangaia_sim.games.gods.rules.scoring import score
 from pangaia_sim.games.gods.state import GROUP, Action, Position, Table
 
@@ -26,7 +26,7 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
     if not s.over:
         survey(s, t, view)
         note_position(s, t, view, out)
-        note_ways(s, t, view, out)
+        note_candidates(s, t, view, out)
 
 
-FEATURES = Features(RULES, Seen, Way, describe, gambles=BATTLES, luck_pays_from=8)
+FEATURES = Features(RULES, Seen, Candidate, describe, gambles=BATTLES, luck_pays_from=8)

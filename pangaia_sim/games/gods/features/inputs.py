@@ -46,8 +46,8 @@ Seen = groups(
     HOLDS=ROLES,  # The rounds left, for the seat that holds the top.
 )
 
-Way = groups(
-    "Way",
+Candidate = groups(
+    "Candidate",
     KIND=10 * 3 * 2,  # The action's kind, who has the top, whether the mover has moved.
     POINTS=1,
     SPACE=4 * 2 * SPACES,  # What is done to it, whether the mover holds the top, where.

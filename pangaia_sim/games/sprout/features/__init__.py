@@ -6,10 +6,10 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import local
 from pangaia_sim.core.features import Features, Inputs
 from pangaia_sim.games.sprout import RULES
+from pangaia_sim.games.sprout.features.candidates import note_candidates
 from pangaia_sim.games.sprout.features.forces import Forces, is_fighting, muster
-from pangaia_sim.games.sprout.features.inputs import Seen, Way
+from pangaia_sim.games.sprout.features.inputs import Candidate, Seen
 from pangaia_sim.games.sprout.features.position import note_position
-from pangaia_sim.games.sprout.features.ways import note_ways
 from pangaia_sim.games.sprout.state import Position, Table
 
 MARGIN = 6  # In challenges.
@@ -25,7 +25,7 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
         view = local(Forces)
         muster(s, t, view)
         note_position(s, t, view, out)
-        note_ways(s, t, view, out)
+        note_candidates(s, t, view, out)
 
 
-FEATURES = Features(RULES, Seen, Way, describe, luck_pays_from=32)
+FEATURES = Features(RULES, Seen, Candidate, describe, luck_pays_from=32)

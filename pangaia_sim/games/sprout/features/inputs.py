@@ -41,8 +41,8 @@ Seen = groups(
     POINTS=6,
 )
 
-Way = groups(
-    "Way",
+Candidate = groups(
+    "Candidate",
     KIND=len(Action),
     CLASS=ROLES * 3,  # How many of the party have it already.
     MAIN=ROLES * SUITS,
