@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.contract import Event, Rules
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown, whole
 from pangaia_sim.core.setup import resolve
+from pangaia_sim.core.sources import imported, source_hash
 from pangaia_sim.core.state import State, listening
 
 MAX_ROLLOUTS = 100_000_000
@@ -116,6 +116,17 @@ class Game:
         return self.setup.model_dump(mode="json")
 
     @functools.cached_property
+    def identity(self) -> dict[str, Any]:
+        """Plain JSON data that is equal only for the same game. Do not change it.
+
+        It holds the `game`'s name, the version of its `rules`, the whole `setup`, and for a game
+        that is not one of ours a hash of its `source`.
+        """
+        identity = {"game": self.name, "rules": self.rules.version, "setup": self.setup_dict}
+        source = source_hash(self.rules)
+        return identity if source is None else identity | {"source": source}
+
+    @functools.cached_property
     def former(self) -> Game:
         """The same setup under the rules as they were before any was corrected."""
         model = self.rules.setup
@@ -132,7 +143,7 @@ class Game:
         return hash((self.name, self.players))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.rules.package, self.setup.model_dump_json())
+        return _restore, (self.rules, self.setup.model_dump_json())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Game:
         return self
@@ -149,6 +160,10 @@ def _indices(names: tuple[str, ...]) -> dict[str, int]:
 
 
 @functools.lru_cache(maxsize=64)
-def _unpickle(package: str, setup: str) -> Game:
-    rules = import_module(package).RULES
+def _restore(rules: Rules, setup: str) -> Game:
     return Game(rules, rules.setup.stored(json.loads(setup)))
+
+
+def _unpickle(package: str, setup: str) -> Game:
+    """The pickles of earlier releases name this function."""
+    return _restore(imported(package), setup)
