@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import pangaia_sim as ps
+from pangaia_sim.lab.store import parquet
 from tests.lab.test_results_files import assert_same, in_column, resaved
 
 
@@ -49,6 +50,34 @@ def test_damage_to_a_parquet_file_without_a_checksum_raises_no_raw_error(results
         except ps.InputError:
             refused += 1
     assert refused > 20
+
+
+def test_frames_that_are_written_in_turn_come_back_as_one(results, tmp_path):
+    frames = (results[results["game_id"] == game] for game in range(4))
+    parquet.write(frames, path := tmp_path / "a.parquet", results.attrs, {"job": "é"})
+    assert_same(parquet.read(path), results)
+    assert_same(parquet.read(path, 3, ["agent"]), results[["agent"]].head(6))
+    assert parquet.notes(path) == {"job": "é"}
+    path.write_bytes(path.read_bytes().replace("é".encode(), "è".encode()))
+    with pytest.raises(ps.InputError, match="damaged"):
+        parquet.read(path)
+    with pytest.raises(FileNotFoundError):
+        parquet.read(tmp_path / "gone.parquet")
+
+
+def test_a_damaged_footer_cannot_give_one_column_the_values_of_another(tmp_path):
+    frame = pd.DataFrame({name: [i, i + 1] for i, name in enumerate("abc")})
+    parquet.write([frame], path := tmp_path / "a.parquet", {})
+    group, data = pq.read_metadata(path).row_group(0), path.read_bytes()
+
+    def offset(column):  # As Thrift writes a number of two bytes.
+        high, low = divmod(2 * group.column(column).dictionary_page_offset, 128)
+        return bytes([0x26, 128 + low, high])
+
+    path.write_bytes(data.replace(offset(2), offset(1)))
+    assert pd.read_parquet(path)["c"].tolist() == frame["b"].tolist()
+    with pytest.raises(ps.InputError, match="damaged"):
+        parquet.read(path)
 
 
 def test_other_programs_read_and_rewrite_our_parquet_files(results, tmp_path):

@@ -17,14 +17,16 @@ def save_results(results: pd.DataFrame, path: PathLike) -> None:
     """Write results as `.parquet` or `.csv`. The file is whole or absent, and can be loaded."""
     path = check_output(path)
     columns_of(results, list(COLUMNS))
-    write = results_csv.write if path.suffix.casefold() == ".csv" else parquet.write
     try:
         if results.empty:
             raise InputError("the results hold no games")
         stored = results.copy(deep=False)
         stored.attrs = plain_data(results.attrs)
-        with write_atomically(path) as draft:
-            write(stored, draft)
+        if path.suffix.casefold() == ".csv":
+            with write_atomically(path) as draft:
+                results_csv.write(stored, draft)
+        else:
+            parquet.write([stored], path, stored.attrs)
     except InputError as error:
         raise InputError(f"cannot write {path}: {error}") from None
     except OSError as error:

@@ -23,7 +23,7 @@ import pyarrow.parquet as pq
 from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
-from pangaia_sim.lab.store.parquet import check_seal, seal
+from pangaia_sim.lab.store import parquet
 from pangaia_sim.lab.studies.cells import Cell
 from pangaia_sim.lab.studies.folder import FOLDER_FORMAT, SHARDS
 from pangaia_sim.lab.studies.growth import slots_of
@@ -166,7 +166,6 @@ class Store:
         shard = played.shard
         with write_atomically(self._path(shard)) as draft:
             draft.write_bytes(played.parquet)
-            seal(draft)
         lineup = self.plan.work[shard.cell].lineup.label
         paced = int(shard.games * SHARD_SECONDS / max(played.seconds, 1e-6))
         known = max(shard.games * GROWTH, self.sizes.get(lineup, 0))
@@ -176,7 +175,7 @@ class Store:
         """Return a shard's rows, unless they are damaged or are those of other games."""
         cell, data = self.plan.work[shard.cell], self._path(shard).read_bytes()
         try:
-            check_seal(self._path(shard))
+            parquet.read(self._path(shard))
         except ValueError:
             return None
         ids = numbers = np.arange(shard.first, shard.last).repeat(cell.lineup.game.players)
@@ -238,12 +237,11 @@ class Store:
         attrs = json.dumps({"pangaia": {**plan.provenance(self.nets, self._rows), **more}})
         columns = _as_arrow(plan.placed(plan.blank(first), first)).schema.remove_metadata()
         schema = columns.with_metadata({ATTRS: attrs})
-        with write_atomically(path) as draft:
-            with (
-                draft.open("wb") as file,
-                pq.ParquetWriter(file, schema, compression="zstd") as out,
-            ):
-                for shard, _ in self._layout(plan.cells):
-                    rows = plan.placed(self._read(shard), plan.cells[shard.cell])
-                    out.write_table(_as_arrow(rows).cast(columns))
-            seal(draft)
+        with (
+            write_atomically(path) as draft,
+            draft.open("wb") as file,
+            pq.ParquetWriter(file, schema, compression="zstd") as out,
+        ):
+            for shard, _ in self._layout(plan.cells):
+                rows = plan.placed(self._read(shard), plan.cells[shard.cell])
+                out.write_table(_as_arrow(rows).cast(columns))
