@@ -1,7 +1,8 @@
-"""The manual's tables of version 1: `python -m pangaia_sim.envs.tables > docs/observations.md`."""
+"""Prints version 1's observations and actions: `python -m pangaia_sim.envs.tables [GAME]`."""
 
 from __future__ import annotations
 
+import argparse
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,9 +13,6 @@ from pangaia_sim.games import GAMES, make
 
 OPENING = """\
 # Observations and actions, version 1
-
-`python -m pangaia_sim.envs.tables` writes this page from the code.
-[Reinforcement learning](rl.md#version-1) says how to use it.
 
 Seats count from the observer. A count stops at its `most`. One with the axis `wide` has two bytes:
 its sixteens, and the rest. What is worded with semicolons lies along the axis `part`.
@@ -39,16 +37,15 @@ def _actions(layout: Layout) -> Iterator[str]:
         yield f"| `{kind}` | {' to '.join(map(str, ends))} | {on_map} | {names} |"
 
 
-def page() -> str:
-    parts = [OPENING]
-    for name in GAMES:
-        game = make(name)
-        layout = Layout(game, version=1)
-        size = f"{layout.size:,} bytes, where version 0 has {4 * game.observation_size:,}."
-        parts += [f"## {game.rules.title}\n\n{size}\n"]
-        parts += ["\n".join(rows(layout)) + "\n" for rows in (_features, _actions)]
-    return "\n".join(parts)
+def tables(name: str) -> str:
+    """A game's features and kinds of action, in Markdown."""
+    layout = Layout(make(name), version=1)
+    heading = f"## {layout.game.rules.title}, in {layout.size:,} bytes"
+    return "\n\n".join([heading, "\n".join(_features(layout)), "\n".join(_actions(layout))]) + "\n"
 
 
 if __name__ == "__main__":
-    print(page(), end="")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game", nargs="?", choices=list(GAMES), help="by default, every game")
+    chosen = parser.parse_args().game
+    print(OPENING, *map(tables, [chosen] if chosen else GAMES), sep="\n", end="")

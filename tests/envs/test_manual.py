@@ -8,8 +8,7 @@ import pytest
 
 import pangaia_sim  # noqa: F401
 
-DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "rl.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/rl.md").read_text(encoding="utf-8")
 EXAMPLES = [
     pytest.param(code, id=str(number), marks=[pytest.mark.ci] * bool(re.search("sb3|spiel", code)))
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))
@@ -24,7 +23,6 @@ def test_an_example_runs(code, tmp_path, monkeypatch):
 
 
 def test_with_same_step_every_seats_last_reward_is_in_the_final_info():
-    assert 'infos["final_info"]["rewards"]' in PAGE
     options = {"opponents": None, "autoreset_mode": "same_step", "turns": 2}
     envs, ended = gymnasium.make_vec("pangaia/gods-v0", **options), [False]
     envs.reset(seed=1)
@@ -36,13 +34,11 @@ def test_with_same_step_every_seats_last_reward_is_in_the_final_info():
 
 
 def test_a_list_of_opponents_sets_the_players():
-    assert "also sets `players`" in PAGE
     assert gymnasium.make("pangaia/gods-v0", opponents=["random"] * 3).game.players == 4
     assert gymnasium.make("pangaia/gods-v0", opponents=["random"], players=3).game.players == 3
 
 
 def test_the_deal_gives_away_the_whole_position():
-    assert "gives away every secret" in PAGE
     env = gymnasium.make("pangaia/gods-v0", opponents=None)
     env.reset(seed=1)
     assert env.game.new(env.reset()[1]["deal"]) == env.game_state

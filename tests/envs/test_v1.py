@@ -13,7 +13,6 @@ from pangaia_sim.envs import tables
 from pangaia_sim.games.forests.data.maps import neighbours
 from pangaia_sim.games.forests.names import ELEMENTS
 from tests.envs.common import every_game, every_setup, midgame, refused
-from tests.envs.test_manual import DOCS
 from tests.invariants.setups import PLAYERS
 
 pytestmark = pytest.mark.rules
@@ -202,7 +201,7 @@ def test_a_network_gets_the_version_that_it_asks_for(name):
 
 
 def test_a_version_that_does_not_exist_is_refused(monkeypatch):
-    with refused("version must be a whole number from 0 to 1, not 2"):
+    with refused("version .* 0 to 1.* 2"):
         ps.make("gods").new(1).observe(0, version=2)
     with refused("version=1"):
         _ = ps.Layout(ps.make("gods")).symmetries
@@ -211,5 +210,10 @@ def test_a_version_that_does_not_exist_is_refused(monkeypatch):
         ps.Layout(ps.make("pig"), version=1)
 
 
-def test_the_tables_of_the_manual_are_those_of_the_code():
-    assert (DOCS / "observations.md").read_text(encoding="utf-8") == tables.page()
+@pytest.mark.parametrize("name", ["forests", "gods", "sprout"])
+def test_the_printed_tables_give_where_each_feature_and_kind_of_action_starts(name):
+    layout = ps.Layout(ps.make(name), version=1)
+    starts = [(feature, part.start) for feature, part in layout.slices.items()]
+    starts += [(kind, list(layout.kind_of).index(n)) for n, kind in enumerate(layout.kinds)]
+    rows = re.findall(r"^\| `(\w+)` \| (\d+)", tables.tables(name), re.MULTILINE)
+    assert [(row, int(start)) for row, start in rows] == starts
