@@ -1,0 +1,110 @@
+"""Writes api.md from the code's signatures, docstrings and flags: `python -m docs.reference`."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import pkgutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import pangaia_sim
+from pangaia_sim.cli import commands
+
+PAGE = Path(__file__).with_name("api.md")
+OPENING = """\
+# Reference
+
+Look up a function, a class or a command here. For more, use `help(ps.simulate)` after
+`import pangaia_sim as ps`, or `pangaia simulate --help`. `python -m docs.reference` writes this
+page from the code.
+"""
+WITH_MEMBERS = ("Game", "State")  # The other classes' members are only named.
+FOR_OUR_USE = {
+    "actions_by_name", "blank", "check_dealt", "check_own", "checked", "checked_seat",
+    "counted_rollouts", "former", "position", "positions", "snapshot", "table", "tables",
+}  # fmt: skip
+IN_MODULES = (
+    "pangaia_sim.lab.replay:record_from_results",
+    "pangaia_sim.lab.estimates:means",
+    "pangaia_sim.lab.estimates:differences",
+    "pangaia_sim.lab.plots:win_rate_plot",
+    "pangaia_sim.lab.nets:adapted_agents",
+    "pangaia_sim.lab.export:Decisions",
+    "pangaia_agents.ppo:save_policy",
+    "pangaia_agents.search.batched:BatchSearch",
+)
+
+
+def summary(thing: Any) -> str:
+    """The first paragraph of a docstring, on one line."""
+    if isinstance(thing, property) and not inspect.isfunction(thing.fget):
+        return ""
+    return " ".join((inspect.getdoc(thing) or "").split("\n\n")[0].split())
+
+
+def parameters(thing: Any) -> str:
+    """A signature without annotations, or hooks for progress bars; nothing for a property."""
+    if not callable(thing):
+        return ""
+    plain = [
+        one.replace(annotation=one.empty)
+        for one in inspect.signature(thing).parameters.values()
+        if one.name not in ("self", "cls") and not inspect.isfunction(one.default)
+    ]
+    return str(inspect.Signature(plain))
+
+
+def members(cls: type) -> dict[str, Any]:
+    """A class's own public methods and properties."""
+    kinds = property, functools.cached_property, classmethod, staticmethod
+    return {
+        name: getattr(cls, name)
+        for name, member in vars(cls).items()
+        if not name.startswith("_") and name not in FOR_OUR_USE
+        if inspect.isfunction(member) or isinstance(member, kinds)
+    }
+
+
+def entry(name: str, thing: Any) -> str:
+    if not inspect.isclass(thing):
+        return f"- `{name}{parameters(thing)}` {summary(thing)}".rstrip()
+    made_with = parameters(thing.__init__) if inspect.isfunction(thing.__init__) else ""
+    listed = ", ".join(f"`{member}`" for member in members(thing))
+    line = f"- `{name}{made_with}` {summary(thing)}"
+    return f"{line} Members: {listed}." if listed else line
+
+
+def command_entry(name: str) -> str:
+    app = typer.Typer(add_completion=False)
+    app.command()(function := pkgutil.resolve_name(f"{commands.__name__}.{name}:command"))
+    words = [
+        "/".join([one.opts[0], *one.secondary_opts])
+        if one.param_type_name == "option"
+        else one.metavar or one.name.upper()
+        for one in typer.main.get_command(app).params
+    ]
+    return f"- `pangaia {name} {' '.join(words)}` {summary(function)}"
+
+
+def sections() -> Iterator[tuple[str, list[str]]]:
+    public = {name: getattr(pangaia_sim, name) for name in sorted(pangaia_sim.__all__)}
+    yield "Commands", [command_entry(one.name) for one in pkgutil.iter_modules(commands.__path__)]
+    yield "Functions", [entry(*pair) for pair in public.items() if not inspect.isclass(pair[1])]
+    for name in WITH_MEMBERS:
+        cls = public.pop(name)
+        yield name, [summary(cls), "", *(entry(*pair) for pair in members(cls).items())]
+    yield "Other classes", [entry(*pair) for pair in public.items() if inspect.isclass(pair[1])]
+    yield "In modules", [entry(at.replace(":", "."), pkgutil.resolve_name(at)) for at in IN_MODULES]
+
+
+def page() -> str:
+    parts = ("\n".join([f"## {title}", "", *lines, ""]) for title, lines in sections())
+    return "\n".join([OPENING, *parts])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
