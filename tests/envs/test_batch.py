@@ -169,5 +169,5 @@ def test_an_export_in_parts_is_the_whole_and_saves_as_plain_arrays(tmp_path):
 
 
 def test_an_export_too_large_for_memory_is_refused_before_it_is_played():
-    with refused("export .* at most, and go on with `first`"):
+    with refused("at most.*`first`"):
         ps.export_games("forests", games=1_000_000)

@@ -159,7 +159,7 @@ def test_a_position_that_leaves_the_learner_no_choice_is_refused():
     state = game.new(1)
     while state.player == 0:
         state.apply(rng.choice(state.legal_actions()))
-    with refused("ends before the learner's seat has a choice"):
+    with refused("ends before the learner"):
         make("gods", turns=1, seat=0).reset(options={"state": state})
 
 

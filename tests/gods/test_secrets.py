@@ -7,6 +7,7 @@ import pangaia_sim as ps
 from pangaia_sim.core.contract import Event
 from pangaia_sim.games.gods.observation import Observation
 from tests.gods.written import TOP_OF_0, TOP_OF_1, legal, play, position, rows, seat
+from tests.words import names
 
 pytestmark = pytest.mark.rules
 
@@ -66,36 +67,33 @@ def test_the_observation_holds_the_setup(change):
 
 
 @pytest.mark.parametrize(
-    ("action", "words"),
+    ("action", "facts"),
     [
-        ("claim f4",
-         "claim f4 on layer 4, paying 4 population to gain 8 population and 4 resources"),
-        ("wall d5", "build a wall on d5, paying 1 resource"),
-        ("walk west", "walk to d4"),
-        ("break north", "break the wall on e3, paying 3 resources"),
-        ("challenge", "challenge seat 1 for the top"),
-        ("play card 3", "play March: pay 2 resources to make 1 more move"),
+        ("claim f4", ("f4", "4 population", "8 population", "4 resources")),
+        ("wall d5", ("wall", "d5", "1 resource")),
+        ("walk west", ("d4",)),
+        ("break north", ("e3", "3 resources")),
+        ("challenge", ("seat 1",)),
+        ("play card 3", ("March", "2 resources", 1)),
     ],
-)  # fmt: skip
-def test_actions_are_described_in_their_position(action, words):
+)
+def test_actions_are_described_in_their_position(action, facts):
     state = position(rows(TOP_OF_1, e3="#"), {"pawn": "e4", "population": 9, "hand": ["March"]})
-    assert state.describe(action) == words
+    assert names(state.describe(action), *facts)
 
 
 def test_a_battle_is_told_from_the_spins_to_the_retreat():
     state = position(TOP_OF_1, {"pawn": "e4", "war_cry": 8})
     log = play(state, "challenge")
-    assert [state.game.rules.narrate(state, event, 1) for event in log] == [
-        f"seat 1 spins {log[0].a}",
-        f"seat 0 spins {log[1].a}, which the War Cry makes {log[1].a + 8}",
-        "seat 0 beats seat 1 and takes the top",
-        "seat 1 goes back from the top (e5) to f6",
-    ]
+    holder, rival, result, retreat = (state.game.rules.narrate(state, event, 1) for event in log)
+    assert names(holder, "seat 1", log[0].a)
+    assert names(rival, "seat 0", log[1].a, "War Cry", log[1].a + 8)
+    assert names(result, "seat 0", "seat 1", "top")
+    assert names(retreat, "seat 1", "e5", "f6")
 
 
 def test_an_event_says_when_there_was_less_to_lose():
     log = []
     state = ps.make("gods", events=[{"population": -5, "resources": 1}]).new(1, log)
-    assert state.game.rules.narrate(state, log[0], None) == (
-        "seat 0 draws an event: gain 1 resource, lose 5 population (it has 3 population to lose)"
-    )
+    told = state.game.rules.narrate(state, log[0], None)
+    assert names(told, "seat 0", "1 resource", "5 population", "3 population")

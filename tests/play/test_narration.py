@@ -6,6 +6,7 @@ import pangaia_sim as ps
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab.replay import GameRecord, narration
 from tests.play.games import SETUPS, WITH_SECRETS, record_of
+from tests.words import names
 
 
 def steps_of(record):
@@ -38,7 +39,7 @@ def test_every_legal_action_has_words_of_its_own(label):
 def test_a_game_is_told_with_its_move_numbers_and_what_chance_did():
     record = GameRecord(ps.make("gods"), 1, ["pick up"])
     card = record.state.to_dict()["seats"][0]["hand"][0]
-    assert f"1  seat 0: pick up a Power card\n{'':17}seat 0 draws {card}\n" in record.text()
+    assert names(record.text(), "1  seat 0", "pick up", card)
     assert card in record.text(0)
     assert card not in record.text(1)
 

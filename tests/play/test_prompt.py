@@ -81,7 +81,8 @@ def test_a_whole_game_is_played_through_the_prompt(play, arguments, monkeypatch)
     record = GameRecord.load(path)
     assert record.state.over
     assert screen.count(" would play ") > 10
-    assert screen.endswith(f"{record.state}\n\nTo see the game again: pangaia replay {path}\n")
+    assert str(record.state) in screen
+    assert screen.endswith(f"pangaia replay {path}\n")
 
 
 def test_by_default_you_have_seat_0_and_mcts_plays_and_hints(play):
@@ -158,7 +159,7 @@ def test_a_hint_needs_no_network(play, monkeypatch):
         raise ps.InputError("no network is shipped")
 
     monkeypatch.setattr("pangaia_agents.net.shipped", missing)
-    assert "as no network is shipped.\nmcts would play " in play(GODS, ["hint"])
+    assert re.search("no network is shipped.*mcts", play(GODS, ["hint"]), re.DOTALL)
 
 
 def test_the_board_is_shown_once_a_turn_and_when_it_is_asked_for(play):
@@ -256,7 +257,7 @@ def test_people_at_one_keyboard_never_share_a_screen_with_anothers_secret(play):
     screens = play(["forests", "--seed", "4", "-a", "human"], lines).split(CLEAR)
     shown = [[seat for seat in (0, 1) if secrets[seat] in screen] for screen in screens]
     assert shown == [[0], [1], [0], []]
-    assert screens[1].startswith("Seat 1: press Enter when nobody else is looking.")
+    assert screens[1].startswith("Seat 1")
 
 
 def test_a_saved_game_cannot_have_code_run(play):

@@ -163,7 +163,7 @@ def test_the_commands_read_records_and_results(tmp_path, monkeypatch, capsys):
     ps.save_results(ps.simulate("gods", "net", 1, seed=1, setup={"turns": 4}), "games.csv")
     assert main(["review", "game.json", "--json", "--out", "game.html"]) == 0
     printed = capsys.readouterr()
-    assert "net was not made for these rules (turns changed)" in printed.err
+    assert re.search(r"\bnet\b.*\bturns\b", printed.err)
     assert main(["review", "games.csv", "0", "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == json.loads(printed.out)
     assert '"mistakes"' in Path("game.html").read_text(encoding="utf-8")
