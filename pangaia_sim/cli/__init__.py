@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import gc
 import io
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +18,7 @@ import pangaia_sim
 from pangaia_sim.cli import commands
 from pangaia_sim.cli.terminal import printable
 from pangaia_sim.core.errors import InputError, shown, unknown
+from pangaia_sim.core.files import expanded
 
 INTERRUPTED = 130
 
@@ -38,6 +41,21 @@ def _plain_app() -> typer.Typer:
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
+def _at_home(command: Callable[..., None]) -> Callable[..., None]:
+    """Expand `~` in a command's paths. No shell does so in `--out=~/a`, and cmd never does."""
+
+    def expand(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(expand, value))
+        return expanded(value) if isinstance(value, Path) else value
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        command(**{name: expand(value) for name, value in given.items()})
+
+    return run
+
+
 def _app(arguments: Sequence[str]) -> typer.Typer:
     app = _plain_app()
     app.callback()(_root)
@@ -47,7 +65,7 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
             raise InputError(unknown("command", arguments[0], names))
         names = [arguments[0]]
     for name in names:
-        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+        app.command(name)(_at_home(import_module(f"{commands.__name__}.{name}").command))
     return app
 
 
@@ -88,7 +106,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run_script(function: Callable[..., None]) -> None:
     """Run a script's function as a command that answers bad input as `pangaia` does, and exit."""
     app = _plain_app()
-    app.command()(function)
+    app.command()(_at_home(function))
     sys.exit(_exit_code(lambda: app(standalone_mode=False)))
 
 

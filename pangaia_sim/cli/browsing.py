@@ -39,7 +39,8 @@ def play(sitting: Sitting, path: Path, adviser: Agent, port: int, opens: bool) -
             server.serve_until_stopped()
     if match.saved or match.keep():
         goal = "see its review" if match.state.over else "go on"
-        say(f"\nThe game is saved. To {goal}: pangaia play --web --resume {quoted(match.path)}")
+        command = f"pangaia play --web --resume {quoted(match.path)}"
+        say(f"\nThe game is saved in {match.path}. To {goal}: {command}")
     else:
         say("\nThe game could not be saved. To keep it, put this in a .json file:")
         say(match.sitting.record().to_json())

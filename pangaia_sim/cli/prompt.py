@@ -211,9 +211,11 @@ class Prompt:
 
     def _save(self, name: str) -> None:
         path = checked_path(name) if name else self.path
-        with contextlib.suppress(RuntimeError):
-            path = path.expanduser()
         path = path if path.suffix else Path(f"{path}.json")
+        if path.resolve() == self.path.resolve():
+            self._keep_apart()
+            say(f"Saved in {self.path}.")
+            return
         record, is_record = self.sitting.record(), path.suffix.casefold() == ".json"
         if os.path.lexists(path) and path not in self.written and not _holds_game(path, record):
             raise InputError(f"{path} exists already; choose another name")
@@ -221,9 +223,15 @@ class Prompt:
         self.written.add(path)
         say(f"Saved in {path}.")
 
+    def _keep_apart(self) -> None:
+        path = self.sitting.keep(self.path)
+        if path != self.path:
+            say(f"Another program has written {self.path}, so this game is kept in {path}.")
+            self.path = path
+
     def _keep(self) -> bool:
         try:
-            self.sitting.record().save(self.path)
+            self._keep_apart()
         except (InputError, OSError) as error:
             if not self.warned:
                 cause = getattr(error, "strerror", error)
@@ -242,7 +250,8 @@ class Prompt:
         elif over:
             say(f"\nTo see the game again: {replay_command(self.path)}")
         else:
-            say(f"\nThe game is saved. To go on: pangaia play --resume {quoted(self.path)}")
+            command = f"pangaia play --resume {quoted(self.path)}"
+            say(f"\nThe game is saved in {self.path}. To go on: {command}")
 
 
 def _holds_game(path: Path, record: GameRecord) -> bool:
@@ -251,7 +260,9 @@ def _holds_game(path: Path, record: GameRecord) -> bool:
         old = GameRecord.load(path)
     except InputError:
         return False
-    return (old.game, old.deal) == (record.game, record.deal)
+    return (old.game, old.deal) == (record.game, record.deal) and (
+        old.moves == record.moves[: len(old.moves)]
+    )
 
 
 def _wipe() -> None:

@@ -9,7 +9,7 @@ import math
 import os
 import shutil
 import stat
-import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,9 +21,15 @@ PathLike: TypeAlias = str | os.PathLike[str]
 MAX_TEXT_BYTES = 1 << 20
 MAX_COMMAS = 100_000  # In TOML, which takes some two seconds to parse so many items.
 MAX_SUFFIX = 16
+WAITS = (0.01, 0.03, 0.1, 0.3, 1.0)  # In seconds, for another program to let go of a file.
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]  # Of those that fit, the first is meant.
 # What word processors and web pages put in place of quotes, spaces and minus signs.
 _PLAIN = str.maketrans("\u201c\u201d\u2018\u2019\u00a0\u2212", "\"\"'' -", "\u200b\ufeff\x1a")
+
+
+def expanded(path: PathLike) -> Path:
+    """Return a path in which a leading `~` is the user's home, as it is in a shell."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111, as pathlib fails on a name like ~draft
 
 
 def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
@@ -31,7 +37,7 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
     from charset_normalizer import from_bytes
 
     try:
-        with Path(path).open("rb") as file:
+        with expanded(path).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -101,62 +107,44 @@ def _mark_parts(data: dict[str, Any], written: Any) -> None:
             _mark_parts(data[key.key], item.value)
 
 
+def target_of(path: Path) -> Path:
+    """Return the file that writing to `path` would make or replace, with all links followed."""
+    with contextlib.suppress(FileNotFoundError):
+        if not stat.S_ISREG(path.stat().st_mode):
+            kind = "a folder" if path.is_dir() else "a pipe or a device"
+            raise OSError(errno.EINVAL, f"it is {kind}", str(path))
+    return Path(os.path.realpath(path))
+
+
 @contextlib.contextmanager
 def write_atomically(path: PathLike) -> Iterator[Path]:
     """Yield a draft with the same suffix, which takes the place of `path` once it is written.
 
-    A link is followed, a file keeps its permissions, and an `OSError` names `path`. Where no draft
-    can lie beside it, as for a pipe or a file in a closed folder, a finished one is copied in.
+    A link is followed, a file keeps its permissions, and an `OSError` names `path`.
     """
-    path = Path(path)
-    name = f".draft-{uuid.uuid4().hex[:12]}{path.suffix[:MAX_SUFFIX]}"
+    path = expanded(path)
+    target = target_of(path)
+    draft = target.parent / f".draft-{uuid.uuid4().hex[:12]}{path.suffix[:MAX_SUFFIX]}"
+    target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        if not os.path.lexists(path.parent):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        target = Path(os.path.realpath(path))
-        with contextlib.ExitStack() as cleanup:
-            draft = target.parent / name
-            if beside := _replaceable(path, target, draft):
-                cleanup.callback(draft.unlink, missing_ok=True)
-            else:
-                draft = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), name)
-            yield draft
-            if not (beside and _replaced(target, draft)):
-                with draft.open("rb") as source, path.open("wb") as file:
-                    shutil.copyfileobj(source, file)
+        yield draft
+        for seconds in WAITS:  # On Windows, a virus scanner holds each new file for a moment.
+            with contextlib.suppress(PermissionError):
+                return _replace(target, draft)
+            time.sleep(seconds)
+        _replace(target, draft)
     except OSError as error:
-        if error.errno is None or name not in str(error.filename or name):
+        if error.errno is None or draft.name not in str(error.filename or draft.name):
             raise
         raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
-def _replaceable(path: Path, target: Path, draft: Path) -> bool:
-    """Whether `path` is a plain file or none, and both its `target` and the draft can be named."""
-    with contextlib.suppress(FileNotFoundError):
-        if not stat.S_ISREG(path.stat().st_mode):
-            return False
-    try:
-        draft.touch()
-        draft.unlink()
-        with contextlib.suppress(FileNotFoundError):
-            target.stat()
-    except OSError as error:
-        if error.errno == errno.ENAMETOOLONG or (error.errno == errno.EACCES and path.exists()):
-            return False
-        raise
-    return True
-
-
-def _replaced(target: Path, draft: Path) -> bool:
-    """Put the draft in the target's place, unless that is a file which is mounted by itself."""
+def _replace(target: Path, draft: Path) -> None:
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     with contextlib.suppress(OSError):  # There is no old file, or the disk knows no permissions.
         shutil.copymode(target, draft)
-    try:
-        draft.replace(target)
-    except OSError as error:
-        if error.errno != errno.EBUSY:
-            raise
-        return False
-    return True
+    draft.replace(target)

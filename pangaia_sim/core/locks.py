@@ -10,21 +10,26 @@ import filelock
 
 from pangaia_sim.core.errors import InputError
 
+LOCK = ".pangaia-lock"
 ELSEWHERE = "choose another folder"
 
 
 @contextlib.contextmanager
 def locked(out: Path) -> Iterator[None]:
-    """Hold a folder's lock, which the system frees if the process dies."""
+    """Make a folder and hold its lock, which is free again if the process dies.
+
+    On a disk that has no locks, the file names its process instead. Only the same machine can then
+    tell that this process is gone.
+    """
     out.mkdir(parents=True, exist_ok=True)
-    path = out / ".lock"
-    if path.exists() and path.stat().st_size:  # Taking the lock would empty it.
-        raise InputError(f"{out} holds a file .lock that is not ours; {ELSEWHERE}")
-    lock = filelock.FileLock(path)
+    lock = filelock.FileLock(out / LOCK)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=0.2)  # Time to take over from a process that is gone.
     except filelock.Timeout:
-        raise InputError(f"another run is writing {out}; wait, or {ELSEWHERE}") from None
+        raise InputError(
+            f"another run is writing {out}; wait, or {ELSEWHERE}. "
+            f"If no run is left on any machine, delete {out / LOCK}"
+        ) from None
     try:
         yield
     finally:

@@ -4,24 +4,30 @@ from __future__ import annotations
 
 import itertools
 import os
-import tempfile
-from collections.abc import Collection, Iterable
+import shutil
+import uuid
+from collections.abc import Collection
 from pathlib import Path
 
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.core.files import PathLike
+from pangaia_sim.core.files import PathLike, expanded, target_of
 
 RESULTS_SUFFIXES = (".parquet", ".csv")
-STUDY_RESULTS = "results.parquet"
-_MANIFEST = "study.json"
-# What a study's or a tuning's folder needs to go on, and only its own command writes.
-_STUDY_PARTS = (_MANIFEST, STUDY_RESULTS, "shards", "measured.json")
+STUDY_RESULTS, SHARDS = "results.parquet", "shards"
+# What only its own command writes in a study's folder. The last two are from earlier releases.
+_STUDY_PARTS = (STUDY_RESULTS, SHARDS, "study.json", "measured.json")
 
 
 def checked_path(path: PathLike) -> Path:
+    """Return a path that a user gave, in which `~` is their home."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"{shown(path)} is no name for a file")
-    return Path(path)
+    return expanded(path)
+
+
+def is_study(folder: Path) -> bool:
+    """Whether a study or a tuning keeps its games in this folder."""
+    return (folder / SHARDS).is_dir()
 
 
 def check_writable(path: PathLike, suffixes: Collection[str] = RESULTS_SUFFIXES) -> Path:
@@ -29,39 +35,33 @@ def check_writable(path: PathLike, suffixes: Collection[str] = RESULTS_SUFFIXES)
     path = checked_path(path)
     if path.suffix.casefold() not in suffixes:
         raise InputError(f"cannot write {path}: its name must end in {' or '.join(suffixes)}")
-    real = Path(os.path.realpath(path))
-    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
     try:
-        if path.is_dir():
-            raise InputError(f"cannot write {path}: it is a folder")
-        if not folder.is_dir():
-            fault = "is not a folder" if folder.exists() else "is a link to nothing"
-            raise InputError(f"cannot write {path}: {folder} {fault}")
-        if not path.is_symlink():
-            _try_names(folder, path.absolute().relative_to(folder).parts)
-        elif path.is_file() or not path.exists():  # A pipe or a device needs no folder.
-            _try_names(folder := real.parent, [real.name])
-    except PermissionError:
-        if not os.access(path, os.W_OK):  # A closed folder may hold a file that is open to us.
-            raise InputError(f"cannot write {path}: no permission to write in {folder}") from None
+        _try_writing(target_of(path))
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     return path
 
 
-def _try_names(folder: Path, names: Iterable[str]) -> None:
+def _try_writing(target: Path) -> None:
     """Only a trial knows of access lists, a full disk, and the names that a disk allows."""
-    with tempfile.TemporaryDirectory(prefix=".trial-", dir=folder) as trial:
-        for name in set(names) - {".."}:
-            Path(trial, name).write_bytes(b"\n")
+    folder = next((parent for parent in target.parents if parent.exists()), target.parent)
+    # Not `tempfile`, which on Windows tries name after name in a folder that is closed to us.
+    trial = folder / f".trial-{uuid.uuid4().hex[:12]}"
+    trial.mkdir()
+    try:
+        file = trial / target.relative_to(folder)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(b"\n")
+    finally:
+        shutil.rmtree(trial, ignore_errors=True)
 
 
 def check_output(path: PathLike, suffixes: Collection[str] = RESULTS_SUFFIXES) -> Path:
     """`check_writable` for a file that is no part of a study, and so may not replace one."""
     path = check_writable(path, suffixes)
-    real = Path(os.path.realpath(path))
-    for part in (real, real.parent):
-        if part.name.casefold() in _STUDY_PARTS and (part.parent / _MANIFEST).exists():
+    target = target_of(path)
+    for part in (target, target.parent):
+        if part.name.casefold() in _STUDY_PARTS and is_study(part.parent):
             raise InputError(
                 f"cannot write {path}: it belongs to the study in {part.parent}; "
                 "choose another name"

@@ -12,10 +12,10 @@ from pangaia_sim.core.compiled.jit import entry, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, call, copy_bytes, local
 from pangaia_sim.core.contract import MASK_WORDS, Header
 from pangaia_sim.core.engine import Calls, nth_legal, random_action
-from pangaia_sim.core.errors import InputError, lookup, shown, tidy
+from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.seats import AT_RANDOM, Player
-from pangaia_sim.core.strategies import declared
+from pangaia_sim.core.strategies import declared, kind_named
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
@@ -138,7 +138,7 @@ class Restriction:
         for option, names in enumerate((self.never, self.always)):
             limits.kinds[option] = len(names)
             for kind, name in enumerate(names):
-                one = named[lookup(name, named, f"kind of move in this setup of {game.name}:")]
+                one = named[kind_named(name, named)]
                 limits.cases[option][kind] = one.case
                 for action in one.actions:
                     limits.actions[option][kind][action >> 6] |= 1 << (action & 63)

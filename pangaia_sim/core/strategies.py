@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.contract import Rules, optional_module
+from pangaia_sim.core.errors import InputError, shown, tidy
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
@@ -54,6 +55,14 @@ def declared(rules: Rules) -> Strategies:
         for verb in verbs
     }
     return Strategies(rules, lambda setup: named)
+
+
+def kind_named(name: str, kinds: Collection[str]) -> str:
+    """Return one of a setup's kinds of move. What looks like a slip may be another setup's."""
+    for kind in kinds:
+        if tidy(kind) == tidy(name):
+            return kind
+    raise InputError(f"this setup has no kind of move {shown(name)}; it has {', '.join(kinds)}")
 
 
 def strategies_of(game: Game) -> dict[str, str]:

@@ -151,7 +151,7 @@ def test_a_card_cannot_take_the_name_of_another_kind():
     ("spec", "message"),
     [
         ("heuristic:never=walls", "did you mean 'wall'"),
-        ("heuristic:never=peak", "unknown kind of move in this setup of gods"),
+        ("heuristic:never=peak", "no kind of move 'peak'"),
         ("heuristic:never=wall,always=Wall", "both never and always"),
         ("net:always=3", "must name kinds of move"),
         ("random:never=wall+", "must name kinds of move"),
@@ -161,3 +161,12 @@ def test_a_card_cannot_take_the_name_of_another_kind():
 def test_a_bad_restriction_is_refused(spec, message):
     with pytest.raises(ps.InputError, match=message):
         ps.simulate("gods", spec, 1)
+
+
+def test_a_kind_of_move_that_a_setup_lacks_is_not_taken_for_a_slip():
+    design = {"game": "gods", "agents": "heuristic", "setup": {"walls_per_turn": 0}}
+    cause = "this setup has no kind of move 'wall'; it has .*walk"
+    with pytest.raises(ps.InputError, match=cause):
+        ps.study(design | {"games": 2, "strategies": ["wall"]})
+    with pytest.raises(ps.InputError, match=cause):
+        ps.simulate("gods", "heuristic:never=wall", setup=design["setup"])

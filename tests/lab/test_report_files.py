@@ -1,5 +1,7 @@
-"""A report replaces its own files, and no others."""
+"""A report replaces its own files, and loses no others."""
 
+import hashlib
+import json
 import os
 from pathlib import Path
 
@@ -26,16 +28,17 @@ def home(tmp_path, monkeypatch, pig):
     "name", ["scores.csv", "win_rate_by_seat.png", "report.html", "games/longest.json"]
 )
 @pytest.mark.parametrize("after_a_report", [False, True])
-def test_a_file_of_the_users_is_not_replaced(name, after_a_report):
+def test_a_file_of_the_users_is_moved_aside_with_a_warning(name, after_a_report):
     if after_a_report:
         ps.report("first.csv", "mine")
     Path("mine/games").mkdir(parents=True, exist_ok=True)
     with Path("mine", name).open("a") as file:
         file.write("mine")
-    before = contents(Path("mine"))
-    with pytest.raises(ps.InputError, match=f"would replace.*{Path(name).name}"):
+    before = Path("mine", name).read_bytes()
+    with pytest.warns(UserWarning, match=f"^{name}: .*moved to .*kept-1$"):
         ps.report("second.csv", "mine")
-    assert contents(Path("mine")) == before
+    assert contents(Path("mine/kept-1")) == {Path("mine/kept-1", name): before}
+    assert not Path("mine", name).read_bytes().endswith(b"mine")
 
 
 def test_a_new_report_takes_the_place_of_the_whole_of_an_old_one():
@@ -66,6 +69,7 @@ def test_a_report_that_was_stopped_is_still_ours(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         ps.report("second.csv", "out")
     ps.report("second.csv", "out")
+    assert not Path("out/kept-1").exists()
     assert set(pd.read_csv("out/margins.csv")["games"]) == {9}
 
 
@@ -80,6 +84,7 @@ def test_a_table_that_a_spreadsheet_holds_open_does_not_stop_the_report(monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "replace", as_on_windows)
+        patch.setattr("pangaia_sim.core.files.WAITS", [0])
         assert main(["report", "second.csv", "--out", "out"]) == 0
     assert "summary.csv is open in another program" in capsys.readouterr().err
     assert "9 games of" in Path("out/report.html").read_text()
@@ -87,13 +92,17 @@ def test_a_table_that_a_spreadsheet_holds_open_does_not_stop_the_report(monkeypa
     assert set(pd.read_csv("out/summary.csv")["games"]) == {9}
 
 
-@pytest.mark.parametrize("name", ["scores.csv", "games"])
-def test_a_study_finds_what_would_stop_its_report_before_it_plays(name, capsys):
-    design = {"game": "pig", "games": 2, "agents": "random"}
-    ps.study(design, "out")
-    Path("out", name).write_text("mine")
-    Path("more.toml").write_text('game = "pig"\ngames = 50\nagents = "random"')
-    before = contents(Path("out"))
-    assert main(["study", "more.toml", "--out", "out"]) == 2
-    assert name in capsys.readouterr().err
-    assert contents(Path("out")) == before
+def test_a_file_with_the_name_of_a_reports_folder_is_moved_aside():
+    Path("out").mkdir()
+    Path("out/games").write_text("mine")
+    with pytest.warns(UserWarning, match="moved to"):
+        ps.report("first.csv", "out")
+    assert Path("out/kept-1/games").read_text() == "mine"
+
+
+def test_the_list_of_our_files_cannot_have_one_outside_its_folder_deleted():
+    Path("out").mkdir()
+    listed = {"../first.csv": [hashlib.sha256(Path("first.csv").read_bytes()).hexdigest()[:16]]}
+    Path("out/.pangaia-files").write_text(json.dumps({"format": 1, "files": listed}))
+    ps.report("second.csv", "out")
+    assert Path("first.csv").exists()

@@ -278,11 +278,8 @@ def test_results_that_their_user_saved_over_a_studys_are_kept(tmp_path):
 def test_hidden_files_of_the_user_are_left_alone(tmp_path):
     for name in (".draft-notes", ".lock"):
         (tmp_path / name).write_text("mine")
-    with pytest.raises(ps.InputError, match="lock that is not ours"):
-        ps.study(DESIGN, tmp_path)
-    (tmp_path / ".lock").unlink()
     ps.study(DESIGN, tmp_path)
-    assert (tmp_path / ".draft-notes").read_text() == "mine"
+    assert (tmp_path / ".draft-notes").read_text() == (tmp_path / ".lock").read_text() == "mine"
 
 
 def test_a_folder_of_a_later_format_is_refused(tmp_path):

@@ -190,6 +190,23 @@ def test_a_resumed_game_goes_on_as_if_it_had_not_stopped(play):
     assert GameRecord.load("my game.json") == GameRecord.load("gods-1.json")
 
 
+@pytest.mark.parametrize("last", ["quit", "save", "end turn"])
+def test_an_idle_terminal_undoes_no_move_of_another(play, last):
+    play(GODS, ["claim b1"])
+    further = GameRecord(ps.make("gods"), 1, ["claim b1", "pick up"], ["human", "random"])
+    lines = iter([last])
+
+    def type_after_the_other_has_played(screen):
+        if line := next(lines, None):
+            further.save("gods-1.json")
+        return line
+
+    screen = play(["--resume", "gods-1.json"], type_after_the_other_has_played)
+    assert GameRecord.load("gods-1.json") == further
+    assert moves("gods-2.json")[0] == "claim b1"
+    assert screen.endswith("--resume gods-2.json\n")
+
+
 def test_save_writes_a_copy_or_a_view_and_replaces_no_other_file(play):
     Path("notes.json").write_text("mine")
     lines = ["claim b1", "save copy", "save view.svg", "save view.svg", "save notes.json", "1"]

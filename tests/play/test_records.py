@@ -119,18 +119,15 @@ def test_a_path_stays_one_word_in_the_replay_command(path, word):
 
 
 @pytest.mark.parametrize(
-    ("shell", "path", "word"),
+    ("path", "word"),
     [
-        ("cmd", "games/one.json", "games/one.json"),
-        ("cmd", "Zoe's game & more.json", '"Zoe\'s game & more.json"'),
-        ("pwsh", "my game.json", '"my game.json"'),
-        ("cmd", "%TEMP% $a.json", '""^%"TEMP"^%" $a.json"'),
-        ("powershell", "Zoe's $a.json", "'Zoe''s $a.json'"),
-        ("bash", "$a.json", "'$a.json'"),
+        ("games/one.json", "games/one.json"),
+        ("Zoe's game & more.json", '"Zoe\'s game & more.json"'),
+        ("%TEMP%.json", "PATH"),
+        ("$(a).json", "PATH"),
     ],
 )
-def test_on_windows_a_path_is_quoted_for_the_shell_in_use(shell, path, word, monkeypatch):
-    monkeypatch.setattr("shellingham.detect_shell", lambda: (shell, f"{shell}.exe"))
+def test_on_windows_no_shell_acts_on_a_path_in_a_command(path, word, monkeypatch):
     monkeypatch.setattr("sys.platform", "win32")
     command = replay_command(path)
     monkeypatch.undo()

@@ -16,7 +16,7 @@ from pangaia_agents.net.layers import DENSE_BYTES, TRUNK, WIDE, Weights
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.features import Features, features_of
-from pangaia_sim.core.files import PathLike, write_atomically
+from pangaia_sim.core.files import PathLike, expanded, write_atomically
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent
@@ -115,11 +115,11 @@ class Network:
 def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
     """Read an .npz file without running any code in it. Its archive checks every array's bytes."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(expanded(path)) as archive:
             fits = sum(member.file_size for member in archive.infolist()) <= MAX_BYTES
             whole = fits and archive.testzip() is None
         if whole:
-            with np.load(path, allow_pickle=False) as arrays:
+            with np.load(expanded(path), allow_pickle=False) as arrays:
                 return dict(arrays)
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -21,12 +21,10 @@ def command(
 ) -> None:
     """Play a study's setups and line-ups on shared deals, and write its results and report."""
     from pangaia_sim.lab.reports.document import report
-    from pangaia_sim.lab.reports.files import report_files
     from pangaia_sim.lab.studies.diagnosis.running import costs
     from pangaia_sim.lab.studies.running import plan_of, run_in_folder
 
     plan = plan_of(file, out)
-    report_files(out, plan.rules).check()
     setups = f"{len(plan.cases):,} setup{'s' * (len(plan.cases) > 1)}"
     print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
     if plan.trainings:

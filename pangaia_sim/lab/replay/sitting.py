@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,6 +24,15 @@ def next_name(path: Path) -> Path:
     return free_name(path.parent, re.sub(r"-\d+$", "", path.stem), ".json")
 
 
+def _holds_one_of(path: Path, *records: GameRecord) -> bool:
+    """Whether a file has the same game and moves as one of some records, whoever sits where."""
+    try:
+        old = GameRecord.load(path)
+    except InputError:
+        return False
+    return any((old.game, old.deal, old.moves) == (r.game, r.deal, r.moves) for r in records)
+
+
 class Sitting:
     """`seated` has an agent for each seat, or None where a person plays."""
 
@@ -31,7 +41,7 @@ class Sitting:
         self.seated = seated
         self.humans = [seat for seat, agent in enumerate(seated) if agent is None]
         self.start, self.steps = record.start, record.steps()
-        self._kept: bytes | None = None
+        self._kept = record  # What this sitting last saved, or began from.
 
     @property
     def state(self) -> State:
@@ -44,14 +54,13 @@ class Sitting:
     def keep(self, path: Path) -> Path:
         """Save the record, and return where: beside `path`, if another program has written there.
 
-        So a terminal and a browser that have the same game open never undo each other's moves.
+        So terminals and browsers that have the same game open never undo each other's moves.
         """
         record = self.record()
-        content = record.to_json().encode()
-        if self._kept and path.is_file() and path.read_bytes() not in (self._kept, content):
+        if os.path.lexists(path) and not _holds_one_of(path, self._kept, record):
             path = next_name(path)
         record.save(path)
-        self._kept = content
+        self._kept = record
         return path
 
     def reseat(self, agent: Agent, name: str) -> None:

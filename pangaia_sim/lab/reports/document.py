@@ -9,24 +9,23 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
-import pyarrow.parquet as pq
 from matplotlib.figure import Figure
 
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.locks import locked
-from pangaia_sim.core.paths import STUDY_RESULTS, check_writable
+from pangaia_sim.core.paths import STUDY_RESULTS, check_writable, checked_path, is_study
 from pangaia_sim.lab.plots import save_plot
 from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
-from pangaia_sim.lab.reports.files import GAMES_TO_WATCH, PAGE, SUMMARY, report_files
 from pangaia_sim.lab.reports.outline import Outline
+from pangaia_sim.lab.store import outputs, parquet
 from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.store.spreadsheets import write_csv
-from pangaia_sim.lab.studies.folder import MANIFEST, read_json
 
+PAGE, SUMMARY, GAMES_TO_WATCH = "report.html", "summary", "games_to_watch"
 MAX_ROWS = 12_000_000
 Results: TypeAlias = pd.DataFrame | PathLike
 
@@ -75,12 +74,10 @@ class Report:
 
         `agents` are those of your own that have to play a game again for its record.
         """
-        out = check_writable(Path(out, PAGE), [".html"]).parent
-        files = report_files(out, self.evidence.rules)
-        files.check(f"{name}.csv" for name in self.tables)  # Before the plots, which take a while.
+        out = check_writable(checked_path(out) / PAGE, [".html"]).parent
         with (
-            locked(out) if (out / MANIFEST).exists() else contextlib.nullcontext(),
-            files.writing() as stage,
+            locked(out) if is_study(out) else contextlib.nullcontext(),
+            outputs.writing(out) as stage,
         ):
             for name, frame in self.tables.items():
                 write_csv(frame, stage / f"{name}.csv")
@@ -102,19 +99,15 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
     sources = list(results) if isinstance(results, list | tuple) else [results]
     if not sources:
         raise InputError("a report needs results, and the list is empty")
-    names = joining.names_of(sources)
-    paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
-    if out and Path(out, MANIFEST).exists():
+    sources = [checked_path(s) if isinstance(s, str | os.PathLike) else s for s in sources]
+    names, paths = joining.names_of(sources), [one for one in sources if isinstance(one, Path)]
+    if out is not None and is_study(out := checked_path(out)):
         if len(sources) > 1:
             raise InputError(f"{out} holds a study; choose another folder for a comparison")
-        if paths and Path(out).resolve() != home_of(*paths).resolve():
+        if paths and out.resolve() != home_of(*paths).resolve():
             raise InputError(f"{out} holds another study; choose another folder")
-    parts = [
-        _load(Path(source), MAX_ROWS // len(sources))
-        if isinstance(source, str | os.PathLike)
-        else source
-        for source in sources
-    ]
+    most = MAX_ROWS // len(sources)
+    parts = [_first_games(one, most) if isinstance(one, Path) else one for one in sources]
     made = Report(joining.joined(parts, names) if len(parts) > 1 else parts[0])
     if out is not None:
         made.save(out)
@@ -130,25 +123,15 @@ def home_of(path: Path, *others: Path) -> Path:
         return beside.parent / f"{'-vs-'.join(names)}{'-and-more' * (len(others) > 2)}-report"
     if path.is_dir():
         return path
-    in_study = path.name == STUDY_RESULTS and (path.parent / MANIFEST).exists()
+    in_study = path.name == STUDY_RESULTS and is_study(path.parent)
     return path.parent if in_study else path.parent / f"{path.stem}-report"
-
-
-def _load(path: Path, most: int) -> pd.DataFrame:
-    if (path / MANIFEST).exists() and not (path / STUDY_RESULTS).exists():
-        if read_json(path / MANIFEST).get("kind") == "tuning":
-            raise InputError(f"{path} holds a tuning; give the folder of one of its checks")
-        raise InputError(f"{path} holds no finished study; run its command again to go on")
-    return _first_games(path / STUDY_RESULTS if path.is_dir() else path, most)
 
 
 def _first_games(path: Path, most: int) -> pd.DataFrame:
     """Load results, or the first games of a Parquet file with more than `most` rows."""
-    try:
-        with path.open("rb") as file:  # pyarrow would take some paths for addresses.
-            stored = pq.read_metadata(file).num_rows
-    except (OSError, ValueError):
-        stored = 0
+    stored = 0
+    with contextlib.suppress(OSError, InputError):  # It is a CSV, or `load_results` will say.
+        stored, _ = parquet.shape(path / STUDY_RESULTS if path.is_dir() else path)
     if stored <= most:
         return load_results(path)
     # Cells take turns at the ids, so the lowest ids are the first deals of every setup.

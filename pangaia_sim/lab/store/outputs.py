@@ -1,6 +1,7 @@
 """Files that we name ourselves in a folder of the user's, such as a report's tables.
 
-A hidden ledger there holds the hash of each. Only a file that is as we wrote it is ever replaced.
+A hidden list there holds the hash of each. A file that is as we wrote it is replaced, and any other
+that is in the way is moved to a folder `kept-N`. So nothing is lost, and nothing is refused.
 """
 
 from __future__ import annotations
@@ -11,19 +12,35 @@ import json
 import os
 import tempfile
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.core.paths import check_writable
+from pangaia_sim.core.files import write_atomically
+from pangaia_sim.core.paths import free_name
 
-LEDGER = ".pangaia-files"
-LEDGER_FORMAT = 1
+HASHES, FORMAT = ".pangaia-files", 1
 
 
-class FileInUseWarning(UserWarning):
-    """Another program holds a file open, so it keeps its earlier contents."""
+class OutputWarning(UserWarning):
+    """A file was moved out of the way, or could not be replaced."""
+
+
+@contextlib.contextmanager
+def writing(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, whose files then replace all our earlier ones in `folder`."""
+    with tempfile.TemporaryDirectory() as temporary:
+        yield (stage := Path(temporary))
+        files = (path for path in sorted(stage.rglob("*")) if path.is_file())
+        new = {path.relative_to(stage).as_posix(): _hash(path) for path in files}
+        old = _unchanged(folder)
+        _move_aside(folder, [name for name in new if name not in old])
+        # The list comes first and knows both versions, so a kill leaves every file ours.
+        hashes = {name: sorted({old.get(name), new.get(name)} - {None}) for name in old | new}
+        with write_atomically(folder / HASHES) as draft:
+            draft.write_text(json.dumps({"format": FORMAT, "files": hashes}), "utf-8")
+        for name in hashes:
+            if old.get(name) != new.get(name):
+                _replace(folder / name, stage / name)
 
 
 def _hash(path: Path) -> str:
@@ -31,80 +48,44 @@ def _hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-class Outputs:
-    """`names` are all that may be written. `looks_ours` judges a folder that has no ledger."""
+def _unchanged(folder: Path) -> dict[str, str]:
+    """Return the hash of each listed file in a folder that is still as we wrote it."""
+    try:
+        listed = json.loads((folder / HASHES).read_bytes())["files"].items()
+    except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
+        return {}
+    found = {}
+    for name, hashes in listed:
+        with contextlib.suppress(OSError, TypeError):
+            inside = (folder / name).resolve().is_relative_to(folder.resolve())
+            if inside and (now := _hash(folder / name)) in hashes:
+                found[name] = now
+    return found
 
-    def __init__(
-        self, folder: PathLike, names: Iterable[str], looks_ours: Callable[[Path, str], bool]
-    ) -> None:
-        self.folder, self.names, self.looks_ours = Path(folder), list(names), looks_ours
 
-    def _ledger(self) -> dict[str, list[str]] | None:
-        try:
-            ledger = json.loads((self.folder / LEDGER).read_bytes())
-            known = ledger["format"] == LEDGER_FORMAT
-            return {name: list(hashes) for name, hashes in ledger["files"].items() if known}
-        except (FileNotFoundError, ValueError, TypeError, KeyError, AttributeError):
-            return None
+def _move_aside(folder: Path, names: list[str]) -> None:
+    """Make room for new files, also where a file has the name of one of their folders."""
+    blocking = {part for name in names for part in Path(name).parents if (folder / part).is_file()}
+    blocking |= {Path(name) for name in names if os.path.lexists(folder / name)}
+    kept, moved = free_name(folder, "kept", ""), []
+    for name in sorted(blocking):
+        (kept / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).rename(kept / name)
+        moved.append(name.as_posix())
+    if moved:
+        message = f"{', '.join(moved)}: edited or not ours, and so moved to {kept}"
+        warnings.warn(message, OutputWarning, stacklevel=1)
 
-    def _ours(self) -> dict[str, list[str]]:
-        """Return the hashes that each file of ours in the folder may have."""
-        ledger, ours = self._ledger(), {}
-        for name in self.names:
-            path = self.folder / name
-            if path.is_file() and not path.is_symlink():
-                hashes = ledger.get(name, []) if ledger else []
-                try:
-                    found = _hash(path)
-                    if found in hashes or (ledger is None and self.looks_ours(self.folder, name)):
-                        ours[name] = [found]
-                except PermissionError:  # On Windows, a program can keep readers out as well.
-                    ours |= {name: hashes} if hashes else {}
-        return ours
 
-    def check(self, names: Iterable[str] | None = None) -> dict[str, list[str]]:
-        """Refuse a folder that cannot take these files, or all. Return the hashes of ours in it."""
-        names = self.names if names is None else list(names)
-        for name in {Path(name).parent: name for name in names}.values():
-            check_writable(self.folder / name, [Path(name).suffix])
-        ours = self._ours()
-        for name in names:
-            if name not in ours and os.path.lexists(self.folder / name):
-                raise InputError(
-                    f"this would replace {self.folder / name}, which is not ours or was edited; "
-                    "move it, or choose another folder"
-                )
-        return ours
-
-    @contextlib.contextmanager
-    def writing(self) -> Iterator[Path]:
-        """Yield an empty folder, whose files then take the place of all our earlier ones."""
-        with tempfile.TemporaryDirectory() as name:
-            yield (stage := Path(name))
-            fresh = {name: _hash(stage / name) for name in self.names if (stage / name).exists()}
-            ours = self.check(fresh)
-            # The ledger comes first and knows both versions, so a kill leaves every file ours.
-            files = ours | {name: sorted({*ours.get(name, ()), new}) for name, new in fresh.items()}
-            ledger = {"format": LEDGER_FORMAT, "files": (self._ledger() or {}) | files}
-            with write_atomically(self.folder / LEDGER) as draft:
-                draft.write_text(json.dumps(ledger), "utf-8")
-            for name in files:
-                if ours.get(name) != [fresh.get(name)]:
-                    self._replace(self.folder / name, stage / name)
-
-    def _replace(self, path: Path, staged: Path) -> None:
-        try:
-            if staged.exists():
-                with write_atomically(path) as draft:
-                    draft.write_bytes(staged.read_bytes())
-            else:
-                path.unlink()
-        except PermissionError:
-            if not path.exists():
-                raise
-            warnings.warn(
-                f"{path} is open in another program, and keeps its earlier contents; "
-                "close it, and run this again",
-                FileInUseWarning,
-                stacklevel=1,
-            )
+def _replace(path: Path, staged: Path) -> None:
+    try:
+        if staged.exists():
+            with write_atomically(path) as draft:
+                draft.write_bytes(staged.read_bytes())
+        else:
+            path.unlink()
+    except PermissionError:
+        if not path.exists():
+            raise
+        message = f"{path} is open in another program, and keeps its earlier contents"
+        warnings.warn(f"{message}; close it, and run this again", OutputWarning, stacklevel=1)

@@ -80,9 +80,11 @@ def notes(path: Path) -> dict[str, str]:
         return {key.decode(): text.decode() for key, text in entries if key not in others}
 
 
-def count_rows(path: Path) -> int:
+def shape(path: Path) -> tuple[int, list[str]]:
+    """Return the number of a file's rows and the names of its columns, from its footer."""
     with _reading(path) as file:
-        return int(pq.read_metadata(file).num_rows)
+        footer = pq.read_metadata(file)
+        return footer.num_rows, footer.schema.to_arrow_schema().names
 
 
 def _opened(path: Path, mode: str) -> pa.OSFile:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.core.paths import STUDY_RESULTS, check_output, checked_path
+from pangaia_sim.core.paths import STUDY_RESULTS, check_output, checked_path, is_study
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.play.schema import COLUMNS, check_format, plain_data, require_columns
 from pangaia_sim.lab.stats.rates import columns_of
@@ -40,6 +40,11 @@ def load_results(path: PathLike, *, before: int | None = None) -> pd.DataFrame:
     """
     path = checked_path(path)
     before = None if before is None else whole(before, "before", 1, 2**63 - 1)
+    if is_study(path) and not (path / STUDY_RESULTS).exists():
+        raise InputError(
+            f"{path} holds no finished study: run its command again to go on, or if it is a "
+            "tuning, give the folder of one of its checks"
+        )
     try:
         path = path / STUDY_RESULTS if path.is_dir() else path
         with path.open("rb") as file:

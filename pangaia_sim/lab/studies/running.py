@@ -11,7 +11,7 @@ import pandas as pd
 from pangaia_sim.core.digests import plain
 from pangaia_sim.core.errors import InputError, within
 from pangaia_sim.core.files import PathLike
-from pangaia_sim.core.paths import STUDY_RESULTS
+from pangaia_sim.core.paths import STUDY_RESULTS, checked_path
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import rules_of
@@ -109,6 +109,7 @@ def study(
     With `out`, the work is kept in that folder, and a later call plays only what is new.
     `scheduler` is the address of a Dask scheduler. The results depend on none of these.
     """
+    out = None if out is None else checked_path(out)
     plan = plan_of(design, out)
     if plan.games > MAX_GAMES:
         raise InputError(f"a DataFrame holds {MAX_GAMES:,} games at most; use pangaia study")

@@ -14,9 +14,9 @@ import pandas as pd
 
 from pangaia_sim.core.agents import Agent, CompiledAgent, RestrictedAgent
 from pangaia_sim.core.digests import digest
-from pangaia_sim.core.errors import InputError, lookup, shown
+from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.restrictions import OPTIONS, Restriction
-from pangaia_sim.core.strategies import strategies_of
+from pangaia_sim.core.strategies import kind_named, strategies_of
 from pangaia_sim.lab.nets import unrestricted
 from pangaia_sim.lab.studies.diagnosis.keys import StrategiesRequest
 from pangaia_sim.lab.studies.diagnosis.probes import (
@@ -87,7 +87,7 @@ class Strategies:
                 )
             self.words |= strategies_of(subject.game)
         if request.names:
-            names = [lookup(name, self.words, "kind of move") for name in request.names]
+            names = [kind_named(name, self.words) for name in request.names]
             self.words = {name: self.words[name] for name in names}
         self.subjects = [subject for subject in self.subjects if self._restricted(subject)]
         if not self.subjects:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from pangaia_sim.core.digests import digest, plain
 from pangaia_sim.core.errors import InputError, within
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.setup_files import to_toml
 from pangaia_sim.core.values import as_typed
@@ -25,8 +25,7 @@ from pangaia_sim.games import rules_of
 from pangaia_sim.lab.play.adaptation import warning
 from pangaia_sim.lab.reports.caveats import bias, readings
 from pangaia_sim.lab.reports.document import Report
-from pangaia_sim.lab.reports.files import report_files
-from pangaia_sim.lab.store.outputs import Outputs
+from pangaia_sim.lab.store import outputs
 from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.store.spreadsheets import write_csv
 from pangaia_sim.lab.studies.design import Source, name_of, read
@@ -42,12 +41,6 @@ from pangaia_sim.lab.studies.tuning.space import Point, Space, Tuning
 SETUP_FILE, TRIALS_FILE, CHECKS_FILE = "tuned.toml", "trials.csv", "checks.csv"
 STUDY_FILE = "confirm.toml"
 SAMPLED = 4  # With a tolerance, one trial in so many is the sampler's, in case the model misleads.
-_STARTS = {
-    SETUP_FILE: b"# A setup of ",
-    TRIALS_FILE: b"trial,setup.",
-    CHECKS_FILE: b"check,lineup,",
-    STUDY_FILE: checking.CONFIRMATION.encode(),
-}
 
 
 @dataclass(frozen=True)
@@ -63,6 +56,7 @@ class Tuned:
 
 def tune(design: Source, out: PathLike | None = None, *, workers: int | None = None) -> Tuned:
     """Run a tuning file, or a dict with the same keys. With `out`, keep the work in that folder."""
+    out = None if out is None else checked_path(out)
     return run(space_of(design, out), out, workers, no_bar)
 
 
@@ -81,11 +75,9 @@ def run(space: Space, out: PathLike | None, workers: int | None, bar: Bar) -> Tu
     # Taken before any play, so that a check is the same study however much of the search was run.
     versions = {name: versions_of(plan) for name, plan in space.checks({}).items()}
     distances = Distances(space, Path(out), workers)
-    files = Outputs(out, (TRIALS_FILE, CHECKS_FILE, STUDY_FILE, SETUP_FILE), _looks_ours)
     with claimed(out, space.unchanged, _identity(space), lambda _: distances.replay()):
-        files.check()
         tuned = _tuned(space, distances, bar, versions)
-        with files.writing() as stage:
+        with outputs.writing(Path(out)) as stage:
             write_csv(tuned.trials, stage / TRIALS_FILE)
             write_csv(tuned.checks, stage / CHECKS_FILE)
             (stage / SETUP_FILE).write_text(to_toml(tuned.game), "utf-8")
@@ -101,7 +93,6 @@ def _tuned(space: Space, distances: Distances, bar: Bar, versions: dict[str, Ver
     for name, plan in space.checks(changes).items():
         if distances.folder:
             home = _home_of(name, plan, distances.folder, versions[name])
-            report_files(home, plan.rules).check()
             path = run_in_folder(plan, home, distances.workers, None, bar, versions[name])
             results = load_results(path)
             Report(results).save(home, plan.own_agents())
@@ -123,10 +114,6 @@ def _identity(space: Space) -> dict[str, Any]:
     tuning = space.tuning
     own = {"games for a trial": tuning.games, "targets": tuning.target.stored()}
     return plain({"kind": "tuning", "writes": [SETUP_FILE]} | identity(space.unchanged) | own)
-
-
-def _looks_ours(folder: Path, name: str) -> bool:
-    return (folder / name).read_bytes().removeprefix(BOM_UTF8).startswith(_STARTS[name])
 
 
 @contextlib.contextmanager
