@@ -11,7 +11,6 @@ import io
 import json
 import lzma
 import os
-import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +24,7 @@ from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import misfit_among
 from pangaia_sim.core.values import real
 from pangaia_sim.envs.layout import Layout
 from pangaia_sim.games import make_stored
@@ -210,26 +210,21 @@ class PpoAgent:
         self.about, self.layers, self.digest = _read_policy(self.path)
 
     def options(self, game: Game) -> dict[str, Any]:
-        """Refuse a game with another layout, and warn of another setup."""
+        """Refuse a game with another layout."""
         about, policy = self.about, f"the policy {self.path}"
         if about["game"] != game.name:
             raise InputError(f"{policy} is for {shown(about['game'])}, not for {game.name!r}")
         if about["layout"] != layout_of(game):
             raise InputError(f"{policy} is for another layout of observations or actions")
-        stored = game.rules.setup.stored(about["setup"])
-        known = {key: value for key, value in stored.items() if key in game.setup_dict}
-        theirs, ours = dict(Game(game.rules, known).setup_dict), dict(game.setup_dict)
-        if stored == about["setup"]:  # Otherwise the keys that it lacks say how its rules differ.
-            theirs["rules version"], ours["rules version"] = about["rules"], game.rules.version
-        changes = [
-            f"{key} {shown(theirs[key])} (here {shown(ours[key])})"
-            for key in ours
-            if theirs[key] != ours[key]
-        ]
-        if changes:
-            warnings.warn(f"{policy} was trained with {', '.join(changes)}", stacklevel=2)
         drawing = {"temperature": self.temperature, "seed": self.seed}
         return {"path": str(self.path), "sha256": self.digest} | drawing
+
+    def misfit(self, game: Game) -> list[str]:
+        setup = self.about["setup"]
+        # Where a setup lacks keys, those say how its rules differ.
+        same_keys = game.rules.setup.stored(setup) == setup
+        other_rules = same_keys and self.about["rules"] != game.rules.version
+        return misfit_among([setup], game) + (["the rules' version"] if other_rules else [])
 
     def act_batch(self, observations: NDArray[Any], masks: NDArray[Any]) -> NDArray[np.intp]:
         _check_fit(self.layers, observations.shape[-1], masks.shape[-1])

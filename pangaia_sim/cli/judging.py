@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +10,6 @@ import typer
 from pangaia_sim.cli.speech import say
 
 if TYPE_CHECKING:
-    from pangaia_sim.core.game import Game
     from pangaia_sim.lab.review.analysis import Analysis
     from pangaia_sim.lab.review.summary import Review
 
@@ -23,14 +21,3 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tex
 
 def show(found: Analysis | Review, as_json: bool) -> None:
     say(json.dumps(found.to_dict()) if as_json else found.text())
-
-
-def warn_of_changed_rules(game: Game, judge: str) -> None:
-    from pangaia_sim.lab.play.adaptation import changed_keys, listing, stock_names
-
-    if stock_names([judge]) and (keys := changed_keys(game)):
-        print(
-            f"warning: net was not made for these rules ({listing(keys)} changed), and may "
-            "misjudge them; adapt it with pangaia train, and give --judge net:path=FILE",
-            file=sys.stderr,
-        )

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
 
 
 def warn_of_stock_agents(games: Sequence[Game], agents: Sequence[Any]) -> None:
-    from pangaia_sim.lab.play.adaptation import warning
+    from pangaia_sim.core.agents import agent
+    from pangaia_sim.core.misfits import caution, misfits_in
 
-    if line := warning(games, agents):
+    if line := caution(misfits_in(games, [*map(agent, agents)])):
         print(printable(f"warning: {line}"), file=sys.stderr, flush=True)
 
 

@@ -51,6 +51,10 @@ class Agent:
         """Return every option's value in this game, or raise `InputError` if it cannot play it."""
         return {}
 
+    def misfit(self, game: Game) -> list[str]:
+        """Return the setup keys in which a game differs from what this agent was made for."""
+        return []
+
     def __repr__(self) -> str:
         return f"agent({self.name!r})"
 
@@ -119,6 +123,9 @@ class RestrictedAgent(CompiledAgent):
         self.restriction.fill(Limits(), game)
         return self.free.options(game) | self.restriction.options
 
+    def misfit(self, game: Game) -> list[str]:
+        return self.free.misfit(game)
+
     def prepare(self, game: Game) -> Player:
         return self.restriction.hold(self.free.prepare(game), game)
 
@@ -185,6 +192,10 @@ class PythonAgent(Agent):
     def options(self, game: Game) -> dict[str, Any]:
         options = getattr(self.inner, "options", None)
         return dict(options(game)) if callable(options) else {}
+
+    def misfit(self, game: Game) -> list[str]:
+        misfit = getattr(self.inner, "misfit", None)
+        return list(misfit(game)) if callable(misfit) else []
 
 
 def agent(spec: Any) -> Agent:

@@ -4,16 +4,23 @@ A game's package may have a module `features` with a `Features` named `FEATURES`
 notes the inputs of the position, as the seat to move knows it. Then it begins one *candidate* move
 after another, and notes the inputs of each. Every legal action needs a candidate. An action that
 only starts a move may have one for each way to finish it, and is then about as good as the best.
+
+A network stores its rows by the name of their group, so every stored one plays as it did if:
+
+- a group is added, anywhere. Its rows start at zero.
+- a group gets more cases at its end. They start as copies of its last, for which they counted.
+
+Rename a group whose cases change their meaning. Networks that read the old one are then refused.
 """
 
 from __future__ import annotations
 
 import functools
-import hashlib
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,7 +59,7 @@ class Inputs(Record):
     amount: Array = field(np.float32, MAX_NOTES)
 
 
-def groups(name: str, **sizes: int) -> Any:
+def groups(name: str, /, **sizes: int) -> Any:
     """Declare groups of inputs, each with its number of cases, as constants for `note`."""
     firsts = np.cumsum([0, *sizes.values()]).tolist()
     packed = (first << SIZE_BITS | size for first, size in zip(firsts, sizes.values()))  # noqa: B905
@@ -91,6 +98,13 @@ def begin_candidate(out: Inputs, action: int) -> None:
     out.action[candidate], out.first[candidate], out.candidates = action, out.notes, candidate + 1
 
 
+class Groups(NamedTuple):
+    """The size of each group of inputs by its name, in the order of the inputs."""
+
+    position: dict[str, int]
+    candidate: dict[str, int]
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     rules: Rules
@@ -105,19 +119,15 @@ class Features:
     # The `sims` from which a search is so slow that taking the luck out of its results saves time.
     luck_pays_from: float = np.inf
 
+    @functools.cached_property
+    def groups(self) -> Groups:
+        kinds = self.position, self.candidate
+        return Groups(*({group.name: group & SIZES for group in kind} for kind in kinds))
+
     @property
     def sizes(self) -> tuple[int, int]:
         """How many inputs a position has, and how many a candidate."""
-        position, candidate = (
-            sum(group & SIZES for group in of) for of in (self.position, self.candidate)
-        )
-        return position, candidate
-
-    @property
-    def digest(self) -> str:
-        """A hash of the groups' names and sizes. Rename a group whose meaning changes."""
-        layout = [[(it.name, it.value) for it in of] for of in (self.position, self.candidate)]
-        return hashlib.sha256(repr((layout, self.rules.actions)).encode()).hexdigest()[:16]
+        return sum(self.groups.position.values()), sum(self.groups.candidate.values())
 
     @functools.cached_property
     def entry(self) -> Entry:
@@ -148,10 +158,11 @@ def _observed(rules: Rules) -> Features:
         raise InputError(
             f"the observation of {rules.name} is too large to learn from: add features"
         )
-    position, candidate = (
-        groups("Position", OBSERVED=size),
-        groups("Candidate", ACTION=len(rules.actions)),
-    )
+    # Each field and each action is a group. The kernel counts through them all as through one.
+    fields = {f"{name} {it.shape}": math.prod(it.shape) for name, it in observation.fields.items()}
+    position = groups("Position", **fields)
+    candidate = groups("Candidate", **{f"action {name}": 1 for name in rules.actions})
+    actions = len(rules.actions)
 
     @kernel
     def describe(s: Any, t: Any, out: Inputs) -> None:
@@ -170,10 +181,10 @@ def _observed(rules: Rules) -> Features:
         numbers = array_at(np.float32, address_of(seen), size)
         for index in range(size):
             if numbers[index] != 0:
-                note_amount(out, position.OBSERVED, index, numbers[index])
+                note_amount(out, size, index, numbers[index])
         for word in range(MASK_WORDS):
             for member in each(s.legal[word]):
                 begin_candidate(out, 64 * word + member)
-                note(out, candidate.ACTION, 64 * word + member)
+                note(out, actions, 64 * word + member)
 
     return Features(rules, position, candidate, describe)

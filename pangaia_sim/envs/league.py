@@ -13,12 +13,14 @@ from pangaia_sim.core import warming
 from pangaia_sim.core.agents import Agent, CompiledAgent, agent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.seats import Seat
 from pangaia_sim.core.values import real
 
 MAX_POOL = 1000
 MAX_WEIGHT = 1e12
+WEAKER = "Such opponents may play badly: train net on these rules with `pangaia train`."
 
 
 def _weights(pool: Mapping[Any, Any]) -> list[float]:
@@ -69,6 +71,7 @@ class League:
         specs = list(given) if pooled else [] if given is None else _by_place(given, self.games)
         keys = [spec if isinstance(spec, str) else id(spec) for spec in specs]
         made = {key: self._made(spec) for key, spec in dict(zip(keys, specs, strict=True)).items()}
+        warn_of_misfits(misfits_in(self.games, [one for one, _ in made.values()]), WEAKER)
         warming.expect(self.games[0], (one.spec for one, _ in made.values()))
         numbers = {key: self._number(*pair) for key, pair in made.items()}
         kept = {*numbers.values(), *(playing if pooled else ())}

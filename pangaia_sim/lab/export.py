@@ -20,6 +20,7 @@ from pangaia_sim.core.engine import Calls, apply, write_mask
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import warn_of_misfits
 from pangaia_sim.core.paths import check_output, checked_path
 from pangaia_sim.core.rows import Rows, number, place
 from pangaia_sim.core.workers import checked_workers
@@ -121,6 +122,7 @@ def export_games(
     lineup = Lineup(game_for(game, agents, setup), agents)
     game, ids = lineup.game, np.arange(first, first + lineup.rounded(games))
     deals, seatings = lineup.schedule(seed, first, len(ids))
+    warn_of_misfits(lineup.misfits)
     about = lineup.provenance(seed)
     _check_size(lineup, deals, seatings, workers)
     played = arena.play(

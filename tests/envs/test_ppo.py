@@ -7,7 +7,6 @@ import pickle
 import re
 import subprocess
 import sys
-import warnings
 import zipfile
 from pathlib import Path
 
@@ -18,6 +17,7 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_agents.ppo import Layer, PpoAgent, game_of, write_policy
+from pangaia_sim.core.misfits import MisfitWarning
 from tests.envs.common import assert_same, midgame, refused
 
 TRAIN = Path(__file__).parents[2] / "experiments/train_ppo.py"
@@ -81,7 +81,7 @@ def test_it_enters_a_tournament_and_an_environment(game, path):
 
 
 def test_another_setup_only_warns(path):
-    with pytest.warns(UserWarning, match=r"trained with players 2 \(here 3\).*turns 3 \(here 2\)"):
+    with pytest.warns(MisfitWarning, match=r"not made for these rules \(players.*turns"):
         assert (
             len(ps.simulate("gods", f"ppo:path={path}", 1, setup={"players": 3, "turns": 2})) == 3
         )
@@ -152,6 +152,7 @@ def test_without_the_extra_a_policy_plays_and_training_says_what_to_install(path
 import runpy, sys
 sys.modules.update(dict.fromkeys(["torch", "stable_baselines3", "sb3_contrib"]))
 import pangaia_sim as ps
+from pangaia_sim.core.misfits import MisfitWarning
 ps.simulate("gods", {f"ppo:path={path}"!r}, 1, setup=dict(turns=3))
 try:
     import pangaia_sim.envs.sb3
@@ -185,7 +186,5 @@ def test_a_policy_from_before_a_corrected_rule_keeps_its_own_rules(tmp_path):
     rewrite(path, {"rules": 1, "setup": lacking})
     agent = ps.agent(f"ppo:path={path}")
     assert game_of(path) == ps.make("forests", players=1, **former) != game
-    with warnings.catch_warnings(action="error"):
-        agent.options(game_of(path))
-    with pytest.warns(UserWarning, match=r"heal_across_lakes False \(here True\)"):
-        agent.options(game)
+    assert agent.misfit(game_of(path)) == []
+    assert "heal_across_lakes" in agent.misfit(game)

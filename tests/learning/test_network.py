@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.net import layers, shipped
+from pangaia_agents.net import layers
 from pangaia_agents.net.gradients import RESTRAINT, Slopes, backpropagate
 from pangaia_agents.net.layers import Rating, Units, Weights, rate
-from pangaia_agents.net.weights import DENSE, Network, aligned, shipped_path
+from pangaia_agents.net.releases import shipped, shipped_path
+from pangaia_agents.net.weights import DENSE, Network, aligned
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import at, local
 from pangaia_sim.core.features import features_of
@@ -148,11 +149,8 @@ def test_a_flipped_bit_gives_the_same_network_or_a_refusal(saved):
 
 def rewritten(path, weights=None, **about):
     with np.load(path) as old:
-        about, weights = (
-            json.loads(str(old["about"])) | about,
-            old["weights"] if weights is None else weights,
-        )
-    np.savez(path, about=json.dumps(about), weights=weights)
+        arrays = dict(old) | {"about": json.dumps(json.loads(str(old["about"])) | about)}
+    np.savez(path, **arrays | ({} if weights is None else {"weights": weights}))
 
 
 class Trap:
@@ -170,9 +168,11 @@ class Trap:
         (lambda path: path.write_bytes(b""), "is damaged"),
         (lambda path: path.unlink(), "cannot read"),
         (lambda path: np.savez(path, other=[1]), "is not a network"),
-        (lambda path: rewritten(path, format=2), "has format 2; upgrade"),
+        (lambda path: rewritten(path, format=3), "has format 3; upgrade"),
         (lambda path: rewritten(path, weights=np.ones(3, np.float32)), "match their checksum"),
-        (lambda path: rewritten(path, features="0" * 16), "other features of pig"),
+        (lambda path: rewritten(path, inputs="0" * 16), "other features of pig"),
+        (lambda path: rewritten(path, inputs={"position": 3}), "is not a network"),
+        (lambda path: rewritten(path, history=[1]), "is not a network"),
         (lambda path: rewritten(path, game="gods"), "a network for 'gods', not 'pig'"),
         (lambda path: rewritten(path, weights=np.array([Trap(path.with_name("ran"))])), "damaged"),
         (lambda path: path.write_bytes(pickle.dumps(Trap(path.with_name("ran")))), "damaged"),

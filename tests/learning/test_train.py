@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.net import shipped
 from pangaia_agents.net.learning import training
+from pangaia_agents.net.releases import shipped
 from pangaia_agents.net.weights import Network
 from pangaia_sim.cli import main
 from pangaia_sim.core.agents import AgentError

@@ -8,6 +8,7 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
+from pangaia_sim.core.misfits import NOT_RECORDED
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import adapted_agents
 from tests.release import readings
@@ -43,7 +44,15 @@ def test_a_network_plays_as_it_did(path, name, setup):
 @pytest.mark.parametrize("name", THEN["nets"])
 def test_the_shipped_networks_play_as_they_did(name):
     for setup, then in THEN["nets"][name]:
-        assert moves(ps.make(name, **setup), "net") == then
+        assert moves(ps.make(name, **setup), "net:release=1") == then
+
+
+def test_a_network_knows_the_setup_that_it_met_as_far_as_a_hash_can_tell():
+    sprout, pig = ps.agent("net:path=trained/net.npz"), ps.agent("net:path=pig/net.npz")
+    assert sprout.misfit(ps.make("sprout", base_stat=4)) == pig.misfit(ps.make("pig")) == []
+    assert sprout.misfit(ps.make("sprout")) == [NOT_RECORDED]
+    assert pig.misfit(ps.make("pig", goal=20)) == ["goal"]
+    assert pig.misfit(ps.make("pig", players=3)) == ["players"]
 
 
 def test_a_finished_training_is_not_trained_again():

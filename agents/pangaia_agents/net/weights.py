@@ -1,25 +1,35 @@
-"""`Network`: one game's weights, and their file."""
+"""`Network`: one game's weights, and their file.
+
+The file is a NumPy archive with no pickle in it. `weights` is one float32 array, `setups` is JSON,
+and `about` is JSON with the `format`, a SHA-256 `checksum` of the weights, and the other fields.
+"""
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
+import io
 import json
+import math
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel, Field
 
 from pangaia_agents.net.layers import DENSE_BYTES, TRUNK, WIDE, Weights
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.core.features import Features, features_of
+from pangaia_sim.core.features import Groups, features_of
 from pangaia_sim.core.files import PathLike, expanded, write_atomically
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import misfit_among
+from pangaia_sim.legacy import networks as format_1
 
-FORMAT = 1
-SHIPPED = Path(__file__).parent
+FORMAT = 2
 MAX_BYTES = 256 << 20  # Unpacked.
 DENSE = DENSE_BYTES // 4
 # The standard deviation of each layer's first weights. A bias starts at 0.
@@ -35,60 +45,120 @@ def aligned(*shape: int) -> NDArray[np.float32]:
     return room[first : first + size].reshape(shape)
 
 
-def size_for(features: Features) -> int:
-    position, candidate = features.sizes
-    return DENSE + TRUNK * position + WIDE * candidate
+def size_for(inputs: Groups) -> int:
+    return DENSE + TRUNK * sum(inputs.position.values()) + WIDE * sum(inputs.candidate.values())
+
+
+def moved_rows(rows: NDArray[Any], old: dict[str, int], new: dict[str, int]) -> NDArray[Any]:
+    """Lay the rows of some groups of inputs out for more, as `core.features` describes."""
+    by_name = dict(zip(old, np.split(rows, np.cumsum([*old.values()])[:-1]), strict=True))
+    zero = np.zeros_like(rows[:1])
+    parts = [by_name.get(name, zero).take(range(n), 0, mode="clip") for name, n in new.items()]
+    return np.concatenate(parts)
+
+
+def moved_weights(weights: NDArray[np.float32], old: Groups, new: Groups) -> NDArray[np.float32]:
+    dense, position, candidate = np.split(weights, [DENSE, size_for(old._replace(candidate={}))])
+    position = moved_rows(position.reshape(-1, TRUNK), old.position, new.position)
+    candidate = moved_rows(candidate.reshape(-1, WIDE), old.candidate, new.candidate)
+    return np.concatenate([dense, position.ravel(), candidate.ravel()])
+
+
+def _hash(weights: NDArray[np.float32]) -> str:
+    return hashlib.sha256(weights.astype("<f4").tobytes()).hexdigest()
 
 
 @dataclass(eq=False)
 class Network:
-    """`weights` is flat: the record `Weights`, and then the inputs' rows."""
+    """Only one that is `fitted` to a game's rules can play it."""
 
     game: str
-    features: str  # The `Features.digest` that it reads.
-    weights: NDArray[np.float32]
+    inputs: Groups | str  # Those that it reads. Format 1 has only a hash of them.
+    weights: NDArray[np.float32]  # The record `Weights`, and then a row for each input.
     history: list[dict[str, Any]] = field(default_factory=list)  # Each run that trained it.
+    setups: list[dict[str, Any]] | None = None  # Those of the last run, whole. Format 1 has none.
+    # By the hash of its weights just after they got more rows: its checksum until then.
+    same_as: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         given, self.weights = self.weights, aligned(len(self.weights))
         self.weights[:] = given
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.game, self.features, self.weights, self.history)  # To align them.
+        values = tuple(getattr(self, one.name) for one in dataclasses.fields(self))
+        return Network, values  # To align the weights.
 
     @classmethod
     def untrained(cls, rules: Rules, seed: int) -> Network:
-        features, rng = features_of(rules), np.random.default_rng(seed)
+        inputs, rng = features_of(rules).groups, np.random.default_rng(seed)
         # Uniform numbers are the same on every machine; normal ones pass through its logarithm.
-        weights = (rng.random(size_for(features), np.float32) - 0.5) * np.float32(12**0.5)
-        dense, candidates = weights[:DENSE].view(Weights.dtype), DENSE + TRUNK * features.sizes[0]
+        weights = (rng.random(size_for(inputs), np.float32) - 0.5) * np.float32(math.sqrt(12))
+        dense = weights[:DENSE].view(Weights.dtype)
         for name in Weights.fields:
             dense[name] *= SCALES.get(name, 0.0)
         dense["context_bias"] = 1
+        candidates = size_for(inputs._replace(candidate={}))
         weights[DENSE:candidates] *= POSITION_SCALE
         weights[candidates:] *= CANDIDATE_SCALE
-        return cls(rules.name, features.digest, weights)
+        return cls(rules.name, inputs, weights)
 
     @property
     def checksum(self) -> str:
-        return hashlib.sha256(self.weights.astype("<f4").tobytes()).hexdigest()
+        """Changes with any weight, but not when `fitted` adds rows."""
+        found = _hash(self.weights)
+        return self.same_as.get(found, found)
 
-    def check_fits(self, rules: Rules, source: str) -> None:
+    def training_on(self, games: Sequence[Game], run: dict[str, Any]) -> Network:
+        """Return a copy for a run to train, which knows that run and its setups."""
+        setups = {json.dumps(game.setup_dict): game.setup_dict for game in games}
+        history = [*self.history, run]
+        return dataclasses.replace(self, history=history, setups=list(setups.values()))
+
+    def misfit(self, game: Game) -> list[str]:
+        if self.setups is None:
+            return format_1.misfit(self.history, game)
+        return misfit_among(self.setups, game)
+
+    def groups_for(self, rules: Rules, source: str) -> Groups:
+        """Return the groups that it has rows for, or refuse a game that lacks some of them."""
         if self.game != rules.name:
             raise InputError(f"{source} is a network for {shown(self.game)}, not {rules.name!r}")
-        features = features_of(rules)
-        if self.features != features.digest or len(self.weights) != size_for(features):
-            raise InputError(
-                f"{source} was trained on other features of {rules.name}; train it anew"
-            )
+        own = (
+            format_1.groups_of(self.inputs, rules) if isinstance(self.inputs, str) else self.inputs
+        )
+        refusal = f"{source} was trained on other features of {rules.name}"
+        if own is None or len(self.weights) != size_for(own):
+            raise InputError(f"{refusal}; train it anew")
+        for old, new in zip(own, features_of(rules).groups, strict=True):
+            if lost := [name for name, size in old.items() if not 0 < size <= new.get(name, 0)]:
+                raise InputError(f"{refusal}, such as {shown(lost[0])}; train it anew")
+        return own
+
+    def fitted(self, rules: Rules, source: str = "the network") -> Network:
+        """Return the network with a row for each of today's inputs. It plays as this one did."""
+        old, new = self.groups_for(rules, source), features_of(rules).groups
+        if repr(self.inputs) == repr(new):  # Their order counts too.
+            return self
+        weights = moved_weights(self.weights, old, new)
+        same_as = {_hash(weights): self.checksum}
+        return dataclasses.replace(self, inputs=new, weights=weights, same_as=same_as)
+
+    def to_bytes(self, extra: dict[str, NDArray[Any]] | None = None) -> bytes:
+        """Return the file, with any `extra` arrays. The same network gives the same bytes."""
+        checksum = _hash(self.weights)
+        about = {
+            "format": FORMAT, "game": self.game, "checksum": checksum, "history": self.history,
+            "inputs": self.inputs if isinstance(self.inputs, str) else self.inputs._asdict(),
+            "same_as": {key: old for key, old in self.same_as.items() if key == checksum},
+        }  # fmt: skip
+        arrays: dict[str, Any] = {"about": json.dumps(about), "weights": self.weights}
+        arrays["setups"] = json.dumps(self.setups).encode()
+        np.savez(file := io.BytesIO(), **arrays, **(extra or {}))  # type: ignore[arg-type]
+        return file.getvalue()
 
     def save(self, path: PathLike, extra: dict[str, NDArray[Any]] | None = None) -> None:
-        """Write the file, with any `extra` arrays. The same network gives the same bytes."""
-        about = {"format": FORMAT, "game": self.game, "features": self.features}
-        about |= {"checksum": self.checksum, "history": self.history}
-        arrays = {"about": np.array(json.dumps(about)), "weights": self.weights, **(extra or {})}
-        with write_atomically(path) as draft, draft.open("wb") as file:
-            np.savez(file, **arrays)  # type: ignore[arg-type]
+        with write_atomically(path) as draft:
+            draft.write_bytes(self.to_bytes(extra))
 
     @classmethod
     def load(cls, path: PathLike) -> Network:
@@ -101,8 +171,12 @@ class Network:
             about = json.loads(str(arrays["about"]))
             if about["format"] > FORMAT:
                 raise InputError(f"{path} has format {about['format']}; upgrade pangaia-sim")
-            found = cls(about["game"], about["features"], arrays["weights"], list(about["history"]))
-            sound = found.checksum == about["checksum"] and np.isfinite(found.weights).all()
+            if about["format"] == 1:
+                known = _Known(inputs=about["features"], history=about["history"])
+            else:
+                known = _Known(**about, setups=json.loads(arrays["setups"].item()))
+            found = cls(about["game"], weights=arrays["weights"], **dict(known))
+            sound = _hash(found.weights) == about["checksum"] and np.isfinite(found.weights).all()
         except InputError:
             raise
         except (KeyError, TypeError, ValueError):
@@ -112,21 +186,27 @@ class Network:
         return found
 
 
-def read_arrays(path: PathLike) -> dict[str, NDArray[Any]]:
-    """Read an .npz file without running any code in it. Its archive checks every array's bytes."""
+class _Known(BaseModel, defer_build=True):
+    """Checks what a file says of its network."""
+
+    inputs: Groups | str
+    history: list[dict[str, Any]]
+    setups: Annotated[list[dict[str, Any]], Field(min_length=1)] | None = None
+    same_as: dict[str, str] = {}
+
+
+def read_arrays(path: PathLike, data: bytes | None = None) -> dict[str, NDArray[Any]]:
+    """Read an .npz file, or its `data`, and run no code in it. Its archive checks every byte."""
     try:
-        with zipfile.ZipFile(expanded(path)) as archive:
-            fits = sum(member.file_size for member in archive.infolist()) <= MAX_BYTES
-            whole = fits and archive.testzip() is None
-        if whole:
-            with np.load(expanded(path), allow_pickle=False) as arrays:
-                return dict(arrays)
+        with expanded(path).open("rb") if data is None else io.BytesIO(data) as file:
+            with zipfile.ZipFile(file) as archive:
+                fits = sum(member.file_size for member in archive.infolist()) <= MAX_BYTES
+                whole = fits and archive.testzip() is None
+            if whole:
+                file.seek(0)
+                return dict(np.load(file, allow_pickle=False))
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except Exception:  # A damaged archive can fail in many ways.
         pass
     raise InputError(f"{path} is damaged, or is not a network that `pangaia train` wrote")
-
-
-def shipped_path(rules: Rules) -> Path:
-    return SHIPPED / f"{rules.name}.npz"

@@ -28,7 +28,12 @@ class WeightSet(Model):
 
     players: tuple[Annotated[int, between(1, MAX_SEATS)], ...] = ()
     origin: str = ""
+    tuned_for: dict[str, Any] = {}  # The setup keys that were changed, with their whole values.
     values: dict[str, Weight]
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        super().__setstate__(state)
+        vars(self).setdefault("tuned_for", {})  # Earlier releases pickled none.
 
     def holds_for(self, players: int) -> bool:
         return not self.players or players in self.players
@@ -49,6 +54,11 @@ class AgentFile(Model):
     def weights_for(self, players: int) -> dict[str, float]:
         holding = (one.values for one in self.weights if one.holds_for(players))
         return {name: value for values in holding for name, value in values.items()}
+
+    def tuned_for(self, players: int) -> dict[str, Any]:
+        """Return the changes for which the last set that names any was made."""
+        named = [one.tuned_for for one in self.weights if one.holds_for(players) and one.tuned_for]
+        return named[-1] if named else {}
 
     def with_weights(self, new: WeightSet) -> AgentFile:
         """Add a set at the end, and drop the values that it replaces wherever they hold."""

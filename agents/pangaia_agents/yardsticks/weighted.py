@@ -21,6 +21,7 @@ from pangaia_sim.core.agents import CompiledAgent
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import changes, differing
 from pangaia_sim.core.values import real
 from pangaia_sim.games import GAMES
 
@@ -69,14 +70,17 @@ class WeightedAgent(CompiledAgent):
         named = zip(_declared(list(given), self.OPTIONS, GAMES), given.values(), strict=True)
         return {name: real(value, name, -MAX_WEIGHT, MAX_WEIGHT) for name, value in named}
 
+    def misfit(self, game: Game) -> list[str]:
+        return differing(changes(game), self.file.tuned_for(game.players))
+
     def weights_in(self, game: Game) -> dict[str, float]:
         """Return all the weights of a game's heuristic."""
         if tidy(self.file.game) not in ("", tidy(game.name)):
             raise InputError(f"agent {self.name!r} is for {self.file.game}, not for {game.name}")
         weights = heuristic_of(game.name).defaults(game.setup)
         kind = f"option for {game.name}"
-        for changes in (self.file.weights_for(game.players), self.weights):
-            for key, value in changes.items():
+        for given in (self.file.weights_for(game.players), self.weights):
+            for key, value in given.items():
                 weights[key if key in weights else lookup(key, weights, kind)] = value
         return weights
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.judging import AsJson, Judge, show, warn_of_changed_rules
+from pangaia_sim.cli.judging import AsJson, Judge, show
 from pangaia_sim.cli.options import Until
 from pangaia_sim.cli.reporting import plain_warnings
 
@@ -26,8 +26,7 @@ def command(
 
     with plain_warnings():
         state = position_of(source, until)
-    found = analyse(state, turns=turns, judge=judge)
-    warn_of_changed_rules(state.game, judge)
+        found = analyse(state, turns=turns, judge=judge)
     if not as_json:
         say(f"{state.text(state.player)}\n")
     show(found, as_json)

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.judging import AsJson, Judge, show, warn_of_changed_rules
+from pangaia_sim.cli.judging import AsJson, Judge, show
 from pangaia_sim.cli.options import Until
 from pangaia_sim.cli.records import GameId, OwnAgents, Source, check_apart, record_of
+from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import printable, progress_bar
 
 
@@ -33,8 +34,8 @@ def command(
     for path in out or ():
         check_apart(check_output(path, SUFFIXES), source, "review")
     record = record_of(source, game_id, agents, until, "review")
-    found = review(record, judge=judge, display=progress_bar)
-    warn_of_changed_rules(record.game, judge)
+    with plain_warnings():
+        found = review(record, judge=judge, display=progress_bar)
     show(found, as_json)
     for path in out or ():
         found.save(path)

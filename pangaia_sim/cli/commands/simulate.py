@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pangaia_sim.cli.notices import warn_of_stock_agents
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.labels import short_label
@@ -49,9 +49,12 @@ def command(
         from pangaia_sim.lab import plots
 
         check_output(plot, plots.PLOT_SUFFIXES)
-    warn_of_stock_agents([made], agents)
     try:
-        with keeping.kept_if_stopped(out), progress_bar(made.name, games) as advance:
+        with (
+            plain_warnings(),
+            keeping.kept_if_stopped(out),
+            progress_bar(made.name, games) as advance,
+        ):
             results = simulate(made, agents, games, seed, workers, None, record, advance, luck)
     except KeyboardInterrupt as stop:
         if (finished := keeping.finished_before(stop)) is not None:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pangaia_sim.cli.notices import warn_of_stock_agents
 from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.labels import short_label
 
@@ -36,8 +36,11 @@ def command(
     field = Tournament(made, agents or [], games)
     if out:
         keeping.check(out, field.games * made.players)
-    warn_of_stock_agents([made], agents or [])
-    with keeping.kept_if_stopped(out), progress_bar(made.name, field.games) as advance:
+    with (
+        plain_warnings(),
+        keeping.kept_if_stopped(out),
+        progress_bar(made.name, field.games) as advance,
+    ):
         standings = field.play(seed, workers, advance)
     try:
         if out:

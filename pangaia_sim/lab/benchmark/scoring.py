@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -15,6 +16,7 @@ from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError, shown, unknown
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import MisfitWarning, merged, warn_of_misfits
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.games import make
 from pangaia_sim.lab.benchmark.tasks import FROZEN_NETS, PARTY_GAMES, RIVALS, TASKS
@@ -38,6 +40,7 @@ class Scorecard:
     matches: pd.DataFrame
     ratings: pd.DataFrame
     skipped: dict[str, str]  # Why the agent cannot play a task.
+    misfit: list[str]  # The setup keys in which some task differs from what it was made for.
 
     def to_dict(self) -> dict[str, Any]:
         tables = {name: getattr(self, name).to_dict("records") for name in ("matches", "ratings")}
@@ -126,7 +129,12 @@ def evaluate(
             skipped[task] = str(error)
     if not matches:
         raise InputError(f"{name} can play no task: {next(iter(skipped.values()))}")
-    with display("games", sum(m.games * len(m.setups) for m in matches), 0) as advance:
+    misfit = merged({name: ours.misfit(game)} for match in matches for game in match.setups)
+    warn_of_misfits(misfit, "It is scored on them all the same.")
+    with (
+        warnings.catch_warnings(action="ignore", category=MisfitWarning),
+        display("games", sum(m.games * len(m.setups) for m in matches), 0) as advance,
+    ):
         rows = [_played(match, ours, workers=workers, progress=advance) for match in matches]
     played = pd.DataFrame(rows)
-    return Scorecard(name, quick, played, _ratings(played), skipped)
+    return Scorecard(name, quick, played, _ratings(played), skipped, misfit.get(name, []))

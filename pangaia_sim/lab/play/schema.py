@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 import pangaia_sim
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import Misfits
 from pangaia_sim.lab.seating import BALANCED
 
 RESULTS_FORMAT = 1
@@ -31,6 +32,7 @@ def provenance(
     agents: Mapping[str, Any],
     specs: Mapping[str, str | None] | None = None,
     seating: str = BALANCED,
+    misfits: Misfits | None = None,
 ) -> dict[str, Any]:
     """What travels with results, as plain JSON data. `setups` is indexed by `setup_id`."""
     return {
@@ -45,6 +47,7 @@ def provenance(
                 "setup": copy.deepcopy(game.setup_dict),
                 "agents": plain_data(dict(agents)),
                 "specs": dict(specs or {}),
+                "misfits": plain_data(misfits or {}),
             }
         ],
     }

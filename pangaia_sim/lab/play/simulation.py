@@ -18,6 +18,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import VERSUS
+from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import make
 from pangaia_sim.lab.play import arena
@@ -69,6 +70,7 @@ class Lineup:
         self.named = game.rules.named_columns.of([game.setup])
         self.options = {one.name: one.options(game) for one in self.agents}
         self.specs = {one.name: one.spec for one in self.agents}
+        self.misfits = misfits_in([game], self.agents)
         warming.expect(game, self.specs.values())
         names = [one.name for one in self.agents]
         self.label = VERSUS.join(names[index] for index in order)
@@ -92,7 +94,7 @@ class Lineup:
         return self.results_of(played, origin, first)
 
     def provenance(self, seed: int) -> dict[str, Any]:
-        return provenance(self.game, seed, self.options, self.specs, self.seating)
+        return provenance(self.game, seed, self.options, self.specs, self.seating, self.misfits)
 
     def results_of(self, played: arena.Played, origin: Any, first: int = 0) -> pd.DataFrame:
         results = tabulate(self.game, self.agents, played, self.label, first, self.named)
@@ -205,6 +207,7 @@ def simulate(
     if luck not in (True, False, None):
         raise InputError(f"luck must be True, False or None, not {shown(luck)}")
     lineup = Lineup(game_for(game, agents, setup), agents)
+    warn_of_misfits(lineup.misfits)
     if luck is None:
         luck = pays(lineup.game, lineup.agents, games)
     if luck:

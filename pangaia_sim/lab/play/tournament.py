@@ -16,6 +16,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import VERSUS
+from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.lab.play import arena
 from pangaia_sim.lab.play.schema import provenance
@@ -69,6 +70,7 @@ class Tournament:
             twice = self.names[max(order, key=order.count)]
             raise InputError(f"agent {twice!r} is given twice; the option name=... tells two apart")
         self.options = {one.name: one.options(game) for one in self.agents}
+        self.misfits = misfits_in([game], self.agents)
         self.seatings = every_seating(game, len(specs))
         self.deals = -(-whole(games, "games", 1, MAX_GAMES) // len(self.seatings))
         self.games = self.deals * len(self.seatings)
@@ -80,7 +82,8 @@ class Tournament:
         deals = deals_of(seed, 0, self.games, len(self.seatings))
         seatings = np.tile(self.seatings, (self.deals, 1))
         specs = {one.name: one.spec for one in self.agents}
-        origin = provenance(self.game, seed, self.options, specs)
+        warn_of_misfits(self.misfits)
+        origin = provenance(self.game, seed, self.options, specs, misfits=self.misfits)
         with keeping_finished(lambda part: self._results(part, origin)) as keep:
             played = arena.play(
                 self.game, self.agents, deals, seatings,

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.play.adaptation import listing
 from pangaia_sim.lab.reports import balance, wording
 from pangaia_sim.lab.reports.evidence import NONE, Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Exhibit, Section, Sheet

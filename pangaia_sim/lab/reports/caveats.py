@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import Misfits, caution, merged
 from pangaia_sim.core.topics import declared
 from pangaia_sim.core.values import as_typed
-from pangaia_sim.lab.play import adaptation
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.seating import BIAS, has_biased_seatings
+from pangaia_sim.legacy.misfits import misfits_of
 
 _OPENINGS = {
     True: "Played under former rules, since corrected",
@@ -40,25 +39,16 @@ def readings(rules: Rules, setups: Sequence[Mapping[str, Any]]) -> Iterator[str]
             yield f"{opening}: {'; '.join(clauses)}."
 
 
-def unadapted(evidence: Evidence, cells: pd.DataFrame) -> tuple[list[Game], list[Any]]:
-    """Return the changed games of some cells that only stock agents played, and those agents."""
-    games, agents = [], []
-    for setup_id in cells.loc[cells["final"] & ~cells["adapted"], "setup_id"].unique():
-        entry = evidence.setups[setup_id]
-        specs = list(entry.get("specs", {}).values()) or list(entry.get("agents", ()))
-        if adaptation.stock_names(specs):
-            with warnings.catch_warnings(action="ignore"):
-                game = Game(evidence.rules, evidence.setup_of(setup_id))
-            if adaptation.changed_keys(game):
-                games.append(game)
-                agents += specs
-    return games, agents
+def unadapted(evidence: Evidence, cells: pd.DataFrame) -> Misfits:
+    """Return the agents that did not fit the rules of some cells, and never adapted to them."""
+    setup_ids = cells.loc[cells["final"] & ~cells["adapted"], "setup_id"].unique()
+    return merged(misfits_of(evidence.setups[one], evidence.rules) for one in setup_ids)
 
 
 def cautions(evidence: Evidence) -> Iterator[str]:
     """Yield all but the `bias`, which has to come before any finding."""
     cells = evidence.cells
-    if line := adaptation.warning(*unadapted(evidence, cells)):
+    if line := caution(unadapted(evidence, cells)):
         yield line
     if (cells["adapted"] & (cells["runs"] == 1)).any():
         yield "Agents were trained only once, so their intervals leave out the noise of training."

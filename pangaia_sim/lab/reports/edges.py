@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.core import topics
-from pangaia_sim.lab.play.adaptation import listing
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.reports import charts, wording
 from pangaia_sim.lab.reports.estimation import KEYS, estimate, stacked
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from pangaia_sim.lab.play.adaptation import listing
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports import wording
 from pangaia_sim.lab.reports.balance import WINS

@@ -12,7 +12,7 @@ import pandas as pd
 from pangaia_sim.core.errors import InputError, within
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.paths import STUDY_RESULTS
-from pangaia_sim.lab.play.adaptation import listing
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.seating import BALANCED, CYCLIC

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core import topics
-from pangaia_sim.lab.play.adaptation import listing
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.reports.estimation import estimate, stacked
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from pangaia_sim.core.misfits import statement
 from pangaia_sim.core.topics import declared
-from pangaia_sim.lab.play.adaptation import listing, stock_names
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports import balance, caveats, wording
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -50,11 +51,8 @@ def verdict(
 
 
 def _strangers(evidence: Evidence, cells: pd.DataFrame) -> str:
-    """Say, as a clause, which stock agents played some cells' changed rules without adapting."""
-    games, specs = caveats.unadapted(evidence, cells)
-    names = stock_names(specs) if games else []
-    verb = "were" if len(names) > 1 else "was"
-    return f"{listing(names)} {verb} not made for the changed rules" if names else ""
+    """Say, as a clause, which agents played some cells' changed rules without adapting."""
+    return statement(caveats.unadapted(evidence, cells))
 
 
 def _under(choices: Choices) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import whole
-from pangaia_sim.lab.review.judge import JUDGE, Judge, known_worlds
+from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
+from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge, known_worlds
 from pangaia_sim.lab.review.lines import Line
 from pangaia_sim.lab.review.position_files import position_of
 from pangaia_sim.lab.review.race import Heat, best_lines
@@ -82,6 +83,7 @@ def analyse(position: Any, *, turns: int = TURNS, judge: Any = JUDGE, seed: int 
     if state.over:
         return Analysis(game.name, None, game.cooperative, tuple(state.wins().tolist()), ())
     net, view = Judge(game, judge), state.resample(seat, seed=0)
+    warn_of_misfits(misfits_in([game], [net.agent]), MISJUDGES)
     lines = best_lines(net, view, Line.at(view), HEATS, rng, max(wanted, TURNS) + 1)
     worlds = known_worlds(view, WORLDS, rng)
     found = []

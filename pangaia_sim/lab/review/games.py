@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.replay.narration import Step
 from pangaia_sim.lab.replay.record import GameRecord
 from pangaia_sim.lab.review.chances import BySeat, chances_before_the_deal, chances_in, luck_of
-from pangaia_sim.lab.review.judge import JUDGE, Judge
+from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
 from pangaia_sim.lab.review.lines import has_drawn, same_turn
 from pangaia_sim.lab.review.mistakes import mistake_in
 from pangaia_sim.lab.review.summary import Draw, Review
@@ -36,6 +37,7 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
             f"{len(record.moves):,}; cut it short"
         )
     net, steps = Judge(record.game, judge), record.steps()
+    warn_of_misfits(misfits_in([record.game], [net.agent]), MISJUDGES)
     starts = [index for index, step in enumerate(steps) if step.decided]
     moves = [steps[a:b] for a, b in itertools.pairwise([*starts, len(steps)])]
     state = steps[starts[0] - 1 if starts else -1].after

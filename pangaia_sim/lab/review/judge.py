@@ -20,6 +20,7 @@ JUDGE = "net"
 # How far a line is followed, in rounds, for one player, two and so on. Further on, the noise of
 # play would outgrow the errors of the network.
 HORIZONS = (5, 5, 4, 3, 3, 3)
+MISJUDGES = "It may misjudge them: train it with `pangaia train`, and judge by net:path=FILE."
 
 
 class Worlds(NamedTuple):

@@ -235,6 +235,7 @@ class Plan:
                 "setup": case.game.setup_dict,
                 "agents": plain_data(agents),
                 "specs": {},
+                "misfits": {},
                 "label": case.label,
                 "words": case.words,
                 "baselines": case.baselines,
@@ -244,6 +245,7 @@ class Plan:
         for cell in self.cells:
             setup = setups[cell.setup_id]
             setup["specs"].update(cell.lineup.specs)
+            setup["misfits"].update(cell.lineup.misfits)
             if cell.run:
                 runs = setup.setdefault("adapted", [{} for _ in range(self.runs)])
                 runs[cell.run - 1].update(plain_data(nets.options(cell.lineup, cell.nets)))

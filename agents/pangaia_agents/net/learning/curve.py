@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.misfits import MisfitWarning
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.play.simulation import simulate
 from pangaia_sim.lab.stats.rates import win_rates
@@ -39,7 +41,8 @@ def measure(
 ) -> dict[str, Any]:
     """One seat is the network's, or in a party all."""
     lineup = [net] if rival is None else [net] + [rival] * (game.players - 1)
-    results = simulate(game, lineup, games, SEED, workers)
+    with warnings.catch_warnings(action="ignore", category=MisfitWarning):
+        results = simulate(game, lineup, games, SEED, workers)
     rate = win_rates(results[results["agent"] == net.name], by=[]).iloc[0]
     return {"games": int(rate["games"])} | {k: float(rate[k]) for k in ("win_rate", "low", "high")}
 

@@ -5,9 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pangaia_agents.net.layers import NARROW, TRUNK, WIDE, Weights
 from pangaia_agents.net.learning import adam
-from pangaia_agents.net.weights import DENSE, Network, aligned
+from pangaia_agents.net.weights import DENSE, Network, aligned, moved_rows, moved_weights
+from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.features import features_of
 from pangaia_sim.core.records import address
 
 # A batch is summed in so many parts, whatever the workers, so that they do not change the sums.
@@ -18,6 +23,18 @@ CENTRE_MEMORY = 0.95
 def _span(name: str) -> slice:
     kind, offset = Weights.dtype.fields[name][:2]  # type: ignore[index]
     return slice(offset // 4, (offset + kind.itemsize) // 4)
+
+
+def fitted_checkpoint(
+    network: Network, memory: NDArray[np.float32], rules: Rules, source: str = "the checkpoint"
+) -> tuple[Network, NDArray[np.float32]]:
+    """Lay a stored network, and the `Optimiser.memory` beside it, out for today's inputs."""
+    old, new = network.groups_for(rules, source), features_of(rules).groups
+    size = len(network.weights)
+    means, squares, inputs, units = np.split(memory, [size, 2 * size, len(memory) - TRUNK])
+    moments = [moved_weights(one, old, new) for one in (means, squares)]
+    centres = [moved_rows(inputs, old.position, new.position), units]
+    return network.fitted(rules, source), np.concatenate(moments + centres)
 
 
 class Optimiser:

@@ -12,6 +12,7 @@ from pangaia_agents.net import NetAgent
 from pangaia_agents.net.learning import curve
 from pangaia_agents.net.learning.folder import CHECKPOINT, NET, Checkpoint, find_work
 from pangaia_agents.net.learning.learner import ADAPTING, FROM_NOTHING, Arena, Learner
+from pangaia_agents.net.learning.optimiser import fitted_checkpoint
 from pangaia_agents.net.learning.rivals import CalledBack
 from pangaia_agents.net.weights import Network
 from pangaia_sim.core.agents import Agent, CompiledAgent, PythonAgent, RestrictedAgent, agent, spell
@@ -90,6 +91,9 @@ class _Run:
         if rival and not isinstance(rival, CompiledAgent):
             rival = CalledBack(rival)
         arena = Arena(request.setups, rival, request.against_share, request.restriction)
+        if checkpoint:
+            fitted = fitted_checkpoint(checkpoint.network, checkpoint.moments, self.game.rules)
+            checkpoint = Checkpoint(*fitted, checkpoint.progress)
         network = checkpoint.network if checkpoint else self._first_network()
         self.learner = Learner(arena, network, self.method, request.seed, request.workers)
         if checkpoint:
@@ -116,7 +120,7 @@ class _Run:
         return network
 
     def _first_network(self) -> Network:
-        return dataclasses.replace(self.start, history=[*self.start.history, self.record])
+        return self.start.training_on(self.request.setups, self.record)
 
     def _resume(self, checkpoint: Checkpoint) -> None:
         learner, saved = self.learner, checkpoint.progress

@@ -11,9 +11,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.estimates import interval
-from pangaia_sim.lab.play.adaptation import listing
 from pangaia_sim.lab.reports.diagnosis import rungs, wording
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet

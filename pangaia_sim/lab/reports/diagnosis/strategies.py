@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.estimates import interval
-from pangaia_sim.lab.play.adaptation import listing
 from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section, Sheet

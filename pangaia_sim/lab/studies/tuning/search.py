@@ -12,17 +12,18 @@ import numpy as np
 import optuna
 import pandas as pd
 
+from pangaia_sim.core.agents import agent
 from pangaia_sim.core.digests import digest, plain
 from pangaia_sim.core.errors import InputError, within
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import caution, misfits_in
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.setup_files import to_toml
 from pangaia_sim.core.values import as_typed
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import rules_of
-from pangaia_sim.lab.play.adaptation import warning
 from pangaia_sim.lab.reports.caveats import bias, readings
 from pangaia_sim.lab.reports.document import Report
 from pangaia_sim.lab.store import outputs
@@ -103,7 +104,7 @@ def _tuned(space: Space, distances: Distances, bar: Bar, versions: dict[str, Ver
     checks = pd.concat(parts, ignore_index=True)
     game = space.plan(changes).cases[0].game
     held = readings(game.rules, [game.setup_dict])
-    stock = None if space.tuning.adapt else warning([game], space.agents)
+    stock = None if space.tuning.adapt else caution(misfits_in([game], [*map(agent, space.agents)]))
     findings = [*biases[:1], *checking.findings(space, changes, trials, checks)]
     findings += [*filter(None, [stock]), *held]
     return Tuned(changes, game, trials, checks, findings)
