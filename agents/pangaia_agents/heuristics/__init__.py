@@ -16,6 +16,7 @@ import numpy as np
 
 from pangaia_agents.yardsticks.agent_files import FORMAT, AgentFile
 from pangaia_sim.core import records
+from pangaia_sim.core.compiled.elementary import exp
 from pangaia_sim.core.compiled.jit import Entry, inline_kernel
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules
 from pangaia_sim.core.errors import InputError
@@ -37,7 +38,7 @@ def share_the_win(scores: Array, players: int, scale: float, wins: Array) -> Non
     for seat in range(players):
         best = max(best, scores[seat])
     for seat in range(players):
-        wins[seat] = math.exp((scores[seat] - best) / scale)
+        wins[seat] = exp((scores[seat] - best) / scale)
         total += wins[seat]
     for seat in range(players):
         wins[seat] /= total

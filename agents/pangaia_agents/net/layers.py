@@ -98,8 +98,8 @@ def rectify(units: Array, sums: Vector) -> int:
 
 
 @inline_kernel
-def exp(x: float) -> float:
-    """For `x` up to 0. A library's version would differ from one machine to another."""
+def quick_exp(x: float) -> float:
+    """For `x` up to 0. It is rougher than `elementary.exp`, and stored games' moves rest on it."""
     y = max(x, -60.0) / 256
     power = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24))))
     for _ in range(8):
@@ -113,7 +113,7 @@ def softmax(numbers: Array, n: int) -> None:
     for i in range(n):
         top = max(top, numbers[i])
     for i in range(n):
-        numbers[i] = exp(numbers[i] - top)
+        numbers[i] = quick_exp(numbers[i] - top)
         total += numbers[i]
     for i in range(n):
         numbers[i] /= total
@@ -180,7 +180,7 @@ def read_outputs(outputs: Array, mover: int, players: int, party: int, r: Rating
         r.wins[seat] = outputs[WINS + after]
         r.leads[seat] = lead_of(r.standing, seat, players, party) + outputs[LEADS + after]
     if party:
-        odds = exp(-abs(outputs[WINS]))
+        odds = quick_exp(-abs(outputs[WINS]))
         for seat in range(players):
             r.wins[seat] = (1.0 if outputs[WINS] > 0 else odds) / (1 + odds)
     else:

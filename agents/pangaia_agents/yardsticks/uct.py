@@ -16,6 +16,7 @@ from pangaia_agents.search.budget import SearchAgent
 from pangaia_agents.search.tree import NONE, Node, Search, edge_at, node_at
 from pangaia_sim.core.chance import below, word
 from pangaia_sim.core.compiled.bits import count
+from pangaia_sim.core.compiled.elementary import log
 from pangaia_sim.core.compiled.jit import entry, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, local
 from pangaia_sim.core.contract import Header
@@ -45,7 +46,7 @@ def select(m: Memory, game: Calls, node: Node, s: Header, stream: Array) -> int:
         if is_legal(s, edge.action):
             edge.available += 1
             if not choices:
-                bonus = math.sqrt(math.log(edge.available) / edge.visits)
+                bonus = math.sqrt(log(edge.available) / edge.visits)
                 bound = edge.total / edge.visits + m.exploration * bonus
                 if bound > top:
                     best, top = index, bound

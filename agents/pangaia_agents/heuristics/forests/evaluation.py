@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
-
 from pangaia_agents.heuristics import share_the_win
 from pangaia_agents.heuristics.forests.outlook import card_life, grown, tall_trees
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import count, each, has
+from pangaia_sim.core.compiled.elementary import exp
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.records import Array
 from pangaia_sim.games.forests.features.clock import cards_left, is_ending, rounds_left
@@ -97,7 +96,7 @@ def solo_odds(s: Position, t: Table, w: Weights) -> float:
 @kernel
 def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
     if t.solo:
-        values[HERO] = 1 / (1 + math.exp(-solo_odds(s, t, w)))
+        values[HERO] = 1 / (1 + exp(-solo_odds(s, t, w)))
         return
     left = 0.0 if is_ending(s, t) else min(cards_left(s, t) / s.players, rounds_left(s, t))
     following = s.player + (s.stage > Stage.SPIRIT)
@@ -115,5 +114,5 @@ def evaluate(s: Position, t: Table, w: Weights, values: Array) -> None:
             values[seat] += (w.value_achievement + w.value_achievement_late / (1 + left)) * award(
                 seats, seat
             )
-    spread = max(w.value_spread + w.value_spread_left * left, 0.01)
-    share_the_win(values, s.players, spread, values)
+    scale = max(w.value_spread + w.value_spread_left * left, 0.01)
+    share_the_win(values, s.players, scale, values)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import decimal
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -23,6 +25,11 @@ CENTRE_MEMORY = 0.95
 def _span(name: str) -> slice:
     kind, offset = Weights.dtype.fields[name][:2]  # type: ignore[index]
     return slice(offset // 4, (offset + kind.itemsize) // 4)
+
+
+def _power(base: np.float32, exponent: int) -> float:
+    """Unlike the system's `pow`, this is the same on every machine."""
+    return float(decimal.Context(prec=28).power(decimal.Decimal(float(base)), exponent))
 
 
 def fitted_checkpoint(
@@ -89,8 +96,8 @@ class Optimiser:
             uses[:-1] / max(uses[-1], 1) - self.centres
         )
         self.slopes[:] = sum(self.gradients[1:, :DENSE], self.gradients[0, :DENSE])
-        unbias = (1 - float(adam.MEMORY) ** number) ** 0.5
-        self.adam.rate = rate * unbias / (1 - float(adam.MOMENTUM) ** number)
+        unbias = math.sqrt(1 - _power(adam.MEMORY, number))
+        self.adam.rate = rate * unbias / (1 - _power(adam.MOMENTUM, number))
         self.adam.epsilon, self.adam.kept = epsilon * unbias, 1 - rate * decay
         share(lambda _, task: adam.ascend(self.adam, self.layers[task][0]), len(self.layers))
         for _, bias, shift in self.layers:

@@ -25,6 +25,7 @@ from pangaia_agents.net.layers import (
 )
 from pangaia_sim.core.chance import below, key_of, uniform, word
 from pangaia_sim.core.compiled.bits import has
+from pangaia_sim.core.compiled.elementary import log
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import (
     address_of,
@@ -120,7 +121,7 @@ def _policy_slopes(p: Practice, d: Decision, advantage: float, work: Scratch, ou
     for candidate in range(d.candidates):
         action = d.action[candidate]
         if candidate == 0 or action != d.action[candidate - 1]:
-            work.logs[action] = math.log(d.priors[action])
+            work.logs[action] = log(d.priors[action])
         entropy -= d.share[candidate] * work.logs[action]
     nudge, nudged = p.uniform_pull, d.action[below(work.stream, 0, d.candidates)]
     total, likeliest = 0.0, 0
