@@ -111,7 +111,7 @@ def _positive(typing: Any, vector: Any) -> Any:
     return types.int64(vector), emit
 
 
-# load(place, WIDTH): the width is a constant, and a power of two up to 64.
+# load(place, WIDTH): the width is a constant, and a power of two.
 load: Callable[[Any, int], Vector] = _load
 store: Callable[[Any, Vector], None] = _store
 add: Callable[[Vector, Vector], Vector] = _add
@@ -120,5 +120,5 @@ scale: Callable[[Vector, float], Vector] = _scale
 dot: Callable[[Vector, Vector], float] = _dot
 # where_positive(test, vector): the vector, with 0 in each lane where `test` is not above 0.
 where_positive: Callable[[Vector, Vector], Vector] = _where_positive
-# positive(vector): the set of its lanes that are above 0.
+# positive(vector): the set of its lanes that are above 0. It has 64 lanes at most.
 positive: Callable[[Vector], int] = _positive

@@ -1,6 +1,7 @@
 """Each seat's chance to win: its likely final score, against the luck that is still to come.
 
-A small network forecasts both from each seat's `Features`. experiments/gods_forecast/ fits it.
+A small network forecasts both from each seat's `Features`. Its weights, forecast.npy, are
+frozen: experiments/gods_forecast/ of commit 542cdb3 fitted them.
 """
 
 from __future__ import annotations
@@ -20,9 +21,10 @@ from pangaia_agents.heuristics.gods.features import (
 )
 from pangaia_agents.heuristics.gods.routes import Survey, survey
 from pangaia_agents.heuristics.gods.weights import Weights
+from pangaia_sim.core.compiled.elementary import exp
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import address_of, at, clear, copy_bytes, local
-from pangaia_sim.core.compiled.vectors import gather
+from pangaia_sim.core.compiled.memory import address_of, at, clear, local
+from pangaia_sim.core.compiled.simd import add, load, scale, store, where_positive
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.gods.rules.scoring import score
 from pangaia_sim.games.gods.setup import SEATS
@@ -42,11 +44,10 @@ class Network(Record):
 
 
 class Pass(Features):
-    """One seat's way through the network."""
+    """One seat's pass through the network."""
 
     wide: Array = field(np.float32, WIDE)
     narrow: Array = field(np.float32, NARROW)
-    outputs: Array = field(np.float32, 2)
 
 
 class Forecast(Record):
@@ -66,24 +67,24 @@ def pass_of(forecast: Forecast, seat: int) -> Pass:
     return at(Pass, address_of(forecast.passes[seat]))
 
 
-@inline_kernel
-def rectify(units: Array) -> None:
-    for unit in range(len(units)):
-        units[unit] = max(units[unit], np.float32(0))
-
-
 @kernel
 def run_network(net: Network, one: Pass) -> tuple[float, float]:
     clear(one.wide)
-    gather(net.facts, one.facts, one.true, one.wide)
-    gather(net.amounts, amounts_of(one).of, AMOUNTS, one.wide)
-    rectify(one.wide)
-    copy_bytes(one.narrow, net.middle[WIDE], 4 * NARROW)
-    gather(net.middle, one.wide, WIDE, one.narrow)
-    rectify(one.narrow)
-    clear(one.outputs)
-    gather(net.outer, one.narrow, NARROW, one.outputs)
-    return one.outputs[GAIN], one.outputs[LUCK]
+    wide, amounts = load(one.wide, WIDE), amounts_of(one).of
+    for i in range(one.true):
+        wide = add(wide, load(net.facts[one.facts[i]], WIDE))
+    for i in range(AMOUNTS):
+        wide = add(wide, scale(load(net.amounts[i], WIDE), amounts[i]))
+    store(one.wide, where_positive(wide, wide))
+    narrow = load(net.middle[WIDE], NARROW)
+    for i in range(WIDE):
+        narrow = add(narrow, scale(load(net.middle[i], NARROW), one.wide[i]))
+    store(one.narrow, where_positive(narrow, narrow))
+    gain = luck = np.float32(0)
+    for i in range(NARROW):
+        gain += net.outer[i, GAIN] * one.narrow[i]
+        luck += net.outer[i, LUCK] * one.narrow[i]
+    return gain, luck  # type: ignore[return-value]
 
 
 @kernel
@@ -99,7 +100,7 @@ def foresee(s: Position, t: Table, w: Weights, net: Network, out: Forecast) -> N
         gain, its_luck = run_network(net, pass_of(out, seat))
         out.scores[seat] = score(s, t, seat) / view.claim + view.left[seat] + out.scale * gain
         luck += its_luck
-    out.uncertainty = out.scale * math.exp(min(max(luck / s.players, -4.0), 4.0))
+    out.uncertainty = out.scale * exp(min(max(luck / s.players, -4.0), 4.0))
     share_the_win(out.scores, s.players, out.uncertainty, out.wins)
 
 

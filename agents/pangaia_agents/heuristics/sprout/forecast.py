@@ -1,7 +1,8 @@
 """The party's chance to win a campaign, if the heuristic plays it on.
 
 A small network forecasts three chances from `Features`. The chance of enough wins follows from
-them by counting, so it holds for any `wins_needed`. experiments/fit_sprout_forecast.py fits it.
+them by counting, so it holds for any `wins_needed`. Its weights, forecast.json, are frozen:
+experiments/fit_sprout_forecast.py of commit 542cdb3 fitted them.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from pangaia_agents.heuristics.sprout.weights import Weights
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at, copy_bytes, local
-from pangaia_sim.core.compiled.vectors import gather
+from pangaia_sim.core.compiled.simd import add, load, scale, store
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.sprout.rules.characters import (
     ask_for_character,
@@ -59,8 +60,10 @@ class Layers(Record):
 def run_network(features: Features, out: Layers) -> None:
     inputs = array_at(np.float32, address_of(features), FEATURES)
     inner = at(Inner, address_of(INNER)).rows
-    copy_bytes(out.hidden, inner[FEATURES], 4 * HIDDEN)
-    gather(inner, inputs, FEATURES, out.hidden)
+    hidden = load(inner[FEATURES], HIDDEN)
+    for i in range(FEATURES):
+        hidden = add(hidden, scale(load(inner[i], HIDDEN), inputs[i]))
+    store(out.hidden, hidden)
     for output in range(len(out.outputs)):
         out.outputs[output] = OUTER[HIDDEN, output]
     for unit in range(HIDDEN):
