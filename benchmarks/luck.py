@@ -10,7 +10,7 @@ from typing import Any
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.lab.stats.rates import moments
+from pangaia_sim.lab.estimates import Groups
 
 RUNS: list[tuple[str, list[str], dict[str, Any], int]] = [
     ("gods", ["mcts:sims=50", "heuristic"], {}, 800),
@@ -30,7 +30,8 @@ def measure(name: str, agents: list[str], setup: dict[str, Any], games: int) -> 
     results = ps.with_luck(results, workers=1).eval("rest = win - luck")
     total = time.process_time() - began
     by = ["agent" if len(agents) > 1 else "seat"]
-    share = moments(results, by, "rest")["squares"][0] / moments(results, by, "win")["squares"][0]
+    groups = Groups(results, by)
+    share = groups.estimate("rest")["squares"][0] / groups.estimate("win")["squares"][0]
     times = (f"{1000 * seconds / games:.1f}" for seconds in (played, total - played))
     return [name, " v ".join(agents), *times, f"{share:.2f}", f"{share * total / played:.2f}"]
 

@@ -29,8 +29,8 @@ from pangaia_sim.core.errors import whole
 from pangaia_sim.core.paths import check_writable
 from pangaia_sim.core.values import real
 from pangaia_sim.lab import plots
+from pangaia_sim.lab.estimates import means, percent, win_rates
 from pangaia_sim.lab.play.simulation import MAX_GAMES
-from pangaia_sim.lab.stats.rates import critical_value, moments, percent, win_rates
 from pangaia_sim.lab.store.spreadsheets import write_csv
 
 try:
@@ -180,8 +180,8 @@ def evaluate(game: ps.Game, policy: Path, games: int, seed: int) -> pd.DataFrame
     tables = []
     for lineup in lineups:
         results = ps.simulate(game, lineup, games, seed, workers=1)
-        scores = moments(results, ["lineup", "agent"], "score")
-        margin = critical_value(0.95) * np.sqrt(scores["squares"]) / scores["deals"]
+        scores = means(results, "score", ["lineup", "agent"])
+        margin = scores["high"] - scores["mean"]
         rates = win_rates(results, ["lineup", "agent"]).drop(columns="fair")
         tables.append(rates.assign(score=scores["mean"], score_margin=margin))
     return pd.concat(tables, ignore_index=True)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pangaia_sim.envs.layout import Layout as Layout
     from pangaia_sim.games import make as make
     from pangaia_sim.lab.benchmark.scoring import evaluate as evaluate
+    from pangaia_sim.lab.estimates import win_rates as win_rates
     from pangaia_sim.lab.export import export_games as export_games
     from pangaia_sim.lab.play.luck import with_luck as with_luck
     from pangaia_sim.lab.play.simulation import simulate as simulate
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from pangaia_sim.lab.reports.document import report as report
     from pangaia_sim.lab.review.analysis import analyse as analyse
     from pangaia_sim.lab.review.games import review as review
-    from pangaia_sim.lab.stats.rates import win_rates as win_rates
     from pangaia_sim.lab.store.results import load_results as load_results
     from pangaia_sim.lab.store.results import save_results as save_results
     from pangaia_sim.lab.studies.running import study as study
@@ -54,7 +54,7 @@ _HOMES = {
     "tournament": "lab.play.tournament",
     "train": "lab.studies.train",
     "tune": "lab.studies.tuning.search",
-    "win_rates": "lab.stats.rates",
+    "win_rates": "lab.estimates",
     "with_luck": "lab.play.luck",
 }
 __all__ = list(_HOMES)

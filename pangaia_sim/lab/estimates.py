@@ -1,50 +1,55 @@
-"""Means and paired differences, with intervals that count deals rather than games."""
+"""Win rates, means and differences, with intervals that count deals and training runs.
+
+The games of one deal share its luck, and those of one training run share its network, so neither
+are independent. Copies of one game count once. Players from before and after adapting are never
+pooled: where the rows have both, `adapted` is added to `by`.
+"""
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.lab.stats.rates import (
-    bounded_interval,
-    columns_of,
-    critical_value,
-    moments,
-    totals_by_deal,
-    warn_of_bias,
-)
+from pangaia_sim.lab.seating import BIAS, BiasedSeatingWarning, has_biased_seatings
+from pangaia_sim.lab.stats.claims import is_clear
+from pangaia_sim.lab.stats.estimator import estimate, paired, with_interval
+from pangaia_sim.lab.stats.rows import columns_of, numbers, plain
 
 SHARES = ("win", "truncated")  # Columns that run from 0 to 1, and so get an interval for shares.
-LEAST_DEALS = 30  # With fewer, a t interval is too rough a guide to call anything clear.
 
 
-def interval(
-    frame: pd.DataFrame, confidence: float = 0.95, claims: int = 1, least: float | None = None
-) -> tuple[Any, Any]:
-    """Return the ends of intervals for `moments`, such that `claims` of them hold together.
+def win_rates(
+    results: pd.DataFrame,
+    by: str | Sequence[str] = "agent",
+    *,
+    column: str = "win",
+    confidence: float = 0.95,
+) -> pd.DataFrame:
+    """Return a row for each group: `by`, `games`, `deals`, `win_rate`, `low`, `high` and `fair`.
 
-    Give `least` for values that lie between it and 1. Others get Student's t interval.
+    The rate is the mean share of a win for one seat; `by=[]` gives it over all rows. `fair` is
+    1 / players, which means nothing where all seats win together. `column` takes another share
+    from 0 to 1. Where all rows have their `luck`, the rates without it follow: `adjusted`,
+    `adjusted_low` and `adjusted_high`.
     """
-    z = critical_value(confidence, max(claims, 1))
-    mean, squares, deals = (frame[name].to_numpy(float) for name in ("mean", "squares", "deals"))
-    if least is not None:
-        return bounded_interval(mean, squares, deals, z, least)
-    freedom = np.maximum(deals - 1, 1)
-    half = stats.t.isf(stats.norm.sf(z), freedom) * np.sqrt(squares / freedom / deals)
-    half = np.where(deals > 1, half, np.inf)
-    return mean - half, mean + half
-
-
-def is_clear(frame: pd.DataFrame, null: Any, claims: int, least: float | None = None) -> Any:
-    """Whether each mean differs from `null`, with a 5% chance at most of any false claim."""
-    low, high = interval(frame, 0.95, claims, least)
-    enough = least is not None or frame["deals"].to_numpy() >= LEAST_DEALS
-    return ((low > np.asarray(null) + 1e-12) | (high < np.asarray(null) - 1e-12)) & enough
+    groups = Groups(results, by)
+    wins = groups.values(column)
+    if not wins.between(0, 1).all():
+        raise InputError(f"the column {column!r} must hold shares from 0 to 1")
+    fair = (1 / groups.values("players")).groupby(groups.keys["cell"]).mean()
+    _warn_of_bias(results)
+    found = with_interval(estimate(groups.keys, wins, share=True), confidence)
+    frame = groups.named(found, "games", "deals", "mean", "low", "high")
+    frame = frame.rename(columns={"mean": "win_rate"}).assign(fair=fair)
+    if column == "win" and "luck" in results and results["luck"].notna().all():
+        rest = estimate(groups.keys, wins - groups.values("luck"), share=True)
+        rest = with_interval(rest.assign(mean=rest["mean"].clip(0, 1)), confidence)
+        frame[["adjusted", "adjusted_low", "adjusted_high"]] = rest[["mean", "low", "high"]]
+    return frame
 
 
 def means(
@@ -59,31 +64,10 @@ def means(
 
     With `per`, it is one column's total over another's, such as points for each Ritual.
     """
-    frame = moments(results, columns_of(results, by), column, per)
-    warn_of_bias(results)
-    low, high = interval(frame, confidence, least=0.0 if column in SHARES and not per else None)
-    return frame.drop(columns="squares").assign(low=low, high=high)
-
-
-def paired_moments(
-    results: pd.DataFrame, column: str, by: Sequence[str], between: str, pairs: pd.DataFrame
-) -> pd.DataFrame:
-    """Return the `moments` of each pair's differences on the deals that both sides played.
-
-    `pairs` has the columns `between` and `baseline`. `before` is the baseline's own mean.
-    """
-    totals = totals_by_deal(results, [between, *by], column)
-    values = (totals["total"] / totals["weight"]).rename_axis([between, *by, "deal"])
-    after = values.rename("after").reset_index()
-    before = after.rename(columns={between: "baseline", "after": "before"})
-    both = pairs.merge(after, on=between).merge(before, on=["baseline", *by, "deal"])
-    if both.empty:
-        return both
-    both = both.assign(change=both["after"] - both["before"], game_id=both["deal"])
-    keys = [between, "baseline", *by]
-    frame = moments(both, keys, "change").drop(columns="games")
-    starts = both.groupby(keys, observed=True, dropna=False)["before"].mean()
-    return frame.assign(before=starts.to_numpy())
+    groups = Groups(results, by)
+    found = with_interval(groups.estimate(column, per), confidence)
+    _warn_of_bias(results)
+    return groups.named(found, "games", "deals", "mean", "low", "high")
 
 
 def differences(
@@ -108,13 +92,67 @@ def differences(
         raise InputError(
             f"{between} needs {shown(baseline)} and another value: it has {shown(sides)}"
         )
-    pairs = pd.DataFrame({between: [s for s in sides if s != baseline], "baseline": baseline})
-    frame = paired_moments(results, column, by, between, pairs)
-    if frame.empty:
+    groups = Groups(results, [between, *by], sides=between)
+    names = groups.names
+    is_baseline = (names[between] == baseline).to_numpy()
+    alike = names.assign(**{between: 0}).groupby(list(names), observed=True, dropna=False).ngroup()
+    baselines = pd.Series(names.index[is_baseline], alike[is_baseline])
+    pairs = pd.DataFrame({"cell": names.index, "baseline": alike.map(baselines)})
+    pairs = pairs[~is_baseline].dropna().astype(int)
+    found = groups.paired(column, pairs)
+    if found.empty:
         raise InputError("the sides share no deals in any group; play them with the same seed")
-    warn_of_bias(results)
-    least = -1.0 if column in SHARES else None
-    low, high = interval(frame, least=least)
-    return frame.drop(columns=["mean", "squares"]).assign(
-        difference=frame["mean"], low=low, high=high, clear=is_clear(frame, 0, len(frame), least)
-    )
+    _warn_of_bias(results)
+    found = found.assign(difference=found["mean"], clear=is_clear(found, 0, len(found)))
+    frame = groups.named(found, "deals", "before", "difference", "low", "high", "clear")
+    frame.insert(1, "baseline", baseline)
+    return frame
+
+
+def percent(rate: float, low: float, high: float) -> str:
+    """Write a rate with its interval, like `37.1% (35.9 to 38.3)`."""
+    return f"{rate:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+class Groups:
+    """Results in groups. `keys` numbers the `rows` for the estimator, and `names` the cells.
+
+    Where each of some `sides` is either adapted or not, they are compared as they are.
+    """
+
+    def __init__(self, results: Any, by: str | Sequence[str], sides: str | None = None) -> None:
+        by = columns_of(results, by)
+        self.rows = rows = plain(results)
+        if "adapted" in rows and not {"adapted", "training_run"} & set(by):
+            phases = rows["adapted"].groupby(rows[sides] if sides else rows.index * 0).nunique()
+            by += ["adapted"] if phases.max() > 1 else []
+        self.keys = numbers(rows, by)
+        first = self.keys["cell"].drop_duplicates().sort_values().index
+        self.names = rows.loc[first, by].reset_index(drop=True)
+
+    def values(self, column: str) -> pd.Series:
+        values = self.rows[columns_of(self.rows, column)[0]]
+        if values.dtype.kind not in "biuf" or values.isna().any():
+            raise InputError(f"the column {column!r} must hold a number in every row")
+        return values.astype(float)
+
+    def estimate(self, column: str, per: str | None = None) -> pd.DataFrame:
+        weights = self.values(per) if per else None
+        found = estimate(self.keys, self.values(column), column in SHARES and not per, weights)
+        if found.empty:
+            raise InputError(f"the column {per!r} is never above 0")
+        return found
+
+    def paired(self, column: str, pairs: pd.DataFrame) -> pd.DataFrame:
+        rows = self.keys.assign(deal=self.rows["deal"])
+        return paired(rows, self.values(column), pairs, column in SHARES)
+
+    def named(self, estimates: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        """Return some columns of estimates, after the names of their cells."""
+        names = self.names.loc[estimates["cell"]].reset_index(drop=True)
+        return pd.concat([names, estimates[list(columns)]], axis=1)
+
+
+def _warn_of_bias(results: pd.DataFrame) -> None:
+    if has_biased_seatings(results):
+        warnings.warn(BIAS, BiasedSeatingWarning, stacklevel=3)

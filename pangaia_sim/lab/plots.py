@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.paths import check_output
-from pangaia_sim.lab.stats.rates import win_rates
+from pangaia_sim.lab.estimates import win_rates
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well.

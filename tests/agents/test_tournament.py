@@ -62,23 +62,23 @@ def test_a_tournament_depends_on_its_seed_and_not_on_its_workers():
 
 
 def test_three_wins_in_four_are_191_points():
-    rating, low, high = elo_ratings(duels([[1, 1], [1, 0], [1, 0.5], [0.5, 1]] * 1000), 1)
+    rating, low, high = elo_ratings(duels([[1, 1], [1, 0], [1, 0.5], [0.5, 1]] * 1000))
     assert rating[0] - rating[1] == pytest.approx(400 * np.log10(3), abs=0.2)
     assert low[0] < rating[0] < high[0] < low[0] + 15
 
 
 def test_intervals_count_deals_and_not_games():
     def width(first_wins):
-        _, low, high = elo_ratings(duels(first_wins), 1)
+        _, low, high = elo_ratings(duels(first_wins))
         return high[0] - low[0]
 
-    assert width([[1] * 16, [0] * 16] * 50) == pytest.approx(width([[1], [0]] * 50))
+    assert width([[1] * 16, [0] * 16] * 50) == pytest.approx(width([[1], [0]] * 50), rel=0.01)
     assert width([[1], [0]] * 800) == pytest.approx(width([[1], [0]] * 50) / 4, rel=0.2)
 
 
 @pytest.mark.parametrize(("share", "sign"), [(1, 1), (0.5, 0), (0, -1)])
 def test_ratings_are_finite_and_uncertain_when_all_games_end_alike(share, sign):
-    rating, low, high = elo_ratings(duels([[share] * 2] * 50), 1)
+    rating, low, high = elo_ratings(duels([[share] * 2] * 50))
     assert np.isfinite([rating, low, high]).all() and low[0] < rating[0] < high[0]
     assert np.sign(rating[0].round(6)) == sign == np.sign(low[0]) / 2 + np.sign(high[0]) / 2
 

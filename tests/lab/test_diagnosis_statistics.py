@@ -6,8 +6,8 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.lab.reports.diagnosis import rungs
-from pangaia_sim.lab.reports.diagnosis.strategies import judged
-from pangaia_sim.lab.studies.diagnosis.luck import decided
+from pangaia_sim.lab.reports.diagnosis.strategies import verdicts_of
+from pangaia_sim.lab.stats.deals import decided
 from pangaia_sim.lab.studies.diagnosis.slips import Slipping
 
 
@@ -71,24 +71,26 @@ def costs(never, always, deals=10_000, run=0, name="move", free=0.5):
         (costs(0.2, 0), "dominant"),
         (costs(0.2, 0.1), "useful"),
         (costs(0.05, 0), "useful"),
-        (costs(0.2, 0, deals=100), "useful"),
+        (costs(0.2, 0, deals=100), "unclear"),
         (costs(0, 0.1), "dead"),
         (costs(0.015, 0.1), "dead"),
         (costs(0, 0.1, deals=100), "unclear"),
         (costs(0, 0, free=0.01), "unclear"),
         (costs(-0.05, 0.1), "harmful"),
-        (pd.concat([costs(0, 0.1, run=1), costs(0.005, 0.1, run=2)]), "dead"),
+        (pd.concat([costs(0.001 * run, 0.1, run=run) for run in range(1, 6)]), "dead"),
         (pd.concat([costs(0, 0.1, run=1), costs(0.04, 0.1, run=2)]), "unclear"),
     ],
 )
-def test_a_verdict_needs_its_whole_interval_in_every_run(given, verdict):
-    assert judged(given, 0.03)["verdict"].tolist() == [verdict]
+def test_a_verdict_needs_its_whole_interval(given, verdict):
+    assert verdicts_of(given, 0.03)["verdict"].tolist() == [verdict]
 
 
 def test_a_verdict_allows_for_the_number_of_comparisons():
-    alone = costs(0.026, 0.1, deals=1000)
+    alone = costs(0.032, 0.1, deals=1000)
     crowd = pd.concat([alone, *(costs(0.3, 0.3, name=f"other {n}") for n in range(30))])
-    one, among = (judged(given, 0.03).set_index("strategy").loc["move"] for given in (alone, crowd))
+    one, among = (
+        verdicts_of(given, 0.03).set_index("strategy").loc["move"] for given in (alone, crowd)
+    )
     assert (one["verdict"], among["verdict"]) == ("useful", "unclear")
     assert one["never_low"] == among["never_low"] > 0
 

@@ -25,7 +25,7 @@ def pig_study(**keys):
 
 def test_a_true_advantage_is_stated_with_its_interval():
     results = pig_study(setup={"goal": 1, "players": 3})
-    first = ps.win_rates(results, "seat").iloc[0]
+    first = ps.win_rates(results, "seat", confidence=1 - 0.05 / 3).iloc[0]  # The best of three.
     (finding,) = ps.report(results).findings
     rate = f"{first['win_rate']:.1%} ({100 * first['low']:.1f} to {100 * first['high']:.1f})"
     assert finding.startswith(f"With 3 players the first seat wins {rate} and the third seat")
@@ -66,16 +66,6 @@ def test_margins_and_comebacks_match_a_plain_count():
     comebacks = tables["comebacks"].set_index("label")["value"]
     trailed = results.loc[results["win"] == 1, "deficit"] > 0
     assert comebacks["the winner had trailed"] == pytest.approx(trailed.mean())
-
-
-def test_survival_leaves_out_lives_that_the_games_end_cut_short():
-    results = ps.simulate("sprout", "random", 300, setup={"difficulty": "harsh"})
-    table = ps.report(results).tables["survival_by_generation"]
-    second = table.set_index("label").loc["generation 2"]
-    lived = (results["generations"] > 2).sum()
-    died = ((results["generations"] == 2) & (results["perished"] == 1)).sum()
-    assert died > 0
-    assert second["value"] == pytest.approx(lived / (lived + died))
 
 
 def test_the_page_stands_alone_keeps_names_as_text_and_its_games_replay(tmp_path, monkeypatch):

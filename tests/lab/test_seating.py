@@ -102,7 +102,6 @@ def test_tuning_finds_the_same_in_any_order_of_the_list():
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_a_tournament_rates_alike_in_any_order_of_the_list(players, monkeypatch):
-    monkeypatch.setattr("pangaia_sim.lab.stats.ratings.RESAMPLES", 50)
     one, two = (
         ps.tournament("gods", agents, 100, setup=SHORT | {"players": players})
         for agents in ([A, B, "random"], ["random", B, A])

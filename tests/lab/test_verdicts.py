@@ -5,42 +5,36 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
+from tests.lab import made_up
 
-DEALS = 8000
 
-
-@pytest.fixture
-def planted(adapting_pig):
-    """Give results in which the first seat wins at some rates: by variant, and by training run."""
-    results = ps.study(adapting_pig | {"games": DEALS, "adapt": {"games": 1}})
-    luck = np.random.default_rng(1).random(len(results) // 2).repeat(2)
-
-    def with_rates(**rates):
-        cases = zip(results["variant"], results["training_run"], strict=True)
-        first_wins = luck < [rates[variant][run] for variant, run in cases]
-        return results.assign(win=(first_wins == (results["seat"] == 0)).astype(float))
-
-    return with_rates
+def verdict_on(short, **how):
+    how = {"deals": 8000, "runs": 5, "run_sd": 0.005} | how
+    results = made_up.study(np.random.default_rng(1), {"unchanged": 0.7, "short": short}, **how)
+    return ps.report(results).verdict
 
 
 @pytest.mark.parametrize(
-    ("short", "told", "untold"),
+    ("short", "how", "told"),
     [
-        ((0.6, 0.5, 0.5), "That is a confirmed cure: over 2 training runs", "no cure"),
-        ((0.5, 0.68, 0.68), "looks like one only to net, which has not adapted", "confirmed"),
-        ((0.5, 0.42, 0.58), "not a confirmed cure: the training runs disagree", "is a confirmed"),
+        ((0.6, 0.5), {}, "That is a confirmed cure: over 5 training runs"),
+        ((0.5, 0.68), {}, "looks like one only to random, which has not adapted"),
+        ((0.5, 0.5), {"run_sd": 0.03}, "training runs to tell"),
+        ((0.5, 0.5), {"deals": 200}, "deals to tell"),
     ],
 )
-def test_a_cure_takes_adapted_players_whose_runs_agree(planted, short, told, untold):
-    verdict = ps.report(planted(unchanged=(0.7, 0.7, 0.7), short=short)).verdict
+def test_a_cure_takes_adapted_players_and_enough_evidence(short, how, told):
+    verdict = verdict_on(short, **how)
     assert len(verdict) <= 5 and "the first seat has a clear advantage" in verdict[0]
-    assert told in " ".join(verdict) and untold not in " ".join(verdict)
+    assert told in " ".join(verdict)
+    assert ("is a confirmed" in " ".join(verdict)) == ("is a confirmed" in told)
 
 
-def test_nothing_is_claimed_of_an_edge_that_one_run_lacks(planted):
-    report = ps.report(planted(unchanged=(0.5, 0.5, 0.7), short=(0.5, 0.5, 0.5)))
-    assert not report.tables["win_rate_by_seat"]["clear"].any()
-    assert "the training runs disagree" in report.verdict[0]
+def test_two_runs_that_disagree_are_too_little_evidence_of_an_edge():
+    results = made_up.study(np.random.default_rng(1), {"unchanged": 0.6}, runs=2, run_sd=0.1)
+    report = ps.report(results)
+    assert not report.tables["win_rate_by_seat"].query("adapted")["clear"].any()
+    assert "too little evidence" in report.verdict[0] and "runs to tell" in report.verdict[0]
 
 
 def test_the_fairest_variant_is_named_with_its_cost_but_is_unconfirmed_without_adapt():

@@ -16,10 +16,10 @@ from pathlib import Path
 from unittest import mock
 
 import tomlkit
-
-import pangaia_sim as ps
 from pangaia_agents.learning import training
 from pangaia_agents.learning.learner import Learner
+
+import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.studies.shards import Store

@@ -36,7 +36,7 @@ def command(
 
 
 def _print(card: Scorecard) -> None:
-    from pangaia_sim.lab.stats.rates import percent
+    from pangaia_sim.lab.estimates import percent
 
     rows = [
         (row.task, row.rival or "none", f"{row.games:,}", percent(row.win_rate, row.low, row.high))

@@ -91,7 +91,7 @@ def _print_rates(game: Game, results: pd.DataFrame, seed: int) -> None:
 
 
 def _print_by(results: pd.DataFrame, by: str, title: str) -> None:
-    from pangaia_sim.lab.stats.rates import percent, win_rates
+    from pangaia_sim.lab.estimates import percent, win_rates
 
     scores = results.groupby(by, observed=True)["score"].mean()
     rates = win_rates(results, by)

@@ -59,19 +59,24 @@ def command(
 
 
 def _print_ratings(standings: Standings) -> None:
-    from pangaia_sim.lab.stats.rates import percent
+    from pangaia_sim.lab.estimates import percent
+    from pangaia_sim.lab.stats.ratings import LEAST_DEALS
 
     ratings = standings.ratings
     rows = [
         (
             f"{place}. {short_label(row.agent)}",
-            round(row.rating), f"{round(row.low)} to {round(row.high)}",
+            round(row.rating),
+            f"{round(row.low)} to {round(row.high)}" if math.isfinite(row.low) else "too few deals",
             percent(row.win_rate, row.win_low, row.win_high), f"{row.score:.1f}",
         )
         for place, row in enumerate(ratings.itertuples(), 1)
     ]  # fmt: skip
     header = ("agent", "rating", "95% interval", "wins", "mean score")
     print_table("Ratings (Elo scale, mean 0)", header, rows)
+    if (deals := standings.results["deal"].nunique()) < LEAST_DEALS:
+        games = standings.results["game_id"].nunique() // deals * LEAST_DEALS
+        print(f"An interval takes {LEAST_DEALS} deals, which is --games {games}.")
     for name in map(short_label, ratings["agent"][ratings["unbeaten"]]):
         print(printable(f"{name} is unbeaten, so its lead may be far greater than it shows."))
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent, agent
@@ -22,6 +21,7 @@ from pangaia_sim.games import make
 from pangaia_sim.lab.benchmark.tasks import FROZEN_NETS, PARTY_GAMES, RIVALS, TASKS
 from pangaia_sim.lab.play.matches import lineup_for, rate_of
 from pangaia_sim.lab.play.simulation import simulate
+from pangaia_sim.lab.stats.estimator import mean_of_independent
 
 FORMAT = 1
 QUICK = 8  # A quick run plays one game in so many.
@@ -92,10 +92,8 @@ def _played(match: _Match, ours: Agent, **how: Any) -> dict[str, Any]:
 
 
 def _mean(task: str, values: pd.Series, low: pd.Series, high: pd.Series) -> dict[str, Any]:
-    """The parts share no deal, so their margins add up as squares, on each side by itself."""
-    below, above = (np.linalg.norm(end - values) / len(values) for end in (low, high))
-    mean = values.mean()
-    return {"task": task, "rating": mean, "low": mean - below, "high": mean + above}
+    rating, least, most = mean_of_independent(values, low, high)
+    return {"task": task, "rating": rating, "low": least, "high": most}
 
 
 def _ratings(matches: pd.DataFrame) -> pd.DataFrame:

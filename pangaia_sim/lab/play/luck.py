@@ -110,7 +110,7 @@ def with_luck(results: pd.DataFrame, workers: int | None = None) -> pd.DataFrame
     """Return results that hold their moves with a column `luck`, which `win_rates` takes out."""
     from pangaia_sim.core.workers import checked_workers
     from pangaia_sim.lab.replay.from_results import cast_of
-    from pangaia_sim.lab.stats.rates import columns_of
+    from pangaia_sim.lab.stats.rows import columns_of
 
     columns_of(results, ["setup_id", "deal", "seat"])
     if "moves" not in results or results["moves"].isna().any():

@@ -8,9 +8,8 @@ import pandas as pd
 
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.estimates import differences
+from pangaia_sim.lab.estimates import differences, percent, win_rates
 from pangaia_sim.lab.play.simulation import simulate
-from pangaia_sim.lab.stats.rates import percent, win_rates
 
 
 class Rate(NamedTuple):

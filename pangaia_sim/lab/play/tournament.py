@@ -18,6 +18,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import VERSUS
 from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.workers import checked_workers
+from pangaia_sim.lab.estimates import win_rates
 from pangaia_sim.lab.play import arena
 from pangaia_sim.lab.play.schema import provenance
 from pangaia_sim.lab.play.simulation import (
@@ -28,7 +29,6 @@ from pangaia_sim.lab.play.simulation import (
     listed,
     tabulate,
 )
-from pangaia_sim.lab.stats.rates import win_rates
 from pangaia_sim.lab.stats.ratings import elo_ratings, points_by_deal
 
 MAX_AGENTS = 32
@@ -90,7 +90,7 @@ class Tournament:
                 workers=workers, progress=progress, keep=keep,
             )  # fmt: skip
             results = self._results(played, origin)
-            return self._standings(results, self._points(results, seatings), seed)
+            return self._standings(results, self._points(results, seatings))
 
     def _results(self, played: arena.Played, origin: dict[str, Any]) -> pd.DataFrame:
         """A game's line-up names its agents, whatever their seats."""
@@ -113,13 +113,8 @@ class Tournament:
             agents = seatings
         return points_by_deal(merit, agents, self.deals, size)
 
-    def _standings(
-        self, results: pd.DataFrame, points: NDArray[np.float64], seed: int
-    ) -> Standings:
-        # The resamples give each place in the list its own noise, so the agents go by name.
-        by_name = np.argsort(self.names)
-        fitted = elo_ratings(points[:, by_name][:, :, by_name], seed)
-        rating, low, high = np.array(fitted)[:, np.argsort(by_name)]
+    def _standings(self, results: pd.DataFrame, points: NDArray[np.float64]) -> Standings:
+        rating, low, high = elo_ratings(points)
         total, rates = points.sum(axis=0), win_rates(results)
         ratings = pd.DataFrame(
             {

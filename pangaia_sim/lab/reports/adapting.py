@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.wording import listing
+from pangaia_sim.core.wording import counted
 from pangaia_sim.lab import plots
+from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports import balance, wording
 from pangaia_sim.lab.reports.evidence import NONE, Evidence
-from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Exhibit, Section, Sheet
+from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Exhibit, Section, Sheet, in_part
 from pangaia_sim.lab.reports.findings import FEW
-from pangaia_sim.lab.stats.rates import percent
+from pangaia_sim.lab.stats.claims import in_report
+from pangaia_sim.lab.stats.estimator import critical_value
 
 GAINS = "Gain from adapting"
 OPENING = "Effect of adapting on"
@@ -29,14 +31,14 @@ _LEAD = (
 
 def section(evidence: Evidence) -> Section:
     pairs = [(cell, old) for cell, old in enumerate(evidence.cells["earlier"]) if old != NONE]
-    frames = balance.compared(evidence, pairs, MOVED)
+    frames = balance.compared(evidence, pairs, "adapting", MOVED)
     exhibits: list[Exhibit | Sheet] = [
         balance.change_exhibit(key, frame, OPENING) for key, frame in frames.items()
     ]
     found = list(_on_moves(evidence, frames))
     if evidence.adapted and len(gains := _gains(evidence)):
         exhibits.append(_sheet(gains))
-        found.append(_on_gains(gains))
+        found.append(_on_gains(evidence, gains))
     return Section("What adapting does", _LEAD, exhibits, found)
 
 
@@ -48,7 +50,7 @@ def _on_moves(evidence: Evidence, frames: Mapping[str, pd.DataFrame]) -> Iterato
     moved = rows[rows["clear"]].nlargest(FEW, "size")
     yield (
         f"Adapting clearly moves a win rate in {rows['clear'].sum()} of "
-        f"{wording.counted(len(rows), 'case')}."
+        f"{counted(len(rows), 'case')}."
     )
     for _, row in moved.iterrows():
         yield (
@@ -84,7 +86,7 @@ def _sheet(gains: pd.DataFrame) -> Sheet:
         "deals": gains["deals"].map("{:,}".format),
     })  # fmt: skip
     drawn = gains[pd.factorize(gains["setup_id"])[0] < MAX_PLOT_ROWS]
-    title = GAINS + " (in part)" * (len(drawn) < len(gains))
+    title = in_part(GAINS, len(drawn), len(gains))
     drawn = drawn.rename(columns={"setup": "label", "win_rate": "value", "share": "mark"})
     panels = {title: drawn.assign(series="run " + drawn["run"].astype(str))}
     unit = "the adapted net's win rate, with 95% intervals"
@@ -96,23 +98,23 @@ def _sheet(gains: pd.DataFrame) -> Sheet:
     return Sheet(GAINS, gains, shown, note=note, draw=draw)
 
 
-def _on_gains(gains: pd.DataFrame) -> str:
-    def told(runs: Any) -> str:
-        figures = listing([f"{rate:.1%}" for rate in runs["win_rate"]], 6)
-        return f"{figures}, where no gain would give {runs['share'].mean():.1%}"
-
-    setups = gains.assign(gained=gains["low"] > gains["share"]).groupby("setup_id")
-    every, some = setups["gained"].all(), setups["gained"].any()
-    most, least = (setups.get_group(pick(setups["gain"].mean())) for pick in _PICKS)
-    text = f"The adapted net gained in every run in {every.sum()} of "
-    text += wording.counted(len(every), "setup")
-    text += f", and in only some runs in {(some & ~every).sum()}" * bool((some & ~every).any())
-    if len(every) == 1:
-        return f"{text}. Its runs win {told(most)}."
+def _on_gains(evidence: Evidence, gains: pd.DataFrame) -> str:
+    """The runs of a setup share their deals, so their mean is taken to be no surer than one."""
+    parties = evidence.cells.loc[evidence.cells["cooperative"], "setup_id"]
+    # What a party would win with no gain is itself measured, in as many games.
+    margins = (gains["high"] - gains["low"]) / np.where(gains["setup_id"].isin(parties), 2**0.5, 2)
+    setups = gains.assign(margin=margins).groupby("setup_id").agg(
+        setup=("setup", "first"), win_rate=("win_rate", "mean"), share=("share", "mean"),
+        gain=("gain", "mean"), margin=("margin", "mean"),
+    )  # fmt: skip
+    wider = critical_value(claims=in_report("gains", len(setups))) / critical_value()
+    gained = (setups["gain"] > wider * setups["margin"]).sum()
+    told = f"The adapted nets clearly gained in {gained} of {counted(len(setups), 'setup')}."
+    most, least = setups.loc[setups["gain"].idxmax()], setups.loc[setups["gain"].idxmin()]
+    wins = "{win_rate:.1%}, where no gain would give {share:.1%}".format_map
+    if len(setups) == 1:
+        return f"{told} They win {wins(most)}."
     return (
-        f"{text}. It gained most in {most['setup'].iloc[0]}, where its runs win {told(most)}; and "
-        f"least in {least['setup'].iloc[0]}: {told(least)}."
+        f"{told} At best, in {most['setup']}, they win {wins(most)}; and at worst, in "
+        f"{least['setup']}, {wins(least)}."
     )
-
-
-_PICKS = (pd.Series.idxmax, pd.Series.idxmin)

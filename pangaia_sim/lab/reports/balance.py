@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
+import numpy as np
 import pandas as pd
 
 from pangaia_sim.core.labels import short_label
-from pangaia_sim.lab.reports.estimation import changes, estimate
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name
 from pangaia_sim.lab.reports.exhibits import Exhibit
-from pangaia_sim.lab.reports.runs import judged
+from pangaia_sim.lab.stats.claims import in_report, is_clear
+from pangaia_sim.lab.stats.estimator import changes, estimate, paired, with_interval
 
 SHARED = "all seats"
 # What can change: its column, what splits it, and the title and the unit of its exhibit.
@@ -19,10 +20,11 @@ CHANGES = {
     "agent": ("win", "agent", "win rate by agent", "percentage points"),
     "shared": ("win", None, "shared win rate", "percentage points"),
     "score": ("score", None, "mean score", "points"),
-    "rounds": ("rounds", None, "length", "rounds"),
+    "rounds": ("usual_rounds", None, "length", "rounds"),
     "comebacks": ("comeback", None, "comebacks", "percentage points"),
 }
 WINS = ("seat", "agent", "shared")
+_UNEQUAL = "A seat's edge is called clear only between equal agents."
 
 
 def claims_in(frame: pd.DataFrame, keys: list[str]) -> int:
@@ -41,7 +43,11 @@ def _applies(evidence: Evidence, key: str) -> pd.Series:
     """The cells in which one of `CHANGES` makes sense."""
     cells = evidence.cells
     contests = ~cells["cooperative"]
-    some = {"seat": contests, "agent": contests & (cells["agents"] > 1), "shared": ~contests}
+    some = {
+        "seat": contests,
+        "agent": contests & (cells["agents"].map(len) > 1),
+        "shared": ~contests,
+    }
     return (some | {"comebacks": contests}).get(key, cells["players"] > 0)
 
 
@@ -54,12 +60,39 @@ def win_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
             continue
         frame = estimate(rows, rows["win"], share=True, by=by)
         frame["label"] = _labels(frame, by)
+        judged = evidence.of(frame, "equal") | (key != "seat")
         if by:
             frame["fair"] = 1 / evidence.of(frame, "players")
-            frame = judged(frame, frame["fair"], claims_in(frame, ["cell"]), least=0.0)
-        title = CHANGES[key][2].capitalize()
-        exhibits[key] = Exhibit(title, frame, "win rate", share=True, main=True)
+            claims = in_report(f"{by}s", claims_in(frame[judged], ["cell"]))
+            frame = frame.assign(
+                clear=judged & is_clear(frame, frame["fair"], claims), claims=claims
+            )
+        title, note = CHANGES[key][2].capitalize(), "" if judged.all() else _UNEQUAL
+        exhibits[key] = Exhibit(title, frame, "win rate", share=True, note=note, main=True)
     return exhibits
+
+
+def picked(rates: pd.DataFrame, among: int = 1) -> pd.DataFrame:
+    """Widen the intervals of seats or agents, so that they hold for the best or worst of a cell.
+
+    With `among`, they also hold for a cell that was picked from so many. `allowed` is the number
+    of claims that they allow for.
+    """
+    sides = rates.groupby("cell")["label"].transform("size").to_numpy()
+    allowed = among * np.where(sides > 2, sides, 1)
+    return with_interval(rates, claims=allowed).assign(allowed=allowed)
+
+
+def leads_of(evidence: Evidence, cell: int) -> tuple[str, pd.DataFrame]:
+    """Return a cell's best agent, and its lead over each other, the runner-up's `label` first."""
+    rows = evidence.rows[evidence.rows["cell"] == cell]
+    agents, names = pd.factorize(rows["agent"].astype(str).map(short_label), sort=True)
+    best, *others = rows["win"].groupby(agents).mean().sort_values(ascending=False).index
+    pairs = pd.DataFrame({"cell": best, "baseline": others})
+    leads = paired(rows.assign(cell=agents), rows["win"], pairs, share=True)
+    leads = leads.assign(label=names[leads["baseline"]], key="agent", share=True)
+    leads["clear"] = is_clear(leads, 0, in_report("strongest", len(others)))
+    return names[best], leads.sort_values(["clear", "value"], ignore_index=True)
 
 
 def counterparts(evidence: Evidence, cell: int, others: pd.DataFrame) -> list[int]:
@@ -85,9 +118,9 @@ def _pairs(evidence: Evidence) -> Iterator[tuple[int, int]]:
 
 
 def compared(
-    evidence: Evidence, listed: list[tuple[int, int]], keys: Collection[str] = CHANGES
+    evidence: Evidence, listed: list[tuple[int, int]], part: str, keys: Collection[str] = CHANGES
 ) -> dict[str, pd.DataFrame]:
-    """Return some of `CHANGES` for pairs of a cell and its baseline, as one family of claims."""
+    """Return some of `CHANGES` for pairs of a cell and its baseline: the claims of one `part`."""
     pairs, frames = pd.DataFrame(listed, columns=["cell", "baseline"], dtype=int), {}
 
     def both(column: pd.Series) -> tuple[pd.Series, pd.Series]:
@@ -99,12 +132,14 @@ def compared(
         after, before = both(_applies(evidence, key))
         alike = (players == players_before) | (by is None)  # Else the fair share differs too.
         rows = evidence.games if key == "comebacks" else evidence.rows
-        frame = changes(rows, column, by, pairs[after & before & alike], _is_share(unit))
-        if len(frame) and (key in WINS or frame[["mean", "squares"]].any(axis=None)):
+        frame = changes(rows, column, pairs[after & before & alike], _is_share(unit), by)
+        if len(frame) and (
+            key in WINS or frame[["mean", "squares", "run_variance"]].any(axis=None)
+        ):
             frames[key] = frame.assign(label=_labels(frame, by), key=key, share=_is_share(unit))
-    claims = sum(claims_in(frame, ["cell", "baseline"]) for frame in frames.values())
+    claims = in_report(part, sum(claims_in(one, ["cell", "baseline"]) for one in frames.values()))
     return {
-        key: judged(frame, 0, claims, -1.0 if _is_share(CHANGES[key][3]) else None)
+        key: frame.assign(clear=is_clear(frame, 0, claims), claims=claims)
         for key, frame in frames.items()
     }
 
@@ -121,5 +156,5 @@ def change_exhibit(key: str, frame: pd.DataFrame, opening: str = "Change in") ->
 
 def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     """Return the differences of each setup from its baselines, by the keys of `CHANGES`."""
-    frames = compared(evidence, list(_pairs(evidence)))
+    frames = compared(evidence, list(_pairs(evidence)), "changes")
     return {key: change_exhibit(key, frame) for key, frame in frames.items()}

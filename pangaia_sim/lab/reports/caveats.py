@@ -32,9 +32,10 @@ def readings(rules: Rules, setups: Sequence[Mapping[str, Any]]) -> Iterator[str]
         for reading in declared(rules, "READINGS") or ():
             held = sum(s[reading.key] == reading.value and bool(reading.when(s)) for s in setups)
             if held and reading.former == former:
-                some = f", in {held} of {len(setups)} setups" * (held < len(setups))
                 key = f"{reading.key} = {as_typed(reading.value)}"
-                clauses.append(f"{reading.meaning} ({key}{some})")
+                if held < len(setups):
+                    key += f", in {held} of {len(setups)} setups"
+                clauses.append(f"{reading.meaning} ({key})")
         if clauses:
             yield f"{opening}: {'; '.join(clauses)}."
 
@@ -50,8 +51,6 @@ def cautions(evidence: Evidence) -> Iterator[str]:
     cells = evidence.cells
     if line := caution(unadapted(evidence, cells)):
         yield line
-    if (cells["adapted"] & (cells["runs"] == 1)).any():
-        yield "Agents were trained only once, so their intervals leave out the noise of training."
     yield from readings(evidence.rules, [evidence.setup_of(n) for n in cells["setup_id"].unique()])
     truncated = evidence.games["truncated"]
     if "stored_rows" in evidence.provenance:

@@ -93,7 +93,9 @@ def leads(parts: Mapping[str, pd.DataFrame], title: str) -> Figure:
     return figure
 
 
-def spread(evidence: Evidence, games: pd.DataFrame, column: str, title: str, unit: str) -> Figure:
+def distribution(
+    evidence: Evidence, games: pd.DataFrame, column: str, title: str, unit: str
+) -> Figure:
     """Draw the distribution of a whole number in each of the cells in focus."""
     values = evidence.in_focus(games)[["cell", column]]
     least, most = int(values[column].min()), int(values[column].max())
@@ -109,7 +111,8 @@ def spread(evidence: Evidence, games: pd.DataFrame, column: str, title: str, uni
             style |= {"marker": plots.MARKERS[index], "markersize": 4}
             (lines[cell],) = axes.plot(edges[:-1] + step / 2, shares, **style)
         axes.set_title(title)
-        axes.set(xlabel=unit + f", in steps of {step}" * (step > 1), ylabel="share of games")
+        axes.set_xlabel(f"{unit}, in steps of {step}" if step > 1 else unit)
+        axes.set_ylabel("share of games")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.yaxis.set_major_formatter(plots.as_percent)
         axes.set_ylim(bottom=0)

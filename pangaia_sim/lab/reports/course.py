@@ -7,9 +7,9 @@ import functools
 import pandas as pd
 
 from pangaia_sim.lab.reports import charts
-from pangaia_sim.lab.reports.estimation import estimate, stacked
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.exhibits import Exhibit
+from pangaia_sim.lab.reports.exhibits import Exhibit, stacked
+from pangaia_sim.lab.stats.estimator import estimate
 
 
 def score_exhibits(evidence: Evidence) -> list[Exhibit]:
@@ -22,25 +22,32 @@ def score_exhibits(evidence: Evidence) -> list[Exhibit]:
     margins = {"winner's margin": estimate(contests, contests["margin"])}
     return [
         Exhibit("Scores", stacked(scores), "points", measures=True),
-        _with_spread(evidence, contests, "margin", "Margins", margins, "points ahead of the next"),
+        _with_distribution(
+            evidence, contests, "margin", "Margins", margins, "points ahead of the next"
+        ),
     ]
 
 
 def length_exhibits(evidence: Evidence) -> list[Exhibit]:
     games = evidence.games
-    lengths = {name: estimate(games, games[name]) for name in ("rounds", "decisions")}
-    truncated = {"truncated": estimate(games, games["truncated"], share=True)}
-    cut = int(games["truncated"].sum())
+    usual = games[~games["stalled"]]
+    lengths = {name: estimate(usual, usual[name]) for name in ("rounds", "decisions")}
+    cut, stalls = int(games["truncated"].sum()), int(games["stalled"].sum())
+    shares = {"truncated": estimate(games, games["truncated"], share=True)}
+    note = f"{cut or 'None'} of the games reached the limit on their length."
+    if stalls:
+        shares["stalled"] = estimate(games, games["stalled"], share=True)
+        note += f" {stalls:,} stalled, and are left out of all figures of length."
     return [
-        _with_spread(evidence, games, "rounds", "Game length", lengths, "rounds"),
+        _with_distribution(evidence, usual, "rounds", "Game length", lengths, "rounds"),
         Exhibit(
             "Truncated games",
-            stacked(truncated),
+            stacked(shares),
             "share of games",
             share=True,
-            note=f"{cut or 'None'} of the games reached the limit on their length.",
-            plotted=cut > 0,
-            measures=cut > 0,
+            note=note,
+            plotted=cut + stalls > 0,
+            measures=cut + stalls > 0,
         ),
     ]
 
@@ -70,7 +77,7 @@ def lead_exhibits(evidence: Evidence) -> list[Exhibit]:
     ]
 
 
-def _with_spread(
+def _with_distribution(
     evidence: Evidence,
     games: pd.DataFrame,
     column: str,
@@ -78,7 +85,7 @@ def _with_spread(
     means: dict[str, pd.DataFrame],
     unit: str,
 ) -> Exhibit:
-    draw = functools.partial(charts.spread, evidence, games, column, title, unit)
+    draw = functools.partial(charts.distribution, evidence, games, column, title, unit)
     varies = games[column].nunique() > 1
     return Exhibit(
         title, stacked(means), "mean for a game", draw=draw, plotted=varies, measures=True

@@ -61,7 +61,9 @@ class Report:
         frame.insert(1, "by", frame.pop("by"))
         swept = [c for c in evidence.rows if str(c).startswith("setup.") or c == "variant"]
         values = evidence.rows.groupby("cell")[[*swept, "players"]].first()
-        lengths = evidence.games.groupby("cell")[["rounds", "truncated"]].mean()
+        lengths = evidence.games.groupby("cell").agg(
+            rounds=("usual_rounds", "mean"), truncated=("truncated", "mean")
+        )
         frame = frame[["cell"]].join(values, on="cell").join(frame.drop(columns="cell"))
         return evidence.named(frame.join(lengths, on="cell"))
 

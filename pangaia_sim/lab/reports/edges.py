@@ -12,11 +12,12 @@ import pandas as pd
 from pangaia_sim.core import topics
 from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.reports import charts, wording
-from pangaia_sim.lab.reports.estimation import KEYS, estimate, stacked
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name
-from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet
-from pangaia_sim.lab.reports.runs import judged
+from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet, stacked
 from pangaia_sim.lab.reports.sample import Course, Sample
+from pangaia_sim.lab.stats.claims import in_report, is_clear
+from pangaia_sim.lab.stats.estimator import estimate
+from pangaia_sim.lab.stats.rows import KEYS
 
 BY_SOURCE = "Lead by source and seat"
 BY_ROUND = "Points by source, seat and round"
@@ -32,6 +33,7 @@ class Edges:
         self, evidence: Evidence, own: Sequence[topics.Topic], sample: Sample, seats: pd.DataFrame
     ) -> None:
         self.evidence, self.sample = evidence, sample
+        self.tables = 1 + sum(isinstance(t, topics.Scarce | topics.Firsts) for t in own)
         self.sources = next((t.columns for t in own if isinstance(t, topics.Points)), {})
         # By the cells of contests: the seat that wins most, and whether any is clearly off.
         self.favoured: dict[int, int] = {}
@@ -84,7 +86,7 @@ class Edges:
                 if np.nan_to_num(own).any():
                     frame = estimate(rows, own - others, by="seat")
                     frames[label] = frame.assign(mean_count=estimate(rows, own, by="seat")["value"])
-        return _by_seat(stacked(frames), 0.0, None)
+        return self._by_seat(stacked(frames), 0.0)
 
     def _firsts(self, topic: topics.Firsts) -> pd.DataFrame:
         rows, events, frames = self._rows(topic, self.sample.rows), self.sample.events, {}
@@ -95,7 +97,14 @@ class Edges:
         frame = stacked(frames)
         if len(frame):
             frame["fair"] = 1 / self.evidence.of(frame, "players")
-        return _by_seat(frame, frame.get("fair"), 0.0)
+        return self._by_seat(frame, frame.get("fair"))
+
+    def _by_seat(self, frame: pd.DataFrame, null: Any) -> pd.DataFrame:
+        """Name the seats, and say which of their estimates are clear."""
+        if frame.empty:
+            return frame
+        clear = is_clear(frame, null, in_report("edges", len(frame) * self.tables))
+        return frame.assign(clear=clear, of=frame["seat"].map(seat_name))
 
     def _by_round(self, cell: int, course: Course) -> pd.DataFrame:
         """Return each seat's mean `points` and its lead, by source, after each round."""
@@ -157,7 +166,8 @@ class Edges:
         whole, parts = self._parts(cell, seat)
         if whole is not None:
             sources = listing([f"{row['value']:+.1f} in {row['label']}" for row in parts], 6)
-            told.append(f"ends {whole['value']:.1f} points ahead" + f": {sources}" * bool(parts))
+            ahead = f"ends {whole['value']:.1f} points ahead"
+            told.append(f"{ahead}: {sources}" if parts else ahead)
             told += [] if brief else self._timing(cell, seat)
         if scarce := self._clear(self.scarce, cell, seat):
             others = sorted(scarce[1:], key=lambda row: -row["value"])
@@ -213,11 +223,3 @@ class Edges:
 def _concat(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     listed = [frame for frame in frames if len(frame)]
     return pd.concat(listed, ignore_index=True) if listed else pd.DataFrame()
-
-
-def _by_seat(frame: pd.DataFrame, null: Any, least: float | None) -> pd.DataFrame:
-    """Name the seats, and judge each cell's estimates as one family of claims."""
-    if frame.empty:
-        return frame
-    claims = int(frame.groupby("cell").size().max())
-    return judged(frame, null, claims, least).assign(of=frame["seat"].map(seat_name))

@@ -14,8 +14,8 @@ from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.play.schema import COLUMNS, UNCHANGED
-from pangaia_sim.lab.reports.estimation import KEYS
-from pangaia_sim.lab.stats.rates import columns_of
+from pangaia_sim.lab.stats.fitness import Fitness
+from pangaia_sim.lab.stats.rows import KEYS, by_case, columns_of
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 PHASES = ("before adapting", "after adapting")
@@ -32,49 +32,36 @@ def seat_name(seat: int) -> str:
 
 
 class Evidence:
-    """`cells` says what each cell is, and `rows` is the results with four more columns.
+    """`cells` says what each cell is, and `rows` is the results, numbered for the estimator.
 
-    They number each row's `cell`, its `cluster` (a deal in that cell), its `game`, and the `run`
-    that trained its agents (0 for none). `focus` lists the cells that are looked at in detail.
+    A row also says whether its game `stalled`, and if not gives its `usual_rounds`. `focus` lists
+    the cells that are looked at in detail.
     """
 
     def __init__(self, results: pd.DataFrame) -> None:
         columns_of(results, [*COLUMNS, "lead_changes", "deficit"])
-        if results.empty:
-            raise InputError("the results hold no games")
-        self.results = results
+        self.results, self.rows = results, by_case(results)
         self.provenance: dict[str, Any] = results.attrs.get("pangaia") or {}
-        self.rows = results.copy(deep=False)
-        self.rows.attrs = {}  # pandas would copy them at every step.
-        self.rows.index = pd.RangeIndex(len(results))
-        self.rows["run"] = _runs(self.rows)
         self.adapted = bool(self.rows["run"].any())
-        keys = ["setup_id", "lineup", self.rows["run"].gt(0).rename("adapted")]
-        groups = self.rows.groupby(keys, observed=True)
-        self.rows["cell"] = groups.ngroup().astype(np.int32)
-        for name, column in (("cluster", "deal"), ("game", "game_id")):
-            self.rows[name] = self.rows.groupby(["cell", column]).ngroup()
         try:
             self.rules: Rules = rules_of(self.provenance["game"])
             self.setups: list[dict[str, Any]] = self.provenance["setups"]
-            self.cells = self._cells(groups)
+            self.fitness = Fitness(results, self.rows)
+            self.cells = self._cells()
         except (KeyError, IndexError, TypeError):
             raise InputError(LOST) from None
-        whole = groups.size().to_numpy() == self.cells["games"] * self.cells["players"]
-        if not whole.all():
+        sizes = self.rows.groupby("cell").size()
+        if (sizes != self.cells["games"] * self.cells["players"]).any():
             raise InputError("a report needs exactly one row for each seat of each game")
         if not self.rows["seat"].between(0, self.rows["players"] - 1).all():
             raise InputError("the column 'seat' must count each game's seats from 0")
+        self.rows["stalled"] = self.fitness.stalled
+        self.rows["usual_rounds"] = self.rows["rounds"].mask(self.rows["stalled"])
         self.focus: list[int] = list(self.cells.index[:MAX_FOCUS])
 
-    def _cells(self, groups: Any) -> pd.DataFrame:
-        cells = groups.agg(
-            players=("players", "first"),
-            games=("game_id", "nunique"),
-            deals=("deal", "nunique"),
-            agents=("agent", "nunique"),
-            runs=("run", "nunique"),
-        ).reset_index()
+    def _cells(self) -> pd.DataFrame:
+        cells = self.fitness.cells.reset_index(drop=True)
+        cells["players"] = self.rows.groupby("cell")["players"].first()
         cells["lineup"] = [short_label(str(lineup)) for lineup in cells["lineup"]]
         entries = [self.setups[setup_id] for setup_id in cells["setup_id"]]
         cells["setup"] = [entry.get("label", "") for entry in entries]
@@ -95,8 +82,6 @@ class Evidence:
         ]
         cells["phase"] = np.take(PHASES, cells["adapted"])
         cells["name"] = cells["case"] + ", " + cells["phase"] if self.adapted else cells["case"]
-        # A report's claims rest on the `final` cells: the adapted ones, where a setup has any.
-        cells["final"] = cells["adapted"] == cells.groupby("setup_id")["adapted"].transform("any")
         cells["earlier"] = [_earlier(cells, cell) for cell in cells.itertuples()]
         cells["latest"] = ~cells.index.isin(cells["earlier"])  # Also line-ups that cannot adapt.
         return cells
@@ -133,7 +118,7 @@ class Evidence:
 
     def named(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Put `setup_id`, `setup`, `lineup` and any `adapted` in the place of a frame's `cell`."""
-        keys = ("setup_id", "setup", "lineup", *["adapted"] * self.adapted)
+        keys = ["setup_id", "setup", "lineup"] + (["adapted"] if self.adapted else [])
         names = pd.DataFrame({name: self.of(frame, name) for name in keys})
         if "baseline" in frame:
             frame = frame.assign(baseline=self.against(frame))
@@ -142,27 +127,14 @@ class Evidence:
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """Each game's row of the winner, with its `margin` and whether it made a `comeback`."""
-        keys = [-self.rows["score"], -self.rows["win"], self.rows["game_id"], self.rows["cell"]]
+        keys = [-self.rows["score"], -self.rows["win"], self.rows["game"]]
         order = np.lexsort(keys)
         sizes = self.cells["players"].repeat(self.cells["games"]).to_numpy()
         first = np.cumsum(sizes) - sizes
-        kept = [*COLUMNS, *KEYS, "lead_changes", "deficit"]
+        kept = [*COLUMNS, *KEYS, "lead_changes", "deficit", "stalled", "usual_rounds"]
         games = self.rows[kept].iloc[order[first]].reset_index(drop=True)
         runner_up = self.rows["score"].to_numpy()[order[first + (sizes > 1)]]
         return games.assign(margin=games["score"] - runner_up, comeback=games["deficit"] > 0)
-
-
-def _runs(rows: pd.DataFrame) -> Any:
-    """Number the training runs from 1, with 0 for games before adapting."""
-    if "adapted" not in rows:
-        return np.zeros(len(rows), np.int8)
-    if rows["adapted"].dtype != bool:
-        raise InputError("the column 'adapted' must be true or false in every row")
-    if "training_run" not in rows:
-        if rows["adapted"].any():
-            raise InputError("adapted results need their column 'training_run' too")
-        return np.zeros(len(rows), np.int8)
-    return (pd.factorize(rows["training_run"].where(rows["adapted"]), sort=True)[0] + 1).astype(int)
 
 
 def _earlier(cells: pd.DataFrame, cell: Any) -> int:

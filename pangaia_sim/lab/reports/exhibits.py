@@ -13,18 +13,31 @@ from matplotlib.figure import Figure
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.lab.reports import charts
 from pangaia_sim.lab.reports.evidence import MAX_FOCUS, PHASES, Evidence
-from pangaia_sim.lab.reports.runs import RUN_COLUMNS
+from pangaia_sim.lab.stats.estimator import RUN_COLUMNS
 
 MAX_PLOT_ROWS = 24
 MAX_SIDE_BY_SIDE = 30  # Intervals of different cells in one panel.
 COLUMNS = (
     "cell", "baseline", "label", "of", "games", "deals", "before", "value", "low", "high", "fair",
-    "clear", *RUN_COLUMNS,
+    "clear",
 )  # fmt: skip
 
 
 def file_stem(title: str) -> str:
     return re.sub(r"[^a-z0-9]+", "_", title.casefold()).strip("_")
+
+
+def stacked(frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Join estimates into one DataFrame, in the order of cells, with their keys as `label`."""
+    parts = [frame.assign(label=label) for label, frame in frames.items() if len(frame)]
+    if not parts:
+        return pd.DataFrame()
+    return pd.concat(parts).sort_values("cell", kind="stable", ignore_index=True)
+
+
+def in_part(title: str, shown: int, whole: int) -> str:
+    """Title a plot that may have had to leave out some rows."""
+    return f"{title} (in part)" if shown < whole else title
 
 
 @dataclass
@@ -52,8 +65,12 @@ class Exhibit:
     def frame(self) -> pd.DataFrame:
         """The columns that a table shows."""
         estimates = self.estimates
-        unpaired = "paired" in estimates and not estimates["paired"].all()
-        return estimates[[name for name in (*COLUMNS, *["paired"] * unpaired) if name in estimates]]
+        names = [name for name in COLUMNS if name in estimates]
+        if "runs" in estimates and (estimates["runs"] > 1).any():
+            names += RUN_COLUMNS
+        if "paired" in estimates and not estimates["paired"].all():
+            names.append("paired")
+        return estimates[names]
 
     def tells_apart(self, evidence: Evidence) -> bool:
         """Whether the plot shows two intervals that do not meet, or one that misses its mark."""
@@ -78,10 +95,10 @@ class Exhibit:
             return self.draw()
         frame = self._drawn(evidence)
         rows = pd.factorize(frame["label"])[0] < MAX_PLOT_ROWS
-        frame, cut = frame[rows].replace([-np.inf, np.inf], np.nan), not rows.all()
+        frame = frame[rows].replace([-np.inf, np.inf], np.nan)
         return charts.intervals(
             frame,
-            self.title + " (in part)" * cut,
+            in_part(self.title, len(frame), len(rows)),
             f"{self.unit}, with 95% intervals",
             percent=self.share,
             mark="no change" if "baseline" in frame else "even" if self.signed else "fair share",

@@ -9,25 +9,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pangaia_sim.lab.estimates import interval
+from pangaia_sim.core.wording import counted
 from pangaia_sim.lab.reports import charts
+from pangaia_sim.lab.reports.balance import picked
 from pangaia_sim.lab.reports.evidence import MAX_FOCUS, NONE, Evidence
-from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Sheet
-from pangaia_sim.lab.reports.wording import counted
+from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Sheet, in_part
+from pangaia_sim.lab.stats.claims import TOLERANCE
 
 TITLE = "Fairness"
-TOLERANCE = 0.03  # A seat that is no further than this from its share counts as fair.
 
 
 class Choices:
     """The final cells of contests, or of co-operative games, by the name of their `rules`.
 
     The first rules are the `reference`. A `variant` is a cell whose setup differs from that of the
-    reference for as many players.
+    reference for as many players. Of contests, only those between equal agents count.
     """
 
     def __init__(self, evidence: Evidence, cooperative: bool) -> None:
-        self.everything = evidence.cells[evidence.cells["cooperative"] == cooperative]
+        cells = evidence.cells[evidence.cells["cooperative"] == cooperative]
+        cells = cells if cooperative else cells[cells["equal"]]
+        adapts = cells.groupby("setup_id")["adapted"].transform("any")
+        self.everything = cells.assign(final=cells["adapted"] == adapts)
         cells = self.everything[self.everything["final"]]
         self.name: str = next(iter(cells["rules"]), "")
         self.reference = cells[cells["rules"] == self.name]
@@ -40,9 +43,13 @@ class Choices:
         self.variants = cells[changed.astype(bool) & cells["players"].isin(usual)]
 
 
-def gaps(seats: pd.DataFrame, claims: int = 1) -> pd.DataFrame:
-    """Add each seat's `gap` from its share, and the `least` and the `most` that it may be."""
-    low, high = (end - seats["fair"] for end in interval(seats, claims=claims, least=0.0))
+def gaps(seats: pd.DataFrame, among: int = 1) -> pd.DataFrame:
+    """Add each seat's `gap` from its share, and the `least` and the `most` that it may be.
+
+    The bounds hold for all seats of a cell together, and `among` so many cells.
+    """
+    seats = picked(seats, among)
+    low, high = seats["low"] - seats["fair"], seats["high"] - seats["fair"]
     gap = (seats["value"] - seats["fair"]).abs().round(9)
     return seats.assign(gap=gap, least=np.maximum(low, -high).clip(0), most=np.maximum(high, -low))
 
@@ -73,9 +80,9 @@ def fairest(variants: pd.DataFrame, seats: pd.DataFrame, counts: int) -> Pick | 
     among = variants["rules"].nunique()
     seats = seats[seats["cell"].isin(variants.index)]
     rules = seats["cell"].map(variants["rules"])
-    ranks = gaps(seats).groupby(rules, sort=False)[["gap", "least", "most"]].max()
+    ranks = gaps(seats, among).groupby(rules, sort=False)[["gap", "least", "most"]].max()
     name = ranks["gap"].idxmin()
-    rivals = int((ranks["least"].drop(name) <= ranks["gap"][name]).sum())
+    rivals = int((ranks["least"].drop(name) <= ranks["most"][name]).sum())
     cells = variants[variants["rules"] == name]
     return Pick(name, cells, gaps(seats[rules == name], among), among, rivals)
 
@@ -104,7 +111,9 @@ def sheet(evidence: Evidence, seats: pd.DataFrame) -> Sheet:
     if cells["rules"].nunique() < 2:
         return Sheet(TITLE, pd.DataFrame())
     by_cell = gaps(seats).groupby("cell")
-    means = evidence.games.groupby("cell")[["rounds", "comeback"]].mean()
+    means = evidence.games.groupby("cell").agg(
+        rounds=("usual_rounds", "mean"), comeback=("comeback", "mean")
+    )
     cells = cells.join(by_cell[["gap", "least", "most"]].max()).join(means)
     ranks = (
         cells[cells["final"]].groupby("rules", sort=False)["gap"].max().sort_values(kind="stable")
@@ -142,7 +151,7 @@ def _ranking(cells: pd.DataFrame) -> pd.DataFrame:
 
 def _draw(evidence: Evidence, cells: pd.DataFrame, reference: str) -> charts.Figure:
     kept = cells[(pd.factorize(cells["rules"])[0] < MAX_PLOT_ROWS) | (cells["rules"] == reference)]
-    title = "The worst seat's gap from its share" + " (in part)" * (len(kept) < len(cells))
+    title = in_part("The worst seat's gap from its share", len(kept), len(cells))
     kept = kept.loc[kept.groupby(["rules", "players", "adapted"], sort=False)["gap"].idxmax()]
     frame = pd.DataFrame({
         "label": kept["rules"], "value": kept["gap"], "low": kept["least"], "high": kept["most"],

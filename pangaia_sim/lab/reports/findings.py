@@ -10,10 +10,11 @@ import pandas as pd
 from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports import wording
-from pangaia_sim.lab.reports.balance import WINS
+from pangaia_sim.lab.reports.balance import WINS, picked
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.reports.wording import rate, setting
+from pangaia_sim.lab.stats.claims import TOLERANCE
 
 MAX_SENTENCES = 8  # On one subject. Of more cases than this, only a few are told.
 FEW = 3
@@ -22,11 +23,20 @@ FEW = 3
 def on_wins(evidence: Evidence, wins: Mapping[str, Exhibit]) -> Iterator[str]:
     for key, exhibit in wins.items():
         frame = exhibit.estimates
-        yield from _shared(evidence, frame) if key == "shared" else _rates(evidence, frame, key)
+        if key == "shared":
+            yield from _shared(evidence, frame)
+        elif len(frame := evidence.where(evidence.cells["equal"] | (key == "agent"), frame)):
+            yield from _rates(evidence, picked(frame), key)
+
+
+def _after(evidence: Evidence, cell: int) -> str:
+    return " after adapting" if evidence.cells["adapted"][cell] else ""
 
 
 def _rates(evidence: Evidence, everything: pd.DataFrame, by: str) -> Iterator[str]:
-    everything = everything.assign(gap=(everything["value"] - everything["fair"]).abs())
+    names = "the " + everything["label"] if by == "seat" else everything["label"]
+    gap = (everything["value"] - everything["fair"]).abs()
+    everything = everything.assign(called=names, gap=gap)
     frame = evidence.where(evidence.cells["latest"], everything)
     cells = frame.groupby("cell").agg(clear=("clear", "any"), gap=("gap", "max"))
     if len(cells) > MAX_SENTENCES:
@@ -39,34 +49,27 @@ def _rates(evidence: Evidence, everything: pd.DataFrame, by: str) -> Iterator[st
     for cell in sorted(cells.index):
         rows = frame[frame["cell"] == cell].sort_values("value", ascending=False, kind="stable")
         best, worst = rows.iloc[0], rows.iloc[-1]
-        best_name, worst_name = (f"{'the ' * (by == 'seat')}{r['label']}" for r in (best, worst))
-        told = f"{best_name} wins {rate(best)}"
-        told += f" and {worst_name} {rate(worst)}" * (len(rows) > 2 or by == "agent")
-        told += " after adapting" * bool(evidence.cells["adapted"][cell])
+        wins = f"{best['called']} wins {rate(best)}"
+        if len(rows) > 2 or by == "agent":
+            wins += f" and {worst['called']} {rate(worst)}"
         told = (
-            f"{setting(evidence, cell)} {told}; fair is {best['fair']:.1%}. {_judgement(rows, by)}"
+            f"{setting(evidence, cell)} {wins}{_after(evidence, cell)}; "
+            f"fair is {best['fair']:.1%}. {_conclusion(rows, by)}"
         )
         if (before := wording.earlier(evidence, everything, best)) is not None:
-            told += f" Before adapting {best_name} won {rate(before)}."
+            told += f" Before adapting {best['called']} won {rate(before)}."
         yield told
 
 
-def _judgement(rows: pd.DataFrame, by: str) -> str:
+def _conclusion(rows: pd.DataFrame, by: str) -> str:
     best, worst = rows.iloc[0], rows.iloc[-1]
-    apart = next((row for _, row in rows.iterrows() if wording.runs_differ(row)), None)
-    runs = "" if apart is None else f"{wording.run_range(apart)} for {'the ' * (by == 'seat')}"
-    runs += "" if apart is None else apart["label"]
     if not rows["clear"].any():
-        if runs:
-            return f"The training runs disagree, {runs}, so nothing is claimed."
         return f"The data cannot tell any {by} from fair."
     if best["clear"] and worst["clear"] and len(rows) > 2:
-        claim = "The difference is clear"
-    elif best["clear"] or worst["clear"]:
-        claim = f"The {'advantage' if best['clear'] else 'handicap'} is clear"
-    else:
-        claim = f"Another {by} is clearly off its share"
-    return f"{claim}, but the training runs disagree on the size, {runs}." if runs else f"{claim}."
+        return "The difference is clear."
+    if best["clear"] or worst["clear"]:
+        return f"The {'advantage' if best['clear'] else 'handicap'} is clear."
+    return f"Another {by} is clearly off its share."
 
 
 def _shared(evidence: Evidence, everything: pd.DataFrame) -> Iterator[str]:
@@ -76,21 +79,18 @@ def _shared(evidence: Evidence, everything: pd.DataFrame) -> Iterator[str]:
         ranked = frame.sort_values("value", ascending=False, kind="stable")
         frame = pd.concat([ranked.head(FEW - 1), ranked.tail(FEW - 1)])
     for _, row in frame.iterrows():
-        told = f"{setting(evidence, row['cell'])} the game is won {rate(row)} of the time"
-        told += " after adapting" * bool(evidence.cells["adapted"][row["cell"]])
-        if (before := wording.earlier(evidence, everything, row)) is not None:
-            told += f", and {rate(before)} before"
-        if wording.runs_differ(row):
-            told += f". The training runs disagree, {wording.run_range(row)}"
-        yield f"{told}."
+        cell, before = row["cell"], wording.earlier(evidence, everything, row)
+        told = f"{setting(evidence, cell)} the game is won {rate(row)} of the time"
+        told += _after(evidence, cell)
+        yield f"{told}." if before is None else f"{told}, and {rate(before)} before."
 
 
-def _doubt(row: Any) -> str:
-    subject, figures = wording.subject(row), wording.change(row)
-    if wording.runs_differ(row):
-        return f"The training runs disagree on whether {subject} changes: {figures}."
-    many = ", given how many things were compared" * bool(row["low"] * row["high"] > 0)
-    return f"The data cannot tell whether {subject} changes{many}: {figures}."
+def _undecided(row: Any) -> str:
+    """Tell of a change in a win rate that is not clear."""
+    told = f"The data cannot tell whether {wording.subject(row)} changes: {wording.change(row)}"
+    if max(-row["low"], row["high"]) <= TOLERANCE:
+        return f"{told}."
+    return f"{told}; {wording.would_tell(row, max(abs(row['value']), TOLERANCE), row['claims'])}."
 
 
 def cause(evidence: Evidence, cell: int, baseline: int) -> str:
@@ -108,6 +108,7 @@ def on_changes(evidence: Evidence, changes: Mapping[str, Exhibit]) -> Iterator[s
     if not changes:
         return
     everything = pd.concat([exhibit.estimates for exhibit in changes.values()], ignore_index=True)
+    everything = everything[evidence.of(everything, "equal") | (everything["key"] != "seat")]
     frame = evidence.where(evidence.cells["latest"], everything)
     frame = frame.assign(weight=frame["value"].abs() * frame["key"].isin(WINS) * frame["clear"])
     pairs = frame.groupby(["cell", "baseline"])
@@ -119,14 +120,18 @@ def on_changes(evidence: Evidence, changes: Mapping[str, Exhibit]) -> Iterator[s
         )
         ranks = ranks.sort_values(["weight", "clear"]).tail(FEW)
     for pair in sorted(ranks.index):
+        if pair in evidence.fitness.unmet:
+            yield f"{cause(evidence, *pair)} is not put to the test: these players hardly meet it."
+            continue
         rows = [
             wording.largest(part) for _, part in pairs.get_group(pair).groupby("key", sort=False)
         ]
         clear = [f"{wording.subject(row)} by {wording.change(row)}" for row in rows if row["clear"]]
         effect = f"changes {listing(clear, 6)}" if clear else "has no clear effect"
-        effect += " after adapting" * bool(evidence.cells["adapted"][pair[0]])
+        effect += _after(evidence, pair[0])
         wins = [row for row in rows if row["key"] in WINS]
-        told = [cause(evidence, *pair), f"{effect}.", *(_doubt(r) for r in wins if not r["clear"])]
+        told = [cause(evidence, *pair), f"{effect}."]
+        told += [_undecided(row) for row in wins if not row["clear"]]
         for row in wins:
             if (before := wording.earlier(evidence, everything, row)) is not None:
                 did = "changed by" if before["clear"] else "did not clearly change:"

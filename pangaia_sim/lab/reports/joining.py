@@ -52,7 +52,8 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
             )
     taken = {word for side in sides for words in side.cells["words"] for word in words}
     names = [f"{name} (results)" if name in taken else name for name in names]
-    frames, gains, sources = [], [], []
+    frames, sources = [], []
+    adaptation: dict[str, list[Any]] = {"gains": [], "levelling": []}
     setups: list[dict[str, Any]] = []
     for source, (side, name) in enumerate(zip(sides, names, strict=True)):
         first = len(setups)
@@ -63,8 +64,9 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
             baselines += [matches[setup_id]] if setup_id in matches else []
             renamed = {"label": ", ".join(words), "words": words, "baselines": baselines}
             setups.append(entry | renamed | {"source": source, "setup_id": setup_id})
-        own = (side.provenance.get("adaptation") or {}).get("gains", [])
-        gains += [gain | {"setup_id": first + gain["setup_id"]} for gain in own]
+        for key, records in adaptation.items():
+            own = (side.provenance.get("adaptation") or {}).get(key, [])
+            records += [record | {"setup_id": first + record["setup_id"]} for record in own]
         frame = side.rows[list(side.results.columns)]
         runs = frame.get("training_run", 0)
         frames.append(
@@ -86,7 +88,7 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
         "seating": BALANCED if balanced else CYCLIC,
         "setups": setups,
         "sources": sources,
-        "adaptation": {"gains": gains},
+        "adaptation": adaptation,
     } | ({"stored_rows": 0} if any("stored_rows" in origin for origin in origins) else {})
     return results
 
@@ -143,5 +145,5 @@ def findings(evidence: Evidence) -> Iterator[str]:
             )
             yield f"{name} differs from {first} {how}."
         if lone:
-            more = f"; or {len(lone) - 3} more" * (len(lone) > 3)
+            more = f"; or {len(lone) - 3} more" if len(lone) > 3 else ""
             yield f"Nothing in {first} matches {'; '.join(lone[:3])}{more}."

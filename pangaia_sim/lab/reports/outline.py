@@ -8,7 +8,7 @@ import pandas as pd
 
 from pangaia_sim.core import topics
 from pangaia_sim.lab.reports import adapting, balance, course, fairness, findings, joining, usage
-from pangaia_sim.lab.reports import diagnosis as diagnosis
+from pangaia_sim.lab.reports.diagnosis import sections as diagnosis
 from pangaia_sim.lab.reports.edges import Edges
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet
@@ -27,7 +27,7 @@ _JOINED = (
 )
 _LEADS = (
     "The lead is read after each round, from the scores that all seats can see. Any points that "
-    "the setup gives a seat count from the start."
+    "the setup gives a seat count only at the end."
 )
 
 
@@ -78,9 +78,9 @@ class Outline:
     def _uses(self) -> Section:
         exhibits: list[Exhibit | Sheet] = []
         found: list[str] = []
-        for topic in self._of(topics.Uses):
+        for topic in (uses := self._of(topics.Uses)):
             exhibits.append(exhibit := usage.exhibit(self.evidence, topic, self.sample))
-            found += usage.findings(self.evidence, topic, exhibit.estimates)
+            found += usage.findings(self.evidence, topic, exhibit.estimates, len(uses))
         return Section("Cards and other parts", "", exhibits, found, folded=bool(found))
 
     def _details(self) -> list[Section]:

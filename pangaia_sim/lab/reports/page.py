@@ -6,7 +6,7 @@ import base64
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -16,9 +16,6 @@ from markupsafe import Markup, escape
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Sheet
-
-if TYPE_CHECKING:
-    from pangaia_sim.lab.reports.document import Report
 
 MAX_ROWS = 200  # Of a table on the page. Its CSV file has them all.
 MAX_OPEN_ROWS = 10
@@ -67,7 +64,7 @@ def _table(evidence: Evidence, exhibit: Exhibit | Sheet) -> dict[str, Any]:
         figures["fair"] = column("fair")
     if "runs" in frame and "baseline" not in frame and (frame["runs"] > 1).any():
         ends = zip(column("lowest_run"), column("highest_run"), frame["runs"], strict=True)
-        figures["runs"] = [f"{low} to {high}" * (runs > 1) for low, high, runs in ends]
+        figures["runs"] = [f"{low} to {high}" if runs > 1 else "" for low, high, runs in ends]
     for name in frame.columns.intersection(["clear", "paired"]):
         figures[name] = ["yes" if holds else "no" for holds in frame[name]]
     figures["deals"] = [f"{deals:,}" for deals in frame["deals"]]
@@ -89,8 +86,8 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def render(report: Report, out: Path, games: pd.DataFrame) -> str:
-    """Return the page. Its plots are read from `out`."""
+def render(report: Any, out: Path, games: pd.DataFrame) -> str:
+    """Return a `Report`'s page. Its plots are read from `out`."""
     evidence = report.evidence
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),

@@ -9,9 +9,9 @@ import pandas as pd
 from pangaia_sim.core import topics
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.lab.reports import charts
-from pangaia_sim.lab.reports.estimation import estimate, stacked
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.exhibits import Exhibit
+from pangaia_sim.lab.reports.exhibits import Exhibit, stacked
+from pangaia_sim.lab.stats.estimator import estimate
 
 MAX_STAGES = 12
 ASSOCIATION = "An association, not an effect: these seats differ from the rest in other ways too."
@@ -144,8 +144,7 @@ def _survival(topic: topics.Survival, evidence: Evidence, rows: pd.DataFrame) ->
     frames = {}
     last = rows[topic.stage].max() if _present(rows, topic.stage, topic.end) else 0
     for stage in range(1, min(last, MAX_STAGES) + 1):
-        passed = rows[topic.stage] > stage
-        # A seat whose game stopped in this stage for another reason tells nothing about it.
-        known = passed | ((rows[topic.stage] == stage) & (rows[topic.end] > 0))
-        frames[f"{topic.unit} {stage}"] = estimate(rows, passed, share=True, per=known)
-    return Exhibit(topic.title, stacked(frames), "share of those in it that lived on", share=True)
+        reached = rows[topic.stage] >= stage
+        ended = (rows[topic.stage] == stage) & (rows[topic.end] > 0)
+        frames[f"{topic.unit} {stage}"] = estimate(rows, reached & ~ended, share=True, per=reached)
+    return Exhibit(topic.title, stacked(frames), "share of those in it that survived", share=True)

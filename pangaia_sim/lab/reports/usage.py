@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pangaia_sim.core import topics
 from pangaia_sim.core.wording import listing
-from pangaia_sim.lab.reports.estimation import estimate, stacked
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.exhibits import Exhibit
+from pangaia_sim.lab.reports.exhibits import Exhibit, stacked
 from pangaia_sim.lab.reports.sample import Sample
+from pangaia_sim.lab.stats.claims import in_report
+from pangaia_sim.lab.stats.estimator import estimate, interval
 
 RARE = 0.1  # A share whose whole interval is below this is hardly used; likewise at the top.
 MAX_NAMED = 12
@@ -43,15 +45,19 @@ def _share(topic: topics.Uses, rows: pd.DataFrame, key: Any) -> pd.DataFrame:
     return estimate(rows, used, topic.share, offered)
 
 
-def findings(evidence: Evidence, topic: topics.Uses, estimates: pd.DataFrame) -> Iterator[str]:
+def findings(
+    evidence: Evidence, topic: topics.Uses, estimates: pd.DataFrame, topics_told: int
+) -> Iterator[str]:
+    """Name the parts that are hardly or nearly always used. So many topics share the risk."""
     if estimates.empty or not topic.share:
         return
     frame = evidence.where(evidence.cells["final"], estimates)
     remarks = [topic.remarks(evidence.setup_of(n)) for n in evidence.of(frame, "setup_id")]
-    ends = {topics.HARDLY: frame["high"] < RARE, topics.ALWAYS: frame["low"] > 1 - RARE}
+    low, high = interval(frame, claims=in_report("uses", len(frame) * topics_told))
+    ends = {topics.HARDLY: high < RARE, topics.ALWAYS: low > 1 - RARE}
     told = []
     for remark, holds in ends.items():
-        rows = frame[holds & pd.Series([remark in some for some in remarks], frame.index, bool)]
+        rows = frame[holds & np.array([remark in some for some in remarks], bool)]
         names: dict[str, list[str]] = {}  # By the cases in which they are extreme.
         for name, part in rows.groupby("label", sort=False):
             names.setdefault(_where(evidence, part, (frame["label"] == name).sum()), []).append(

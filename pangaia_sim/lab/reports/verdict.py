@@ -1,4 +1,4 @@
-"""The few sentences that open a report: the answer, the fairest variant, and what it costs."""
+"""What opens a report: any faults, the answer, the fairest variant, and what it costs."""
 
 from __future__ import annotations
 
@@ -8,19 +8,20 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.misfits import statement
-from pangaia_sim.core.topics import declared
-from pangaia_sim.core.wording import listing
+from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports import balance, caveats, wording
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.fairness import TOLERANCE, Choices, Pick, fairest, gaps, worst
+from pangaia_sim.lab.reports.fairness import Choices, Pick, fairest, gaps, worst
 from pangaia_sim.lab.reports.findings import cause
-from pangaia_sim.lab.reports.wording import counted, rate, sentence
+from pangaia_sim.lab.reports.wording import rate, sentence
+from pangaia_sim.lab.stats.claims import TOLERANCE
 
-MAX_SENTENCES = 5
+MAX_SENTENCES = 5  # Besides those on faults.
+FINEST = 0.005  # The narrowest margin that it is worth advising.
 # The subjects in the order of their telling. Where there are too many, the highest numbers go.
 _SUBJECTS = {
-    "bias": 0, "joined": 1, "answer": 0, "agents": 4, "cause": 7, "fairest": 1, "standing": 0,
+    "joined": 1, "answer": 0, "agents": 4, "cause": 7, "fairest": 1, "standing": 0,
     "cost": 2, "by count": 5, "shared": 3, "shared variants": 4, "shared cost": 6, "unadapted": 0,
 }  # fmt: skip
 _WITHIN = f"{100 * TOLERANCE:g} percentage points"
@@ -35,8 +36,6 @@ def verdict(
 ) -> list[str]:
     """`causes` says, by cell, where its edge comes from."""
     told: dict[str, str] = {}
-    if caveats.bias(evidence.results):
-        told["bias"] = "these results are biased by their seatings, so play them again"
     told |= _joined(evidence, changes)
     if "seat" in wins:
         told |= _contest(evidence, wins["seat"], causes)
@@ -47,7 +46,7 @@ def verdict(
     if "standing" not in told and (why := _strangers(evidence, evidence.cells)):
         told["unadapted"] = f"all this may change with players who adapt, since {why} {_ADAPT}"
     kept = sorted(told, key=_SUBJECTS.__getitem__)[:MAX_SENTENCES]
-    return [sentence(told[subject]) for subject in _SUBJECTS if subject in kept]
+    return evidence.fitness.faults + [sentence(told[one]) for one in _SUBJECTS if one in kept]
 
 
 def _strangers(evidence: Evidence, cells: pd.DataFrame) -> str:
@@ -56,16 +55,17 @@ def _strangers(evidence: Evidence, cells: pd.DataFrame) -> str:
 
 
 def _under(choices: Choices) -> str:
-    adapted = "after adapting, " * bool(choices.reference["adapted"].all())
+    adapted = "after adapting, " if choices.reference["adapted"].all() else ""
     if choices.name != UNCHANGED:
         return f"{adapted}under {choices.name}, "
-    return adapted + "in the unchanged game, " * (len(choices.variants) > 0)
+    return f"{adapted}in the unchanged game, " if len(choices.variants) else adapted
 
 
 def _with_count(evidence: Evidence, row: Any, lineup: bool = True) -> str:
     cell = evidence.cells.iloc[row["cell"]]
+    told = f"with {counted(cell['players'], 'player')}"
     several = lineup and evidence.cells["lineup"].nunique() > 1
-    return f"with {counted(cell['players'], 'player')}" + f" ({cell['lineup']})" * several
+    return f"{told} ({cell['lineup']})" if several else told
 
 
 def _figures(evidence: Evidence, frame: pd.DataFrame, row: Any, brief: bool) -> str:
@@ -80,6 +80,8 @@ def _contest(
     evidence: Evidence, seats: pd.DataFrame, causes: Mapping[int, str]
 ) -> Iterator[tuple[str, str]]:
     choices = Choices(evidence, False)
+    if choices.reference.empty:
+        return
     usual = gaps(seats[seats["cell"].isin(choices.reference.index)])
     by_count = [part for _, part in usual.groupby(evidence.of(usual, "players"))]
     yield "answer", _under(choices) + _answer(evidence, seats, by_count)
@@ -89,7 +91,7 @@ def _contest(
         return
     yield "fairest", _fairest(evidence, seats, pick, usual)
     if usual["clear"].any() or _is_within(pick):
-        yield "standing", _standing(evidence, seats, pick, needed=usual["clear"].any())
+        yield "standing", _standing(evidence, choices, seats, pick, usual["clear"].any())
     yield from _cost(evidence, choices, pick.name, "cost")
     picks = {n: fairest(part, seats, 1) for n, part in choices.variants.groupby("players")}
     if any(one and one.name != pick.name for one in picks.values()):
@@ -121,20 +123,26 @@ def _at_count(evidence: Evidence, seats: pd.DataFrame, usual: pd.DataFrame, brie
         edge = "a clear advantage" if row["value"] > row["fair"] else "a clear handicap"
         told = f"wins {figures} {fair}" if brief else f"has {edge}: it wins {figures}, {fair}"
         return f"{_with_count(evidence, row)} the {row['label']} {told}"
-    if (apart := _disputed(usual)) is not None:
-        return f"{_with_count(evidence, apart)} {_disagreement(apart)}"
-    return (
-        f"{_with_count(evidence, row, False)} no seat has a clear edge (a gap of up to "
-        f"{100 * usual['most'].max():.1f} percentage points is possible)"
+    if usual["most"].max() <= TOLERANCE:
+        return (
+            f"{_with_count(evidence, row, False)} no seat has a clear edge (a gap of up to "
+            f"{100 * usual['most'].max():.1f} percentage points is possible)"
+        )
+    row = _least_sure(usual)
+    # Either an edge of this size comes out as clear, or the seat as even, whichever is sooner.
+    as_edge, as_even = row["gap"], TOLERANCE - row["gap"]
+    how = (as_edge, row["claims"]) if as_edge > TOLERANCE * 2 / 3 else (as_even, row["allowed"])
+    told = (
+        f"{_with_count(evidence, row)} there is too little evidence to call the seats even or "
+        f"uneven: the {row['label']} wins {_figures(evidence, seats, row, False)}, where fair is "
+        f"{row['fair']:.1%}"
     )
+    return told if evidence.fitness.faults else f"{told}; {wording.would_tell(row, *how)}"
 
 
-def _disputed(seats: pd.DataFrame) -> Any:
-    return next((row for _, row in seats.iterrows() if wording.runs_differ(row)), None)
-
-
-def _disagreement(row: Any) -> str:
-    return f"the training runs disagree, {wording.run_range(row)} for the {row['label']}"
+def _least_sure(seats: pd.DataFrame) -> Any:
+    """Return the row of the seat that may be furthest from its share, the earlier of a tie."""
+    return seats.loc[seats["most"].round(9).idxmax()]
 
 
 def _fairest(evidence: Evidence, seats: pd.DataFrame, pick: Pick, usual: pd.DataFrame) -> str:
@@ -148,49 +156,50 @@ def _fairest(evidence: Evidence, seats: pd.DataFrame, pick: Pick, usual: pd.Data
         )
     if pick.among == 1:
         return f"under {pick.name}, {where}"
+    rivals = f"; {counted(pick.rivals, 'other')} may be as fair" if pick.rivals else ""
     if row["gap"] >= usual["gap"].max():
         return (
-            f"none of {pick.among} variants looks fairer; the nearest is {pick.name}, where {where}"
+            f"none of {pick.among} variants looks fairer; the nearest is {pick.name}, "
+            f"where {where}{rivals}"
         )
-    rivals = f"; {counted(pick.rivals, 'other')} may be as fair" * (pick.rivals > 0)
-    return f"the fairest of {pick.among} variants is {pick.name}, where {where}{rivals}"
+    verb = "looks to be" if pick.rivals else "is"
+    return f"the fairest of {pick.among} variants {verb} {pick.name}, where {where}{rivals}"
 
 
 def _is_within(pick: Pick) -> bool:
     return bool(pick.seats["most"].max() <= TOLERANCE)
 
 
-def _standing(evidence: Evidence, seats: pd.DataFrame, pick: Pick, needed: bool) -> str:
-    """Say whether the pick is a cure. It takes adapted agents, and runs that agree, to confirm."""
-    adapted = pick.cells["adapted"].all()
+def _standing(
+    evidence: Evidence, choices: Choices, seats: pd.DataFrame, pick: Pick, needed: bool
+) -> str:
+    """Say whether the pick is a cure. Only fit results of adapted agents can confirm that."""
     strangers = _strangers(evidence, pick.cells)
-    allowing = ", allowing for the pick" * (pick.among > 1)
     if ((pick.seats["least"] > TOLERANCE) & pick.seats["clear"]).any():
         told = f"that is no cure, as a seat stays clearly more than {_WITHIN} from its share"
-        cells = evidence.cells
-        before = cells["setup_id"].isin(pick.cells["setup_id"]) & ~cells["final"]
-        before = gaps(evidence.where(before, seats))
+        cells = choices.everything
+        before = cells.index[cells["setup_id"].isin(pick.cells["setup_id"]) & ~cells["final"]]
+        before = gaps(seats[seats["cell"].isin(before)])
         looks = before.groupby(evidence.of(before, "lineup"))["least"].max() <= TOLERANCE
         if looks.any():
             return f"{told}: it looks like one only to {looks.idxmax()}, which has not adapted"
-        return told + f", though {strangers} {_ADAPT}" * bool(strangers)
-    bound = (
-        f"a seat may be up to {100 * pick.seats['most'].max():.1f} percentage points off{allowing}"
-    )
-    unconfirmed = f"that is not a confirmed {'cure' if needed else 'result'}"
-    if not adapted:
-        why = f"{strangers or 'the agents did not adapt to it'} {_ADAPT}"
-        return f"{unconfirmed}, since {why}" + f", and {bound}" * (not _is_within(pick))
-    if (apart := _disputed(pick.seats)) is not None and not _is_within(pick):
-        return f"{unconfirmed}: {_disagreement(apart)}"
+        return f"{told}, though {strangers} {_ADAPT}" if strangers else told
+    if evidence.fitness.faults:
+        told = "that settles nothing while the results are not fit to judge"
+        return f"{told}, and {strangers} {_ADAPT}" if strangers else told
+    row, outcome = _least_sure(pick.seats), "cure" if needed else "result"
+    allowing = ", allowing for the pick" if pick.among > 1 else ""
+    bound = f"a seat may be up to {100 * row['most']:.1f} percentage points off{allowing}"
+    if not pick.cells["adapted"].all():
+        why = strangers or "the agents did not adapt to it"
+        told = f"that is not a confirmed {outcome}, since {why} {_ADAPT}"
+        return told if _is_within(pick) else f"{told}, and {bound}"
     if not _is_within(pick):
-        return f"{unconfirmed}: {bound}, and it takes more games or runs to rule out over {_WITHIN}"
-    if (runs := pick.cells["runs"].min()) < 2:
-        return (
-            f"{unconfirmed}: every seat is within {_WITHIN}, but the agents were trained only once"
-        )
+        margin = max(abs(TOLERANCE - row["gap"]), FINEST)
+        advice = wording.would_tell(row, margin, row["allowed"])
+        return f"that is not a confirmed {outcome}, on too little evidence: {bound}; {advice}"
     return (
-        f"that is a confirmed {'cure' if needed else 'result'}: over {runs} training runs, adapted "
+        f"that is a confirmed {outcome}: over {pick.cells['runs'].min()} training runs, adapted "
         f"agents leave every seat within {_WITHIN} of its share{allowing}"
     )
 
@@ -208,7 +217,7 @@ def _pairs(evidence: Evidence, choices: Choices, cells: pd.DataFrame) -> list[tu
 def _cost(evidence: Evidence, choices: Choices, name: str, key: str) -> Iterator[tuple[str, str]]:
     pairs = _pairs(evidence, choices, choices.variants[choices.variants["rules"] == name])
     kinds = {"rounds": "length"} | ({"comebacks": "comebacks"} if key == "cost" else {})
-    frames = balance.compared(evidence, pairs, kinds)
+    frames = balance.compared(evidence, pairs, "costs" if key == "cost" else "shared costs", kinds)
     clauses, same = [], []
     for kind, noun in kinds.items():
         if kind not in frames or not (row := wording.largest(frames[kind]))["clear"]:
@@ -221,25 +230,27 @@ def _cost(evidence: Evidence, choices: Choices, name: str, key: str) -> Iterator
             )
         else:
             told = f"comebacks {'commoner' if new > old else 'rarer'} ({new:.0%} against {old:.0%}"
-            if given := declared(evidence.rules, "HEAD_START"):
-                setups = evidence.cells["setup_id"][[row["cell"], row["baseline"]]]
-                ours, theirs = (evidence.setup_of(setup_id)[given] for setup_id in setups)
-                told += ", counting a head start as a lead" * (ours != theirs)
-        clauses.append(told + f", {_with_count(evidence, row)}" * (len(pairs) > 1) + ")")
-    none = f"no clear change to {' or '.join(same)}" * bool(same)
-    if pairs:
-        yield key, f"the variant {name} makes {', and '.join(filter(None, (*clauses, none)))}"
+        if len(pairs) > 1:
+            told += f", {_with_count(evidence, row)}"
+        clauses.append(f"{told})")
+    if same:
+        clauses.append(f"no clear change to {' or '.join(same)}")
+    if pairs and not set(pairs) <= set(evidence.fitness.unmet):
+        yield key, f"the variant {name} makes {', and '.join(clauses)}"
 
 
 def _agents(evidence: Evidence, agents: pd.DataFrame) -> Iterator[tuple[str, str]]:
     rows = evidence.where(evidence.cells["latest"], agents)
-    rows = rows[rows["cell"] == rows["cell"].iloc[0]]
-    best = rows.loc[rows["value"].idxmax()]
-    where = wording.setting(evidence, best["cell"])
-    if best["clear"]:
-        yield "agents", f"{where} the strongest agent is {best['label']}, which wins {rate(best)}"
+    cell = rows["cell"].iloc[0]
+    name, leads = balance.leads_of(evidence, cell)
+    where, nearest = wording.setting(evidence, cell), leads.iloc[0]
+    if nearest["clear"]:
+        rows = balance.picked(rows[rows["cell"] == cell])
+        best = rows[rows["label"] == name].iloc[0]
+        yield "agents", f"{where} the strongest agent is {name}, which wins {rate(best)}"
     else:
-        yield "agents", f"{where} no agent is clearly the strongest"
+        lead = f"{name} leads {nearest['label']} by {wording.change(nearest)}"
+        yield "agents", f"{where} no agent is clearly the strongest: {lead}"
 
 
 def _cooperation(evidence: Evidence, rates: pd.DataFrame) -> Iterator[tuple[str, str]]:
@@ -247,11 +258,11 @@ def _cooperation(evidence: Evidence, rates: pd.DataFrame) -> Iterator[tuple[str,
     usual = rates[rates["cell"].isin(choices.reference.index)]
     clauses = [
         f"{_figures(evidence, rates, row, len(usual) > 1)} {_with_count(evidence, row)}"
-        + ", though the training runs disagree" * wording.runs_differ(row)
         for _, row in usual.iterrows()
     ]
     yield "shared", f"{_under(choices)}the share of games won is {listing(clauses, 6)}"
-    frames = balance.compared(evidence, _pairs(evidence, choices, choices.variants), ["shared"])
+    pairs = _pairs(evidence, choices, choices.variants)
+    frames = balance.compared(evidence, pairs, "variants", ["shared"])
     if not frames:
         return
     clear = frames["shared"][frames["shared"]["clear"]].sort_values("value")
@@ -264,8 +275,8 @@ def _cooperation(evidence: Evidence, rates: pd.DataFrame) -> Iterator[tuple[str,
         "easiest": clear[clear["value"] > 0].tail(1),
     }
     clauses = [
-        f"the {end} is {choices.variants['rules'][row['cell']]}, at {wording.change(row)}"
-        + f" {_with_count(evidence, row)}" * (len(usual) > 1)
+        f"the {end} looks to be {choices.variants['rules'][row['cell']]}, at "
+        f"{wording.change(row)} {_with_count(evidence, row)}"
         for end, rows in ends.items()
         for _, row in rows.iterrows()
     ]

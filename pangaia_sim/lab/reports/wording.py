@@ -7,13 +7,11 @@ from typing import Any
 
 import pandas as pd
 
+from pangaia_sim.core.wording import counted
+from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports.balance import CHANGES
 from pangaia_sim.lab.reports.evidence import NONE, Evidence
-from pangaia_sim.lab.stats.rates import percent
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * int(number != 1)}"
+from pangaia_sim.lab.stats.claims import enough
 
 
 def sentence(text: str) -> str:
@@ -51,12 +49,13 @@ def earlier(evidence: Evidence, frame: pd.DataFrame, row: Any) -> Any:
     return frame[same].iloc[0] if same.any() else None
 
 
-def runs_differ(row: Any) -> bool:
-    return bool(row.get("runs_differ", False) == 1)
-
-
-def run_range(row: Any) -> str:
-    return f"from {row['lowest_run']:.1%} to {row['highest_run']:.1%}"
+def would_tell(row: Any, margin: float, claims: float) -> str:
+    """Say what it would take to measure an estimate to within a margin."""
+    advice = f"it would take {enough(row, margin, claims)} to tell"
+    if row["runs"] == 1:
+        return advice
+    ends = (f"{100 * row[name]:z.1f}" for name in ("lowest_run", "highest_run"))
+    return f"its {row['runs']} training runs lie from {' to '.join(ends)}, and {advice}"
 
 
 def subject(row: Any) -> str:

@@ -1,4 +1,4 @@
-"""Bradley-Terry ratings on the Elo scale, with intervals from resampled deals."""
+"""Bradley-Terry ratings on the Elo scale, with intervals that count deals."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ import math
 import choix
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
+
+from pangaia_sim.lab.stats.estimator import critical_value
 
 Floats = NDArray[np.float64]
 ELO = 400 / math.log(10)
-RESAMPLES = 1000
-# Every agent is granted half a deal against every other, which keeps an unbeaten one's rating
-# finite. In a resample that share is random too, so an interval keeps a width when all deals agree.
+# Every agent is granted half a win and half a loss in all, which keeps an unbeaten one's rating
+# finite, and gives an interval a width when all deals agree.
 IMAGINED = 0.5
-LEAST_IMAGINED = 0.005
+LEAST_DEALS = 5  # For an interval.
 
 
 def points_by_deal(merit: Floats, agents: NDArray[np.int16], deals: int, size: int) -> Floats:
@@ -32,21 +34,25 @@ def points_by_deal(merit: Floats, agents: NDArray[np.int16], deals: int, size: i
     return points.reshape(deals, size, size) * (1 - np.eye(size))
 
 
-def _fit(points: Floats, start: Floats | None = None) -> Floats:
-    return choix.ilsr_pairwise_dense(points, initial_params=start, max_iter=100_000, tol=1e-5)
+def elo_ratings(points: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return ratings with a mean of 0, and the ends of their 95% intervals.
+
+    The variance is the sandwich estimator's, with deals as clusters. Of too few it is infinite.
+    """
+    deals, size, _ = points.shape
+    imagined = IMAGINED / (size - 1) * (1 - np.eye(size))
+    total = points.sum(axis=0) + imagined
+    fitted = choix.ilsr_pairwise_dense(total, max_iter=100_000, tol=1e-8)
+    margin = np.full(size, np.inf)
+    if deals >= LEAST_DEALS:
+        chance = special.expit(fitted[:, None] - fitted)  # That the row finishes ahead.
+        scores = (points * chance.T - points.transpose(0, 2, 1) * chance).sum(axis=2)
+        scatter = deals * np.cov(scores.T) + _laplacian(imagined * (chance**2 + chance.T**2))
+        inverse = np.linalg.pinv(_laplacian((total + total.T) * chance * chance.T), rtol=1e-12)
+        margin = critical_value(freedom=deals - 1) * np.sqrt(np.diag(inverse @ scatter @ inverse))
+    return ELO * fitted, ELO * (fitted - margin), ELO * (fitted + margin)
 
 
-def elo_ratings(points: Floats, seed: int) -> tuple[Floats, Floats, Floats]:
-    """Return ratings with a mean of 0, and the ends of their 95% intervals."""
-    total = points.sum(axis=0)
-    meetings = (total + total.T) / len(points)  # Of each pair, in one deal.
-    fitted = _fit(total + IMAGINED * meetings)
-    rng = np.random.default_rng(seed)
-    kinds, counts = np.unique(points, axis=0, return_counts=True)
-    samples = []
-    for _ in range(RESAMPLES):
-        drawn = np.tensordot(rng.multinomial(len(points), counts / len(points)), kinds, 1)
-        imagined = np.maximum(rng.gamma(IMAGINED, size=total.shape), LEAST_IMAGINED)
-        samples.append(_fit(drawn + imagined * meetings, fitted))
-    low, high = np.quantile(samples, [0.025, 0.975], axis=0)
-    return ELO * fitted, ELO * np.minimum(low, fitted), ELO * np.maximum(high, fitted)
+def _laplacian(pairs: Floats) -> Floats:
+    """Return the covariance of the agents' totals, given the variance of each pair's points."""
+    return np.diag(pairs.sum(axis=1)) - pairs

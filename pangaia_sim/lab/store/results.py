@@ -9,7 +9,7 @@ from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.paths import STUDY_RESULTS, check_output, checked_path, is_study
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.play.schema import COLUMNS, check_format, plain_data, require_columns
-from pangaia_sim.lab.stats.rates import columns_of
+from pangaia_sim.lab.stats.rows import columns_of
 from pangaia_sim.lab.store import parquet, results_csv, spreadsheets
 
 

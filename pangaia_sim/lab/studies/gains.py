@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent
+from pangaia_sim.lab.estimates import win_rates
 from pangaia_sim.lab.play.simulation import Lineup
-from pangaia_sim.lab.stats.rates import win_rates
 from pangaia_sim.lab.studies.cells import Cell
 
 MOST_GAMES = 2000  # Of a match, which is never longer than the cell that it explains.

@@ -21,7 +21,7 @@ from pangaia_sim.lab.play.arena import Played
 from pangaia_sim.lab.play.referee import COUNTS
 from pangaia_sim.lab.play.schema import UNCHANGED, plain_data, provenance
 from pangaia_sim.lab.play.simulation import Lineup
-from pangaia_sim.lab.stats.rates import critical_value
+from pangaia_sim.lab.stats.estimator import critical_value
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.cells import Case, Cell
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Design

@@ -16,8 +16,8 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.misfits import MisfitWarning
 from pangaia_sim.lab import plots
+from pangaia_sim.lab.estimates import win_rates
 from pangaia_sim.lab.play.simulation import simulate
-from pangaia_sim.lab.stats.rates import win_rates
 
 NOBODY = "the game"  # A party's rival.
 SEED = 2**62  # Every point meets the same deals, which no user's small seed gives.

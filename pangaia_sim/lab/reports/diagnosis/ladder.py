@@ -11,14 +11,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from pangaia_sim.core.labels import short_label
-from pangaia_sim.core.wording import listing
+from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.estimates import interval
+from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports.diagnosis import rungs, wording
+from pangaia_sim.lab.reports.diagnosis.stored import PARTY, STORED
 from pangaia_sim.lab.reports.evidence import Evidence, seat_name
-from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet
-from pangaia_sim.lab.stats.rates import percent
-from pangaia_sim.lab.studies.diagnosis.ladder import PARTY
+from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet, in_part
+from pangaia_sim.lab.stats.claims import in_report, is_clear
+from pangaia_sim.lab.stats.estimator import SHARE, SHARE_CHANGE, interval, with_interval
 
 TITLES = STEPS, FINDINGS, RATES = "Ladder", "Findings on every rung", "Win rates by rung"
 MAX_EXCEPTIONS = 4
@@ -29,21 +30,22 @@ _FAILS = {
 }
 
 
-def _steps(frame: pd.DataFrame) -> pd.DataFrame:
-    """`win_rate` is the upper rung's, and `level` what it would be if the rungs were equal."""
-    parts = []
-    for party, rows in frame.groupby("party"):
-        start, least = (rows["before"], -1.0) if party else (0, 0.0)
-        low, high = (start + end for end in interval(rows, least=least))
-        lowest, highest = (start + end for end in interval(rows, 0.95, len(frame), least))
-        step = np.select(
-            [lowest > rows["before"], highest < rows["before"]], ["up", "down"], "unclear"
-        )
-        parts.append(rows[["setup_id", "setup", "upper", "lower", "deals"]].assign(
-            win_rate=start + rows["mean"], low=low.clip(0, 1), high=high.clip(0, 1),
-            level=rows["before"], step=step,
-        ))  # fmt: skip
-    return pd.concat(parts)
+def _steps(frame: pd.DataFrame, rates: pd.DataFrame) -> pd.DataFrame:
+    """`win_rate` is the upper rung's, and `level` what it would be if the rungs were equal.
+
+    A party's step is stored as a difference, so its win rate is that of its own games.
+    """
+    party = frame["party"].astype(bool)
+    frame = frame.assign(floor=np.where(party, SHARE_CHANGE, SHARE))
+    null = frame["before"].mask(party, 0)
+    clear = is_clear(frame, null, in_report("steps", len(frame)))
+    step = np.select([~clear, frame["mean"] > null], ["unclear", "up"], "down")
+    parties = rates[rates["seat"] == PARTY].rename(columns={"rung": "upper"})
+    own = frame[["setup_id", "upper"]].merge(parties, "left")[list(STORED)]
+    wins = with_interval(frame[list(STORED)].mask(party, own, axis=0).assign(floor=SHARE))
+    return frame[["setup_id", "setup", "upper", "lower", "deals"]].assign(
+        win_rate=wins["value"], low=wins["low"], high=wins["high"], level=frame["before"], step=step
+    )
 
 
 def _rate(row: Any) -> str:
@@ -53,7 +55,7 @@ def _rate(row: Any) -> str:
 def _depth(rows: pd.DataFrame) -> str:
     top, ups = rows.iloc[-1], (rows["step"] == "up").sum()
     told = [
-        f"With {top['setup']}, {ups} of the ladder's {len(rows)} step{'s' * (len(rows) > 1)} "
+        f"With {top['setup']}, {ups} of the ladder's {counted(len(rows), 'step')} "
         f"clearly {'leads' if ups == 1 else 'lead'} up. At the top, {top['upper']} wins "
         f"{_rate(top)} where {top['lower']} would win {top['level']:.1%}"
         + (", so skill still pays there." if top["step"] == "up" else ".")
@@ -80,18 +82,22 @@ def _draw_steps(steps: pd.DataFrame) -> Figure:
 def _holding(checks: pd.DataFrame) -> Iterator[str]:
     findings = [rows for _, rows in checks.groupby(["setup_id", "finding"], sort=False)]
     failed = [rows for rows in findings if rows["status"].isin(rungs.FAILURES).any()]
-    held = [rows for rows in findings if rows["status"].isin([rungs.HOLDS, rungs.NO_EDGE]).all()]
-    undecided = len(findings) - len(failed) - len(held)
-    if len(held) == len(findings):
+    # To see no edge is no finding, so it cannot hold; but a rung that sees one is worth telling.
+    real = [rows["status"] for rows in findings if rows["status"].isin(rungs.OF_FINDINGS).all()]
+    held = sum((statuses == rungs.HOLDS).all() for statuses in real)
+    broken = sum(statuses.isin(rungs.FAILURES).any() for statuses in real)
+    if not real:
+        yield "The study shows no clear edge or change, so there is none to check on the ladder."
+    elif held == len(real):
         yield "Every finding on seats and changes holds on every rung of the ladder."
     else:
-        yield (
-            f"Of the findings on seats and changes, {len(held)} of {len(findings)} "
-            "stood on every rung of the ladder"
-            + f", {len(failed)} failed on some" * bool(failed)
-            + f", and for {undecided} some rung has too few games to tell" * bool(undecided)
-            + "."
-        )
+        told = [f"{held} of {len(real)} stood on every rung of the ladder"]
+        if broken:
+            told.append(f"{broken} failed on some")
+        if undecided := len(real) - held - broken:
+            told.append(f"for {undecided} some rung has too few games to tell")
+        advice = " The table says how many it would take." if undecided else ""
+        yield f"Of the findings on seats and changes, {listing(told)}.{advice}"
     # Failures on the highest rungs say most about real players.
     failed.sort(key=lambda rows: -np.flatnonzero(rows["status"].isin(rungs.FAILURES))[-1])
     for rows in failed[:MAX_EXCEPTIONS]:
@@ -106,20 +112,21 @@ def _holding(checks: pd.DataFrame) -> Iterator[str]:
 
 def _checks(checks: pd.DataFrame) -> Sheet:
     texts = checks["status"] + [f" ({100 * effect:+z.1f})" for effect in checks["effect"]]
+    texts = texts.mask(checks["would_take"] != "", texts + ": takes " + checks["would_take"])
     checks = checks.sort_values("setup_id", kind="stable")
     rows = checks.assign(text=texts, study=checks["in_study"].map(lambda e: f"{100 * e:+z.1f}"))
     grid = rows.pivot_table("text", ["setup", "finding", "study"], "rung", "first", "", sort=False)
     shown = wording.without_setup(grid.rename_axis(columns=None).reset_index())
     note = (
         "Figures are points of win rate: above the fair share, or above the other setup. A finding "
-        "holds where the rung's 95% interval lies on its side. It is absent where the rung clearly "
+        "holds where the rung clearly shows it too. It is absent where the rung clearly "
         "shows less than half of it, and unclear where the rung's games are too few."
     )
     return Sheet(FINDINGS, checks, shown, list(shown).index("study"), note)
 
 
 def _rates(rates: pd.DataFrame) -> Sheet:
-    low, high = interval(rates, least=0.0)
+    low, high = interval(rates.assign(floor=SHARE))
     frame = rates[["setup_id", "setup", "rung", "seat", "games", "deals"]].assign(
         win_rate=rates["mean"], low=low, high=high
     )
@@ -142,7 +149,7 @@ def _draw_rates(frame: pd.DataFrame) -> Figure:
         pd.DataFrame(means.groupby("setup_id").idxmax().tolist(), columns=["setup_id", "seat"])
     )
     drawn = best[pd.factorize(best["setup_id"])[0] < MAX_PLOT_ROWS]
-    title = RATES + " (in part)" * (len(drawn) < len(best))
+    title = in_part(RATES, len(drawn), len(best))
     drawn = drawn.assign(
         label=drawn["setup"] + ": " + drawn["seat"], series=drawn["rung"], value=drawn["win_rate"]
     )
@@ -151,7 +158,8 @@ def _draw_rates(frame: pd.DataFrame) -> Figure:
 
 
 def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
-    names = {n: short_label(n) + " (adapted)" * (n in summary["adapted"]) for n in summary["rungs"]}
+    names = {name: short_label(name) for name in summary["rungs"]}
+    names |= {name: f"{names[name]} (adapted)" for name in summary["adapted"]}
     rates, changes, steps = (
         wording.frame_of(evidence, summary[name]).replace(
             dict.fromkeys(("rung", "upper", "lower"), names)
@@ -163,7 +171,7 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
     sheets: list[Any] = []
     findings: list[str] = []
     if len(steps):
-        steps = _steps(steps)
+        steps = _steps(steps, rates)
         steps["height"] = steps["upper"].map(list(names.values()).index)
         steps = steps.sort_values(["setup_id", "height"], ignore_index=True).drop(columns="height")
         shown = wording.without_setup(steps[["setup", "upper", "lower", "step"]].assign(**{

@@ -13,11 +13,14 @@ from pangaia_sim.lab import plots
 from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
+from pangaia_sim.lab.stats.deals import LEAST_REPLAYED
 
 TITLES = (TITLE,) = ("Luck of the deal",)
 
 
 def _share(row: Any) -> str:
+    if row["deals"] < LEAST_REPLAYED:
+        return "too few deals"
     return f"{row['share']:.0%} ({100 * row['low']:.0f} to {100 * row['high']:.0f})"
 
 
@@ -25,9 +28,14 @@ def _slips(rate: float) -> str:
     return f"1 decision in {1 / rate:.0f}"
 
 
-def _sentence(rows: pd.DataFrame, adapted: list[str]) -> str:
+def _sentence(rows: pd.DataFrame, adapted: list[str], plays: int) -> str:
     rung = rows["rung"].iloc[-1]
     careful, *careless = (row for _, row in rows[rows["rung"] == rung].iterrows())
+    if careful["deals"] < LEAST_REPLAYED:
+        return (
+            f"With {careful['setup']}, {careful['deals']} deals are too few to tell how much the "
+            f"deal decides; that takes {LEAST_REPLAYED}, or {LEAST_REPLAYED * plays:,} `games`."
+        )
     told = (
         f"With {careful['setup']}, the deal decides {_share(careful)} of the result for "
         f"{wording.agents([rung], rung in adapted)} when {_slips(careful['slips'])} is made at "
@@ -56,10 +64,12 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
     frame = wording.frame_of(evidence, summary["luck"])
     if frame.empty:
         return None
+    few = frame["deals"] < LEAST_REPLAYED
+    frame = frame.assign(low=frame["low"].mask(few, 0.0), high=frame["high"].mask(few, 1.0))
     shown = wording.without_setup(frame[["setup", "rung"]].assign(**{
         "made at random": frame["slips"].map(_slips),
         "the deal decides": [_share(row) for _, row in frame.iterrows()],
-        "spread of deals": [f"{100 * spread:.1f}" for spread in frame["spread"]],
+        "standard deviation": [f"{100 * spread:.1f}" for spread in frame["spread"]],
         "deals": frame["deals"].map("{:,}".format),
     }))  # fmt: skip
     lead = (
@@ -68,10 +78,13 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
         "gives the same chances; at 100% the deal alone names the winner."
     )
     note = (
-        "The spread is the standard deviation of a seat's chance to win from deal to deal, in "
+        "The standard deviation is that of a seat's chance to win, from deal to deal, in "
         "points. Both figures are corrected for the noise of so few plays. They depend on the "
         "players: the fewer their slips, the more is left to the deal."
     )
-    findings = [_sentence(rows, summary["adapted"]) for rows in wording.first_setups(frame)]
+    findings = [
+        _sentence(rows, summary["adapted"], summary["plays"])
+        for rows in wording.first_setups(frame)
+    ]
     sheet = Sheet(TITLE, frame, shown, shown.shape[1] - 3, note, partial(_draw, frame))
     return Section(TITLE, lead, [sheet], findings)

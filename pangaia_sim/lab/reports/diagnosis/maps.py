@@ -14,13 +14,13 @@ from matplotlib.ticker import MaxNLocator
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.maps import maps_of
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.estimates import is_clear
+from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports.diagnosis import wording
-from pangaia_sim.lab.reports.estimation import with_interval
+from pangaia_sim.lab.reports.diagnosis.stored import ANY, gaps
 from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
-from pangaia_sim.lab.stats.rates import percent
-from pangaia_sim.lab.studies.diagnosis.maps import ANY, gaps
+from pangaia_sim.lab.stats.claims import in_report, is_clear
+from pangaia_sim.lab.stats.estimator import SHARE, with_interval
 
 TITLES = ENDS, RANKED = "Best and worst maps", "Maps ranked"
 FAIREST, LEAST_FAIR, USUAL = "fairest", "least fair", "a new map for each deal"
@@ -38,7 +38,7 @@ def _ranked(rates: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rates(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = with_interval(frame, 0.0).rename(columns={"value": "win_rate"})
+    frame = with_interval(frame.assign(floor=SHARE)).rename(columns={"value": "win_rate"})
     return frame.assign(fair=1 / frame.groupby("setup_id")["seat"].transform("nunique"))
 
 
@@ -51,7 +51,7 @@ def _ends(again: pd.DataFrame, ranked: pd.DataFrame) -> pd.DataFrame:
     ends["picked"] = np.select(
         [ends["map"] == ANY, ends["rank"] < middle], [USUAL, FAIREST], LEAST_FAIR
     )
-    ends["clear"] = is_clear(ends, ends["fair"], len(ends), least=0.0)
+    ends["clear"] = is_clear(ends, ends["fair"], in_report("maps", len(ends)))
     ends["order"] = ends["rank"].fillna(middle)
     return ends.sort_values(["setup_id", "order", "seat"], ignore_index=True)
 
@@ -61,6 +61,8 @@ def _rate(row: Any) -> str:
 
 
 def _sentence(rows: pd.DataFrame, count: int, who: str, key: str) -> str:
+    seats = rows["seat"].nunique()  # It tells of the worst of them.
+    rows = with_interval(rows, claims=seats if seats > 2 else 1)
     maps = [part.set_index("seat") for _, part in rows.groupby("order")]
     best, usual, worst = maps[0], maps[len(maps) // 2], maps[-1]
 
@@ -73,7 +75,7 @@ def _sentence(rows: pd.DataFrame, count: int, who: str, key: str) -> str:
 
     fair = "clearly uneven too" if best["clear"].any() else "not clearly uneven"
     return (
-        f"With {rows['setup'].iloc[0]}, for {who}, the fairest of {count} maps is "
+        f"With {rows['setup'].iloc[0]}, for {who}, the fairest of {count} maps looks to be "
         f"{key} = {best['map'].iloc[0]}, which is {fair}: on fresh deals {told(best)}. On the "
         f"least fair, {key} = {worst['map'].iloc[0]}, {told(worst)}, and with {USUAL} "
         f"{told(usual)}; fair is {rows['fair'].iloc[0]:.1%}."

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pangaia_sim.lab.estimates import interval
 from pangaia_sim.lab.reports import balance
 from pangaia_sim.lab.reports.diagnosis import wording
+from pangaia_sim.lab.reports.diagnosis.stored import PARTY
 from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
-from pangaia_sim.lab.studies.diagnosis.ladder import PARTY
+from pangaia_sim.lab.stats.claims import enough, in_report
+from pangaia_sim.lab.stats.estimator import SHARE, SHARE_CHANGE, interval
 
 HOLDS, REVERSED, ABSENT, UNCLEAR = "holds", "reversed", "absent", "unclear"
 NO_EDGE, UNEVEN = "no edge seen", "uneven"
+OF_FINDINGS = (HOLDS, REVERSED, ABSENT, UNCLEAR)
 FAILURES = (REVERSED, ABSENT, UNEVEN)
 _SEATS = {seat_name(seat): seat for seat in range(len(ORDINALS))}
 
@@ -31,7 +33,7 @@ class Finding(NamedTuple):
 
 def _largest(evidence: Evidence, frame: pd.DataFrame, keys: list[str]) -> Iterator[Any]:
     """Yield the row with the largest `effect` in each setup, for its first line-up that counts."""
-    final = evidence.cells[evidence.cells["final"]]
+    final = evidence.cells[evidence.cells["final"] & evidence.cells.index.isin(frame["cell"])]
     frame = frame[frame["cell"].isin(final.drop_duplicates("setup_id").index)]
     frame = frame.assign(size=frame["effect"].abs().round(9))
     frame = frame.sort_values(["clear", "size", "effect"], ascending=False, kind="stable")
@@ -43,7 +45,8 @@ def findings_of(evidence: Evidence) -> Iterator[Finding]:
     """Yield what the report says of each setup's seats, and each clear change of a win rate."""
     setup_ids = evidence.cells["setup_id"]
     if seats := balance.win_exhibits(evidence).get("seat"):
-        frame = seats.frame.assign(effect=seats.frame["value"] - seats.frame["fair"])
+        frame = evidence.where(evidence.cells["equal"], seats.frame)
+        frame = frame.assign(effect=frame["value"] - frame["fair"])
         for row in _largest(evidence, frame, ["cell"]):
             edge = f"the {row['label']} is {'favoured' if row['effect'] > 0 else 'handicapped'}"
             words = edge if row["clear"] else "no seat is clearly favoured"
@@ -60,11 +63,11 @@ def findings_of(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(words, setup_ids[row["cell"]], seat, row["effect"], True, baseline)
 
 
-def _effects(frame: pd.DataFrame, null: Any, least: float) -> pd.DataFrame:
-    """Add each row's `effect` with its 95% interval, and with one that all rows hold together."""
+def _effects(frame: pd.DataFrame, null: Any, claims: float) -> pd.DataFrame:
+    """Add each row's `effect` with its 95% interval, and with one that allows for all claims."""
     frame = frame.assign(effect=frame["mean"] - null)
-    frame["low"], frame["high"] = (end - null for end in interval(frame, least=least))
-    frame["least"], frame["most"] = (end - null for end in interval(frame, 0.95, len(frame), least))
+    frame["low"], frame["high"] = (end - null for end in interval(frame))
+    frame["least"], frame["most"] = (end - null for end in interval(frame, claims=claims))
     return frame
 
 
@@ -75,7 +78,7 @@ def _status(finding: Finding, rows: pd.DataFrame) -> tuple[str, Any]:
         off = rows[(rows["least"] > 0) | (rows["most"] < 0)]
         return (UNEVEN, off.loc[off["effect"].idxmax()]) if len(off) else (NO_EDGE, row)
     sign = np.sign(finding.effect)
-    if min(sign * row["low"], sign * row["high"]) > 0:
+    if min(sign * row["least"], sign * row["most"]) > 0:
         return HOLDS, row
     utmost = max(sign * row["least"], sign * row["most"])
     return REVERSED if utmost < 0 else ABSENT if utmost < abs(finding.effect) / 2 else UNCLEAR, row
@@ -83,19 +86,23 @@ def _status(finding: Finding, rows: pd.DataFrame) -> tuple[str, Any]:
 
 def checked(evidence: Evidence, rates: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each finding and rung, with its `status` there."""
-    seats = rates[rates["seat"] != PARTY]
-    seats = _effects(seats, 1 / seats.groupby("setup_id")["seat"].transform("nunique"), 0.0)
+    seats = rates[rates["seat"] != PARTY].assign(floor=SHARE)
+    claims = in_report("rungs", len(seats) + len(changes))
+    seats = _effects(seats, 1 / seats.groupby("setup_id")["seat"].transform("nunique"), claims)
     groups: dict[Any, pd.DataFrame] = {(n, None): rows for n, rows in seats.groupby("setup_id")}
     if len(changes):
-        groups |= dict(list(_effects(changes, 0, -1.0).groupby(["setup_id", "baseline"])))
+        changes = _effects(changes.assign(floor=SHARE_CHANGE), 0, claims)
+        groups |= dict(list(changes.groupby(["setup_id", "baseline"])))
     records = []
     for finding in findings_of(evidence):
         rungs = groups.get((finding.setup_id, finding.baseline), seats.head(0))
         for rung, rows in rungs.groupby("rung", sort=False):
             status, row = _status(finding, rows)
+            margin = abs(finding.effect) / 4  # With that, it must either hold or be absent.
             records.append({
                 "setup_id": finding.setup_id, "setup": row["setup"], "finding": finding.words,
                 "in_study": finding.effect, "rung": rung, "status": status,
                 **row[["seat", "deals", "effect", "low", "high"]],
+                "would_take": enough(row, margin, claims) if status == UNCLEAR else "",
             })  # fmt: skip
     return pd.DataFrame(records)

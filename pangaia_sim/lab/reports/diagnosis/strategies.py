@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 
 from pangaia_sim.core.wording import listing
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.estimates import interval
 from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
+from pangaia_sim.lab.stats.claims import enough, in_report
+from pangaia_sim.lab.stats.estimator import SHARE_CHANGE, interval, over_runs, with_interval
 
 TITLES = WORTH, VERDICTS = "Strategies", "Strategies by setup"
 DOMINANT, USEFUL, DEAD, HARMFUL, UNCLEAR = "dominant", "useful", "dead", "harmful", "unclear"
@@ -27,37 +28,52 @@ _KEYS = ["setup_id", "setup", "adapted", "strategy"]
 _PANELS = {"never": "Forbidding it", "always": "Always taking it"}
 
 
-def judged(costs: pd.DataFrame, margin: float) -> pd.DataFrame:
+def verdicts_of(costs: pd.DataFrame, margin: float) -> pd.DataFrame:
     """Return a row for each strategy in each setup, before and after adapting, with its `verdict`.
 
-    Verdicts rest on intervals that all hold together, and that span those of all training runs.
+    Verdicts rest on intervals that all hold together. `would_take` says what an unclear one needs.
     """
-    costs = costs.assign(adapted=costs["training_run"] > 0)
-    claims = len(costs.drop_duplicates([*_KEYS, "rule"]))
-    costs["low"], costs["high"] = interval(costs, least=-1.0)
-    costs["least"], costs["most"] = interval(costs, claims=claims, least=-1.0)
-    ways = {"mean": "mean", "low": "min", "high": "max", "least": "min", "most": "max"}
-    ways |= {"free": "mean", "changed": "mean", "deals": "min"}
-    pooled = costs.astype({"changed": float}).groupby([*_KEYS, "rule"]).agg(ways)
+    costs = costs.assign(adapted=costs["training_run"] > 0, floor=SHARE_CHANGE)
+    costs = costs.astype({"changed": float})
+    shares = costs.groupby([*_KEYS, "rule"])[["free", "changed"]].mean()
+    pooled = with_interval(over_runs(costs, [*_KEYS, "rule"])).join(shares)
+    claims = in_report("strategies", len(pooled))
+    pooled["least"], pooled["most"] = interval(pooled, claims=claims)
     never, always = (pooled.xs(rule, level="rule") for rule in _PANELS)
     verdicts = {
         DOMINANT: (never["least"] > MUCH * margin) & (always["most"] < margin),
         HARMFUL: never["most"] < 0,
         # One who hardly ever wins has nothing to lose, so nothing is dead for that reason.
         DEAD: (never["most"] < margin) & (never["free"] > MUCH * margin),
-        USEFUL: never["least"] > 0,
+        # A move that may yet be dominant is unclear.
+        USEFUL: (never["least"] > 0)
+        & ((never["most"] < MUCH * margin) | (always["least"] > margin)),
     }
     frame = pd.DataFrame(index=never.index)
     frame["verdict"] = np.select(list(verdicts.values()), list(verdicts), UNCLEAR)
+    frame["matters"] = never["least"] > 0
     for rule, part in (("never", never), ("always", always)):
         frame[[rule, f"{rule}_low", f"{rule}_high"]] = part[["mean", "low", "high"]]
     frame[["games_changed", "free_win_rate", "deals"]] = never[["changed", "free", "deals"]]
+    frame["would_take"] = [
+        _would_take(never.loc[key], always.loc[key], margin, claims) if verdict == UNCLEAR else ""
+        for key, verdict in frame["verdict"].items()
+    ]
     # A setup's strategies go by their worth in the end, after any adapting.
     frame = frame.reset_index()
     frame["worth"] = frame.groupby(["setup_id", "strategy"])["never"].transform("last")
     order = {"setup_id": True, "worth": False, "strategy": True, "adapted": True}
     frame = frame.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
     return frame.drop(columns="worth")
+
+
+def _would_take(never: Any, always: Any, margin: float, claims: float) -> str:
+    """Say what would settle a verdict, if the costs stayed as they look now."""
+    if never["least"] > MUCH * margin:
+        row, bound = always, margin
+    else:
+        row, bound = never, MUCH * margin if never["least"] > 0 else margin
+    return enough(row, max(abs(row["mean"] - bound), margin / 3), claims)
 
 
 def _cost(row: Any, rule: str) -> str:
@@ -73,7 +89,7 @@ def _sentences(rows: pd.DataFrame, who: str, margin: float) -> Iterator[str]:
     def names(verdict: str) -> str:
         return listing(named[verdict], MAX_NAMED)
 
-    top = last[last["verdict"].isin([DOMINANT, USEFUL])].head(4)
+    top = last[last["matters"]].head(4)
     costs = [f"{row['strategy']} {_cost(row, 'never')}" for _, row in top.iterrows()]
     opening = f"With {rows['setup'].iloc[0]}, for {who}"
     if costs:
@@ -94,10 +110,11 @@ def _sentences(rows: pd.DataFrame, who: str, margin: float) -> Iterator[str]:
     if DOMINANT not in named and DEAD not in named:
         yield "None is shown to be dead or dominant."
     if UNCLEAR in named:
-        cause = "the games are too few" + ", or the trainings disagree" * bool(
-            last["adapted"].any()
+        first = last[last["verdict"] == UNCLEAR].iloc[0]
+        yield (
+            f"For {len(named[UNCLEAR])} of {len(last)} there is too little evidence; "
+            f"{first['strategy']} would take {first['would_take']}."
         )
-        yield f"For {len(named[UNCLEAR])} of {len(last)}, {cause}."
     was = before["verdict"]
     moved = [
         f"{name} from {was[name]} to {now}"
@@ -175,7 +192,7 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
     costs, margin = wording.frame_of(evidence, summary["costs"]), summary["margin"]
     if costs.empty:
         return None
-    frame = judged(costs, margin)
+    frame = verdicts_of(costs, margin)
     frame.insert(4, "move", frame["strategy"].map(summary["words"]))
     who = wording.agents(summary["agents"], summary["training"])
     findings = [" ".join(_sentences(rows, who, margin)) for rows in wording.first_setups(frame)]
@@ -187,14 +204,15 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
     if summary["training"]:
         lead += (
             f" Each restricted net then learns for {summary['training']:,} more games, and is "
-            "compared with a free net that had the same training. Intervals span all training runs."
+            "compared with a free net that had the same training. Intervals count the runs."
         )
     note = (
         f"Lines are 95% intervals, and the grey band is the margin of {100 * margin:g} points. "
         "Dead: forbidding it costs less than the margin. Dominant: always taking it costs less "
-        f"than the margin, and forbidding it more than {100 * MUCH * margin:g} points. Useful or "
-        "harmful: forbidding it clearly costs, or gains. Verdicts allow for the number of "
-        'comparisons. "Played in" is the share of games that forbidding it changes.'
+        f"than the margin, and forbidding it more than {100 * MUCH * margin:g} points. Useful: "
+        "forbidding it costs something, and it is clearly not dominant. Harmful: forbidding it "
+        "gains. Verdicts allow for the number of comparisons. "
+        '"Played in" is the share of games that forbidding it changes.'
     )
     shown = _shown(frame)
     worth = Sheet(WORTH, frame, shown, shown.shape[1] - 3, note, partial(_draw, frame, margin))

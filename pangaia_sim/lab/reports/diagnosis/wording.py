@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.labels import short_label
-from pangaia_sim.core.wording import listing
+from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.reports.evidence import Evidence
 
@@ -35,11 +35,12 @@ def label(evidence: Evidence, setup_id: int) -> str:
     count = players(evidence, setup_id)
     words = evidence.setups[setup_id].get("words", [])
     details = ", ".join(word for word in words if word not in (f"players={count}", UNCHANGED))
-    return f"{count} player{'s' * (count > 1)}" + f" ({details})" * bool(details)
+    return f"{counted(count, 'player')} ({details})" if details else counted(count, "player")
 
 
 def agents(names: Iterable[str], adapted: Any = False) -> str:
-    return "the adapted " * bool(adapted) + listing([short_label(name) for name in names])
+    told = listing([short_label(name) for name in names])
+    return f"the adapted {told}" if adapted else told
 
 
 def points(value: float, low: float, high: float, sign: str = "") -> str:
@@ -55,7 +56,7 @@ def first_setups(frame: pd.DataFrame) -> list[pd.DataFrame]:
 def others(frame: pd.DataFrame, subject: str) -> list[str]:
     """Point to the setups that have no sentence."""
     left = frame["setup_id"].nunique() - MAX_TOLD
-    return [f"The tables give {subject} of {left} more setup{'s' * (left > 1)}."] * (left > 0)
+    return [f"The tables give {subject} of {counted(left, 'more setup')}."] if left > 0 else []
 
 
 def without_setup(shown: pd.DataFrame) -> pd.DataFrame:

@@ -12,10 +12,10 @@ import pandas as pd
 from pangaia_sim.core.agents import Agent, CompiledAgent, agent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
-from pangaia_sim.lab.estimates import paired_moments
-from pangaia_sim.lab.stats.rates import moments
+from pangaia_sim.lab.estimates import Groups
+from pangaia_sim.lab.reports.diagnosis.stored import PARTY, STORED, stored_rates
+from pangaia_sim.lab.stats.deals import decided
 from pangaia_sim.lab.studies.diagnosis.keys import LadderRequest
-from pangaia_sim.lab.studies.diagnosis.luck import decided
 from pangaia_sim.lab.studies.diagnosis.probes import Probe, Runner, Subject, columns_of, subjects_of
 from pangaia_sim.lab.studies.diagnosis.slips import Slipping
 from pangaia_sim.lab.studies.plan import Plan
@@ -24,7 +24,6 @@ USUAL = ("random", "heuristic", "net", "net:sims=16")
 PLAIN = ("random", "uct:sims=8", "uct:sims=64")  # For a game that has no heuristic or network.
 SLIPS = (0.02, 0.1)  # The result depends much on this rate, so a report shows two.
 PLAYS = 16
-PARTY = -1  # In the place of a seat, where all win together.
 
 Adapted = Callable[[Subject, Agent], Agent]
 
@@ -43,7 +42,18 @@ def _rungs(specs: Sequence[Any], games: Sequence[Game]) -> list[Agent]:
 
 def _wins(rows: pd.DataFrame, subject: Subject) -> pd.DataFrame:
     seats = PARTY if subject.game.cooperative else rows["seat"]
-    return rows[["game_id", "deal", "win"]].assign(setup_id=subject.setup_id, seat=seats)
+    return rows.assign(setup_id=subject.setup_id, seat=seats)
+
+
+def _changes(rows: pd.DataFrame, between: str, by: str, pairs: pd.DataFrame) -> pd.DataFrame:
+    """Compare the win rates of pairs of a value of `between` and its `baseline`, deal by deal."""
+    groups = Groups(rows, [between, by])
+    cells = groups.names.reset_index(names="cell")
+    baselines = cells.rename(columns={between: "baseline", "cell": "old"})
+    both = pairs.merge(cells).merge(baselines)
+    found = groups.paired("win", both[["cell", "old"]].rename(columns={"old": "baseline"}))
+    both = both.merge(found.rename(columns={"baseline": "old"}))
+    return both[[between, "baseline", by, *STORED, "before"]]
 
 
 class Ladder:
@@ -106,9 +116,9 @@ class Ladder:
         alone = {rung.name: self._self_play(runner, rung) for rung in self.rungs}
         rates, changes = [], []
         for name, rows in alone.items():
-            rates.append(moments(rows, ["setup_id", "seat"], "win").assign(rung=name))
+            rates.append(stored_rates(rows, ["setup_id", "seat"]).assign(rung=name))
             if len(self.pairs):
-                paired = paired_moments(rows, "win", ["seat"], "setup_id", self.pairs)
+                paired = _changes(rows, "setup_id", "seat", self.pairs)
                 changes.append(paired.assign(rung=name))
         return {
             "rungs": list(alone),
@@ -129,7 +139,7 @@ class Ladder:
         probes = self._steps(runner.adapted)
         for rows, probe in zip(runner.play(probes, "ladder, steps"), probes, strict=True):
             upper, lower, *_ = probe.lineups[0]
-            yield moments(rows[rows["agent"] == upper.name], [], "win").assign(
+            yield stored_rates(rows[rows["agent"] == upper.name], []).assign(
                 setup_id=probe.subject.setup_id, upper=upper.name, lower=lower.name,
                 before=1 / probe.subject.game.players, party=False,
             ).drop(columns="games")  # fmt: skip
@@ -142,7 +152,7 @@ class Ladder:
         ]
         if len(rows):
             pairs = pd.DataFrame(itertools.pairwise(alone), columns=["baseline", "upper"])
-            steps = paired_moments(rows, "win", ["setup_id"], "upper", pairs)
+            steps = _changes(rows, "upper", "setup_id", pairs)
             yield steps.rename(columns={"baseline": "lower"}).assign(party=True)
 
     def _luck(self, runner: Runner) -> Iterator[pd.DataFrame]:

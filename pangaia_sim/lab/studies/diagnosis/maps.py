@@ -11,7 +11,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.maps import maps_of
 from pangaia_sim.lab.play.simulation import MAX_GAMES
-from pangaia_sim.lab.stats.rates import moments
+from pangaia_sim.lab.reports.diagnosis.stored import ANY, gaps, stored_rates
 from pangaia_sim.lab.studies.diagnosis.keys import MapsRequest
 from pangaia_sim.lab.studies.diagnosis.probes import (
     Probe,
@@ -26,18 +26,11 @@ from pangaia_sim.lab.studies.plan import Plan
 RANKING_GAMES = 1000
 PICKED = 3  # At each end.
 CHECK_TIMES = 4
-ANY = 0  # In the place of a map's number: a new map for each deal.
 
 
 def _rates(rows: pd.DataFrame, numbers: list[int], subject: Subject) -> pd.DataFrame:
-    rates = moments(rows, ["setup_id", "seat"], "win")
+    rates = stored_rates(rows, ["setup_id", "seat"])
     return rates.assign(map=np.array(numbers)[rates["setup_id"]], setup_id=subject.setup_id)
-
-
-def gaps(rates: pd.DataFrame) -> pd.Series:
-    """Return the largest gap between a seat and its share on each map of a setup, least first."""
-    gap = (rates["mean"] - 1 / rates["seat"].nunique()).abs().round(9)
-    return gap.groupby(rates["map"]).max().sort_values(kind="stable")
 
 
 class Maps:

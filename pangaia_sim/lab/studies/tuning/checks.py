@@ -12,8 +12,8 @@ from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.values import as_typed
+from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.play.schema import UNCHANGED, plain_data
-from pangaia_sim.lab.stats.rates import percent
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.running import plan_of

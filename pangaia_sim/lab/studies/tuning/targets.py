@@ -12,9 +12,12 @@ from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import Flag, Model, between
-from pangaia_sim.lab.estimates import interval, is_clear
+from pangaia_sim.lab.estimates import Groups
 from pangaia_sim.lab.reports.evidence import seat_name
-from pangaia_sim.lab.stats.rates import moments
+from pangaia_sim.lab.stats.claims import OUTSIDE, WITHIN, standing
+from pangaia_sim.lab.stats.estimator import estimate
+from pangaia_sim.lab.stats.fitness import stalled
+from pangaia_sim.lab.stats.rows import by_case
 from pangaia_sim.lab.studies.design import number
 
 
@@ -48,7 +51,8 @@ class Target(Model):
         With a tolerance, `met` says that the whole interval lies within it.
         """
         parts = []
-        seats = moments(results, ["seat"], "win")
+        by_seat = Groups(results, "seat")
+        seats = by_seat.estimate("win").join(by_seat.names)
         seats["measure"] = [f"the {seat_name(seat)}'s win rate" for seat in seats["seat"]]
         if self.even_seats:
             parts.append(seats.assign(aim="even_seats", goal=1 / len(seats)))
@@ -56,17 +60,16 @@ class Target(Model):
             row = seats.iloc[[self.seat or 0]].assign(aim="win_rate", goal=self.win_rate)
             parts.append(row.assign(measure="the win rate") if self.seat is None else row)
         if self.rounds is not None:
-            length = moments(results, [], "rounds").assign(measure="the length in rounds")
+            rows = by_case(results)
+            rounds = rows["rounds"].mask(stalled(rows))
+            length = estimate(Groups(results, []).keys, rounds).assign(
+                measure="the length in rounds"
+            )
             parts.append(length.assign(aim="rounds", goal=self.rounds))
-        claims = sum(map(len, parts))
-        for part in parts:
-            least = None if part["aim"].iloc[0] == "rounds" else 0.0
-            part["low"], part["high"] = interval(part, least=least)
-            room = (self.tolerance or 0) * (part["goal"] if least is None else 1)
-            low, high = part["goal"] - room, part["goal"] + room
-            part["off"] = is_clear(part, part["mean"].clip(low, high), claims, least)
-            part["met"] = (low <= part["low"]) & (part["high"] <= high)
-        frame = pd.concat(parts, ignore_index=True).rename(columns={"mean": "value"})
+        frame = pd.concat(parts, ignore_index=True)
+        room = (self.tolerance or 0) * frame["goal"].where(frame["aim"] == "rounds", 1)
+        frame["off"] = standing(frame, frame["goal"], room, len(frame)) == OUTSIDE
+        frame["met"] = standing(frame, frame["goal"], room) == WITHIN
         met = ["met"] * (self.tolerance is not None)
         return frame[["aim", "measure", "goal", "value", "low", "high", "off", *met, "games"]]
 
