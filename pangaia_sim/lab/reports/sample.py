@@ -19,9 +19,9 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.lab.play import arena
+from pangaia_sim.lab.play.tracing import EVENT_COLUMNS, WIDTH, Trace, retrace
 from pangaia_sim.lab.replay.from_results import cast_of
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.reports.tracing import EVENT_COLUMNS, WIDTH, Trace, retrace
 from pangaia_sim.lab.stats.claims import LEAST_DEALS
 from pangaia_sim.lab.stats.rows import KEYS
 
