@@ -42,11 +42,12 @@ def record_of(
     if game_id is not None and source.suffix.casefold() == ".json" and not source.is_dir():
         raise InputError(f"{source} holds one game, so it takes no GAME_ID; see --until")
     if game_id is not None:
+        from pangaia_sim.lab.play.moves import has_moves
         from pangaia_sim.lab.store.results import load_results
 
         results = load_results(source)
         record = record_from_results(results, game_id, agents or ())
-        if agents and "moves" in results:
+        if agents and has_moves(results[results["game_id"] == game_id]).all():
             print("The results hold the moves, so --agent was not asked to play.", file=sys.stderr)
     elif source.is_dir() or source.suffix.casefold() in RESULTS_SUFFIXES:
         raise InputError(f"say which game of {source} to {verb}: add its game_id")

@@ -1,5 +1,8 @@
 """Win rates with the luck taken out."""
 
+import _thread
+import threading
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.lab.estimates import means
 from pangaia_sim.lab.play import luck
+from pangaia_sim.lab.replay import record_from_results
 
 
 def first_seat(results, by=()):
@@ -40,12 +44,40 @@ def test_luck_comes_to_nothing_over_many_games(name, setup):
 def test_it_changes_no_game_and_is_the_same_from_stored_moves_on_any_workers(tmp_path):
     run = ("gods", ["heuristic", "random"], 12, 1)
     recorded, lucky = ps.simulate(*run, record=True), ps.simulate(*run, workers=1, luck=True)
-    pd.testing.assert_frame_equal(lucky.drop(columns="luck"), recorded.drop(columns="moves"))
+    pd.testing.assert_frame_equal(lucky.drop(columns="luck"), recorded)
     assert ps.with_luck(recorded[::-1], workers=2)["luck"][::-1].equals(lucky["luck"])
     for name in ("results.csv", "results.parquet"):
         ps.save_results(lucky, tmp_path / name)
         pd.testing.assert_frame_equal(ps.load_results(tmp_path / name), lucky)
     assert "adjusted" not in ps.win_rates(pd.concat([lucky, recorded]))
+
+
+def test_a_review_finds_the_luck_that_the_results_have():
+    results = ps.simulate("gods", "heuristic", 1, 3, setup={"turns": 2}, luck=True)
+    found = ps.review(record_from_results(results, 0)).luck
+    assert found == pytest.approx(results["luck"].tolist(), abs=1e-3) and any(found)
+
+
+def test_ctrl_c_is_heard_while_luck_is_measured(monkeypatch):
+    """As on Windows, `interrupt_main` does not wake a thread that waits."""
+    results, asarray, nap = ps.simulate("gods", "random", 200, record=True), np.asarray, []
+    ps.with_luck(results.head(2))
+
+    def slowly(make):
+        def made(*given, **keywords):
+            if threading.current_thread() is not threading.main_thread():
+                nap.append(threading.Event().wait(0.01))
+                if len(nap) == 10:
+                    _thread.interrupt_main()
+            return make(*given, **keywords)
+
+        return made
+
+    monkeypatch.setattr(np, "array", slowly(np.array))
+    monkeypatch.setattr(np, "asarray", slowly(asarray))
+    with pytest.raises(KeyboardInterrupt):
+        ps.with_luck(results, workers=1)
+    assert len(nap) < 200
 
 
 def test_each_setup_of_a_study_is_judged_by_its_own_rules():
@@ -57,7 +89,7 @@ def test_each_setup_of_a_study_is_judged_by_its_own_rules():
 
 @pytest.mark.parametrize(
     ("moves", "cause"),
-    [(None, "made with record"), ("7 x", "damaged"), ("", "whole game"), ("9999", "whole game")],
+    [(None, "made with record"), ("7 x", "damaged"), ("0", "whole game"), ("9999", "whole game")],
 )
 def test_missing_or_damaged_moves_are_refused(moves, cause):
     with pytest.raises(ps.InputError, match=cause):

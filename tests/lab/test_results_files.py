@@ -104,9 +104,9 @@ def test_damage_to_a_csv_is_named(results, tmp_path, change, cause):
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.csv"])
 def test_a_later_format_is_refused(results, tmp_path, name):
-    results.attrs["pangaia"]["format"] = 2
+    results.attrs["pangaia"]["format"] = 99
     ps.save_results(results, tmp_path / name)
-    with pytest.raises(ps.InputError, match="format 2; upgrade"):
+    with pytest.raises(ps.InputError, match="format 99; upgrade"):
         ps.load_results(tmp_path / name)
 
 

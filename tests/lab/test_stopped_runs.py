@@ -67,7 +67,7 @@ def test_a_terminated_tournament_leaves_an_earlier_file_alone(monkeypatch, capsy
     assert set(ps.load_results("a-stopped-1.csv").groupby("deal")["game_id"].nunique()) == {6}
 
 
-def test_an_agents_error_carries_the_finished_deals():
+def test_a_stopped_python_agent_leaves_the_first_deals_and_not_the_shortest():
     def lasting(decisions):
         left = iter(range(decisions))
 
@@ -79,11 +79,11 @@ def test_an_agents_error_carries_the_finished_deals():
 
     whole = ps.simulate("pig", lasting(10**9), 100, record=True)
     decisions = whole.loc[whole["agent"] == "first", "seat_decisions"].sum()
-    with pytest.raises(ps.InputError, match="lean to short games") as stop:
+    with pytest.raises(ps.InputError, match="Finished") as stop:
         ps.simulate("pig", lasting(decisions * 9 // 10), 100, record=True)
     kept = stop.value.results
     assert 0 < len(kept) < len(whole)
-    assert_same(kept, whole[whole["deal"].isin(kept["deal"])].reset_index(drop=True))
+    assert_same(kept, whole.head(len(kept)))
 
 
 def test_results_that_a_full_disk_refuses_are_saved_elsewhere(monkeypatch, capsys):

@@ -75,16 +75,16 @@ def test_an_agent_of_ones_own_must_be_given():
 
 
 def test_results_cannot_have_code_run():
-    results = run()
+    results = run().drop(columns="moves")
     results.attrs["pangaia"]["setups"][0]["specs"]["random"] = "subprocess.Popen:args=false"
     with pytest.raises(RecordError, match="is not built in"):
         record_from_results(results, 0)
 
 
 def test_an_agent_that_now_plays_differently_is_noticed():
-    results = run()
+    results = run().drop(columns="moves")
     results.attrs["pangaia"]["setups"][0]["agents"]["heuristic:epsilon=0.3"]["epsilon"] = 1.0
-    with pytest.raises(RecordError, match=r"recorded with score .* an agent has changed"):
+    with pytest.raises(RecordError, match=r"an agent has changed .* the score .* became"):
         record_from_results(results, 0)
 
 

@@ -61,7 +61,7 @@ def command(
     """Play a game in the terminal or a browser, against agents or other people."""
     from pangaia_sim.cli.prompt import Prompt
     from pangaia_sim.core.agents import agent
-    from pangaia_sim.lab.replay.from_results import built_in
+    from pangaia_sim.lab.play.cast import built_in
     from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
 
     specs = [HUMAN if tidy(spec) == HUMAN else spec for spec in agents or ()]

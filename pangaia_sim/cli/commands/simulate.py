@@ -23,7 +23,7 @@ def command(
     games: Annotated[int, typer.Option(help="Rounded up to whole deals.")] = 1000,
     seed: Seed = 0,
     workers: Workers = None,
-    record: Annotated[bool, typer.Option("--record", help="Store the moves in --out.")] = False,
+    record: Annotated[bool, typer.Option("--record", help="Keep every game's moves.")] = False,
     setup: SetupFile = None,
     settings: Settings = None,
     out: Annotated[

@@ -41,4 +41,4 @@ def command(
         raise
     made = report(out)
     with plain_warnings():
-        print_report(made, made.save(out, plan.own_agents()))
+        print_report(made, made.save(out))

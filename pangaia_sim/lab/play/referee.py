@@ -60,7 +60,8 @@ class Match(Record):
     tables: int = field(np.int64)
     base: int = field(np.int64)
     stride: int = field(np.int64)
-    moves: int = field(np.int64)  # int32 pairs (game, action), or 0 if none are recorded.
+    recorded: int = field(np.int64)  # So many of the first games have their moves kept.
+    moves: int = field(np.int64)  # int32 pairs (game, action).
     moves_used: int = field(np.int64)
     moves_room: int = field(np.int64)
     visits: int = field(np.int64)  # float32 by recorded move and action, zeroed; or 0.
@@ -136,7 +137,7 @@ def play_on(game: Calls, m: Match, g: int, slot: Slot, position: int, table: int
             action = decide(game, seat, position, table, stream, previous)
         slot.last_seat, slot.last_action = mover, action
         slot.decisions[mover] += 1
-        if m.moves != 0:
+        if g < m.recorded:
             moves = array_at(np.int32, m.moves, 2 * m.moves_room)
             moves[2 * m.moves_used], moves[2 * m.moves_used + 1] = g, action
             if m.visits != 0 and seat.visits != 0:

@@ -16,7 +16,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import Misfits
 from pangaia_sim.lab.seating import BALANCED
 
-RESULTS_FORMAT = 1
+RESULTS_FORMAT = 2  # From 2 on, `moves` is always there, and is empty for some games.
 UNCHANGED = "unchanged"  # In a study's column `variant`.
 # Each with its dtype, or a list for one that holds names.
 COLUMNS: dict[str, Any] = {

@@ -21,8 +21,10 @@ from pangaia_sim.core.labels import VERSUS
 from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import make
+from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play import arena
-from pangaia_sim.lab.play.luck import JUDGE, pays, with_luck
+from pangaia_sim.lab.play.luck import pays, with_luck
+from pangaia_sim.lab.play.moves import as_column, games_with_moves
 from pangaia_sim.lab.play.referee import COUNTS
 from pangaia_sim.lab.play.schema import provenance
 from pangaia_sim.lab.seating import BALANCED, SCHEMES, Seatings
@@ -75,6 +77,7 @@ class Lineup:
         names = [one.name for one in self.agents]
         self.label = VERSUS.join(names[index] for index in order)
         self.seatings = Seatings(order * (game.players // len(order)), names, self.seating)
+        self.games_with_moves = games_with_moves(self.agents, self.options, len(self.seatings))
 
     def rounded(self, games: int) -> int:
         """Round a number of games up to whole deals."""
@@ -90,6 +93,7 @@ class Lineup:
     def play(self, seed: int, first: int, games: int, **how: Any) -> pd.DataFrame:
         """Play `games` games of a run from number `first`. Keywords go to `arena.play`."""
         origin = self.provenance(seed)
+        how |= {"record_first": self.games_with_moves - first}
         played = arena.play(self.game, self.agents, *self.schedule(seed, first, games), **how)
         return self.results_of(played, origin, first)
 
@@ -119,10 +123,7 @@ def keeping_finished(
 
 def summary_of_stop(results: pd.DataFrame) -> str:
     games, deals = results["game_id"].nunique(), results["deal"].nunique()
-    told = f"Finished: {games:,} game{'s' * (games > 1)} of {deals:,} deal{'s' * (deals > 1)}"
-    if results["game_id"].max() >= games:
-        return f"{told}, which ended sooner than others and so lean to short games."
-    return f"{told}."
+    return f"Finished: {games:,} games of {deals:,} deals."
 
 
 def tabulate(
@@ -161,9 +162,7 @@ def tabulate(
     for name, values in counts.items():
         labels = own[name].labels if name in own else ()
         columns[name] = pd.Categorical.from_codes(values, labels) if labels else values
-    if played.moves is not None:
-        texts = [" ".join(map(str, moves.tolist())) for moves in played.moves]
-        columns["moves"] = [text for text in texts for _ in range(players)]
+    columns["moves"] = as_column(played.moves or [], games, players)
     return pd.DataFrame(columns, copy=False)
 
 
@@ -195,7 +194,8 @@ def simulate(
     """Play games and return one row for each seat of each.
 
     Different agents change seats on shared deals, and `games` is rounded up to whole deals. The
-    results depend on `seed`, not on `workers` or the order of `agents`. `record` adds the moves.
+    results depend on `seed`, not on `workers` or the order of `agents`. The first 1,000 games keep
+    their moves, as do all of `net` or a Python agent, and with `record` all games do.
     The setup and the agents' options are in `attrs["pangaia"]`. An error or a Ctrl-C that stops the
     run has the finished deals as its `results`. `luck` adds the column that `with_luck` gives; with
     None, only where that pays.
@@ -211,10 +211,11 @@ def simulate(
     if luck is None:
         luck = pays(lineup.game, lineup.agents, games)
     if luck:
-        agent(JUDGE).options(lineup.game)
+        agent(NET).options(lineup.game)
     with keeping_finished(lambda part: lineup.results_of(part, lineup.provenance(seed))) as keep:
         how = {"workers": workers, "record": record or luck, "progress": progress, "keep": keep}
         results = lineup.play(seed, 0, lineup.rounded(games), **how)
-        return (
-            with_luck(results, workers).drop(columns=[] if record else "moves") if luck else results
-        )
+        if not luck:
+            return results
+        unasked = (results["game_id"] >= lineup.games_with_moves) & (not record)
+        return with_luck(results, workers).assign(moves=results["moves"].mask(unasked, ""))

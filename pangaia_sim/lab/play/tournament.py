@@ -20,6 +20,7 @@ from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.lab.estimates import win_rates
 from pangaia_sim.lab.play import arena
+from pangaia_sim.lab.play.moves import games_with_moves
 from pangaia_sim.lab.play.schema import provenance
 from pangaia_sim.lab.play.simulation import (
     MAX_GAMES,
@@ -88,6 +89,7 @@ class Tournament:
             played = arena.play(
                 self.game, self.agents, deals, seatings,
                 workers=workers, progress=progress, keep=keep,
+                record_first=games_with_moves(self.agents, self.options, len(self.seatings)),
             )  # fmt: skip
             results = self._results(played, origin)
             return self._standings(results, self._points(results, seatings))

@@ -18,7 +18,7 @@ from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.setup import Model, between, validate
 from pangaia_sim.core.state import State
-from pangaia_sim.games import make_stored, rules_of
+from pangaia_sim.lab.play.cast import stored_game
 from pangaia_sim.lab.replay import narration
 
 FORMAT = 2  # With `start`. A game that was dealt is written as format 1, which has all the rest.
@@ -211,21 +211,6 @@ def _checked(data: Any, source: str) -> Written:
         kind = "a position" if "chance" in keys else "something else"
         raise RecordError(f"{source} is no game record, but {kind}: it has no deal and no moves")
     return validate(Written, data, source, RecordError)
-
-
-def stored_game(name: str, version: Any, setup: Mapping[str, Any]) -> Game:
-    """Return a stored game by the rules that it was played under, or refuse if they are gone."""
-    rules = rules_of(name)
-    if version == rules.version:
-        return Game(rules, setup)
-    if rules.setup.former and version in range(1, rules.version):
-        return make_stored(name, setup)
-    newer = isinstance(version, int) and version > rules.version
-    remedy = "upgrade pangaia-sim" if newer else "use the release that played it"
-    raise RecordError(
-        f"the game was played under version {shown(version)} of the {rules.name} rules, and these "
-        f"are version {rules.version}, so it would go differently; {remedy}"
-    )
 
 
 def checked_kind(path: PathLike, seat: int | None) -> str:

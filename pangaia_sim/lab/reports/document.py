@@ -6,7 +6,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -16,6 +16,7 @@ from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.locks import locked
 from pangaia_sim.core.paths import STUDY_RESULTS, check_writable, checked_path, is_study
+from pangaia_sim.lab.play.repeating import with_moves
 from pangaia_sim.lab.plots import save_plot
 from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -27,6 +28,7 @@ from pangaia_sim.lab.store.spreadsheets import write_csv
 
 PAGE, SUMMARY, GAMES_TO_WATCH = "report.html", "summary", "games_to_watch"
 MAX_ROWS = 12_000_000
+GAMES_WITH_MOVES = 200_000  # Of a file. Moves take more memory than all the rest.
 Results: TypeAlias = pd.DataFrame | PathLike
 
 
@@ -34,7 +36,7 @@ class Report:
     """`verdict` and `findings` are lists of sentences. `tables` holds DataFrames by file name."""
 
     def __init__(self, results: pd.DataFrame) -> None:
-        self.evidence = evidence = Evidence(results)
+        self.evidence = evidence = Evidence(with_moves(results))
         self.title: str = evidence.provenance.get("title") or f"A study of {evidence.rules.title}"
         outline = Outline(evidence)
         self.verdict, self.sections = outline.verdict, outline.sections
@@ -71,11 +73,8 @@ class Report:
         """Return the plot of one of `tables`, even if the page leaves it out."""
         return self._exhibits[lookup(name, self._exhibits, "plot")].figure(self.evidence)
 
-    def save(self, out: PathLike, agents: Sequence[Any] = ()) -> Path:
-        """Write the page, and beside it the plots, the tables and the notable games' records.
-
-        `agents` are those of your own that have to play a game again for its record.
-        """
+    def save(self, out: PathLike) -> Path:
+        """Write the page, and beside it the plots, the tables and the notable games' records."""
         out = check_writable(checked_path(out) / PAGE, [".html"]).parent
         with (
             locked(out) if is_study(out) else contextlib.nullcontext(),
@@ -87,7 +86,7 @@ class Report:
                 if exhibit.tells_apart(self.evidence):
                     save_plot(self.plot(name), stage / f"{name}.png")
             games = notable.notable_games(self.evidence)
-            games["command"] = list(notable.store_records(self.evidence, games, stage, agents))
+            games["command"] = list(notable.store_records(self.evidence, games, stage))
             write_csv(self.evidence.named(games), stage / f"{GAMES_TO_WATCH}.csv")
             (stage / PAGE).write_text(page.render(self, stage, games), "utf-8")
         return out / PAGE
@@ -110,7 +109,7 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
             raise InputError(f"{out} holds another study; choose another folder")
     most = MAX_ROWS // len(sources)
     parts = [_first_games(one, most) if isinstance(one, Path) else one for one in sources]
-    made = Report(joining.joined(parts, names) if len(parts) > 1 else parts[0])
+    made = Report(joining.joined([*map(with_moves, parts)], names) if parts[1:] else parts[0])
     if out is not None:
         made.save(out)
     return made
@@ -130,13 +129,20 @@ def home_of(path: Path, *others: Path) -> Path:
 
 
 def _first_games(path: Path, most: int) -> pd.DataFrame:
-    """Load results, or the first games of a Parquet file with more than `most` rows."""
-    stored = 0
+    """Load results. Of a large Parquet file, load only `most` rows, and fewer still of moves."""
+    file, stored, columns = path / STUDY_RESULTS if path.is_dir() else path, 0, list[str]()
     with contextlib.suppress(OSError, InputError):  # It is a CSV, or `load_results` will say.
-        stored, _ = parquet.shape(path / STUDY_RESULTS if path.is_dir() else path)
-    if stored <= most:
-        return load_results(path)
+        stored, columns = parquet.shape(file)
     # Cells take turns at the ids, so the lowest ids are the first deals of every setup.
-    results = load_results(path, before=most // MAX_SEATS)
-    results.attrs.get("pangaia", {})["stored_rows"] = stored
+    before = most // MAX_SEATS if stored > most else None
+    if stored <= GAMES_WITH_MOVES * MAX_SEATS or "moves" not in columns:
+        results = load_results(path, before=before)
+    else:
+        results = load_results(path, before=before, columns=[c for c in columns if c != "moves"])
+        first = min(GAMES_WITH_MOVES, before or GAMES_WITH_MOVES)
+        moves = parquet.read(file, first, ["moves"])["moves"]
+        moves.index = results.index[results["game_id"] < first]
+        results["moves"] = moves.reindex(results.index, fill_value="")
+    if before:
+        results.attrs.get("pangaia", {})["stored_rows"] = stored
     return results

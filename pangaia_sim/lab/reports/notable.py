@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from pangaia_sim.core.agents import agent
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.lab.play.moves import has_moves
 from pangaia_sim.lab.replay import record_from_results
 from pangaia_sim.lab.replay.shells import replay_command
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -26,7 +25,6 @@ _SHARED = {
     "most one-sided": {"win": False, "score": False},
     "worst": {"win": True, "score": True},
 }
-KINDS = ("longest", *(_CONTESTS | _SHARED))
 
 
 def record_path(kind: str) -> str:
@@ -34,11 +32,13 @@ def record_path(kind: str) -> str:
 
 
 def notable_games(evidence: Evidence) -> pd.DataFrame:
-    """Return a row for each `kind` of notable game."""
-    picks = {"longest": _first(evidence.games, {"rounds": False, "decisions": False})}
+    """Return a row for each `kind` of notable game, among those that have their moves."""
+    recorded = evidence.games["game"].isin(evidence.rows["game"][has_moves(evidence.rows)])
+    among = evidence.games[recorded] if recorded.any() else evidence.games
+    picks = {"longest": _first(among, {"rounds": False, "decisions": False})}
     shared = evidence.cells["cooperative"]
     for chosen, kinds in ((~shared, _CONTESTS), (shared, _SHARED)):
-        if len(games := evidence.where(chosen, evidence.games)):
+        if len(games := evidence.where(chosen, among)):
             picks = {kind: _first(games, order) for kind, order in kinds.items()} | picks
     frame = pd.concat(picks.values()).assign(kind=list(picks))
     scores = [
@@ -56,18 +56,17 @@ def _first(games: pd.DataFrame, order: dict[str, bool]) -> pd.DataFrame:
     return games.head(1)
 
 
-def store_records(
-    evidence: Evidence, games: pd.DataFrame, out: Path, agents: Sequence[Any]
-) -> Iterator[str]:
+def store_records(evidence: Evidence, games: pd.DataFrame, out: Path) -> Iterator[str]:
     """Save each game's record, and yield the command that replays it or the reason for none."""
     for game in games.itertuples():
         path = record_path(game.kind)
         rows = evidence.rows
         rows = rows[(rows["game_id"] == game.game_id) & (rows["cell"] == game.cell)]
-        rows = evidence.as_results(rows)
-        seated = [one for one in map(agent, agents) if one.name in set(rows["agent"])]
+        if not has_moves(rows).all():
+            yield "No record: the results hold no moves, and their agents cannot repeat them"
+            continue
         try:
-            record = record_from_results(rows, game.game_id, seated)
+            record = record_from_results(evidence.as_results(rows), game.game_id)
         except InputError as error:
             yield f"No record: {error}"
         else:

@@ -19,7 +19,6 @@ BySeat: TypeAlias = NDArray[np.float64]
 FUTURES = 40
 ROUNDS = 3
 DEALS = 200
-REDRAWS = 48
 RETOLD = 8  # What happens in all of so many redraws is no part of the luck.
 
 
@@ -40,19 +39,12 @@ def chances_before_the_deal(judge: Judge) -> BySeat:
     return judge.play(worlds, (), ROUNDS).wins.mean(0)
 
 
-def luck_of(
-    judge: Judge, before: State, action: int, rng: np.random.Generator
-) -> tuple[BySeat, str]:
-    """What the draws after a move were worth above the mean of other draws, and their words.
-
-    Over many games that comes to 0, however the move was chosen and whatever the network's errors.
-    """
-    others = futures(before, REDRAWS, rng).batch
-    real, *retold = (list(following(state, action)) for state in (before, *others[:RETOLD]))
-    others.apply(np.full(REDRAWS, action))
-    luck = judge.glance(real[-1].after) - np.mean(list(map(judge.glance, others)), axis=0)
-    anyway = set.intersection(*(set(_told(steps)) for steps in retold))
-    return luck, "; ".join([words for words in _told(real) if words not in anyway] or _told(real))
+def drawn_words(before: State, action: int, rng: np.random.Generator) -> str:
+    """Tell what the draws after a move brought, without what would have happened anyway."""
+    others = futures(before, RETOLD, rng).batch
+    real, *retold = (_told(list(following(state, action))) for state in (before, *others))
+    anyway = set.intersection(*map(set, retold))
+    return "; ".join([words for words in real if words not in anyway] or real)
 
 
 def _told(steps: list[Step]) -> list[str]:

@@ -8,14 +8,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
+from pangaia_sim.lab.play.tracing import Tracer
 from pangaia_sim.lab.replay.narration import Step
 from pangaia_sim.lab.replay.record import GameRecord
-from pangaia_sim.lab.review.chances import BySeat, chances_before_the_deal, chances_in, luck_of
+from pangaia_sim.lab.review.chances import chances_before_the_deal, chances_in, drawn_words
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
 from pangaia_sim.lab.review.lines import has_drawn, same_turn
 from pangaia_sim.lab.review.mistakes import mistake_in
@@ -42,10 +44,11 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
     moves = [steps[a:b] for a, b in itertools.pairwise([*starts, len(steps)])]
     state = steps[starts[0] - 1 if starts else -1].after
     chances, mistakes, draws = [chances_in(net, state, record.deal)], [], []
-    start = chances[0]
+    start, actions = chances[0], [move[0].action for move in moves]
+    luck = Tracer(record.game, net=net.agent).follow(record.deal, actions, record.start).luck
     if record.start is None:
         start = chances_before_the_deal(net)
-        draws.append(Draw(0, "the deal", _plain(chances[0] - start)))
+        draws.append(Draw(0, "the deal", _plain(luck[0])))
     with display("moves", len(moves), 0) as advance:
         for leg in _legs(moves):
             first, last = len(chances), len(chances) + len(leg) - 1
@@ -53,8 +56,8 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
             before, state = _before(leg[-1]), leg[-1][-1].after
             if has_drawn(before, state):
                 rng = np.random.default_rng([record.deal, last])
-                luck, words = luck_of(net, before, leg[-1][0].action, rng)
-                draws.append(Draw(last, words, _plain(luck)))
+                words = drawn_words(before, leg[-1][0].action, rng)
+                draws.append(Draw(last, words, _plain(luck[last])))
             chances += [chances[-1]] * (len(leg) - 1) + [chances_in(net, state, record.deal)]
             advance(len(leg))
     return Review(
@@ -92,5 +95,5 @@ def _legs(moves: Sequence[list[Step]]) -> list[list[list[Step]]]:
     return [leg for leg in legs if leg]
 
 
-def _plain(by_seat: BySeat) -> tuple[float, ...]:
-    return tuple(map(rounded, by_seat))
+def _plain(by_seat: NDArray[Any]) -> tuple[float, ...]:
+    return tuple(map(rounded, by_seat.tolist()))

@@ -1,4 +1,4 @@
-"""`Judge`: a network's view of positions, at a glance or by playing them on."""
+"""`Judge`: a network's view of positions, found by playing them on."""
 
 from __future__ import annotations
 
@@ -59,10 +59,6 @@ class Judge:
         self._playout = Playout(
             evaluate=evaluate.address, evaluator=address(evaluator), world=address(world)
         )
-
-    def glance(self, state: State) -> NDArray[np.float64]:
-        """Each seat's chance as the seat to move sees it, with no playout."""
-        return state.wins() if state.over else self.assess(state).chances
 
     def play(self, worlds: Worlds, plan: Sequence[int], rounds: int) -> Outlook:
         """Play a plan in each world, and let the network play on for some rounds.

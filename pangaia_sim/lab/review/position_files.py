@@ -14,7 +14,8 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import validate
 from pangaia_sim.core.state import State
 from pangaia_sim.games import GAMES, rules_of
-from pangaia_sim.lab.replay.record import MAX_BYTES, GameRecord, stored_game
+from pangaia_sim.lab.play.cast import stored_game
+from pangaia_sim.lab.replay.record import MAX_BYTES, GameRecord
 
 GUESSES = 24  # So many ways to fill in the unknown cards must all look alike to the seat to move.
 

@@ -33,10 +33,13 @@ def save_results(results: pd.DataFrame, path: PathLike) -> None:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from None
 
 
-def load_results(path: PathLike, *, before: int | None = None) -> pd.DataFrame:
+def load_results(
+    path: PathLike, *, before: int | None = None, columns: list[str] | None = None
+) -> pd.DataFrame:
     """Read a results file, or a study's folder. A spreadsheet may have saved the CSV again.
 
-    `before` keeps only the games with a lower `game_id`, for a file that is too large to load.
+    For a Parquet file that is too large to load, `before` keeps only the games with a lower
+    `game_id`, and `columns` only some columns, among them those that all results have.
     """
     path = checked_path(path)
     before = None if before is None else whole(before, "before", 1, 2**63 - 1)
@@ -57,7 +60,9 @@ def load_results(path: PathLike, *, before: int | None = None) -> pd.DataFrame:
     is_parquet = start == parquet.MAGIC or path.suffix.casefold() == ".parquet"
     cells = None if is_parquet else spreadsheets.read_cells(path, COLUMNS)
     try:
-        results = parquet.read(path, before) if cells is None else results_csv.from_cells(cells)
+        results = (
+            parquet.read(path, before, columns) if cells is None else results_csv.from_cells(cells)
+        )
         require_columns(results)
         if before is not None and not is_parquet:
             results = results[results["game_id"] < before].reset_index(drop=True)

@@ -202,8 +202,8 @@ class Plan:
     def placed(self, rows: pd.DataFrame, cell: Cell) -> pd.DataFrame:
         """Give a cell's rows their place in the study, which alone depends on the other cells."""
         usual = [name for name in rows if name not in (*cell.lineup.named, "moves")]
-        columns = [*usual, *self.named, *["moves"] * self.design.record]
-        rows = rows.reindex(columns=columns, fill_value=0)
+        columns = [*usual, *self.named, "moves"]
+        rows = rows.assign(moves=rows.get("moves", "")).reindex(columns=columns, fill_value=0)
         rows = rows.astype(dict.fromkeys(self.named, np.int32)).copy()
         # Cells take turns at the ids, so that a game keeps its id when `games` is raised.
         rows["game_id"] = rows["game_id"] * len(self.cells) + cell.number
@@ -222,11 +222,6 @@ class Plan:
         """Whether Python plays a seat of a cell, and no agent in it has a budget in time."""
         timed = any(options.get(TIME_BUDGET) for options in cell.lineup.options.values())
         return not timed and any(isinstance(agent, PythonAgent) for agent in cell.lineup.agents)
-
-    def own_agents(self) -> list[Any]:
-        """Return the agents that Python plays, which a results file cannot make again."""
-        agents = {agent.name: agent for cell in self.cells for agent in cell.lineup.agents}
-        return [agent for agent in agents.values() if isinstance(agent, PythonAgent)]
 
     def provenance(self, nets: Nets, rows_of: Callable[[Cell], pd.DataFrame]) -> dict[str, Any]:
         """`rows_of` gives the games of one of the matches that measure the gains."""

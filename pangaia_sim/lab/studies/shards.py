@@ -186,6 +186,7 @@ class Store:
             if MARK not in (rows.schema.metadata or {}):  # It was stored in its place in a study.
                 ids = numbers * self.stride + self.slots[cell.key]
                 blank = blank.drop(columns=set(cell.lineup.named) - set(rows.column_names))
+            blank = blank.drop(columns={"moves"} - set(rows.column_names))
             frame = rows.select(list(blank)).replace_schema_metadata().to_pandas()
             for name, kind in blank.dtypes.items():
                 if isinstance(kind, pd.CategoricalDtype):

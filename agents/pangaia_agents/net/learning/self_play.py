@@ -39,7 +39,7 @@ from pangaia_sim.core.compiled.memory import (
 )
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, start
-from pangaia_sim.core.luck import Dice, Luck, add_luck
+from pangaia_sim.core.luck import Luck, Redraws, add_luck
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.restrictions import Limits, narrow
 from pangaia_sim.core.seats import Seat, decide
@@ -66,7 +66,7 @@ class Variant(Record):
     limits: int = field(np.int64)  # The `Limits` of the network's seats, or 0.
 
 
-class Practice(Dice):
+class Practice(Redraws):
     """One thread's view of the training. The first five are addresses."""
 
     variants: int = field(np.int64)

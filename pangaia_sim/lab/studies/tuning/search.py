@@ -96,7 +96,7 @@ def _tuned(space: Space, distances: Distances, bar: Bar, versions: dict[str, Ver
             home = _home_of(name, plan, distances.folder, versions[name])
             path = run_in_folder(plan, home, distances.workers, None, bar, versions[name])
             results = load_results(path)
-            Report(results).save(home, plan.own_agents())
+            Report(results).save(home)
         else:
             results = run_in_memory(plan, distances.workers, bar)
         parts += checking.measured(space, name, plan, results)
