@@ -6,7 +6,7 @@ A game's package may have a module `topics` with any of these:
   see to a column's name.
 - `READINGS`, a tuple of the readings of its rulebook that a report has to point out.
 - `OPTIONS`, the setup keys besides `players` for all of whose values the stock agents were made.
-- `HEAD_START`, the setup key of any points that seats are given, which shift who trails.
+- `HEAD_START`, the setup key of any points that seats are given, which are no lead until the end.
 """
 
 from __future__ import annotations

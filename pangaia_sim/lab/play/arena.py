@@ -24,6 +24,7 @@ from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address, as_bytes
 from pangaia_sim.core.seats import Seat
+from pangaia_sim.core.topics import declared
 from pangaia_sim.lab.play import referee
 from pangaia_sim.lab.play.referee import COUNTS, WAITING, Match, Slot
 
@@ -82,6 +83,8 @@ class _Worker:
             stride=len(places.slots) > 1, recorded=recorded, moves=address(self.buffer),
             moves_room=MOVES_ROOM, visits=address(self.visit_buffer) if visits else 0,
         )  # fmt: skip
+        if key := declared(game.rules, "HEAD_START"):
+            self.match.handicaps[: game.players] = game.setup_dict[key][: game.players]
 
     def play(self, first: int, last: int) -> None:
         while first < last and not self.match.stop:

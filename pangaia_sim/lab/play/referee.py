@@ -43,8 +43,9 @@ class Slot(Record):
 
 
 class Match(Record):
-    """One thread's view of a run. All but the counts and flags are addresses."""
+    """One thread's view of a run. All but the points, counts and flags are addresses."""
 
+    handicaps: Array = field(np.int32, MAX_SEATS)  # Points that the setup gives each seat.
     packed: int = field(np.int64)  # The table, as the setup leaves it.
     players: int = field(np.int64)
     games: int = field(np.int64)
@@ -148,6 +149,8 @@ def play_on(game: Calls, m: Match, g: int, slot: Slot, position: int, table: int
         if s.round > slot.round:
             slot.round = s.round
             call(game.outcome, position, table, outcome)
+            for other in range(m.players):  # A handicap is no lead: it counts only at the end.
+                outcome.scores[other] -= m.handicaps[other]
             follow_lead(slot, outcome.scores, m.players)
     write_result(game, m, g, slot, position, table)
     slot.status = FINISHED if m.stride else FREE

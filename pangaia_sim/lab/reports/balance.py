@@ -43,12 +43,9 @@ def _applies(evidence: Evidence, key: str) -> pd.Series:
     """The cells in which one of `CHANGES` makes sense."""
     cells = evidence.cells
     contests = ~cells["cooperative"]
-    some = {
-        "seat": contests,
-        "agent": contests & (cells["agents"].map(len) > 1),
-        "shared": ~contests,
-    }
-    return (some | {"comebacks": contests}).get(key, cells["players"] > 0)
+    several = cells["agents"].map(len) > 1
+    some = {"seat": contests, "agent": contests & several, "shared": ~contests}
+    return (some | {"comebacks": cells["has_leads"]}).get(key, cells["players"] > 0)
 
 
 def win_exhibits(evidence: Evidence) -> dict[str, Exhibit]:

@@ -53,7 +53,7 @@ def length_exhibits(evidence: Evidence) -> list[Exhibit]:
 
 
 def lead_exhibits(evidence: Evidence) -> list[Exhibit]:
-    games = evidence.where(~evidence.cells["cooperative"], evidence.games)
+    games = evidence.where(evidence.cells["has_leads"], evidence.games)
     shares = {
         "the lead changed": games["lead_changes"] > 0,
         "the winner had trailed": games["comeback"],

@@ -114,6 +114,7 @@ def sheet(evidence: Evidence, seats: pd.DataFrame) -> Sheet:
     means = evidence.games.groupby("cell").agg(
         rounds=("usual_rounds", "mean"), comeback=("comeback", "mean")
     )
+    means["comeback"] = means["comeback"].where(evidence.cells["has_leads"])
     cells = cells.join(by_cell[["gap", "least", "most"]].max()).join(means)
     ranks = (
         cells[cells["final"]].groupby("rules", sort=False)["gap"].max().sort_values(kind="stable")
@@ -145,7 +146,7 @@ def _ranking(cells: pd.DataFrame) -> pd.DataFrame:
         before = cells[~cells["final"]].groupby("rules")["gap"].max().reindex(shown.index)
         shown["worst before adapting"] = before.map(points)
     shown["rounds"] = final["rounds"].mean().map("{:.1f}".format)
-    shown["comebacks"] = final["comeback"].mean().map("{:.0%}".format)
+    shown["comebacks"] = final["comeback"].mean().map("{:.0%}".format, "ignore").fillna("")
     return shown.rename_axis("rules").reset_index()
 
 

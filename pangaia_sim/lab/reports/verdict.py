@@ -216,7 +216,9 @@ def _pairs(evidence: Evidence, choices: Choices, cells: pd.DataFrame) -> list[tu
 
 def _cost(evidence: Evidence, choices: Choices, name: str, key: str) -> Iterator[tuple[str, str]]:
     pairs = _pairs(evidence, choices, choices.variants[choices.variants["rules"] == name])
-    kinds = {"rounds": "length"} | ({"comebacks": "comebacks"} if key == "cost" else {})
+    kinds = {"rounds": "length"}
+    if all(evidence.cells["has_leads"][cell] for pair in pairs for cell in pair):
+        kinds["comebacks"] = "comebacks"
     frames = balance.compared(evidence, pairs, "costs" if key == "cost" else "shared costs", kinds)
     clauses, same = [], []
     for kind, noun in kinds.items():
