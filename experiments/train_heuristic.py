@@ -181,7 +181,7 @@ class Trainer:
     def __init__(self, game: ps.Game, spec: str, only: list[str], skip: list[str]) -> None:
         options = ps.agent(spec).options(game)
         self.game = game
-        self.start = {name: options[name] for name in heuristic_of(game.name).weights.fields}
+        self.start = {name: options[name] for name in heuristic_of(game.rules).weights.fields}
         self.keep([name for name in self.start if matches(name, only) and not matches(name, skip)])
 
     def keep(self, names: list[str]) -> None:
@@ -192,7 +192,10 @@ class Trainer:
 
     def sums(self, style: dict[str, float], settings: Floats, deals: NDArray[np.int64]) -> Floats:
         """Play some deals. Return their Fisher matrix with their gradient below it, in nudges."""
-        values, (rate, evaluate) = settings.astype(np.float32), heuristic_of(self.game.name).entries
+        values, (rate, evaluate) = (
+            settings.astype(np.float32),
+            heuristic_of(self.game.rules).entries,
+        )
         weights = np.array(list(self.start.values()), np.float32)
         places = np.flatnonzero(np.isin(list(self.start), self.names))
         weights[places] = values[:, 0]

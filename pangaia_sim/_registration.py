@@ -15,12 +15,13 @@ VERSIONS = (0, 1)
 
 
 def _ids() -> dict[str, dict[str, Any]]:
-    from pangaia_sim.games import GAMES
+    from pangaia_sim.games import installed
 
+    games = installed()
     return {
         f"pangaia/{name}-v{version}": {"game": name} | ({"version": version} if version else {})
         for version in VERSIONS
-        for name in GAMES
+        for name in games
     }
 
 

@@ -10,9 +10,24 @@ import typer
 from pangaia_sim.core.errors import tidy
 from pangaia_sim.core.files import read_toml
 from pangaia_sim.core.values import parse_pair
-from pangaia_sim.games import GAMES
+from pangaia_sim.games import GAMES, rules_of
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of {', '.join(GAMES)}.")]
+GAME_HELP = f"One of {', '.join(GAMES)}, or a game's file, like pig.py."
+
+
+def _load(file: str | None) -> None:
+    if file is not None:
+        rules_of(Path(file))
+
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
+# Loading the file is all that it takes for a stored game to find its rules.
+GameFile = Annotated[
+    str | None,
+    typer.Option(
+        "--game", metavar="FILE.py", callback=_load, help="The file of a game of your own."
+    ),
+]
 Agents = Annotated[
     list[str] | None,
     typer.Option("--agent", "-a", metavar="AGENT", help="NAME or NAME:key=value,... Repeatable."),

@@ -172,3 +172,8 @@ def optional_module(rules: Rules, name: str) -> ModuleType | None:
         f"{rules.package}.{name}",
     )
     return import_module(module) if is_package and find_spec(module) else None
+
+
+def optional_part(rules: Rules, name: str) -> Any:
+    """Return a game's `FEATURES`, say: from its module `features`, beside its `RULES`, or None."""
+    return getattr(optional_module(rules, name.lower()) or import_module(rules.package), name, None)

@@ -33,7 +33,7 @@ from pangaia_sim.core.contract import (
     MAX_SEATS,
     Outcome,
     Rules,
-    optional_module,
+    optional_part,
 )
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.records import Array, Record, field
@@ -147,8 +147,7 @@ class Features:
 @functools.cache
 def features_of(rules: Rules) -> Features:
     """Return a game's own features, or else those that its observation gives."""
-    module = optional_module(rules, "features")
-    return module.FEATURES if module else _observed(rules)
+    return optional_part(rules, "FEATURES") or _observed(rules)
 
 
 def _observed(rules: Rules) -> Features:

@@ -15,7 +15,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.contract import Event, Rules
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown, whole
 from pangaia_sim.core.setup import resolve
-from pangaia_sim.core.sources import imported, source_hash
+from pangaia_sim.core.sources import imported, source_hash, typed_name
 from pangaia_sim.core.state import State, listening
 
 MAX_ROLLOUTS = 100_000_000
@@ -151,7 +151,7 @@ class Game:
     def __repr__(self) -> str:
         given = sorted(self.setup.model_fields_set | {"players"})
         keys = "".join(f", {key}={shown(self.setup_dict[key])}" for key in given)
-        return f"make({self.name!r}{keys})"
+        return f"make({typed_name(self.rules)!r}{keys})"
 
 
 @functools.cache

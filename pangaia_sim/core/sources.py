@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copyreg
 import dataclasses
-import functools
 import pickle
 import sys
 from importlib import import_module
@@ -14,9 +13,11 @@ from typing import Any
 from pangaia_sim.core.compiled.cache import fingerprint
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.digests import digest
+from pangaia_sim.core.game_files import FILES, rules_in
 
 # Their `version` vouches for them, so that stored games outlive an edit that changes no rule.
 OURS = ("pangaia_sim.games.forests", "pangaia_sim.games.gods", "pangaia_sim.games.sprout")
+_hashes: dict[Rules, str] = {}
 
 
 def is_importable(rules: Rules) -> bool:
@@ -24,15 +25,32 @@ def is_importable(rules: Rules) -> bool:
     return getattr(sys.modules.get(rules.package), "RULES", None) is rules
 
 
-@functools.cache
 def source_hash(rules: Rules) -> str | None:
     """Return a hash of a game's code, or None for a game of ours as we wrote it."""
+    if rules in FILES:
+        return FILES[rules].hash
+    if rules.package in OURS and is_importable(rules):
+        return None
+    if rules not in _hashes:
+        _hashes[rules] = _hash_of_code(rules)
+    return _hashes[rules]
+
+
+def with_hash(wanted: str) -> Rules | None:
+    """Return the rules with this hash, if this process has met them. It runs no code."""
+    return next((rules for rules in [*FILES, *_hashes] if source_hash(rules) == wanted), None)
+
+
+def typed_name(rules: Rules) -> str:
+    """Return what a user types for a game: its name, or that of its file."""
+    return FILES[rules].name if rules in FILES else rules.name
+
+
+def _hash_of_code(rules: Rules) -> str:
     # A setup is told by its values, which are beside this hash in a game's identity.
     parts = [getattr(rules, it.name) for it in dataclasses.fields(rules) if it.name != "setup"]
     if not is_importable(rules):
         return fingerprint(parts)
-    if rules.package in OURS:
-        return None
     # The files miss an edit since the import, and a kernel from elsewhere; the code has both.
     code = [getattr(part, "__code__", part) for part in parts if callable(part)]
     return digest([_texts(rules.package), fingerprint(code)])
@@ -51,6 +69,8 @@ def imported(package: str) -> Rules:
 
 
 def _reduce(rules: Rules) -> tuple[Any, ...]:
+    if rules in FILES:
+        return rules_in, (FILES[rules],)
     if is_importable(rules):
         return imported, (rules.package,)
     raise pickle.PicklingError(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import copy
 import ctypes
-import importlib.util
 import operator
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -16,7 +15,15 @@ from numpy.typing import NDArray
 from pangaia_sim.core import positions
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.compiled.bits import members
-from pangaia_sim.core.contract import FORCED, MAX_EVENTS, Event, Log, Outcome, Rules
+from pangaia_sim.core.contract import (
+    FORCED,
+    MAX_EVENTS,
+    Event,
+    Log,
+    Outcome,
+    Rules,
+    optional_module,
+)
 from pangaia_sim.core.engine import ONE_STEP, TO_DECISION, advance_if_legal
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
 from pangaia_sim.core.observations import observer_of
@@ -184,11 +191,11 @@ class State:
 
     def picture(self, seat: int | None = None) -> Any:
         """A `Picture` of the position as `seat` sees it, or with every secret for None."""
-        module = f"{self._game.rules.package}.picture"
-        if importlib.util.find_spec(module) is None:
+        module = optional_module(self._game.rules, "picture")
+        if module is None:
             raise NotImplementedError(f"{self._game.name} has no picture; use text()")
         seat = None if seat is None else self.checked_seat(seat)
-        return importlib.import_module(module).draw(self.snapshot(), seat)
+        return module.draw(self.snapshot(), seat)
 
     def _repr_png_(self) -> bytes:
         return self.picture().png()  # A notebook takes NotImplementedError as "use repr".

@@ -12,7 +12,7 @@ from importlib.util import module_from_spec
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim._registration import VERSIONS
-from pangaia_sim.games import GAMES
+from pangaia_sim.games import GAMES, installed
 
 if TYPE_CHECKING:
     from pangaia_sim.envs.aec import TableEnv
@@ -35,7 +35,7 @@ def _module_for(game: str, version: int) -> Any:
 
 def __getattr__(name: str) -> Any:
     game, _, version = name.rpartition("_v")
-    if game not in GAMES or version not in map(str, VERSIONS):
+    if version not in map(str, VERSIONS) or not (game in GAMES or game in installed()):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return _module_for(game, int(version))
 

@@ -11,7 +11,7 @@ import numpy as np
 from pangaia_sim.core.errors import InputError, PositionError, lookup, shown, tidy, unknown
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.state import State
-from pangaia_sim.games import make, rules_of
+from pangaia_sim.games import rules_of
 
 OPTIONS = ("render_mode", "reward", "illegal")
 NO_GAME = "no game is under way: call reset() first"
@@ -23,10 +23,11 @@ def game_from(game: str | Game, setup: Mapping[str, Any], options: tuple[str, ..
         if setup:
             raise InputError(f"a Game has its setup already, so {min(setup)!r} cannot be given")
         return game
-    keys = [*rules_of(game).setup.model_fields, *options]
+    rules = rules_of(game)
+    keys = [*rules.setup.model_fields, *options]
     for key in setup:
         lookup(key.partition(".")[0], keys, "option or setup key")
-    return make(game, **setup)
+    return Game(rules, setup)
 
 
 def replaces_illegal(illegal: str) -> bool:

@@ -58,7 +58,8 @@ class Decisions:
     @property
     def game(self) -> Game:
         """The game and setup that were played, by the rules of that time."""
-        return make_stored(self.about["game"], self.about["setups"][0]["setup"])
+        about = self.about
+        return make_stored(about["game"], about["setups"][0]["setup"], about.get("source"))
 
     @classmethod
     def load(cls, path: PathLike) -> Decisions:

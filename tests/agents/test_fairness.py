@@ -143,7 +143,7 @@ def test_a_whole_analysis_does_not_depend_on_secrets(name, spec):
 @pytest.mark.parametrize("name", GAMES)
 def test_ratings_use_only_what_the_mover_knows(name):
     """Search rates its root once, in one world, whose secrets must not steer it."""
-    heuristic = heuristic_of(name)
+    heuristic = heuristic_of(ps.make(name).rules)
     for phase, *states, _ in look_alikes(name):
         weights, seen = heuristic.weights(**heuristic.defaults(states[0].game.setup)), set()
         for state in states:

@@ -117,7 +117,7 @@ def test_a_file_needs_its_game_and_its_agents_name(path, monkeypatch):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_games_weights_are_an_agent_file_that_says_how_it_was_made(name, tmp_path):
-    values, game = heuristic_of(name).values, ps.make(name, players=3)
+    values, game = heuristic_of(ps.make(name).rules).values, ps.make(name, players=3)
     assert ps.agent(f"mcts:path='{values}'").options(game) == ps.agent("mcts").options(game)
     contents = read_agent_file(values)
     assert all(one.origin for one in contents.weights)
@@ -126,7 +126,7 @@ def test_a_games_weights_are_an_agent_file_that_says_how_it_was_made(name, tmp_p
 
 
 def test_a_games_file_must_give_each_declared_weight_and_no_other(path):
-    gods, setup = heuristic_of("gods"), ps.make("gods").setup
+    gods, setup = heuristic_of(ps.make("gods").rules), ps.make("gods").setup
     with pytest.raises(ps.InputError, match="'climb' of the gods heuristic has no value"):
         dataclasses.replace(gods, values=path).defaults(setup)
     write_agent_file(read_agent_file(gods.values).with_weights(WeightSet(values={"x": 1})), path)

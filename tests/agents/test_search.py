@@ -146,7 +146,7 @@ def test_a_search_gives_one_table_for_any_workers_and_after_a_pickle(kind):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_every_weight_is_an_option_of_mcts_and_is_recorded(name):
-    game, weights = ps.make(name), heuristic_of(name).weights.fields
+    game, weights = ps.make(name), heuristic_of(ps.make(name).rules).weights.fields
     assert not set(weights) & {*KNOBS, "sims", "ms", "epsilon", "name"}
     first = next(iter(weights))
     options = ps.agent(f"mcts:sims=7,exploration=3,{first}=0.125").options(game)

@@ -18,7 +18,7 @@ from pangaia_agents.yardsticks.agent_files import FORMAT, AgentFile
 from pangaia_sim.core import records
 from pangaia_sim.core.compiled.elementary import exp
 from pangaia_sim.core.compiled.jit import Entry, inline_kernel
-from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules
+from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules, optional_part
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.records import Array, Record
 
@@ -99,8 +99,12 @@ class Heuristic:
         return Entry(rate, label, [*given, Ratings]), Entry(evaluate, label, [*given, Values])
 
 
-def heuristic_of(name: str) -> Heuristic:
-    module = f"{__name__}.{name}"
-    if find_spec(module) is None:
-        raise InputError(f"{name} has no heuristic yet; the agents random and uct need none")
-    return import_module(module).HEURISTIC
+def heuristic_of(rules: Rules) -> Heuristic:
+    """Return the `HEURISTIC` that a game has of its own, or else that of its module here."""
+    found, module = optional_part(rules, "HEURISTIC"), f"{__name__}.{rules.name}"
+    if found is None and find_spec(module):
+        found = import_module(module).HEURISTIC
+    # One for another game of the same name would read the wrong memory.
+    if found is None or found.rules.position is not rules.position:
+        raise InputError(f"{rules.name} has no heuristic yet; the agents random and uct need none")
+    return found

@@ -27,6 +27,7 @@ from pangaia_sim.core.features import Groups, features_of
 from pangaia_sim.core.files import PathLike, expanded, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import misfit_among
+from pangaia_sim.games import source_of
 from pangaia_sim.legacy import networks as format_1
 
 FORMAT = 2
@@ -68,6 +69,10 @@ def _hash(weights: NDArray[np.float32]) -> str:
     return hashlib.sha256(weights.astype("<f4").tobytes()).hexdigest()
 
 
+def _source(game: Game) -> str | None:
+    return (source_of(game.rules) or {}).get("hash")
+
+
 @dataclass(eq=False)
 class Network:
     """Only one that is `fitted` to a game's rules can play it."""
@@ -79,6 +84,7 @@ class Network:
     setups: list[dict[str, Any]] | None = None  # Those of the last run, whole. Format 1 has none.
     # By the hash of its weights just after they got more rows: its checksum until then.
     same_as: dict[str, str] = field(default_factory=dict)
+    source: str | None = None  # The hash of the last run's game, if that is not installed.
 
     def __post_init__(self) -> None:
         given, self.weights = self.weights, aligned(len(self.weights))
@@ -111,13 +117,14 @@ class Network:
     def training_on(self, games: Sequence[Game], run: dict[str, Any]) -> Network:
         """Return a copy for a run to train, which knows that run and its setups."""
         setups = {json.dumps(game.setup_dict): game.setup_dict for game in games}
-        history = [*self.history, run]
-        return dataclasses.replace(self, history=history, setups=list(setups.values()))
+        known: Any = {"history": [*self.history, run], "setups": list(setups.values())}
+        return dataclasses.replace(self, **known, source=_source(games[0]))
 
     def misfit(self, game: Game) -> list[str]:
         if self.setups is None:
             return format_1.misfit(self.history, game)
-        return misfit_among(self.setups, game)
+        edited = [] if self.source == _source(game) else ["the game's code"]
+        return edited + misfit_among(self.setups, game)
 
     def groups_for(self, rules: Rules, source: str) -> Groups:
         """Return the groups that it has rows for, or refuse a game that lacks some of them."""
@@ -150,7 +157,7 @@ class Network:
             "format": FORMAT, "game": self.game, "checksum": checksum, "history": self.history,
             "inputs": self.inputs if isinstance(self.inputs, str) else self.inputs._asdict(),
             "same_as": {key: old for key, old in self.same_as.items() if key == checksum},
-        }  # fmt: skip
+        } | ({"source": self.source} if self.source else {})  # fmt: skip
         arrays: dict[str, Any] = {"about": json.dumps(about), "weights": self.weights}
         arrays["setups"] = json.dumps(self.setups).encode()
         np.savez(file := io.BytesIO(), **arrays, **(extra or {}))  # type: ignore[arg-type]
@@ -193,6 +200,7 @@ class _Known(BaseModel, defer_build=True):
     history: list[dict[str, Any]]
     setups: Annotated[list[dict[str, Any]], Field(min_length=1)] | None = None
     same_as: dict[str, str] = {}
+    source: str | None = None
 
 
 def read_arrays(path: PathLike, data: bytes | None = None) -> dict[str, NDArray[Any]]:

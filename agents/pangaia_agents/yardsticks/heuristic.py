@@ -66,7 +66,7 @@ class HeuristicAgent(WeightedAgent):
         return {"epsilon": self.epsilon} if self.epsilon else {}
 
     def options(self, game: Game) -> dict[str, Any]:
-        heuristic, weights = heuristic_of(game.name), self.weights_in(game)
+        heuristic, weights = heuristic_of(game.rules), self.weights_in(game)
         defaults = heuristic.defaults(game.setup)
         for pattern in heuristic.search_only:
             if idle := [
@@ -77,7 +77,7 @@ class HeuristicAgent(WeightedAgent):
         return {"epsilon": self.epsilon} | weights
 
     def prepare(self, game: Game) -> Player:
-        heuristic = heuristic_of(game.name)
+        heuristic = heuristic_of(game.rules)
         weights = heuristic.weights(**self.weights_in(game))
         rate, _ = heuristic.entries
         memory = Memory(rate=rate.address, weights=address(weights), epsilon=self.epsilon)

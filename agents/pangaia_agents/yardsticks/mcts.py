@@ -59,7 +59,7 @@ class MctsAgent(SearchAgent, WeightedAgent):
         return self.chosen_budget() | self.knobs
 
     def _knobs(self, game: Game) -> dict[str, float]:
-        chosen = dict(heuristic_of(game.name).search(game.setup)) | self.knobs
+        chosen = dict(heuristic_of(game.rules).search(game.setup)) | self.knobs
         defaults = {name: knob.default for name, knob in KNOBS.items()}
         return defaults | {name: KNOBS[name].checked(name, v) for name, v in chosen.items()}
 
@@ -67,7 +67,7 @@ class MctsAgent(SearchAgent, WeightedAgent):
         return super().options(game) | self._knobs(game) | self.weights_in(game)
 
     def prepare(self, game: Game) -> Player:
-        heuristic, knobs = heuristic_of(game.name), self._knobs(game)
+        heuristic, knobs = heuristic_of(game.rules), self._knobs(game)
         weights = heuristic.weights(**self.weights_in(game))
         rate, evaluate = heuristic.entries
         memory = guided.Memory(rate=rate.address, evaluate=evaluate.address, **knobs)

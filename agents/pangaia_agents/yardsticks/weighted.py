@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import difflib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Self
 
 from pangaia_agents.heuristics import heuristic_of
@@ -18,12 +18,13 @@ from pangaia_agents.yardsticks.agent_files import (
     write_agent_file,
 )
 from pangaia_sim.core.agents import CompiledAgent
+from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import changes, differing
 from pangaia_sim.core.values import real
-from pangaia_sim.games import GAMES
+from pangaia_sim.games import every_game, stored_rules
 
 NEAR = 0.75  # How like a known name a slip must be, by difflib's ratio.
 
@@ -46,7 +47,7 @@ class WeightedAgent(CompiledAgent):
         }
         names = [name for one in file.weights for name in one.values]
         try:
-            _declared(names, (), [lookup(file.game, GAMES, "game")] if file.game else GAMES)
+            _declared(names, (), iter([stored_rules(file.game)]) if file.game else every_game())
         except InputError as error:
             raise InputError(f"the agent file {path}: {error}") from None
         made = cls(**stored | options)
@@ -67,7 +68,7 @@ class WeightedAgent(CompiledAgent):
 
     def checked_weights(self, given: Mapping[str, Any]) -> dict[str, float]:
         """Refuse at once what no game would take."""
-        named = zip(_declared(list(given), self.OPTIONS, GAMES), given.values(), strict=True)
+        named = zip(_declared(list(given), self.OPTIONS, every_game()), given.values(), strict=True)
         return {name: real(value, name, -MAX_WEIGHT, MAX_WEIGHT) for name, value in named}
 
     def misfit(self, game: Game) -> list[str]:
@@ -77,7 +78,7 @@ class WeightedAgent(CompiledAgent):
         """Return all the weights of a game's heuristic."""
         if tidy(self.file.game) not in ("", tidy(game.name)):
             raise InputError(f"agent {self.name!r} is for {self.file.game}, not for {game.name}")
-        weights = heuristic_of(game.name).defaults(game.setup)
+        weights = heuristic_of(game.rules).defaults(game.setup)
         kind = f"option for {game.name}"
         for given in (self.file.weights_for(game.players), self.weights):
             for key, value in given.items():
@@ -85,14 +86,12 @@ class WeightedAgent(CompiledAgent):
         return weights
 
 
-def _declared(keys: list[str], others: tuple[str, ...], games: Iterable[str]) -> list[str]:
+def _declared(keys: list[str], others: tuple[str, ...], games: Iterator[Rules]) -> list[str]:
     """Spell each key as one of the games declares it. No more games are imported than it takes."""
     known: dict[str, tuple[str, str]] = {}  # A weight's name and game, by its tidy name.
-    for game in games:
-        if all(tidy(key) in known for key in keys):
-            break
+    while any(tidy(key) not in known for key in keys) and (game := next(games, None)):
         with contextlib.suppress(InputError):
-            known |= {tidy(name): (name, game) for name in heuristic_of(game).weights.fields}
+            known |= {tidy(name): (name, game.name) for name in heuristic_of(game).weights.fields}
     for key in keys:
         if tidy(key) not in known:
             raise InputError(f"unknown option {shown(key)}; {_advice(key, others, known)}")

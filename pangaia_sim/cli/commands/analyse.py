@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pangaia_sim.cli.judging import AsJson, Judge, show
-from pangaia_sim.cli.options import Until
+from pangaia_sim.cli.options import GameFile, Until
 from pangaia_sim.cli.reporting import plain_warnings
 
 
@@ -18,6 +18,7 @@ def command(
     turns: Annotated[int, typer.Option(help="How many turns to give at most.")] = 3,
     judge: Judge = "net",
     as_json: AsJson = False,
+    game: GameFile = None,
 ) -> None:
     """Give each seat's chance to win in a position, and the best few turns."""
     from pangaia_sim.cli.speech import say

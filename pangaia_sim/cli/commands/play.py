@@ -9,22 +9,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pangaia_sim.cli.options import Settings, SetupFile, setup_keys
+from pangaia_sim.cli.options import GAME_HELP, Settings, SetupFile, setup_keys
 from pangaia_sim.core.errors import InputError, shown, tidy
-from pangaia_sim.games import GAMES
+from pangaia_sim.games import GAMES, is_path, rules_of
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
     from pangaia_sim.lab.replay import GameRecord
 
-OPPONENT, NET = "mcts", "net"
+OPPONENT, NET, ANY_GAME = "mcts", "net", "uct"
 
 
 def command(
     context: typer.Context,
-    game: Annotated[
-        str | None, typer.Argument(metavar="[GAME]", help=f"One of {', '.join(GAMES)}.")
-    ] = None,
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help=GAME_HELP)] = None,
     agents: Annotated[
         list[str] | None,
         typer.Option(
@@ -70,22 +68,23 @@ def command(
     browsing = import_module("pangaia_sim.cli.browsing") if web else None
     if game is not None and game.casefold().endswith(".json"):
         raise InputError("give a saved game after --resume, or a position after --position")
+    name = rules_of(game).name if game is not None and is_path(game) else game
     if resume is not None:
         if seed is not None or setup or settings or position:
             raise InputError(
                 "a saved game keeps its deal and setup: drop --seed, --setup, --set, --position"
             )
-        record = _resumed(resume, game, specs, web)
+        record = _resumed(resume, name, specs, web)
     elif position is not None:
         if setup or settings:
             raise InputError('a position has its own "setup": drop --setup and --set')
-        record = _set_up(position, game, seed, specs, web)
+        record = _set_up(position, name, seed, specs, web)
     elif game is None:
         raise InputError(f"name a game ({', '.join(GAMES)}), or a saved one after --resume")
     else:
         record = _dealt(game, setup_keys(setup, settings), seed, specs, web)
     make_agent = agent if specs else built_in
-    seated = [None if name == HUMAN else make_agent(name) for name in record.agents]
+    seated = [None if spec == HUMAN else make_agent(spec) for spec in record.agents]
     path = _place(save, resume, record.game.name)
     source: Any = context.get_parameter_source("hint")
     adviser = agent(_usual(record.game, web) if source.name == "DEFAULT" else hint)
@@ -101,13 +100,14 @@ def command(
 
 
 def _usual(game: Game, web: bool) -> str:
-    """The agent that plays unless another is named. A new game may have no network yet."""
+    """The agent that plays unless another is named. A game may have no network or heuristic."""
     from pangaia_sim.core.agents import agent
 
-    with contextlib.suppress(InputError):
-        if web and agent(NET).options(game):
-            return NET
-    return OPPONENT
+    for spec in (NET, OPPONENT) if web else (OPPONENT,):
+        with contextlib.suppress(InputError):
+            agent(spec).options(game)
+            return spec
+    return ANY_GAME
 
 
 def _dealt(

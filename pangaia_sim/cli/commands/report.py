@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pangaia_sim.cli.options import GameFile
 from pangaia_sim.cli.reporting import plain_warnings, print_report
 
 
@@ -21,6 +22,7 @@ def command(
             metavar="DIR", help="By default the study's folder, NAME-report or A-vs-B-report."
         ),
     ] = None,
+    game: GameFile = None,
 ) -> None:
     """Make a report from saved results, or compare several."""
     from pangaia_sim.lab.reports.document import PAGE, home_of, report

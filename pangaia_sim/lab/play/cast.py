@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent, build
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.games import make_stored, rules_of
+from pangaia_sim.games import make_stored, stored_rules
 from pangaia_sim.lab import nets
 
 
@@ -34,7 +34,8 @@ def cast_of(attrs: Mapping[Any, Any], setup_id: int) -> Cast:
     try:
         origin = attrs["pangaia"]
         ran = origin["setups"][whole(setup_id, "setup_id", 0, len(origin["setups"]) - 1)]
-        return Cast(stored_game(origin["game"], origin["rules"], ran["setup"]), ran)
+        game = stored_game(origin["game"], origin["rules"], ran["setup"], origin.get("source"))
+        return Cast(game, ran)
     except (KeyError, TypeError):
         raise InputError(
             "the results have lost their game and setup, which travel in attrs['pangaia']; "
@@ -42,13 +43,13 @@ def cast_of(attrs: Mapping[Any, Any], setup_id: int) -> Cast:
         ) from None
 
 
-def stored_game(name: str, version: Any, setup: Mapping[str, Any]) -> Game:
+def stored_game(name: str, version: Any, setup: Mapping[str, Any], source: Any = None) -> Game:
     """Return a stored game by the rules that it was played under, or refuse if they are gone."""
-    rules = rules_of(name)
+    rules = stored_rules(name, source)
     if version == rules.version:
         return Game(rules, setup)
     if rules.setup.former and version in range(1, rules.version):
-        return make_stored(name, setup)
+        return make_stored(name, setup, source)
     newer = isinstance(version, int) and version > rules.version
     remedy = "upgrade pangaia-sim" if newer else "use the release that played it"
     raise InputError(

@@ -14,6 +14,7 @@ import pangaia_sim
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import Misfits
+from pangaia_sim.games.stand_ins import described
 from pangaia_sim.lab.seating import BALANCED
 
 RESULTS_FORMAT = 2  # From 2 on, `moves` is always there, and is empty for some games.
@@ -40,11 +41,13 @@ def provenance(
         "version": pangaia_sim.__version__,
         "game": game.name,
         "rules": game.rules.version,
+        **(source := described(game.rules)),
         "seed": seed,
         "seating": seating,
         "setups": [
             {
                 "setup": copy.deepcopy(game.setup_dict),
+                **({"cooperative": game.cooperative} if source else {}),
                 "agents": plain_data(dict(agents)),
                 "specs": dict(specs or {}),
                 "misfits": plain_data(misfits or {}),

@@ -18,6 +18,7 @@ from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.setup import Model, between, validate
 from pangaia_sim.core.state import State
+from pangaia_sim.games import source_of
 from pangaia_sim.lab.play.cast import stored_game
 from pangaia_sim.lab.replay import narration
 
@@ -34,6 +35,7 @@ class Written(Model):
     format: Annotated[int, between(1, FORMAT)] = FORMAT
     game: StrictStr
     rules: Annotated[int, between(1, 2**31)]
+    source: dict[str, Any] | None = None  # Of a game that is not installed.
     deal: Annotated[int, between(0, MAX_SEED)]
     agents: list[StrictStr] = []
     scores: list[StrictInt] | None = None
@@ -155,6 +157,7 @@ class GameRecord:
             "format": FORMAT if start else 1,
             "game": self.game.name,
             "rules": self.game.rules.version,
+            **({"source": source} if (source := source_of(self.game.rules)) else {}),
             "deal": self.deal,
             "agents": self.agents,
             "scores": self._last.scores().tolist() if self._last.over else None,
@@ -169,7 +172,7 @@ class GameRecord:
         """Check a record's plain data. `source` names it in messages."""
         written = _checked(data, source)
         try:
-            game = stored_game(written.game, written.rules, written.setup)
+            game = stored_game(written.game, written.rules, written.setup, written.source)
             start = None if written.start is None else game.from_dict(written.start)
             record = cls(game, written.deal, written.moves, written.agents, start)
         except InputError as error:

@@ -13,7 +13,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.core.topics import declared
-from pangaia_sim.games import rules_of
+from pangaia_sim.games.stand_ins import reported_rules
 from pangaia_sim.lab.play.schema import COLUMNS, UNCHANGED
 from pangaia_sim.lab.stats.fitness import Fitness
 from pangaia_sim.lab.stats.rows import KEYS, by_case, columns_of
@@ -45,7 +45,7 @@ class Evidence:
         self.provenance: dict[str, Any] = results.attrs.get("pangaia") or {}
         self.adapted = bool(self.rows["run"].any())
         try:
-            self.rules: Rules = rules_of(self.provenance["game"])
+            self.rules: Rules = reported_rules(self.provenance)
             self.setups: list[dict[str, Any]] = self.provenance["setups"]
             self.fitness = Fitness(results, self.rows)
             self.cells = self._cells()

@@ -45,7 +45,7 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
     for part, name in zip(parts, names, strict=True):
         with within(name):
             sides.append(Evidence(part))
-        if sides[-1].rules is not sides[0].rules:
+        if sides[-1].rules.name != sides[0].rules.name:
             raise InputError(
                 f"{names[0]} holds {sides[0].rules.name} and {name} holds {sides[-1].rules.name}; "
                 "only results of one game can be compared"
@@ -84,6 +84,7 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
     balanced = all(origin.get("seating") == BALANCED for origin in origins)
     results.attrs["pangaia"] = {
         "game": sides[0].rules.name,
+        "source": _shared_source(origins),
         "title": f"{sides[0].rules.title}: {' against '.join(names)}",
         "seating": BALANCED if balanced else CYCLIC,
         "setups": setups,
@@ -91,6 +92,18 @@ def joined(parts: Sequence[pd.DataFrame], names: Sequence[str]) -> pd.DataFrame:
         "adaptation": adaptation,
     } | ({"stored_rows": 0} if any("stored_rows" in origin for origin in origins) else {})
     return results
+
+
+def _shared_source(origins: Sequence[Any]) -> dict[str, Any] | None:
+    """Results of several versions of a game file are of no one version, and so have no hash."""
+    sources = [origin["source"] for origin in origins if origin.get("source")]
+    if len({_hash(origin) for origin in origins}) > 1:
+        return sources[0] | {"hash": ""}
+    return sources[0] if sources else None
+
+
+def _hash(origin: Any) -> str | None:
+    return (origin.get("source") or {}).get("hash")
 
 
 def _matches(first: Evidence, other: Evidence) -> Iterator[tuple[int, int]]:
@@ -111,6 +124,8 @@ def _differences(first: Evidence, other: Evidence, matches: dict[int, int]) -> I
     """Name all that differs between matched setups, since any of it may cause a change."""
     pairs = [(other.setup_of(own), first.setup_of(match)) for own, match in matches.items()]
     keys = list(dict.fromkeys(k for own, match in pairs for k in own if own[k] != match.get(k)))
+    if _hash(first.provenance) != _hash(other.provenance):
+        yield "its game file"
     if keys:
         yield f"its setup ({listing(keys)})"
     agents = [

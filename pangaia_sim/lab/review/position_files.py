@@ -13,7 +13,7 @@ from pangaia_sim.core.files import read_json
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import validate
 from pangaia_sim.core.state import State
-from pangaia_sim.games import GAMES, rules_of
+from pangaia_sim.games import GAMES, stored_rules
 from pangaia_sim.lab.play.cast import stored_game
 from pangaia_sim.lab.replay.record import MAX_BYTES, GameRecord
 
@@ -47,7 +47,7 @@ def game_of(data: Mapping[str, Any]) -> Game:
     head = validate(positions.Envelope, given, "position", PositionError)
     if head.game is None:
         raise PositionError(f'it names no game: add "game", with one of {", ".join(GAMES)}')
-    return stored_game(head.game, head.rules or rules_of(head.game).version, head.setup or {})
+    return stored_game(head.game, head.rules or stored_rules(head.game).version, head.setup or {})
 
 
 def _as_written(data: Mapping[str, Any]) -> State:

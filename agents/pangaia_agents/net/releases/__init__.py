@@ -8,6 +8,7 @@ from pathlib import Path
 from pangaia_agents.net.weights import Network
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.sources import typed_name
 
 LATEST = 1
 
@@ -20,8 +21,8 @@ def shipped_path(rules: Rules, release: int = LATEST) -> Path:
 def shipped(rules: Rules, release: int = LATEST) -> Network:
     if not shipped_path(rules, release).is_file():
         raise InputError(
-            f"no network is shipped for {rules.name}: train one with `pangaia train {rules.name} "
-            "--from nothing`, and play it as net:path=FILE"
+            f"no network is shipped for {rules.name}: train one with "
+            f"`pangaia train {typed_name(rules)} --from nothing`, and play it as net:path=FILE"
         )
     return Network.load(shipped_path(rules, release)).fitted(rules, "the shipped network")
 
