@@ -11,7 +11,7 @@ from pathlib import Path
 from pangaia_sim.cli.speech import say
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.lab.replay.shells import quoted
+from pangaia_sim.lab.replay.shells import saved_game
 from pangaia_sim.lab.replay.sitting import Sitting
 
 try:
@@ -39,7 +39,7 @@ def play(sitting: Sitting, path: Path, adviser: Agent, port: int, opens: bool) -
             server.serve_until_stopped()
     if match.saved or match.keep():
         goal = "see its review" if match.state.over else "go on"
-        command = f"pangaia play --web --resume {quoted(match.path)}"
+        command = f"pangaia play --web --resume {saved_game(match.path, sitting.game.rules)}"
         say(f"\nThe game is saved in {match.path}. To {goal}: {command}")
     else:
         say("\nThe game could not be saved. To keep it, put this in a .json file:")

@@ -15,7 +15,7 @@ from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.replay import GameRecord, narration
-from pangaia_sim.lab.replay.shells import quoted, replay_command
+from pangaia_sim.lab.replay.shells import replay_command, saved_game
 from pangaia_sim.lab.replay.sitting import Sitting
 from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.judge import JUDGE, has_network
@@ -248,9 +248,9 @@ class Prompt:
             say("\nThe game could not be saved. To keep it, put this in a .json file:")
             say(self.sitting.record().to_json())
         elif over:
-            say(f"\nTo see the game again: {replay_command(self.path)}")
+            say(f"\nTo see the game again: {replay_command(self.path, self.sitting.game.rules)}")
         else:
-            command = f"pangaia play --resume {quoted(self.path)}"
+            command = f"pangaia play --resume {saved_game(self.path, self.sitting.game.rules)}"
             say(f"\nThe game is saved in {self.path}. To go on: {command}")
 
 

@@ -33,13 +33,16 @@ class GameFile(NamedTuple):
 
 
 FILES: dict[Rules, GameFile] = {}  # All that this process has loaded; the one last asked for last.
+PATHS: dict[Rules, str] = {}  # Where the user said that each was, for the commands that we suggest.
 _lock = threading.RLock()
 
 
 def load(path: PathLike) -> Rules:
     """Return the `RULES` of a file as it is now."""
     path = Path(path).expanduser()
-    return rules_in(GameFile(path.name, read_text(path)))
+    rules = rules_in(GameFile(path.name, read_text(path)))
+    PATHS[rules] = path.as_posix()
+    return rules
 
 
 def rules_in(file: GameFile) -> Rules:

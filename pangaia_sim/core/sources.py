@@ -13,7 +13,7 @@ from typing import Any
 from pangaia_sim.core.compiled.cache import fingerprint
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.digests import digest
-from pangaia_sim.core.game_files import FILES, rules_in
+from pangaia_sim.core.game_files import FILES, PATHS, rules_in
 
 # Their `version` vouches for them, so that stored games outlive an edit that changes no rule.
 OURS = ("pangaia_sim.games.forests", "pangaia_sim.games.gods", "pangaia_sim.games.sprout")
@@ -42,8 +42,8 @@ def with_hash(wanted: str) -> Rules | None:
 
 
 def typed_name(rules: Rules) -> str:
-    """Return what a user types for a game: its name, or that of its file."""
-    return FILES[rules].name if rules in FILES else rules.name
+    """Return what a user types for a game: its name, or the path of its file."""
+    return PATHS.get(rules, FILES[rules].name) if rules in FILES else rules.name
 
 
 def _hash_of_code(rules: Rules) -> str:

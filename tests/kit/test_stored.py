@@ -1,7 +1,9 @@
 """A game file's text is the game, and only the user has it run."""
 
+import io
 import json
 import pickle
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -101,3 +103,15 @@ def test_a_network_knows_which_text_of_a_game_it_learnt(edited):
     net = ps.agent("net:path=learnt/net.npz")
     assert net.misfit(ps.make("pig.py")) == []
     assert net.misfit(ps.make(edited("pig.py", "die > 1", "die > 2"))) == ["the game's code"]
+
+
+@pytest.mark.ci
+def test_a_game_in_the_terminal_goes_on_by_the_command_that_it_prints(monkeypatch, capsys):
+    Path("games").mkdir()
+    Path("pig.py").rename("games/pig.py")
+    monkeypatch.setattr("sys.stdin", io.StringIO("hold\nquit\nquit\n"))
+    assert cli.main(["play", "games/pig.py", "--seed", "1"]) == 0
+    command = capsys.readouterr().out.rpartition("pangaia ")[2]
+    FILES.clear()
+    assert cli.main(shlex.split(command)) == 0
+    assert "hold" in ps.GameRecord.load("pig-1.json").moves

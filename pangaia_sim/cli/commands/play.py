@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pangaia_sim.cli.options import GAME_HELP, Settings, SetupFile, setup_keys
+from pangaia_sim.cli.options import GAME_HELP, GameFile, Settings, SetupFile, setup_keys
 from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.games import GAMES, is_path, rules_of
 
@@ -55,6 +55,7 @@ def command(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="For --web: only print the address.")
     ] = False,
+    game_file: GameFile = None,
 ) -> None:  # fmt: skip
     """Play a game in the terminal or a browser, against agents or other people."""
     from pangaia_sim.cli.prompt import Prompt
@@ -174,7 +175,7 @@ def _resumed(path: Path, name: str | None, specs: list[str], web: bool) -> GameR
     if old.state.over and not (web and as_it_is):  # The browser shows its review.
         raise InputError(
             f"the game in {path} is over. To play on from one of its moves, cut it there: "
-            f"{replay_command(path)} --until MOVE --out cut.json"
+            f"{replay_command(path, old.game.rules)} --until MOVE --out cut.json"
         )
     if as_it_is:
         return old

@@ -51,7 +51,7 @@ def define(
         given["resample"] = kernels.blind_resample(own["resample"], parts, position, table)
     given["deal"] = kernels.checked_deal(given["deal"], parts, table)
     events = {event.name: event.value for event in own.get("events", ())}
-    given["events"] = IntEnum("Happening", events | {"DIE": DIE})  # type: ignore[misc]
+    given["events"] = IntEnum("Happening", events | {"DIE": DIE})
     return Rules(
         name=name, setup=setup, actions=actions, position=position, table=table,
         offer=kernels.checked_offer(offer, len(actions)),

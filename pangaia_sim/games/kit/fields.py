@@ -84,6 +84,7 @@ def parts_of(position: Any) -> list[Part]:
     """Return the fields that a game has added to `Position`."""
     if not (isinstance(position, type) and issubclass(position, Position)):
         raise GameError("position must be a class that extends Position")
+    offsets: Any = position.dtype.fields
     parts = []
     for name, it in position.fields.items():
         if it is Position.fields.get(name):
@@ -92,7 +93,7 @@ def parts_of(position: Any) -> list[Part]:
             raise GameError(f"every position has `{name}` already: give that field another name")
         if not isinstance(it, Declared):
             raise GameError(f"say who sees `{name}`: declare it public, private or hidden")
-        offset, width = position.dtype.fields[name][1], math.prod(it.shape[it.by_seat :])
+        offset, width = offsets[name][1], math.prod(it.shape[it.by_seat :])
         parts.append(Part(name, offset, width, it.by_seat, it.seen, int(it.low), int(it.high)))
     if not 0 < sum(math.prod(position.fields[part.name].shape) for part in parts) <= MAX_NUMBERS:
         raise GameError(f"a position holds from 1 to {MAX_NUMBERS:,} numbers")

@@ -7,7 +7,10 @@ import shlex
 import sys
 from pathlib import Path
 
+from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.files import PathLike
+from pangaia_sim.core.game_files import FILES
+from pangaia_sim.core.sources import typed_name
 
 # Within double quotes, cmd or PowerShell still acts on these, and they have no escape in common.
 _UNQUOTABLE = re.compile("[$`%!\u201c-\u201e]")
@@ -22,6 +25,13 @@ def quoted(path: PathLike) -> str:
     return "PATH" if _UNQUOTABLE.search(text) else f'"{text}"'
 
 
-def replay_command(path: PathLike) -> str:
+def saved_game(path: PathLike, rules: Rules | None = None) -> str:
+    """The arguments that name a saved game, and any game file that it needs."""
+    if rules is None or rules not in FILES:
+        return quoted(path)
+    return f"{quoted(path)} --game {quoted(typed_name(rules))}"
+
+
+def replay_command(path: PathLike, rules: Rules | None = None) -> str:
     """The shell command that shows a saved game."""
-    return f"pangaia replay {quoted(path)}"
+    return f"pangaia replay {saved_game(path, rules)}"

@@ -71,4 +71,4 @@ def store_records(evidence: Evidence, games: pd.DataFrame, out: Path) -> Iterato
             yield f"No record: {error}"
         else:
             record.save(out / path)
-            yield replay_command(path)
+            yield replay_command(path, record.game.rules)
