@@ -11,6 +11,7 @@ import functools
 import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.request import url2pathname
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from numpy.typing import NDArray
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, whole
-from pangaia_sim.core.files import read_toml
+from pangaia_sim.core.files import expanded, read_toml
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.state import State
@@ -33,6 +34,7 @@ OUTCOMES = 256  # Of each chance node.
 DEAL_NODES = 4  # So many make a deal: there are 2**32.
 MAX_LENGTH = 10_000_000  # Beyond any game that a setup's limits allow.
 FILE = "setup"  # The parameter that names a setup file.
+URI = "file://"
 _CHANCES = [(outcome, 1 / OUTCOMES) for outcome in range(OUTCOMES)]
 
 
@@ -74,25 +76,37 @@ def _allows(name: str, players: int) -> bool:
     return True
 
 
+def _game_of(name: str, params: Mapping[str, Any]) -> Game:
+    # pyspiel fills in the defaults for two players, which would hide those for other counts.
+    keys = {key: v for key, v in params.items() if v != _parameters(name).get(key)}
+    if uri := keys.pop(FILE, ""):
+        path = url2pathname(uri.removeprefix("file:"))
+        keys = keys_of(read_toml(path), path) | keys
+    return make(name, **keys)
+
+
 class SpielGame(pyspiel.Game):
     """The parameters are the setup's plain keys, and `setup`, a file for the others."""
 
     name: str  # A subclass for each game sets it.
 
-    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
-        # pyspiel fills in the defaults for two players, which would hide those for other counts.
-        defaults = _parameters(self.name)
-        keys = {key: v for key, v in (params or {}).items() if v != defaults.get(key)}
-        path = keys.pop(FILE, "")
-        stored = keys_of(read_toml(path), path) if path else {}
-        self.game = game = make(self.name, **stored | keys)
+    def __init__(self, params: Mapping[str, Any] | None = None, game: Game | None = None) -> None:
+        params = dict(params or {})
+        if path := str(params.get(FILE, "")):
+            # A state is stored with its game's parameters in a text that `,`, `=` or `(` would cut.
+            params[FILE] = path if path.startswith(URI) else expanded(path).absolute().as_uri()
+        self.game = game = game or _game_of(self.name, params)
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions, max_chance_outcomes=OUTCOMES,
             num_players=game.players, max_game_length=MAX_LENGTH, max_utility=1.0,
             min_utility=-1.0 if game.cooperative else -1 / (game.players - 1),
             utility_sum=None if game.cooperative else 0.0,
         )  # fmt: skip
-        super().__init__(_game_type(self.name, game.cooperative), info, dict(params or {}))
+        super().__init__(_game_type(self.name, game.cooperative), info, params)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """pyspiel's own pickle would lose all that is held in Python."""
+        return type(self), (self.get_parameters(), self.game)
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)

@@ -1,5 +1,6 @@
 """The games in OpenSpiel."""
 
+import copy
 import pickle
 import random
 from collections import Counter
@@ -61,6 +62,24 @@ def test_a_setup_comes_from_keys_and_from_a_file(pyspiel, tmp_path):
     assert game.game == ps.make("gods", claim_cost=[0, 2, 3, 4, 5], turns=5)
     with pytest.raises(ValueError, match="players"):
         pyspiel.load_game("pangaia_gods", {"players": 9})
+
+
+@pytest.mark.parametrize("again", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_of_a_game_plays_the_same_game(pyspiel, again):
+    game = pyspiel.load_game("pangaia_gods", {"turns": 2, "players": 3})
+    twin = again(game)
+    assert str(twin) == str(game) and twin.num_players() == 3
+    assert list(map(str, walk(twin, 1))) == list(map(str, walk(game, 1)))
+
+
+@pytest.mark.parametrize("name", ["a,b=c (1).toml", "100%2C é#?.toml"])
+def test_a_state_is_stored_whatever_the_name_of_its_setup_file(pyspiel, tmp_path, name):
+    (tmp_path / name).write_text("claim_cost = [0, 2, 3, 4, 5]\nturns = 2\n")
+    game = pyspiel.load_game("pangaia_gods", {"setup": str(tmp_path / name)})
+    *_, last = walk(game, 1)
+    loaded, state = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, last))
+    assert loaded.game == game.game == ps.make("gods", claim_cost=[0, 2, 3, 4, 5], turns=2)
+    assert state.state == pickle.loads(pickle.dumps(last)).state == last.state
 
 
 def test_a_clone_foresees_no_draw_and_the_draws_are_fair(pyspiel):
