@@ -34,6 +34,7 @@ from pangaia_sim.envs.setups import MixedBatch
 OPTIONS = (*options.OPTIONS, "opponents", "seat")
 SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
 PARTS_PER_WORKER = 8
+UNTOLD = -1  # `info["deal"]` while the game goes on, since it gives away every secret.
 FEW_BYTES = 1 << 24  # For a larger array, malloc may ask the system for fresh pages each time.
 
 
@@ -267,6 +268,8 @@ class Episodes:
     def infos(self, reports: NDArray[np.void], masks: NDArray[np.int8]) -> dict[str, Any]:
         """Return new arrays, by row, of all that an `info` holds."""
         infos = {name: reports[name].copy() for name in ("seat", "deal", "final_score", "win")}
+        if reports is not self.final_reports:  # With `same_step`, these are all of live games.
+            infos["deal"][(reports["terminated"] == 0) | self.same_step] = UNTOLD
         infos |= {name: reports[name] != 0 for name in ("truncated", "illegal_action")}
         players = self.batch.game.players
         infos |= {"rewards": reports["rewards"][:, :players].copy(), "action_mask": masks.copy()}

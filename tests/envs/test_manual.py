@@ -36,9 +36,3 @@ def test_with_same_step_every_seats_last_reward_is_in_the_final_info():
 def test_a_list_of_opponents_sets_the_players():
     assert gymnasium.make("pangaia/gods-v0", opponents=["random"] * 3).game.players == 4
     assert gymnasium.make("pangaia/gods-v0", opponents=["random"], players=3).game.players == 3
-
-
-def test_the_deal_gives_away_the_whole_position():
-    env = gymnasium.make("pangaia/gods-v0", opponents=None)
-    env.reset(seed=1)
-    assert env.game.new(env.reset()[1]["deal"]) == env.game_state

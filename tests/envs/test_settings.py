@@ -122,9 +122,11 @@ def test_pettingzoos_reward_can_be_set():
 def test_a_row_whose_seed_is_none_goes_on_to_its_next_deal():
     ours, plain = native(), SyncVectorEnv([single] * 2)
     for seed in ([1, 2], [5, None], (None, 7), [None, None]):
-        assert_same(ours.reset(seed=seed)[1]["deal"], plain.reset(seed=list(seed))[1]["deal"])
-    first, second = (native().reset(seed=[5, None])[1]["deal"] for _ in range(2))
-    assert first[0] == second[0] == 5 and first[1] != second[1]
+        ours.reset(seed=seed), plain.reset(seed=list(seed))
+        assert list(ours.game_states) == list(plain.get_attr("game_state"))
+    envs = native(), native()
+    first, second = (env.reset(seed=[5, None]) and env.game_states for env in envs)
+    assert first[0] == second[0] and first[1] != second[1]
     for seed in ([5, None, None], [-1, None], [0.5, None]):
         with refused("seed"):
             ours.reset(seed=seed)

@@ -88,13 +88,25 @@ def test_a_network_is_asked_in_batches():
     assert network.batches[0] == 64 and len(network.batches) < 12
 
 
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_the_deal_is_told_only_once_its_game_has_ended(mode):
+    env, seeds = make("gods", 3, autoreset_mode=mode), [11, 12, 13]
+    assert env.reset(seed=seeds)[1]["deal"].tolist() == [-1] * 3
+    told = {}
+    for *_, ended, _, info in play_on(env):
+        last = info.get("final_info", info)
+        assert (info["deal"][~ended if last is info else ...] == -1).all()
+        told = {row: last["deal"][row] for row in np.flatnonzero(ended)} | told
+    assert [told[row] for row in range(3)] == seeds
+
+
 def test_one_seed_repeats_and_neighbouring_seeds_share_no_games():
     def deals(seed):
         env = make("gods", 50)
-        first = env.reset(seed=seed)[1]["deal"]
-        return {*first, *(deal for *_, info in play_on(env) for deal in info["deal"])}
+        env.reset(seed=seed)
+        return {deal for *_, info in play_on(env) for deal in info["deal"]} - {-1}
 
-    assert deals(1) == deals(1) and len(deals(1)) > 100
+    assert deals(1) == deals(1) and len(deals(1)) > 50
     assert not deals(1) & deals(2)
     assert not deals(None) & deals(None)
 
