@@ -1,7 +1,7 @@
 """A stored file with a damaged byte gives what was saved, or is refused."""
 
 import dataclasses
-import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.lab.store import parquet
 from tests.lab.test_results_files import assert_same, in_column, resaved
+from tests.release.kept import STORED
 
 
 @pytest.fixture
@@ -28,10 +29,13 @@ def damaged(path, times):
         yield path
 
 
-@pytest.mark.parametrize(("name", "times"), [("a.parquet", 300), ("a.csv", 60)])
-def test_damaged_results_are_the_same_or_refused(results, tmp_path, name, times):
-    ps.save_results(results, tmp_path / name)
-    for path in damaged(tmp_path / name, times):
+@pytest.mark.parametrize("release", ["today", "542cdb3"])
+def test_damaged_results_are_the_same_or_refused(results, tmp_path, release):
+    ps.save_results(results, tmp_path / (name := "a.parquet"))
+    if release == "542cdb3":
+        shutil.copy(STORED.with_name("stored_542cdb3") / "results/forests.parquet", tmp_path / name)
+        results = ps.load_results(tmp_path / name)
+    for path in damaged(tmp_path / name, 300):
         try:
             loaded = ps.load_results(path)
         except ps.InputError as error:
@@ -87,20 +91,20 @@ def test_other_programs_read_and_rewrite_our_parquet_files(results, tmp_path):
     assert_same(ps.load_results(tmp_path / "b.parquet"), results.head(4))
 
 
-def test_a_csv_that_was_changed_on_purpose_opens_without_its_checksum(results, tmp_path):
+def test_a_csv_may_be_edited(results, tmp_path):
     path = resaved(results, tmp_path / "a.csv", in_column("score", lambda cell: "7"))
-    with pytest.raises(ps.InputError, match=r"'score' is damaged or was changed.*word checksum"):
-        ps.load_results(path)
-    path.write_text(re.sub(r"checksum \w+", "", path.read_text()))
     assert_same(ps.load_results(path), results.assign(score=np.int32(7)))
 
 
-@pytest.mark.parametrize(("old", "new"), [(",checksum", "-checksum"), ("provenance", "provenancd")])
-def test_damage_cannot_switch_a_csvs_checks_off(results, tmp_path, old, new):
-    ps.save_results(results, path := tmp_path / "a.csv")
-    path.write_text(path.read_text().replace(old, new, 1))
-    with pytest.raises(ps.InputError, match="belongs in 'provenance'"):
-        ps.load_results(path)
+def test_damage_to_a_csv_raises_no_raw_error(results, tmp_path):
+    ps.save_results(results, tmp_path / "a.csv")
+    refused = 0
+    for path in damaged(tmp_path / "a.csv", 60):
+        try:
+            ps.load_results(path)
+        except ps.InputError:
+            refused += 1
+    assert refused > 10
 
 
 def test_a_csv_may_be_sorted_and_may_gain_or_lose_a_column(results, tmp_path):

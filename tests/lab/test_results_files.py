@@ -72,6 +72,8 @@ def test_names_stay_text_in_a_spreadsheet(results, tmp_path):
         {"change": in_column("win", lambda cell: f"{float(cell):.2%}")},
         {"change": in_column("truncated", lambda cell: "FALSCH")},
         {"change": in_column("deal", lambda cell: f"{int(cell):,}")},
+        {"change": in_column("deal", lambda cell: f"{int(cell):.5E}")},
+        {"change": in_column("deal", lambda cell: f"{int(cell):.2E}".replace(".", ","))},
         {"change": in_column("score", lambda cell: f" {cell}.00 ")},
         {"change": in_column("agent", lambda cell: cell.upper().removeprefix("'"))},
         {"change": in_column("agent", lambda cell: unicodedata.normalize("NFD", cell))},
@@ -86,7 +88,7 @@ def test_a_csv_saved_again_gives_the_same_table(results, tmp_path, how):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (in_column("deal", lambda cell: f"{int(cell):.5E}"), "row 2, column deal.*lost digits"),
+        (in_column("deal", lambda cell: "1.23457E+15"), "row 2, column deal.*lost digits"),
         (in_column("agent", lambda cell: cell.replace("'007", "7")), "none of the saved names"),
         (in_column("lineup", lambda cell: ""), "none of the saved names"),
         (in_column("win", lambda cell: "50"), "no share from 0 to 1"),

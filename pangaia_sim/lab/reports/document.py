@@ -111,6 +111,9 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
     parts = [_first_games(one, most) if isinstance(one, Path) else one for one in sources]
     made = Report(joining.joined([*map(with_moves, parts)], names) if parts[1:] else parts[0])
     if out is not None:
+        for table in (Path(out, f"{name}.csv") for name in (*made.tables, GAMES_TO_WATCH)):
+            if table.exists() and any(map(table.samefile, paths)):
+                raise InputError(f"the report would replace {table}; choose another folder")
         made.save(out)
     return made
 

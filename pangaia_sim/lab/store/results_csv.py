@@ -1,16 +1,14 @@
 """Results as CSV, which comes back as it was saved even after a spreadsheet has had it.
 
-The first cells of the last column, `provenance`, hold a note: JSON in numbered parts, which survive
-a sort. It gives the number of `rows`, the `columns` with their types, the full `names` behind short
-labels, the `checksums` of columns, and `attrs["pangaia"]`. The next cell has the note's own
-checksum. A file without that cell is read unchecked.
+All that a spreadsheet would lose travels in the last column, `provenance`, as text. Each cell there
+has its row's deal, which Excel would round. The first cells also have a `Note`, as JSON in numbered
+parts, so that the rows may be sorted. A CSV is there to be edited, and has no checksum.
 """
 
 from __future__ import annotations
 
 import json
 import unicodedata
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -26,22 +24,16 @@ from pangaia_sim.lab.store import spreadsheets
 PROVENANCE = "provenance"
 PART_SIZE = 30_000  # A spreadsheet's cell takes 32,767 characters.
 SHARES = 60  # A win that one to six seats split is a whole number of sixtieths.
-LEAST_ROW_BYTES = 40  # A deal, and a digit and a comma for each column that all results have.
-_CELL = r"^'?(?:part (?P<number>[0-9]{1,9}) <(?P<part>.*)>)? ?(?:checksum (?P<checksum>\w+))?$"
-_STRAY = r"checksum [0-9a-f]{8}$"
+LEAST_ROW_BYTES = 60  # A deal twice, and a digit and a comma for each column that all results have.
+_PART = r"part (?P<number>[0-9]{1,9}) <(?P<text>.*)>"
 _WHOLE = ("int8", "int16", "int32", "int64")
 _NAMES = ("agent", "lineup")
-_ON_PURPOSE = (
-    "Use the original file. If you changed it on purpose, delete the word checksum and the code "
-    f"after it from the {PROVENANCE} column"
-)
 
 
 class Note(BaseModel):
     rows: int
     columns: dict[str, str | list[Any]]  # A dtype's name, or the labels of a category.
-    names: dict[str, str] = {}
-    checksums: dict[str, int] = {}
+    names: dict[str, str] = {}  # The full name behind each short label.
     pangaia: Any = None
 
 
@@ -66,9 +58,8 @@ def write(results: pd.DataFrame, path: Path) -> None:
     }
     note = Note(rows=len(frame), columns=kinds, names=names)
     _refuse_unreadable(frame, note)
-    note.checksums = _checksums(frame, [name for name in frame if _survives(frame[name])])
     note.pangaia = origin
-    frame[PROVENANCE] = _cells_of(note)
+    frame[PROVENANCE] = "deal " + frame["deal"].astype(str) + _parts_of(note)
     path.write_bytes(spreadsheets.csv_bytes(frame, spreadsheets.MAX_CSV_BYTES))
 
 
@@ -81,35 +72,40 @@ def _refuse_unreadable(frame: pd.DataFrame, note: Note) -> None:
             rows |= {column.idxmin(), column.idxmax()}
     sample = frame.loc[sorted(rows)]
     text = spreadsheets.csv_bytes(sample).decode("utf-8-sig")
-    cells = spreadsheets.cells_of(text, ",").set_axis(sample.index + 2)
-    _check_header(cells)
-    _typed_frame(cells, note)
+    _typed_frame(_respelt(spreadsheets.cells_of(text, ",").set_axis(sample.index + 2), note), note)
 
 
 def from_cells(cells: pd.DataFrame) -> pd.DataFrame:
     """Return the results in the text of a CSV's cells."""
-    header = _check_header(cells)
-    if PROVENANCE in header:
-        note = _note_in(cells.iloc[:, header.get_loc(PROVENANCE)])
-    else:
-        note = Note(rows=len(cells), columns={})
-    if not note.checksums:  # Damage to the column's name, or to a separator, could hide them.
-        for name, column in cells.iloc[:, -2:].items():
-            if tidy(name) != PROVENANCE and column.str.contains(_STRAY).any():
-                raise InputError(f"its column {shown(name)} holds what belongs in {PROVENANCE!r}")
-    results = _typed_frame(cells, note)
-    _compare(results, note)
-    results = _renamed(results, note.names)
+    note = Note(rows=len(cells), columns={})
+    cells = _respelt(cells, note)
+    if PROVENANCE in cells:
+        note = _note_in(provenance := cells.pop(PROVENANCE))
+        cells = _respelt(cells, note).assign(deal=_unrounded(cells["deal"], provenance))
+    results = _renamed(_typed_frame(cells, note), note.names)
     if note.pangaia:
         results.attrs["pangaia"] = note.pangaia
     return results
 
 
-def _check_header(cells: pd.DataFrame) -> pd.Index:
+def _respelt(cells: pd.DataFrame, note: Note) -> pd.DataFrame:
+    """Give the columns their own names, whatever was done to their letter case and spaces."""
     names = pd.Index([tidy(name) for name in cells.columns])
     if names.has_duplicates:
         raise InputError(f"it has two columns named {shown(names[names.duplicated()][0])}")
-    return names
+    spelt = {tidy(name): name for name in (*COLUMNS, *note.columns, PROVENANCE)}
+    cells = cells.rename(columns=lambda name: spelt.get(tidy(name), name))
+    require_columns(cells)
+    return cells
+
+
+def _unrounded(deals: pd.Series, provenance: pd.Series) -> pd.Series:
+    """Give each deal that was saved like 8.46929E+14 its digits back."""
+    rounded = deals[deals.str.fullmatch(spreadsheets.ROUNDED)]
+    whole = provenance[rounded.index].str.extract("^deal ([0-9]+)", expand=False)
+    shown_as = pd.to_numeric(rounded.str.replace(",", "."), errors="coerce")
+    fits = np.isclose(shown_as, whole.astype(float), rtol=0.05)
+    return deals.mask(deals.index.isin(whole.index[fits]), whole)
 
 
 def _named_columns(frame: pd.DataFrame) -> list[str]:
@@ -133,20 +129,16 @@ def _renamed(frame: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
     return frame
 
 
-def _cells_of(note: Note) -> list[str]:
+def _parts_of(note: Note) -> list[str]:
     text = json.dumps(dict(note), separators=(",", ":"), default=str)
     size = max(PART_SIZE, -(-len(text) // note.rows))
-    cells = [f"part {i // size + 1} <{text[i : i + size]}>" for i in range(0, len(text), size)]
-    checksum = f"checksum {_crc(text):08x}"
-    if len(cells) == note.rows:
-        return [*cells[:-1], f"{cells[-1]} {checksum}"]
-    return [*cells, checksum] + [""] * (note.rows - len(cells) - 1)
+    parts = [f" part {i // size + 1} <{text[i : i + size]}>" for i in range(0, len(text), size)]
+    return parts + [""] * (note.rows - len(parts))
 
 
 def _note_in(cells: pd.Series) -> Note:
-    found = cells[cells != ""].str.extract(_CELL)
-    parts = found.dropna(subset="number").astype({"number": int}).sort_values("number")
-    text = "".join(parts["part"])
+    parts = cells[cells.str.contains("part ")].str.extract(_PART).dropna()
+    text = "".join(parts.astype({"number": int}).sort_values("number")["text"])
     try:
         note = Note.model_validate(json.loads(text))
     except (ValueError, RecursionError):
@@ -160,69 +152,13 @@ def _note_in(cells: pd.Series) -> Note:
             f"it has {len(cells):,} rows and was saved with {note.rows:,}: rows were added or "
             "lost (a spreadsheet keeps about a million). Use the original file"
         )
-    checksums = set(found["checksum"].dropna())
-    if not checksums:
-        note.checksums = {}
-    elif checksums != {f"{_crc(text):08x}"}:
-        raise InputError(f"its {PROVENANCE} column is damaged or was changed. {_ON_PURPOSE}")
     return note
-
-
-def _survives(column: pd.Series) -> bool:
-    """Whether a spreadsheet leaves a column's values alone. It may round or reword a user's own."""
-    if column.name in (*_NAMES, "moves", "win"):
-        return column.notna().all()
-    if column.dtype == "float64":
-        return column.equals(column.round(6)) and column.abs().max() < 1000
-    return str(column.dtype) in ("bool", "category", *_WHOLE)
-
-
-def _checksums(frame: pd.DataFrame, names: list[str]) -> dict[str, int]:
-    """A CRC of each column's values, in an order that sorting the rows does not change."""
-    place = frame.groupby(["game_id", "seat"], dropna=False, observed=True).ngroup().to_numpy()
-    checksums = {}
-    for name in names:
-        values = _as_numbers(frame[name]).astype("<f8") + 0.0
-        checksums[name] = zlib.crc32(values[np.lexsort((values, place))].tobytes())
-    return checksums
-
-
-def _as_numbers(column: pd.Series) -> Any:
-    if column.dtype == "category":
-        return column.cat.codes.to_numpy()
-    if str(column.dtype) in ("bool", "float32", "float64", *_WHOLE):
-        return (_exact_shares(column) if column.name == "win" else column).to_numpy()
-    codes, texts = column.astype(str).factorize()
-    return np.array([_crc(text) for text in texts])[codes]
-
-
-def _crc(text: str) -> int:
-    return zlib.crc32(text.encode(errors="replace"))
-
-
-def _compare(results: pd.DataFrame, note: Note) -> None:
-    """Refuse values that are not those saved. Whole columns may have been deleted, or added."""
-    gone = [name for name in note.checksums if name not in results]
-    added = [name for name in results if name not in note.columns]
-    if gone and added:
-        raise InputError(
-            f"it was saved with a column {shown(gone[0])}, not {shown(added[0])}. {_ON_PURPOSE}"
-        )
-    kept = [name for name in note.checksums if name in results]
-    for name, checksum in _checksums(results, kept).items():
-        if checksum != note.checksums[name]:
-            raise InputError(f"its column {shown(name)} is damaged or was changed. {_ON_PURPOSE}")
 
 
 def _typed_frame(cells: pd.DataFrame, note: Note) -> pd.DataFrame:
     kinds = COLUMNS | note.columns
-    spelt = {tidy(name): name for name in (*kinds, PROVENANCE)}
-    cells = cells.rename(columns=lambda name: spelt.get(tidy(name), name))
-    require_columns(cells)
     order = [name for name in dict.fromkeys((*kinds, *cells)) if name in cells.columns]
-    results = pd.DataFrame(
-        {name: _typed(cells[name], kinds.get(name)) for name in order if name != PROVENANCE}
-    )
+    results = pd.DataFrame({name: _typed(cells[name], kinds.get(name)) for name in order})
     win = results["win"]
     if win.dtype.kind not in "bif":
         raise InputError("its column 'win' must hold plain numbers")

@@ -19,6 +19,7 @@ from pangaia_sim.core.files import PathLike, read_text, write_atomically
 MAX_CSV_BYTES = 1 << 29
 CHUNK_ROWS = 50_000
 HEADER_LINES = 30  # How far down the header may stand.
+ROUNDED = r"[\d.,]+[eE][+-]?\d+"  # How a spreadsheet shows a long number, and saves it.
 # What a spreadsheet would run, trim, or turn into a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"[=+\-@'\s]|[\d.,:/%$(][\d.,:/%$()e+-]*\Z|(true|false)\Z", re.IGNORECASE)
 _ENDS_A_ROW = re.compile("\r\n|[\r\0]")  # `csv` puts quotes round a line feed, but not these.
@@ -114,7 +115,7 @@ def whole_numbers(cells: pd.Series) -> pd.Series:
     digits = _without_padding(cells)
     refuse(
         cells,
-        digits.str.fullmatch(r"[\d.,]+[eE][+-]?\d+"),
+        digits.str.fullmatch(ROUNDED),
         "has lost digits: a spreadsheet rounded it. Use the original file, or format the column "
         "as a whole number before you save",
     )
