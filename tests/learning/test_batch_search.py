@@ -126,3 +126,16 @@ def test_the_alphazero_example_learns():
 
     first, *_, last = train(ps.make("gods", turns=3))
     assert last > max(first + 0.15, 0.75)
+
+
+@pytest.mark.parametrize("factor", [2.0**-33, 2.0**-1000, 2.0**1022])
+def test_the_scale_of_the_priors_changes_nothing(factor):
+    def search(scale):
+        def evaluate(observations, masks):
+            priors, chances = fussy(observations, masks)
+            return scale * np.array(priors), chances
+
+        return BatchSearch(evaluate, sims=16)(ps.Batch.new(ps.make("gods"), 3, seed=1), 1)
+
+    assert np.array_equal(search(factor).visits, search(1).visits)
+    assert search(factor).policy == pytest.approx(search(1).policy)

@@ -22,7 +22,7 @@ from pangaia_sim.core.values import real
 Evaluate: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.int8]], tuple[Any, Any]]
 MAX_ROOTS = 4096
 MAX_SIMS = 100_000
-LEAST_PRIOR = 1e-9
+LEAST_PRIOR = 1e-9  # Against the largest of its row.
 NOISE_CONCENTRATION = 10.0  # Dirichlet's alpha, times the number of legal actions.
 BISECTIONS = 50
 
@@ -114,7 +114,8 @@ class BatchSearch:
             raise InputError("evaluate returned a prior that is negative or not finite")
         if not (chances.min() >= 0 and chances.max() <= 1):
             raise InputError("evaluate returned a chance to win that is not from 0 to 1")
-        priors += LEAST_PRIOR * masks
+        top = priors.max(axis=1, keepdims=True)
+        priors = priors / np.where(top > 0, top, 1) + LEAST_PRIOR * masks
         return priors / priors.sum(axis=1, keepdims=True), chances
 
     def _found(self, roots: Batch, players: list[Player]) -> Searched:
