@@ -114,8 +114,8 @@ class Features:
     describe: Callable[..., None]
     # The actions whose draws decide so much that training should measure their luck.
     gambles: Collection[int] = ()
-    # If seats can repeat their moves for ever: the round after which `net` varies its own.
-    patience: int = 0
+    # Whether seats can repeat their turns for ever, so that `net` has to look out for it.
+    can_stall: bool = False
     # The `sims` from which a search is so slow that taking the luck out of its results saves time.
     luck_pays_from: float = np.inf
 

@@ -149,5 +149,5 @@ class Restriction:
         memory = Held(choose=free.seat.choose, memory=free.seat.memory, narrow=narrow_own.address)
         # It gives no visits: where one action is left, the free agent is not asked.
         player = Player(game, choose, self.fill(memory, game), keep=free)
-        player.halt = free.halt
+        player.halt, player.seat.pasts = free.halt, free.seat.pasts
         return player

@@ -8,13 +8,25 @@ import numpy as np
 
 from pangaia_sim.core.chance import key_of, word
 from pangaia_sim.core.compiled.jit import Entry, entry, inline_kernel
-from pangaia_sim.core.compiled.memory import array_at, at, call
+from pangaia_sim.core.compiled.memory import array_at, at, call, copy_bytes
 from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, determinize, random_action
 from pangaia_sim.core.records import Array, Record, address, field
 
 IN_PYTHON = 0  # A seat's `choose` when no compiled agent sits there.
 AT_RANDOM = 1  # And when it picks any legal action, which needs no look at the position.
+TURNS_KEPT = 16
+
+
+class Past(Record):
+    """What an agent may keep of one seat's last turns, to notice that a game has stalled."""
+
+    turns: Array = field(np.int32, TURNS_KEPT)  # A hash of each, by its round.
+    round: int = field(np.int32)  # That of the last.
+    repeats: int = field(np.int32)  # How many of the others are like it.
+
+
+PAST_SIZE = Past.dtype.itemsize
 
 
 class Seat(Record):
@@ -25,6 +37,7 @@ class Seat(Record):
     memory: int = field(np.int64)
     scratch: int = field(np.int64)  # Room for the resampled position.
     visits: int = field(np.int64)  # Where a search leaves its float32 visits by action, or 0.
+    pasts: int = field(np.int64)  # Where the agent keeps a `Past` by seat, or 0.
 
 
 class Player:
@@ -63,6 +76,20 @@ def decide(game: Calls, seat: Seat, position: int, table: int, stream: Array, pr
         return random_action(game, s, stream)
     determinize(game, seat.scratch, position, table, s.player, word(stream, 0))
     return call(seat.choose, seat.memory, game, seat.scratch, table, stream, previous)
+
+
+@inline_kernel
+def decide_with(
+    pasts: Array, game: Calls, seat: Seat, position: int, table: int, stream: Array, previous: int
+) -> int:
+    """`decide` where games take turns with one agent. Each has `pasts`, zeroed as it begins."""
+    mover = at(Header, position).player
+    if seat.pasts != 0:
+        copy_bytes(seat.pasts + PAST_SIZE * mover, pasts[mover], PAST_SIZE)
+    action = decide(game, seat, position, table, stream, previous)
+    if seat.pasts != 0:
+        copy_bytes(pasts[mover], seat.pasts + PAST_SIZE * mover, PAST_SIZE)
+    return action
 
 
 @entry

@@ -294,6 +294,7 @@ class Episodes:
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved if "league" in saved else _upgraded(saved))
+        self.episodes = _widened(self.episodes, Episode)
         if self.is_mixed:
             self.batch = self._new_batch()
             self.batch.put(saved["batch"])
@@ -302,13 +303,19 @@ class Episodes:
             host.reseat(self._host, self.n)
 
 
+def _widened(rows: NDArray[Any], kind: Any) -> NDArray[Any]:
+    """Return pickled records as today's, with zeros in the fields that came later."""
+    wide = np.zeros(len(rows), kind.dtype)
+    wide[list(rows.dtype.names or ())] = rows
+    return wide
+
+
 def _upgraded(saved: dict[str, Any]) -> dict[str, Any]:
     """Return the attributes of an `Episodes` that version 0.1.0 pickled."""
     _, seat, self_play, scheme, same_step = np.frombuffer(saved["_host"], np.int64)[:5].tolist()
     kept = {name: value for name, value in saved.items() if name not in ("_host", "opponents")}
-    for name, kind in (("episodes", Episode), ("reports", Report), ("final_reports", Report)):
-        kept[name] = np.zeros(saved["n"], kind.dtype)
-        kept[name][list(saved[name].dtype.names)] = saved[name]
+    for name in ("reports", "final_reports"):
+        kept[name] = _widened(saved[name], Report)
     league = League(games := [saved["game"]])
     league.change(None if self_play else saved["opponents"] or "random")
     return kept | {

@@ -21,7 +21,7 @@ from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, Stream, apply, is_legal, random_action, start, write_mask
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.rows import Rows, number, place, prefetch_game
-from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
+from pangaia_sim.core.seats import IN_PYTHON, PAST_SIZE, Seat, decide_with, stream_of
 from pangaia_sim.envs.rewards import Account, open_account, pay
 
 # A row's status. Between steps it is READY or ENDED, or STUCK if the learner never gets a choice.
@@ -50,6 +50,7 @@ class Episode(Account):
     given: int = field(np.int32)  # Whether the game started from a user's position.
     setup: int = field(np.int32)
     opponents: Array = field(np.int32, MAX_SEATS)  # By seat: a number of the `League`, or NOBODY.
+    pasts: Array = field(np.int32, MAX_SEATS, PAST_SIZE // 4)  # A `Past` by seat.
 
 
 class Report(Record):
@@ -141,6 +142,7 @@ def begin(game: Calls, h: Host, e: Episode, s: Header, table: int) -> None:
     drawn = s.player if e.given else (stream_of(e.deal, FOR_SEAT) & MAX_SEED) % s.players
     e.seat = drawn if h.seat == ANY_SEAT else h.seat
     e.status, e.last_seat, e.opened = PLAYING, NOBODY, False
+    clear(e.pasts)
     seat_opponents(h, e)
 
 
@@ -158,7 +160,7 @@ def play_opponents(game: Calls, h: Host, e: Episode, s: Header, table: int) -> N
         else:
             previous = e.last_action if e.last_seat == mover else -1
             stream = e.streams[mover : mover + 1]
-            action = decide(game, opponent, address_of(s), table, stream, previous)
+            action = decide_with(e.pasts, game, opponent, address_of(s), table, stream, previous)
         e.last_seat, e.last_action = mover, action
         apply(game, address_of(s), table, action)
 

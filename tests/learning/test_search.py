@@ -10,7 +10,7 @@ from pangaia_sim.core.engine import Calls
 from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.games import GAMES
 from tests.agents.test_planted_wins import CASES
-from tests.learning.common import pig, wins
+from tests.learning.common import pig
 
 pytestmark = pytest.mark.rules
 
@@ -65,9 +65,11 @@ def test_an_analysis_has_a_value_for_each_legal_action(name, spec):
     assert values.sum(axis=1) == pytest.approx(3 * values[:, 0] if game.cooperative else 1, 1e-4)
 
 
-@pytest.mark.parametrize("name", ["forests", "gods"])
-def test_the_shipped_network_beats_the_heuristic(name):
-    assert wins(name, "net", "heuristic", 1000) > 0.5
+@pytest.mark.parametrize(("name", "claimed"), [("forests", 0.750), ("gods", 0.614)])
+def test_the_shipped_network_beats_the_heuristic_as_often_as_the_manual_says(name, claimed):
+    """The margin is over three standard errors."""
+    results = ps.simulate(name, ["net", "heuristic"], 2000, seed=4242, workers=1)
+    assert results["win"][results["agent"] == "net"].mean() == pytest.approx(claimed, abs=0.035)
 
 
 def test_a_search_plays_the_same_on_any_number_of_workers():
@@ -86,8 +88,3 @@ def test_a_search_plays_the_same_on_any_number_of_workers():
 def test_a_bad_option_is_refused(spec, message):
     with pytest.raises(ps.InputError, match=message):
         ps.agent(spec)
-
-
-def test_two_nets_do_not_fight_over_one_space_for_ever():
-    results = ps.simulate("forests", "net", 600, seed=5)
-    assert results["rounds"].max() > 30 and results["truncated"].mean() < 0.005

@@ -16,7 +16,7 @@ from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.features import features_of
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address
-from pangaia_sim.core.seats import Player
+from pangaia_sim.core.seats import Past, Player
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import real
 
@@ -63,7 +63,10 @@ class EvaluatedAgent(SearchAgent):
         player.memory.evaluate, player.memory.evaluator = evaluate.address, address(evaluator)
         # A party that nearly always wins loses its few games where the result looked sure.
         player.memory.thrifty = not game.cooperative
-        player.memory.patience = features_of(game.rules).patience
+        if (features := features_of(game.rules)).can_stall:
+            player.keep["pasts"] = pasts = np.zeros(game.players, Past.dtype)
+            player.memory.pasts = player.seat.pasts = address(pasts)
+            player.memory.describe = features.entry.address
         player.keep |= {"evaluate": evaluate, "evaluator": evaluator, "evaluated": kept}
         return player
 

@@ -15,6 +15,7 @@ import math
 import numpy as np
 
 from pangaia_agents.search import tree
+from pangaia_agents.search.repetition import begins_turn
 from pangaia_agents.search.tree import MAX_DEPTH, NONE, Search, edge_at, node_at
 from pangaia_sim.core.chance import key_of, uniform, word
 from pangaia_sim.core.compiled.bits import each
@@ -27,12 +28,14 @@ from pangaia_sim.core.compiled.memory import (
     clear,
     copy_bytes,
     local,
+    row,
 )
 from pangaia_sim.core.contract import MAX_ACTIONS, Header
 from pangaia_sim.core.engine import Calls, apply, determinize
 from pangaia_sim.core.evaluation import Evaluation, sampled
 from pangaia_sim.core.hashes import position_hash
 from pangaia_sim.core.records import Array, field
+from pangaia_sim.core.seats import Past
 
 WORLDS = 1 << 16  # An action meets so many, and then the same again.
 MAX_STEPS = 2000  # In one simulation, should the root's seat never move again.
@@ -41,7 +44,6 @@ CAUTION = 0.02  # In shares of a win: see `_best_at_root`.
 DONE, AT_ROOT, AT_NODE, AT_END = range(4)
 NO_ACTION = -1
 LEAST_SHARE = 0.1
-RESTLESS = 0.25  # The share of decisions that are drawn at random once patience has run out.
 
 
 class Memory(Search):
@@ -60,7 +62,8 @@ class Memory(Search):
     sure: float = field(np.float64)  # An action with more of the prior is played without a search.
     flatten: int = field(np.int64)  # Whether to use the priors' square roots.
     thrifty: int = field(np.int64)  # Whether a decision gets only the `_share_needed` of `sims`.
-    patience: int = field(np.int64)  # As in `Features`.
+    pasts: int = field(np.int64)  # A `Past` by seat, or 0 if the game cannot stall;
+    describe: int = field(np.int64)  # and the entry of its features.
 
     waiting: int = field(np.int64)
     allowance: float = field(np.float64)  # Of simulations, for this decision.
@@ -300,14 +303,35 @@ def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
     m.waiting = _play_on(m, game, table, action)
 
 
+@inline_kernel
+def _vary(m: Memory, game: Calls, s: Header, table: int, stream: Array) -> int:
+    """Draw an action in a turn that repeats an earlier one. Otherwise return NO_ACTION.
+
+    Such a turn never opens with the likeliest action. If that did not help before, all its other
+    decisions are drawn too.
+    """
+    past, out = row(Past, m.pasts, s.player), local(Evaluation)
+    opens = begins_turn(past, m.describe, s, table)
+    if past.repeats < (1 if opens else 2):
+        return NO_ACTION
+    call(m.evaluate, m.evaluator, game, s, table, out)
+    if opens:
+        out.priors[likeliest(game, s, out.priors)] = 0
+    _flatten(game, s, out.priors)
+    action = sampled(game, s, out.priors, uniform(stream, 0))
+    clear(array_at(np.float32, m.visits, game.actions))
+    array_at(np.float32, m.visits, game.actions)[action] = 1
+    return action
+
+
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
     out, stream = local(Evaluation), array_at(np.int64, stream_at, 1)
     begin(m, game, s, word(stream, 0), previous >= 0)
-    if 0 < m.patience < s.round and not m.thorough and uniform(stream, 0) < RESTLESS:
-        call(m.evaluate, m.evaluator, game, s, table, out)
-        _flatten(game, s, out.priors)
-        return sampled(game, s, out.priors, uniform(stream, 0))
+    if m.pasts != 0 and not m.thorough:
+        action = _vary(m, game, s, table, stream)
+        if action != NO_ACTION:
+            return action
     while m.waiting != DONE:
         call(m.evaluate, m.evaluator, game, m.world, table, out)
         resume(m, game, table, out)

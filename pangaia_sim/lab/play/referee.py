@@ -18,7 +18,7 @@ from pangaia_sim.core.compiled.memory import (
 from pangaia_sim.core.contract import MAX_SEATS, Header, Outcome
 from pangaia_sim.core.engine import Calls, apply, start
 from pangaia_sim.core.records import Array, Record, field
-from pangaia_sim.core.seats import IN_PYTHON, Seat, decide, stream_of
+from pangaia_sim.core.seats import IN_PYTHON, PAST_SIZE, Seat, decide_with, stream_of
 
 # The arena's own counts for each seat, which come before the game's columns.
 COUNTS = ("score", "truncated", "rounds", "decisions", "seat_decisions", "lead_changes", "deficit")
@@ -31,6 +31,7 @@ class Slot(Record):
     """A game under way, apart from its position and table."""
 
     streams: Array = field(np.int64, MAX_SEATS)  # Each seat's own chance.
+    pasts: Array = field(np.int32, MAX_SEATS, PAST_SIZE // 4)  # A `Past` by seat.
     decisions: Array = field(np.int32, MAX_SEATS)
     deficit: Array = field(np.int32, MAX_SEATS)  # The most that a seat trailed after any round.
     status: int = field(np.int32)
@@ -135,7 +136,7 @@ def play_on(game: Calls, m: Match, g: int, slot: Slot, position: int, table: int
         else:
             previous = slot.last_action if slot.last_seat == mover else -1
             stream = array_at(np.int64, address_of(slot.streams) + 8 * mover, 1)
-            action = decide(game, seat, position, table, stream, previous)
+            action = decide_with(slot.pasts, game, seat, position, table, stream, previous)
         slot.last_seat, slot.last_action = mover, action
         slot.decisions[mover] += 1
         if g < m.recorded:

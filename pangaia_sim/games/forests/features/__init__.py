@@ -38,5 +38,5 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
 
 
 FEATURES = Features(
-    RULES, Seen, Candidate, describe, gambles=range(len(RULES.actions)), patience=30
+    RULES, Seen, Candidate, describe, gambles=range(len(RULES.actions)), can_stall=True
 )

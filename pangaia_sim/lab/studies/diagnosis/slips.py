@@ -53,5 +53,5 @@ class Slipping(CompiledAgent):
         inner = self.inner.prepare(game)
         memory = Memory(seat=address(inner.seat), play=self.play, rate=self.rate)
         player = Player(game, choose, memory, keep=inner)
-        player.halt = inner.halt
+        player.halt, player.seat.pasts = inner.halt, inner.seat.pasts
         return player
