@@ -150,7 +150,7 @@ def test_a_card_cannot_take_the_name_of_another_kind():
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("heuristic:never=walls", "did you mean 'wall'"),
+        ("heuristic:never=walls", "'walls'.* wall"),
         ("heuristic:never=peak", "no kind of move 'peak'"),
         ("heuristic:never=wall,always=Wall", "both never and always"),
         ("net:always=3", "must name kinds of move"),
