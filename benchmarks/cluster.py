@@ -18,29 +18,29 @@ import numpy as np
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.lab.studies import cluster, shards, training
+from pangaia_sim.lab.store import cluster, networks, store, tasks
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 PLAIN: dict[str, Any] = {"game": "forests", "agents": ["heuristic"]}
 ADAPTED: dict[str, Any] = {"game": "forests", "games": 2}
-# By the kind of task: the function that it runs, its usual seconds, and two studies.
+# By the kind of task: its class, its usual seconds, and two studies.
 TASKS = {
-    "a shard": ("_play", shards.SHARD_SECONDS, [PLAIN | {"games": n} for n in (200, 2000)]),
+    "a shard": (tasks.Playing, store.SHARD_SECONDS, [PLAIN | {"games": n} for n in (200, 2000)]),
     "a shard of adapted play": (
-        "_play",
-        shards.SHARD_SECONDS,
+        tasks.Playing,
+        store.SHARD_SECONDS,
         [ADAPTED | {"games": n, "adapt": {"games": 8, "runs": 9}} for n in (10, 60)],
     ),
     "a training task": (
-        "_train",
-        training.LEG_SECONDS,
+        tasks.Learning,
+        cluster.LEG_SECONDS,
         [ADAPTED | {"adapt": {"games": 8, "runs": n}} for n in (2, 12)],
     ),
 }
 
 
-def spent(client: Any, design: dict[str, Any], task: str) -> Any:
+def spent(client: Any, design: dict[str, Any], kind: type) -> Any:
     """Return a study's tasks of one kind, and the CPU seconds of the scheduler and the command."""
     from distributed import Client
 
@@ -49,13 +49,14 @@ def spent(client: Any, design: dict[str, Any], task: str) -> Any:
 
     with (
         tempfile.TemporaryDirectory() as out,
-        mock.patch.object(shards, "MAX_SHARD_GAMES", 10),
+        mock.patch.object(store, "MAX_SHARD_GAMES", 10),
+        mock.patch.object(networks, "shared_folder", lambda: None),
         mock.patch.object(Client, "submit", autospec=True, side_effect=Client.submit) as submit,
     ):
         before = clocks()
         ps.study(design, out, scheduler=client.scheduler.address)
-        tasks = sum(call.args[1] is getattr(cluster, task) for call in submit.call_args_list)
-        return np.array([tasks, *(clocks() - before)])
+        count = sum(isinstance(call.args[1].task, kind) for call in submit.call_args_list)
+        return np.array([count, *(clocks() - before)])
 
 
 def main() -> None:
@@ -74,10 +75,10 @@ def main() -> None:
                 rows = []
                 for kind, (task, seconds, (short, long)) in TASKS.items():
                     spent(client, short, task)
-                    tasks, *costs = spent(client, long, task) - spent(client, short, task)
-                    each = np.array(costs) / tasks
+                    count, *costs = spent(client, long, task) - spent(client, short, task)
+                    each = np.array(costs) / count
                     cells = (f"{1000 * cost:.1f}" for cost in each)
-                    rows.append([kind, f"{tasks:.0f}", *cells, f"{seconds / each.max():.0f}"])
+                    rows.append([kind, f"{count:.0f}", *cells, f"{seconds / each.max():.0f}"])
         finally:
             for process in processes:
                 process.kill()

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from pangaia_sim.lab.store.results import save_results as save_results
     from pangaia_sim.lab.studies.running import study as study
     from pangaia_sim.lab.studies.train import train as train
-    from pangaia_sim.lab.studies.tuning.search import tune as tune
+    from pangaia_sim.lab.studies.tuning.running import tune as tune
 
 __version__ = "0.1.0"
 
@@ -53,7 +53,7 @@ _HOMES = {
     "study": "lab.studies.running",
     "tournament": "lab.play.tournament",
     "train": "lab.studies.train",
-    "tune": "lab.studies.tuning.search",
+    "tune": "lab.studies.tuning.running",
     "win_rates": "lab.estimates",
     "with_luck": "lab.play.luck",
 }

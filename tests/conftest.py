@@ -1,3 +1,4 @@
+import functools
 import signal
 
 import pytest
@@ -9,3 +10,10 @@ def hear_ctrl_c():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture(autouse=True)
+def own_shared_networks(tmp_path_factory, monkeypatch):
+    """No test finds the networks of another, or leaves any in the user's cache."""
+    folder = functools.cache(lambda: tmp_path_factory.mktemp("nets"))
+    monkeypatch.setattr("pangaia_sim.lab.store.networks.shared_folder", folder)

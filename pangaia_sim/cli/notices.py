@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.cli.terminal import printable
+from pangaia_sim.core.wording import counted
 
 if TYPE_CHECKING:
     from pangaia_sim.core.game import Game
@@ -21,13 +23,18 @@ def warn_of_stock_agents(games: Sequence[Game], agents: Sequence[Any]) -> None:
         print(printable(f"warning: {line}"), file=sys.stderr, flush=True)
 
 
-def training_cost(trainings: int, plan: Plan) -> str:
-    """Say how much training lies ahead, each as long as one of the plan's."""
-    from pangaia_sim.lab.studies.training import USUAL_MINUTES, usual_games
+def training_cost(plan: Plan) -> str:
+    """Say how much training a plan has, some of which may be done already."""
+    from pangaia_sim.lab.studies.adapting import further_trainings
 
-    minutes = round(trainings * USUAL_MINUTES * plan.training_games / usual_games(plan.rules))
-    time = f"roughly {minutes:,} minutes" if minutes > 1 else "a minute or less"
-    return (
-        f"{trainings:,} training{'s' * (trainings > 1)} of {plan.training_games:,} games, {time} "
-        "on two cores"
-    )
+    trainings = counted(len(plan.trainings) + further_trainings(plan), "training")
+    return f"{trainings} of {plan.training_games:,} games"
+
+
+@contextlib.contextmanager
+def going_on() -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, OSError):
+        print("Stopped. The same command goes on from the work that is saved.", file=sys.stderr)
+        raise

@@ -6,6 +6,7 @@ folders from which this process loaded results are where such a path is looked f
 
 from __future__ import annotations
 
+import copy
 import functools
 import tempfile
 from collections.abc import Mapping
@@ -15,19 +16,34 @@ from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.core.agents import GROUP, Agent, RestrictedAgent, build
 from pangaia_sim.core.errors import InputError, shown, whole
+from pangaia_sim.core.restrictions import Restriction
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NET = "net"
 NETS = "nets"  # The subfolder that holds a folder for each training.
-NESTING = 2  # How deep in another study's folder a study may lie, and share its networks.
+NESTING = 2  # How deep in the folder that has its networks a file of results may lie.
 
 _homes: dict[Path, None] = {}  # In the order of their last use.
 
 
 def unrestricted(agent: Agent) -> Any:
     return agent.free if isinstance(agent, RestrictedAgent) else agent
+
+
+def restriction_of(agent: Agent) -> Restriction:
+    return agent.restriction if isinstance(agent, RestrictedAgent) else Restriction()
+
+
+def restricted(net: Any, restriction: Restriction) -> Agent:
+    return renamed(RestrictedAgent(net, restriction), net.name) if restriction else net
+
+
+def renamed(agent: Agent, name: str) -> Agent:
+    made = copy.copy(agent)
+    made.name = name
+    return made
 
 
 def is_net(agent: Agent) -> bool:
@@ -75,6 +91,11 @@ def kept_net(name: str, options: Mapping[str, Any], home: Path | None = None) ->
     made = build(kind, {**options, "path": home / options["path"]}, NET)
     made.name, unrestricted(made).path = name, options["path"]
     return made
+
+
+def without_network(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the options of a `net` but for those that say which network it has."""
+    return {key: v for key, v in options.items() if key not in ("path", "checksum", "release")}
 
 
 def adapted_options(ran: Mapping[str, Any], run: Any) -> dict[str, dict[str, Any]]:

@@ -11,7 +11,7 @@ import zlib
 MARK = b"pangaia crc32 v1"
 
 
-def seal_holds(data: mmap.mmap) -> bool:
+def seal_holds(data: mmap.mmap | bytes) -> bool:
     """Whether a file's checksum matches, or it has none."""
     footer = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
     seal = footer - len(MARK) - 4

@@ -3,7 +3,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab import nets
-from pangaia_sim.lab.studies import running, shards, training
+from pangaia_sim.lab.store import store, tasks
 
 
 @pytest.fixture(autouse=True)
@@ -14,15 +14,10 @@ def pig(monkeypatch):
 
 @pytest.fixture
 def played(monkeypatch):
-    """Small shards, and the list of those that get played."""
-    seen = []
-
-    def play(plan, shard, **how):
-        seen.append(shard)
-        return shards.play_shard(plan, shard, **how)
-
-    monkeypatch.setattr(shards, "MAX_SHARD_GAMES", 25)
-    monkeypatch.setattr(running, "play_shard", play)
+    """Small shards, and the list of the tasks that play them."""
+    seen, run = [], tasks.Playing.run
+    monkeypatch.setattr(store, "MAX_SHARD_GAMES", 25)
+    monkeypatch.setattr(tasks.Playing, "run", lambda t, *how: seen.append(t) or run(t, *how))
     return seen
 
 
@@ -30,7 +25,7 @@ def design_for(game, key, values, games, out):
     """A study of two setups, whose agent `net` starts from a network that knows nothing."""
     ps.train(game, games=1, start="nothing", out=out, curve=False, workers=1)
     return {
-        "game": game.name, "games": 20, "seed": 1, "adapt": {"games": games},
+        "game": game.name, "games": 20, "seed": 1, "adapt": {"games": games, "runs": 2},
         "agents": [f"net:path={out / 'net.npz'},name=net"],
         "setup": {key: values[0]}, "variants": {"short": {key: values[1]}},
     }  # fmt: skip
@@ -49,12 +44,16 @@ def adapting_gods(tmp_path_factory):
 
 @pytest.fixture
 def trained(monkeypatch):
-    """The keys of the trainings that are run. No network is left from another test."""
-    seen, run = [], training.Training.run
+    """The jobs that are trained. No network is left from another test."""
+    seen, run = [], tasks.Learning.run
+
+    def noted(task, *how):
+        checkpoint = run(task, *how)
+        seen.extend([task.job] if checkpoint.finished else [])
+        return checkpoint
+
     monkeypatch.setattr(nets, "_homes", {})
-    monkeypatch.setattr(
-        training.Training, "run", lambda t, *how: seen.append(t.key) or run(t, *how)
-    )
+    monkeypatch.setattr(tasks.Learning, "run", noted)
     nets._scratch.cache_clear()
     return seen
 

@@ -13,8 +13,9 @@ from pangaia_sim.cli import main, reporting
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import record_from_results
-from pangaia_sim.lab.studies.running import plan_of, run_in_folder
-from tests.lab.test_studies import assert_same, contents
+from pangaia_sim.lab.store import jobs, networks, tasks
+from pangaia_sim.lab.studies.running import plan_of
+from tests.lab.test_studies import assert_same, games_in, run_with
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_an_adapted_agent_gains_on_the_one_that_it_began_as(adapting_gods):
     results = ps.study(design, workers=1)
     adaptation = results.attrs["pangaia"]["adaptation"]
     (gain,) = adaptation.pop("gains")
-    assert adaptation == {"games": 1500, "runs": 1}
+    assert (adaptation["games"], adaptation["runs"]) == (1500, 1)
     assert gain["low"] > gain["share"] == 0.5
     assert (gain["deals"], results["game_id"].nunique()) == (100, 400)
     rival = design["agents"][0].replace("name=net", "name=old")
@@ -63,16 +64,50 @@ def test_a_partys_gain_is_measured_against_its_own_wins_before():
     assert (gain["share"], gain["win_rate"]) == pytest.approx((before, after))
 
 
-def test_net_is_the_default_and_joins_line_ups_that_lack_it():
-    def cells(**keys):
-        plan = plan_of({"game": "gods", "games": 2, "adapt": True} | keys)
-        return [(cell.lineup.label, cell.run) for cell in plan.cells], len(plan.trainings)
+def cells_of(**keys):
+    plan = plan_of({"game": "gods", "games": 2} | keys)
+    return [(cell.job.lineup.label, cell.run) for cell in plan.cells], len(plan.trainings)
 
-    nets = [("net", run) for run in range(3)]
-    assert cells() == (nets, 2)
-    assert cells(agents="heuristic") == ([("heuristic", 0), *nets], 2)
-    assert cells(lineups=[["net"], ["net:sims=4", "random"]])[1] == 2
-    assert cells(lineups=[["net:never=wall", "net"]])[1] == 4
+
+def test_net_plays_unless_another_is_named_and_adapts_where_a_rule_is_changed():
+    nets, changed = [("net", run) for run in range(6)], {"variants": {"free": {"wall_cost": 0}}}
+    assert cells_of(sweep={"players": [2, 3]}) == (nets[:1] * 2, 0)
+    assert cells_of(**changed) == cells_of(agents="net", **changed) == (nets * 2, 10)
+    assert cells_of(adapt=False, **changed) == (nets[:1] * 2, 0)
+    assert cells_of(agents="heuristic", **changed) == ([("heuristic", 0)] * 2, 0)
+
+
+def test_a_net_that_was_trained_on_the_rules_is_played_as_it_is():
+    trained = ps.train("gods", {"turns": 3}, games=8, workers=1)
+    assert cells_of(agents=[trained], setup={"turns": 3})[1] == 0
+    assert cells_of(agents=[trained])[1] == 5
+
+
+def test_with_adapt_a_net_joins_line_ups_that_lack_it():
+    adapt, nets = {"runs": 2}, [("net", run) for run in range(3)]
+    assert cells_of(adapt=adapt) == (nets, 2)
+    assert cells_of(adapt=adapt, agents="heuristic") == ([("heuristic", 0), *nets], 2)
+    assert cells_of(adapt=adapt, lineups=[["net"], ["net:sims=4", "random"]])[1] == 2
+    assert cells_of(adapt=adapt, lineups=[["net:never=wall", "net"]])[1] == 4
+
+
+def test_a_game_without_a_shipped_network_is_learnt_from_nothing(monkeypatch):
+    monkeypatch.setattr(jobs, "OTHER_GAMES", 64)
+    results = ps.study({"game": "pig", "games": 4, "setup": {"goal": 10}}, workers=1)
+    assert sorted(set(results["training_run"])) == list(range(6))
+
+
+@pytest.mark.parametrize(("games", "levelled"), [(1000, False), (20_000, True)])
+def test_players_have_levelled_off_when_as_much_training_again_gains_little(
+    monkeypatch, games, levelled
+):
+    monkeypatch.setattr(jobs, "OTHER_GAMES", games)
+    game, setup = ("pig", {"goal": 10}) if levelled else ("gods", {"turns": 8})
+    monkeypatch.setitem(jobs.USUAL_GAMES, "gods", games)
+    start = ps.train(game, setup, games=1, start="nothing", workers=1)
+    design = {"game": game, "games": 2, "setup": setup, "agents": [start], "adapt": {"runs": 1}}
+    (record,) = ps.study(design, workers=1).attrs["pangaia"]["adaptation"]["levelling"]
+    assert (record["levelled"], record["deals"]) == (levelled, 1000)
 
 
 def test_a_restricted_net_is_trained_and_played_under_its_restriction(tmp_path):
@@ -90,7 +125,7 @@ def test_a_restricted_net_is_trained_and_played_under_its_restriction(tmp_path):
 def test_a_folder_gives_the_results_of_a_run_without_one(design, tmp_path, trained):
     design |= {"agents": [design["agents"][0], "random"], "record": True}
     assert_same(ps.study(design, tmp_path, workers=2), ps.study(design, workers=1))
-    assert len(trained) == 8
+    assert len(trained) == 4
     assert [path.name for path in tmp_path.glob("nets/*/[!.]*")] == ["net.npz"] * 4
 
 
@@ -107,7 +142,7 @@ def test_an_adapted_study_grows(design, tmp_path, trained, played, before, train
     ps.study(design | before, tmp_path, workers=1)
     trained.clear(), played.clear()
     grown = ps.study(design, tmp_path, workers=1)
-    assert (len(trained), sum(shard.games for shard in played)) == (trainings, 20 * cells)
+    assert (len(trained), games_in(played)) == (trainings, 20 * cells)
     assert_same(grown, ps.study(design, workers=1))
 
 
@@ -117,28 +152,35 @@ def test_a_network_depends_on_the_seed_and_not_on_its_setups_place(design, train
     alone = design | {"setup": {"goal": 20}, "variants": {}}
     assert checksums(ps.study(alone, workers=1)) == last
     assert not set(checksums(ps.study(alone | {"seed": 2}, workers=1))) & set(last)
-    assert len(trained) == 8
+    assert len(trained) == 4 + 2
 
 
-def test_a_stopped_training_goes_on_from_its_checkpoint(design, tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def unshared(monkeypatch):
+    monkeypatch.setattr(networks, "shared_folder", lambda: None)
+
+
+def test_a_stopped_training_goes_on_from_its_checkpoint(
+    design, tmp_path, monkeypatch, capsys, unshared
+):
     whole, step, steps = ps.study(design, workers=1), learner.Learner.step, itertools.count(1)
 
     def stopping(self, pool, games, progress):
-        if next(steps) == 2 + 16:  # The learner's probe takes two.
+        if next(steps) == 16:
             raise KeyboardInterrupt
         step(self, pool, games, progress)
 
-    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(tasks, "LEG_SECONDS", -1)
     monkeypatch.setattr(learner.Learner, "step", stopping)
     with pytest.raises(KeyboardInterrupt):
         ps.study(design, tmp_path, workers=1)
-    run_in_folder(plan_of(design), tmp_path, 1, bar=reporting.long_progress)
-    assert "training: 640 of 2,560 are saved already" in capsys.readouterr().err
-    assert next(steps) == 2 * 2 + 4 * 10 + 2
+    run_with(design, tmp_path, reporting.long_progress)
+    assert "training: 960 of 2,560 are saved already" in capsys.readouterr().err
+    assert next(steps) == 4 * 10 + 2
     assert_same(ps.load_results(tmp_path), whole)
 
 
-def test_a_lost_or_damaged_network_is_trained_again(design, tmp_path, trained, played):
+def test_a_lost_or_damaged_network_is_trained_again(design, tmp_path, trained, played, unshared):
     whole = ps.study(design, tmp_path, workers=1)
     lost, cut, stale, _ = sorted(tmp_path.glob("nets/*/net.npz"))
     lost.unlink()
@@ -149,39 +191,35 @@ def test_a_lost_or_damaged_network_is_trained_again(design, tmp_path, trained, p
     assert (len(trained), played) == (3, [])
 
 
-def test_networks_of_two_learners_are_never_mixed(design, tmp_path, monkeypatch):
-    ps.study(design | {"variants": {}}, tmp_path, workers=1)
-    before = contents(tmp_path)
+def test_networks_of_two_learners_are_never_mixed(design, tmp_path, monkeypatch, trained):
+    first = ps.study(design, tmp_path, workers=1)
     monkeypatch.setattr(trainer, "ADAPTING", dataclasses.replace(trainer.ADAPTING, rate=(0.01, 0)))
-    with pytest.raises(ps.InputError, match="another version of the learner"):
-        ps.study(design, tmp_path, workers=1)
-    assert contents(tmp_path) == before
+    assert not set(checksums(ps.study(design, tmp_path, workers=1))) & set(checksums(first))
+    assert len(trained) == 8
 
 
-def test_a_moved_folder_replays_its_adapted_games(
-    adapting_gods, tmp_path, monkeypatch, capsys, trained
+def test_a_moved_folder_replays_its_games_and_finds_its_networks(
+    adapting_gods, tmp_path, monkeypatch, trained
 ):
     design = adapting_gods | {"variants": {}, "adapt": {"games": 256, "runs": 1}}
-    recorded = ps.study(design | {"record": True}, workers=1)
-    ps.study(design, tmp_path / "first", workers=1)
+    results = ps.study(design, tmp_path / "first", workers=1)
     (tmp_path / "first").rename(moved := tmp_path / "moved")
     monkeypatch.setattr(nets, "_homes", {})
-    games = recorded.drop_duplicates("game_id").set_index("deal")
-    before, after = (games[games["adapted"] == adapted] for adapted in (False, True))
-    game = after[after["moves"] != before["moves"]].iloc[0]
-    command = ["replay", str(moved), str(game["game_id"]), "--out", str(tmp_path / "a.json")]
-    assert main(command) == 0
-    assert ps.GameRecord.load(tmp_path / "a.json") == record_from_results(recorded, game["game_id"])
+    assert list(adapted_agents(ps.load_results(moved))) == ["net"]
     shutil.rmtree(moved / "nets")
-    assert main(command) == 2
-    assert "is missing: it has to lie beside the results" in capsys.readouterr().err
+    game = results["game_id"].max()
+    assert main(["replay", str(moved), str(game), "--out", str(tmp_path / "a.json")]) == 0
+    assert ps.GameRecord.load(tmp_path / "a.json") == record_from_results(results, game)
+    with pytest.raises(ps.InputError, match="is missing: it has to lie beside the results"):
+        adapted_agents(results)
 
 
-def test_a_study_inside_another_ones_folder_shares_its_networks(design, tmp_path, trained):
-    outer = ps.study(design, tmp_path, workers=1)
-    inner = ps.study(design | {"games": 4}, tmp_path / "inner", workers=1)
-    assert (checksums(inner), len(trained)) == (checksums(outer), 4)
-    reused = {"agents": [adapted_agents(outer)["net"]], "adapt": False, "seed": 5}
+def test_studies_share_their_networks(design, tmp_path, trained):
+    first = ps.study(design, tmp_path / "first", workers=1)
+    other = ps.study(design | {"games": 4, "variants": {}}, tmp_path / "other", workers=1)
+    assert (checksums(other), len(trained)) == (checksums(first)[:2], 4)
+    assert len(list(tmp_path.glob("other/nets/*/net.npz"))) == 2
+    reused = {"agents": [adapted_agents(first)["net"]], "adapt": False, "variants": {}, "seed": 5}
     results = ps.study(design | reused, tmp_path / "fresh", workers=1)
     assert record_from_results(results, 0).state.over
 
@@ -193,7 +231,7 @@ def test_a_study_inside_another_ones_folder_shares_its_networks(design, tmp_path
         ({"adapt": {"minutes": 2}}, "adapt.*minutes"),
         ({"adapt": {"runs": 0}}, "adapt.runs must be.*from 1 to 20"),
         ({"adapt": {"games": 1.5}}, "adapt.games must be a whole number"),
-        ({"agents": "random"}, "no network is shipped for pig"),
+        ({"agents": "net", "adapt": False}, "no network is shipped for pig"),
     ],
 )
 def test_a_fault_is_named_before_anything_is_trained(design, tmp_path, change, cause):

@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.studies.tuning import search
-from tests.lab.test_studies import assert_same
+from tests.lab.test_studies import games_in
 
 DESIGN = {"game": "pig", "games": 6, "setup": {"goal": 10}}
 # No game reaches round 900, so only a fingerprint can tell the versions of these agents apart.
@@ -51,73 +50,64 @@ def run_cell(cell, edit=0, **others):
     return names["agent"]
 
 
-def study(agent, **keys):
-    return ps.study(DESIGN | {"agents": [agent]} | keys, "out", workers=1)
+@pytest.fixture
+def new_games(played):
+    """Run the study with an agent, and count the games that were not in its folder."""
 
+    def count(agent, **keys):
+        ps.study(DESIGN | {"agents": [agent]} | keys, "out", workers=1)
+        return games_in(played)
 
-def refused(cause=""):
-    return pytest.raises(ps.InputError, match=f"another version of an agent.*{cause}")
+    return count
 
 
 @pytest.mark.parametrize("edited", CELLS)
-def test_a_notebooks_agent_goes_on_until_it_is_edited(edited):
-    first = study(run_cell(CELLS[edited]))
-    assert_same(study(run_cell("\n\n" + CELLS[edited], state=1, design=2)), first)
-    with refused("its code or its data"):
-        study(run_cell(CELLS[edited], 1))
+def test_a_notebooks_agent_goes_on_until_it_is_edited(edited, new_games):
+    new_games(run_cell(CELLS[edited]))
+    assert new_games(run_cell("\n\n" + CELLS[edited], state=1, design=2)) == 0
+    assert new_games(run_cell(CELLS[edited], 1)) == 6
 
 
 @pytest.mark.parametrize("importing", ["import edited_helper\n{}", "{}\n import edited_helper"])
-def test_an_edit_to_a_module_that_the_agent_calls_is_noticed(importing):
+def test_an_edit_to_a_module_that_the_agent_calls_is_noticed(importing, new_games):
     source = importing.format("def act(state, rng):")
     Path("edited_agent.py").write_text(f"{source}\n return {PICK.format('edited_helper.index()')}")
     Path("edited_helper.py").write_text("def index(): return 0")
-    assert_same(study("edited_agent.act"), study("edited_agent.act"))
+    assert [new_games("edited_agent.act") for _ in range(2)] == [6, 0]
     Path("edited_helper.py").write_text("def index(): return -1")
-    with refused("the module edited_helper"):
-        study("edited_agent.act")
+    assert new_games("edited_agent.act") == 6
 
 
-def test_games_of_a_module_that_was_edited_but_not_reloaded_are_not_the_new_agents():
+def test_games_of_a_module_that_was_edited_but_not_reloaded_are_not_the_new_agents(new_games):
     source = f"def act(state, rng): return {PICK}"
     Path("edited_agent.py").write_text(source.format(0))
     ps.agent("edited_agent.act")
     Path("edited_agent.py").write_text(source.format(-1))
-    study("edited_agent.act")
+    new_games("edited_agent.act")
     del sys.modules["edited_agent"]
-    with refused(r"edited_agent\.act"):
-        study("edited_agent.act")
+    assert new_games("edited_agent.act") == 6
 
 
 @pytest.mark.parametrize("spec", ["edited_agent.act:path=mine.txt", "edited_agent.act"])
-def test_a_file_that_an_option_or_the_code_names_counts(spec):
+def test_a_file_that_an_option_or_the_code_names_counts(spec, new_games):
     read = PICK.format("int(open(path).read())")
     Path("edited_agent.py").write_text(f"def act(state, rng, path='usual.txt'): return {read}")
     file = Path("mine.txt" if "path" in spec else "usual.txt")
     file.write_text("0")
-    assert_same(study(spec), study(spec))
+    assert [new_games(spec) for _ in range(2)] == [6, 0]
     file.write_text("1")
-    with refused(f"the file {file}"):
-        study(spec)
+    assert new_games(spec) == 6
 
 
-def test_a_change_that_no_fingerprint_sees_shows_in_the_stored_games(monkeypatch):
-    agent = run_cell("import os\nagent = lambda s, rng: s.legal_actions()[int(os.environ['PICK'])]")
-    tuning = DESIGN | {
-        "agents": [agent], "second_agents": "random", "second_games": 2, "trials": 1,
-        "choices": {"goal": [10]}, "target": {"rounds": 1},
-    }  # fmt: skip
-    monkeypatch.setattr(search.Report, "save", lambda *_: None)
-    for run in (lambda: study(agent), lambda: ps.tune(tuning, "tuning")):
-        monkeypatch.setenv("PICK", "-1")
-        run()
-        run()
-        monkeypatch.setenv("PICK", "0")
-        with refused("stored games go otherwise"):
-            run()
+def test_a_version_stands_for_what_cannot_be_read_from_an_agent(monkeypatch, new_games):
+    cell = "import os\n" + CLASS("0") + " version = property(lambda _: os.getenv('MODEL'))\n"
+    agent = run_cell(cell + "agent = Mine()")
+    for model, games in (("a", 6), ("a", 0), ("b", 6)):
+        monkeypatch.setenv("MODEL", model)
+        assert new_games(agent) == games
 
 
-def test_an_agent_with_a_cache_a_log_a_lock_and_chance_of_its_own_goes_on():
+def test_an_agent_with_a_cache_a_log_a_lock_and_chance_of_its_own_goes_on(new_games):
     cell = """if True:
         import random, threading
         MOVES = 0
@@ -133,10 +123,8 @@ def test_an_agent_with_a_cache_a_log_a_lock_and_chance_of_its_own_goes_on():
                 return self.chance.choice(state.legal_actions())
         agent = Mine()
     """
-    agent = run_cell(cell)
-    few = study(agent, games=16)
-    for games, same in ((18, agent), (20, run_cell(cell))):
-        assert_same(study(same, games=games).head(len(few)), few)
+    sweep = {"players": [2, 3]}
+    assert [new_games(run_cell(cell), games=n, sweep=sweep) for n in (16, 20)] == [32, 8]
 
 
 @pytest.mark.ci
@@ -158,9 +146,9 @@ def test_a_scripts_network_goes_on_in_another_process_until_it_is_trained():
         net.layer.bias.data[0] += float(sys.argv[2])
         ps.study({"game": "gods", "games": int(sys.argv[1]), "agents": [net]}, "out")
     """)
-    for seed, (games, step, fault) in enumerate([(2, 0, False), (4, 0, False), (4, 1e-4, True)]):
-        ran = subprocess.run(
-            [sys.executable, "script.py", str(games), str(step)],
-            capture_output=True, text=True, env=os.environ | {"PYTHONHASHSEED": str(seed)},
-        )  # fmt: skip
-        assert (ran.returncode != 0) == fault == ("another version" in ran.stderr), ran.stderr
+    for seed, (games, step, versions) in enumerate([(2, 0, 1), (4, 0, 1), (4, 1e-4, 2)]):
+        command = [sys.executable, "script.py", str(games), str(step)]
+        subprocess.run(command, check=True, env=os.environ | {"PYTHONHASHSEED": str(seed)})
+        assert (
+            len({path.name.partition("-")[0] for path in Path("out/shards").iterdir()}) == versions
+        )

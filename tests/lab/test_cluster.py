@@ -7,48 +7,55 @@ import socket
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.studies import cluster, shards
+from pangaia_sim.lab.store import cluster, networks, store
+from pangaia_sim.lab.store.shards import Shards
 from tests.lab.test_studies import assert_same
 
 pytestmark = pytest.mark.ci
 DESIGN = {"game": "gods", "games": 1500, "agents": ["random"], "sweep": {"players": [2, 3]}}
+ADAPTING = {"game": "gods", "games": 20, "adapt": {"games": 320, "runs": 2}, "setup": {"turns": 6}}
 
 
 def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path, monkeypatch):
-    victim, save, saved = min(client.run(os.getpid).values()), shards.Store.save, []
+    victim, save, saved = min(client.run(os.getpid).values()), Shards.save, []
 
-    def save_and_kill(store, played):
-        save(store, played)
-        saved.append(played.shard)
+    def save_and_kill(shards, *given):
+        save(shards, *given)
+        saved.append(given[0])
         if len(saved) == 8:
             os.kill(victim, signal.SIGKILL)
 
-    monkeypatch.setattr(shards, "MAX_SHARD_GAMES", 100)
-    monkeypatch.setattr(shards.Store, "save", save_and_kill)
+    monkeypatch.setattr(store, "MAX_SHARD_GAMES", 100)
+    monkeypatch.setattr(Shards, "save", save_and_kill)
     results = ps.study(DESIGN, tmp_path, scheduler=client.scheduler.address)
     assert len(saved) > 30
     assert_same(results, ps.study(DESIGN))
 
 
-def test_a_worker_with_other_rules_is_refused(client, tmp_path):
+@pytest.mark.parametrize("name", ["the rules", "the learner"])
+def test_a_worker_with_another_version_is_named(client, tmp_path, name):
     def raise_version(by):
+        from pangaia_agents.net.learning import training
         from pangaia_sim.games import gods
 
-        gods.RULES = dataclasses.replace(gods.RULES, version=gods.RULES.version + by)
+        if name == "the learner":
+            training.VERSION += by
+        else:
+            gods.RULES = dataclasses.replace(gods.RULES, version=gods.RULES.version + by)
 
     client.wait_for_workers(2, timeout=120)
-    odd = max(client.nthreads())
-    client.run(raise_version, 1, workers=[odd])
+    client.run(raise_version, 1)
     try:
-        with pytest.raises(ps.InputError, match=f"{odd} is refused.*another version of the rules"):
-            ps.study(DESIGN, tmp_path / "out", scheduler=client.scheduler.address)
+        with pytest.raises(ps.InputError, match=f"worker tcp.* has another version of {name}"):
+            ps.study(ADAPTING, tmp_path, scheduler=client.scheduler.address)
     finally:
-        client.run(raise_version, -1, workers=[odd])
-    assert not (tmp_path / "out").exists()
+        client.run(raise_version, -1)
+    assert not list(tmp_path.rglob("*.npz"))
 
 
 SCRIPT = """
@@ -94,12 +101,12 @@ def test_a_worker_that_imported_an_agent_before_its_edit_is_refused(client, tmp_
     (tmp_path / "stale_agent.py").write_text(source.format(-1))
     monkeypatch.syspath_prepend(tmp_path)
     design = {"game": "gods", "games": 2, "agents": "stale_agent.act"}
-    with pytest.raises(ps.InputError, match=r"is refused.*stale_agent\.act.*restart"):
+    with pytest.raises(ps.InputError, match=r"another version of stale_agent\.act.*restart"):
         ps.study(design, tmp_path / "out", scheduler=client.scheduler.address)
 
 
 def test_workers_limits_the_shards_under_way(client, tmp_path, monkeypatch):
-    cut, save, under_way = shards.Store.cut, shards.Store.save, [0]
+    cut, save, under_way = store.Store._cut, Shards.save, [0]
 
     def counted_cut(*arguments):
         for shard in cut(*arguments):
@@ -110,8 +117,8 @@ def test_workers_limits_the_shards_under_way(client, tmp_path, monkeypatch):
         under_way.append(under_way[-1] - 1)
         save(*arguments)
 
-    monkeypatch.setattr(shards.Store, "cut", counted_cut)
-    monkeypatch.setattr(shards.Store, "save", counted_save)
+    monkeypatch.setattr(store.Store, "_cut", counted_cut)
+    monkeypatch.setattr(Shards, "save", counted_save)
     ps.study(DESIGN, tmp_path, workers=1, scheduler=client.scheduler.address)
     assert max(under_way) == 1
 
@@ -127,14 +134,14 @@ def test_a_scheduler_killed_mid_run_is_named_and_the_study_goes_on(tmp_path, mon
         print(local.scheduler_address, flush=True)
         time.sleep(600)
     """
-    save = shards.Store.save
+    save = Shards.save
 
-    def save_and_kill(store, played):
-        save(store, played)
+    def save_and_kill(shards, *given):
+        save(shards, *given)
         process.kill()
         process.wait()
 
-    monkeypatch.setattr(shards.Store, "save", save_and_kill)
+    monkeypatch.setattr(Shards, "save", save_and_kill)
     command = [sys.executable, "-c", textwrap.dedent(script)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
@@ -152,3 +159,69 @@ def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(ps.InputError, match="cannot reach the scheduler"):
             ps.study(DESIGN, tmp_path, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_a_study_whose_workers_all_die_says_so_and_ends(tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    local = LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
+        dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
+    )  # fmt: skip
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 1)
+    on_each(monkeypatch, Shards, lambda count: count == 1 and local.scale(0))
+    refused = pytest.raises(ps.InputError, match=r"no worker.*same command goes on")
+    with local, pytest.warns(UserWarning, match="no worker"), refused:
+        ps.study(DESIGN | {"games": 10**6}, tmp_path, scheduler=local.scheduler_address)
+    assert list(tmp_path.glob("shards/*"))
+
+
+def on_each(monkeypatch, keeper, happen):
+    """After each save by a part of the store, call `happen` with their count."""
+    save, saved = keeper.save, []
+
+    def saving(self, *given):
+        save(self, *given)
+        saved.append(given)
+        happen(len(saved))
+
+    monkeypatch.setattr(keeper, "save", saving)
+    return saved
+
+
+@pytest.fixture
+def short_legs(tmp_path, monkeypatch):
+    """Each step of training is a leg, and no worker can see the network that it starts from."""
+    monkeypatch.setattr(cluster, "LEG_SECONDS", -1)
+    monkeypatch.setattr(networks, "shared_folder", lambda: None)
+    monkeypatch.chdir(tmp_path)
+    ps.train("gods", games=1, start="nothing", out="start", curve=False, workers=1)
+    return ADAPTING | {"agents": ["net:path=start/net.npz,name=net", "random"]}
+
+
+def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, monkeypatch, short_legs):
+    def stop(legs):
+        if legs == 3:
+            raise KeyboardInterrupt
+
+    on_each(monkeypatch, networks.Networks, stop)
+    with pytest.raises(KeyboardInterrupt):
+        ps.study(short_legs, "out", scheduler=client.scheduler.address)
+    assert list(Path("out").glob("nets/*/checkpoint.npz"))
+    assert_same(ps.study(short_legs, "out", workers=1), ps.study(short_legs, workers=1))
+
+
+def test_networks_travel_and_a_killed_worker_changes_nothing(client, monkeypatch, short_legs):
+    client.wait_for_workers(2, timeout=120)
+    victim = min(client.run(os.getpid).values())
+    legs = on_each(
+        monkeypatch, networks.Networks, lambda count: count == 3 and os.kill(victim, signal.SIGKILL)
+    )
+    results = ps.study(short_legs, "there", scheduler=client.scheduler.address)
+    assert len(legs) == 2 * 5
+    assert_same(results, ps.study(short_legs, "here", workers=1))
+    there, here = (
+        [path.read_bytes() for path in sorted(Path(name).glob("nets/*/[!.]*"))]
+        for name in ("there", "here")
+    )
+    assert there == here

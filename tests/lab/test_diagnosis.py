@@ -8,19 +8,28 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
-from pangaia_sim.lab.studies import running, training
-from pangaia_sim.lab.studies.diagnosis.running import costs
-from pangaia_sim.lab.studies.running import plan_of
+from pangaia_sim.lab.store import tasks
+from pangaia_sim.lab.studies.diagnosis.probes import own_seed
+from pangaia_sim.lab.studies.running import diagnoses_of, plan_of
 from tests.lab.test_studies import assert_same
 
 PAGE = (Path(__file__).parents[2] / "docs/diagnosis.md").read_text(encoding="utf-8")
 PIG = {"game": "pig", "games": 64, "seed": 1, "agents": ["random"], "setup": {"goal": 20}}
-GODS = {"game": "gods", "games": 60, "setup": {"turns": 6}}
-ADAPTING = GODS | {"games": 20, "adapt": {"games": 64, "runs": 1}, "strategies": ["battle"]}
+GODS = {"game": "gods", "games": 60, "agents": ["heuristic"], "setup": {"turns": 6}}
+ADAPTING = GODS | {
+    "games": 20,
+    "agents": ["net"],
+    "adapt": {"games": 64, "runs": 1},
+    "strategies": ["battle"],
+}
 
 
 def study(design, out=None, **how):
     return ps.study(design, out, **{"workers": 1} | how)
+
+
+def costs(plan):
+    return [f"{key}: {part.cost()}" for key, part in diagnoses_of(plan).items()]
 
 
 def tables(design):
@@ -30,13 +39,14 @@ def tables(design):
 @pytest.fixture
 def played(monkeypatch):
     """The line-up and the number of games of each shard that is played."""
-    seen, play = [], running.play_shard
+    seen, run = [], tasks.Playing.run
 
-    def note(plan, shard, **how):
-        seen.append((plan.work[shard.cell].lineup.label, shard.games))
-        return play(plan, shard, **how)
+    def note(task, *how):
+        result = run(task, *how)
+        seen.append((task.job.lineup.label, task.shard.games))
+        return result
 
-    monkeypatch.setattr(running, "play_shard", note)
+    monkeypatch.setattr(tasks.Playing, "run", note)
     return seen
 
 
@@ -53,7 +63,13 @@ def test_a_cost_is_what_a_restricted_seat_loses_of_its_share(players):
 
 
 def test_a_party_is_restricted_as_a_whole_and_compared_on_the_same_deals():
-    design = {"game": "forests", "games": 40, "setup": {"players": 1}, "strategies": ["heal"]}
+    design = {
+        "game": "forests",
+        "agents": "heuristic",
+        "games": 40,
+        "setup": {"players": 1},
+        "strategies": ["heal"],
+    }
     (row,) = tables(design)["strategies"].to_dict("records")
     free, held = (
         ps.simulate("forests", spec, 40, setup={"players": 1})["win"].mean()
@@ -102,28 +118,25 @@ def test_a_finished_study_plays_only_what_is_new_and_ends_as_a_fresh_one(tmp_pat
 
 
 def test_a_stopped_diagnosis_goes_on(tmp_path, played, monkeypatch):
-    design, play = PIG | {"strategies": True}, running.play_shard
+    design, run = PIG | {"strategies": True}, tasks.Playing.run
 
-    def stop(plan, shard, **how):
-        if "always=roll" in plan.work[shard.cell].lineup.label:
+    def stop(task, *how):
+        if "always=roll" in task.job.lineup.label:
             raise KeyboardInterrupt
-        return play(plan, shard, **how)
+        return run(task, *how)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(running, "play_shard", stop)
+        patch.setattr(tasks.Playing, "run", stop)
         study(design, tmp_path)
-    assert_same(study(design, tmp_path), study(design))
+    resumed = study(design, tmp_path)
     assert sum(games for _, games in played) == 64 * 6
+    assert_same(resumed, study(design))
 
 
-def test_restricted_nets_and_their_control_train_alike_against_the_adapted_net(
-    tmp_path, monkeypatch
-):
-    seen, run = [], training.Training.run
-    monkeypatch.setattr(training.Training, "run", lambda t, *how: seen.append(t) or run(t, *how))
+def test_restricted_nets_and_their_control_train_alike_against_the_adapted_net(tmp_path, trained):
     assert "3 trainings of 16 games" in costs(plan_of(ADAPTING))[0]
     results = study(ADAPTING, tmp_path / "first")
-    adapting, *others = seen
+    adapting, *others = trained
     adapted = results.attrs["pangaia"]["setups"][0]["adapted"][0]["net"]["checksum"]
     starts, rivals = (
         [getattr(t, part).options(t.game) for t in others] for part in ("start", "against")
@@ -136,7 +149,7 @@ def test_restricted_nets_and_their_control_train_alike_against_the_adapted_net(
     assert ps.report(results).tables["strategies"]["adapted"].tolist() == [False, True]
     moved = (tmp_path / "first").rename(tmp_path / "moved")
     assert_same(study(ADAPTING, moved), results)
-    assert len(seen) == 4
+    assert len(trained) == 4
 
 
 def test_a_ladder_gives_the_games_that_simulate_gives():
@@ -181,7 +194,7 @@ def test_searches_play_fewer_games_and_any_game_has_a_ladder():
 
 
 def test_maps_are_ranked_and_their_ends_are_measured_on_other_deals(tmp_path, played):
-    design = {"game": "forests", "games": 30, "maps": 4}
+    design = {"game": "forests", "agents": "heuristic", "games": 30, "maps": 4}
     found = ps.report(study(design, tmp_path)).tables
     ranked, ends = found["maps_ranked"].query("seat == 0"), found["best_and_worst_maps"]
     assert ranked["gap"].is_monotonic_increasing
@@ -191,13 +204,8 @@ def test_maps_are_ranked_and_their_ends_are_measured_on_other_deals(tmp_path, pl
     picked = ends.query("seat == 0 and map > 0")
     assert picked["map"].tolist() == ranked["map"].tolist()
     assert picked["picked"].tolist() == ["fairest"] * 2 + ["least fair"] * 2
-    ranking, again = (
-        ps.load_results(next(tmp_path.glob(f"diagnosis/{name}")))
-        for name in ("maps-?" + "?" * 15, "maps-again-*")
-    )
-    assert not set(ranking["deal"]) & set(again["deal"])
     best = picked.iloc[0]
-    seed, setup = again.attrs["pangaia"]["seed"], {"map": best["drawing"]}
+    seed, setup = own_seed(0, "maps"), {"map": best["drawing"]}
     rows = ps.simulate("forests", "heuristic", 120, seed, setup=setup)
     assert best["win_rate"] == pytest.approx(rows.query("seat == 0")["win"].mean())
     played.clear()

@@ -7,9 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 import pangaia_sim as ps
-from pangaia_sim.lab.studies.design import read
 from pangaia_sim.lab.studies.running import plan_of
-from pangaia_sim.lab.studies.tuning.space import Space, Tuning
+from pangaia_sim.lab.studies.tuning.running import space_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE, REPORTS = ((DOCS / name).read_text(encoding="utf-8") for name in ("lab.md", "reports.md"))
@@ -20,10 +19,9 @@ def blocks(language):
 
 
 def test_the_study_and_the_tuning_on_the_page_are_valid():
-    cure, study, tuning = map(tomllib.loads, blocks("toml"))
-    assert Space(read(Tuning, cure)).size == 13
-    assert [case.game.setup.slots[0].cost for case in plan_of(study).cases] == [1, 2] * 3
-    assert Space(read(Tuning, tuning)).size == 21 * 2
+    study, cure = map(tomllib.loads, blocks("toml"))
+    assert [case.game.setup.extra_points[1] for case in plan_of(study).cases] == [0, 2]
+    assert space_of(cure).size == 13
 
 
 def test_the_python_example_runs():

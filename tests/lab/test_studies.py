@@ -1,12 +1,10 @@
 import dataclasses
 import errno
-import json
 import os
 import re
 import shutil
 import sys
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,8 +13,10 @@ import pytest
 import pangaia_sim as ps
 import tests.toy
 from pangaia_sim.cli import main, reporting
-from pangaia_sim.lab.studies import folder, shards
-from pangaia_sim.lab.studies.running import plan_of, run_in_folder
+from pangaia_sim.core.locks import locked
+from pangaia_sim.core.progress import no_bar
+from pangaia_sim.lab.store import parquet, store
+from pangaia_sim.lab.studies.running import plan_of, run
 
 DESIGN = {
     "game": "pig",
@@ -31,6 +31,18 @@ DESIGN = {
 def assert_same(left, right):
     pd.testing.assert_frame_equal(left, right, check_exact=True)
     assert left.attrs == right.attrs
+
+
+def games_in(played):
+    """Count the games of the tasks so far, and forget them."""
+    games = sum(task.shard.games for task in played)
+    played.clear()
+    return games
+
+
+def run_with(design, out, bar=no_bar):
+    with store.opened(out, 1, bar=bar) as opened:
+        run(plan_of(design), opened, out)
 
 
 def contents(home):
@@ -136,23 +148,26 @@ def test_a_run_that_fails_while_writing_goes_on(tmp_path, played, monkeypatch, f
             raise error
 
     ps.study(DESIGN)  # Compiled code is written by the same means.
+    played.clear()
     monkeypatch.setattr("os.fsync", sync)
     with pytest.raises(type(fault)):
         ps.study(DESIGN, tmp_path, workers=1)
-    assert_same(ps.study(DESIGN, tmp_path), ps.study(DESIGN))
-    assert sum(shard.games for shard in played) <= 4 * 60 + 25
+    resumed = ps.study(DESIGN, tmp_path)
+    assert games_in(played) <= 4 * 60 + 25
+    assert_same(resumed, ps.study(DESIGN))
 
 
 def test_raising_games_plays_only_the_new_ones(tmp_path, played):
     few = ps.study(DESIGN, tmp_path)
     played.clear()
     more = ps.study(DESIGN | {"games": 100}, tmp_path)
-    assert sum(shard.games for shard in played) == 4 * 40
+    assert games_in(played) == 4 * 40
     assert_same(more, ps.study(DESIGN | {"games": 100}))
     assert_same(more[more["game_id"].isin(few["game_id"])].reset_index(drop=True), few)
     played.clear()
-    assert_same(ps.study(DESIGN | {"games": 7}, tmp_path), ps.study(DESIGN | {"games": 7}))
+    fewer = ps.study(DESIGN | {"games": 7}, tmp_path)
     assert not played
+    assert_same(fewer, ps.study(DESIGN | {"games": 7}))
 
 
 def test_lost_and_damaged_shards_are_played_again(tmp_path, played):
@@ -161,62 +176,50 @@ def test_lost_and_damaged_shards_are_played_again(tmp_path, played):
     lost.unlink()
     cut.write_bytes(cut.read_bytes()[:100])
     scratched.write_bytes(b"PAR1" + bytes(200) + scratched.read_bytes()[204:])
-    with pytest.raises(ps.InputError, match="was damaged; run the same command"):
-        ps.study(DESIGN, tmp_path)
+    played.clear()
     assert_same(ps.study(DESIGN, tmp_path), whole)
+    assert 0 < games_in(played) <= 3 * 25
 
 
-@pytest.mark.parametrize("name", ["shards/*", "study.json"])
-def test_a_flipped_bit_in_a_folder_changes_no_number(tmp_path, name):
+def test_a_flipped_bit_in_a_shard_changes_no_number(tmp_path):
     design = {"game": "pig", "games": 4, "agents": "random"}
     whole = ps.study(design, tmp_path, workers=1)
-    (path,) = tmp_path.glob(name)
+    (path,) = tmp_path.glob("shards/*")
     sound = path.read_bytes()
     names = [8 * found.start() for found in re.finditer(b"short_by", sound)]
-    for bit in (*names, *np.random.default_rng(1).integers(8 * len(sound), size=20)):
+    for bit in (*names, *np.random.default_rng(1).integers(8 * len(sound), size=12)):
         damaged = bytearray(sound)
         damaged[bit // 8] ^= 1 << bit % 8
         path.write_bytes(damaged)
-        try:
-            results = ps.study(design, tmp_path, workers=1)
-        except ps.InputError:
-            continue
-        assert_same(results, whole)
+        assert_same(ps.study(design, tmp_path, workers=1), whole)
 
 
 def test_a_shard_of_other_games_is_not_taken_for_ours(tmp_path):
     for seed in (1, 2):
         ps.study(DESIGN | {"seed": seed}, tmp_path / str(seed), workers=1)
-    shutil.copy(min(tmp_path.glob("2/shards/*")), tmp_path / "1" / "shards")
-    with pytest.raises(ps.InputError, match="was damaged"):
-        ps.study(DESIGN, tmp_path / "1")
+    shutil.copy(min(tmp_path.glob("2/shards/*")), min(tmp_path.glob("1/shards/*")))
     assert_same(ps.study(DESIGN, tmp_path / "1"), ps.study(DESIGN))
 
 
 def test_a_shard_that_the_disk_fails_to_read_is_kept(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
     ps.study(DESIGN, tmp_path)
-    before, read, reads = contents(tmp_path), Path.read_bytes, []
-
-    def fail_at_the_second_look(path):
-        reads.append(path)
-        if reads.count(path) > 1:
-            raise OSError(errno.EIO, "Input/output error")
-        return read(path)
-
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="Input/output"):
-        patch.setattr(Path, "read_bytes", fail_at_the_second_look)
+    before = contents(tmp_path)
+    monkeypatch.setattr(parquet, "_opened", fail)
+    with pytest.raises(OSError, match="Input/output"):
         ps.study(DESIGN, tmp_path)
     assert contents(tmp_path) == before
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
-@pytest.mark.parametrize("name", ["run-17:30", "~", "a [b]* %20#?", os.fsdecode(b"caf\xe9")])
+@pytest.mark.parametrize("name", ["run-17:30", "a [b]* %20#?", os.fsdecode(b"caf\xe9")])
 def test_a_folder_may_have_any_name(tmp_path, monkeypatch, played, name):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    assert_same(ps.study(DESIGN, name), ps.study(DESIGN))
+    first = ps.study(DESIGN, name)
     played.clear()
-    assert_same(ps.study(DESIGN, name), ps.study(DESIGN))
+    assert_same(ps.study(DESIGN, name), first)
     assert not played
     assert ps.report(name).findings
     assert [path.name for path in tmp_path.iterdir()] == [name]
@@ -230,77 +233,61 @@ def test_identical_agents_stay_level_behind_a_weak_one():
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
+    "change",
     [
-        ({"seed": 2}, "another seed"),
-        ({"game": "gods", "variants": {}}, "another game"),
-        ({"variants": {"short": {"goal": 21}}}, "other setups"),
-        ({"agents": ["uct:sims=2"]}, "other agents"),
-        ({"record": True}, "`record`"),
+        {"seed": 2},
+        {"game": "gods", "games": 2, "variants": {}},
+        {"variants": {"short": {"goal": 21}}},
+        {"agents": ["uct:sims=2,name=random"]},
+        {"record": True},
     ],
 )
-def test_a_folder_with_another_study_is_left_alone(tmp_path, change, cause):
-    ps.study(DESIGN, tmp_path)
-    before = contents(tmp_path)
-    with pytest.raises(ps.InputError, match=f"holds another study.*{cause}"):
-        ps.study(DESIGN | change, tmp_path)
-    assert contents(tmp_path) == before
+def test_another_study_in_a_folder_gets_its_own_games_and_takes_none_away(tmp_path, played, change):
+    first = ps.study(DESIGN, tmp_path)
+    assert_same(ps.study(DESIGN | change, tmp_path), ps.study(DESIGN | change))
+    played.clear()
+    assert_same(ps.study(DESIGN, tmp_path), first)
+    assert not played
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"version": 2}, "another version of the rules"),
-        ({"pack": lambda setup: tests.toy.Table(goal=setup.goal + 9)}, "play differently"),
-    ],
+    "change", [{"version": 2}, {"pack": lambda setup: tests.toy.Table(goal=setup.goal + 9)}]
 )
-def test_a_folder_with_other_rules_is_refused(tmp_path, monkeypatch, change, cause):
+def test_edited_rules_get_no_old_games(tmp_path, monkeypatch, played, change):
     ps.study(DESIGN, tmp_path)
+    played.clear()
     monkeypatch.setattr(tests.toy, "RULES", dataclasses.replace(tests.toy.RULES, **change))
-    with pytest.raises(ps.InputError, match=cause):
-        ps.study(DESIGN, tmp_path)
-
-
-def test_files_that_could_be_overwritten_keep_a_study_out(tmp_path):
-    (tmp_path / "summary.csv").write_text("mine")
-    with pytest.raises(ps.InputError, match=r"summary\.csv, which is no part"):
-        ps.study(DESIGN, tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["summary.csv"]
+    ps.study(DESIGN, tmp_path)
+    assert games_in(played) == 4 * 60
 
 
 def test_results_that_their_user_saved_over_a_studys_are_kept(tmp_path):
     ps.study(DESIGN, tmp_path).assign(mine=1).to_parquet(tmp_path / "results.parquet")
-    with pytest.raises(ps.InputError, match=r"would replace.*results\.parquet"):
+    with pytest.warns(UserWarning, match="results-1.parquet"):
         ps.study(DESIGN, tmp_path)
-    assert "mine" in ps.load_results(tmp_path)
+    assert "mine" in ps.load_results(tmp_path / "results-1.parquet")
 
 
-def test_hidden_files_of_the_user_are_left_alone(tmp_path):
-    for name in (".draft-notes", ".lock"):
+def test_files_of_the_user_are_left_alone(tmp_path):
+    for name in (names := (".draft-notes", "study.json", "summary.csv")):
         (tmp_path / name).write_text("mine")
     ps.study(DESIGN, tmp_path)
-    assert (tmp_path / ".draft-notes").read_text() == (tmp_path / ".lock").read_text() == "mine"
-
-
-def test_a_folder_of_a_later_format_is_refused(tmp_path):
-    (tmp_path / "study.json").write_text(json.dumps({"format": 4}))
-    with pytest.raises(ps.InputError, match="upgrade"):
-        ps.study(DESIGN, tmp_path)
+    assert [(tmp_path / name).read_text() for name in names] == ["mine"] * 3
 
 
 def test_one_run_writes_a_folder_at_a_time(tmp_path):
-    with folder.locked(tmp_path), pytest.raises(ps.InputError, match="another run is writing"):
+    with locked(tmp_path), pytest.raises(ps.InputError, match="another run is writing"):
         ps.study(DESIGN, tmp_path)
     assert len(ps.study(DESIGN, tmp_path)) == 60 * 10
 
 
 def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
-    monkeypatch.setattr(shards, "MAX_SHARD_GAMES", 2000)
+    monkeypatch.setattr(store, "MAX_SHARD_GAMES", 2000)
     peaks = []
     for games in (10, 6000, 48_000):
-        plan = plan_of({"game": "pig", "games": games, "agents": "random", "setup": {"goal": 5}})
+        design = {"game": "pig", "games": games, "agents": "random", "setup": {"goal": 5}}
         tracemalloc.start()
-        run_in_folder(plan, tmp_path / str(games), 1)
+        run_with(design, tmp_path / str(games))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 2 * peaks[1]
@@ -309,7 +296,7 @@ def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
 def test_a_log_is_told_of_saved_games_and_the_time_left(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(reporting, "LOG_SECONDS", 0)
     ps.study(DESIGN | {"games": 10}, tmp_path)
-    run_in_folder(plan_of(DESIGN), tmp_path, 1, bar=reporting.long_progress)
+    run_with(DESIGN, tmp_path, reporting.long_progress)
     told = capsys.readouterr().err
     assert "pig: 40 of 240 are saved already" in told
     assert "pig: 240 of 240, 0:00:00 left" in told

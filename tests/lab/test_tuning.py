@@ -1,3 +1,4 @@
+import itertools
 import shutil
 
 import pandas as pd
@@ -6,7 +7,8 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.options import setup_keys
-from pangaia_sim.lab.studies.tuning import search
+from pangaia_sim.lab.studies.tuning import running, trials
+from tests.lab.test_studies import games_in
 from tests.release.kept import STORED
 
 DESIGN = {
@@ -19,6 +21,11 @@ DESIGN = {
     "ranges": {"goal": [1, 100]},
     "target": {"rounds": 5},
 }
+
+
+@pytest.fixture
+def no_reports(monkeypatch):
+    monkeypatch.setattr(running, "report", lambda *_: None)
 
 
 def test_the_winner_reaches_the_target_on_fresh_deals():
@@ -42,8 +49,8 @@ def test_few_setups_are_all_tried_and_a_miss_is_admitted():
 
 def test_no_setup_is_tried_twice():
     design = DESIGN | {"games": 10, "second_games": 2, "trials": 40, "ranges": {"goal": [1, 42]}}
-    trials = ps.tune(design).trials
-    assert trials["setup.goal"].nunique() == len(trials) == 40
+    tried = ps.tune(design).trials
+    assert tried["setup.goal"].nunique() == len(tried) == 40
 
 
 def test_a_searched_value_holds_when_another_key_moves_its_default():
@@ -57,45 +64,26 @@ def test_a_searched_value_holds_when_another_key_moves_its_default():
     assert tuned.game.setup.wins_needed == usual
 
 
-def test_a_changed_digit_in_the_stored_distances_is_noticed(tmp_path, monkeypatch):
-    monkeypatch.setattr(search.Report, "save", lambda *_: None)
-    design = DESIGN | {"trials": 2, "second_games": 2}
-    first = ps.tune(design, tmp_path)
-    stored, digits = tmp_path / "measured.json", repr(float(first.trials["distance"][0]))
-    stored.write_text(stored.read_text().replace(digits, "0.0"))
-    with pytest.raises(ps.InputError, match=r"measured\.json is damaged.*delete it"):
-        ps.tune(design, tmp_path)
-    stored.unlink()
-    pd.testing.assert_frame_equal(ps.tune(design, tmp_path).trials, first.trials)
-
-
-@pytest.mark.parametrize("name", ["tuned.toml", "trials.csv"])
-def test_a_file_that_its_user_edited_stops_a_tuning_before_it_plays(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(search.Report, "save", lambda *_: None)
+def test_a_file_that_its_user_edited_is_kept(tmp_path, no_reports):
     design = DESIGN | {"trials": 2, "second_games": 2}
     ps.tune(design, tmp_path)
-    edited, measured = (
-        (tmp_path / name).read_text() + "# Mine.",
-        (tmp_path / "measured.json").read_text(),
-    )
-    (tmp_path / name).write_text(edited)
-    with pytest.raises(ps.InputError, match=f"would replace.*{name}"):
-        ps.tune(design | {"trials": 4}, tmp_path)
-    assert (tmp_path / name).read_text() == edited
-    assert (tmp_path / "measured.json").read_text() == measured
+    (tmp_path / "tuned.toml").write_text("# Mine.")
+    with pytest.warns(UserWarning, match="tuned.toml"):
+        ps.tune(design, tmp_path)
+    assert "# Mine." in [path.read_text() for path in tmp_path.glob("*/tuned.toml")]
 
 
-def test_the_order_of_three_agents_changes_no_trial():
-    design = DESIGN | {"trials": 3, "games": 60, "second_games": 2, "target": {"even_seats": True}}
-    agents = ["random:name=A", "uct:sims=2", "uct:sims=8"]
-    one, other = (ps.tune(design | {"agents": a}).trials for a in (agents, agents[::-1]))
-    pd.testing.assert_frame_equal(one, other)
+def test_seats_are_tuned_between_equal_agents_only():
+    design = DESIGN | {"trials": 1, "second_games": 2, "target": {"even_seats": True}}
+    with pytest.raises(ps.InputError, match="equal agents"):
+        ps.tune(design | {"agents": ["uct:sims=8", "random"]})
+    assert len(ps.tune(design | {"agents": ["random:name=A", "random:name=B"]}).trials) == 1
 
 
 @pytest.mark.ci
 def test_a_stored_tuning_with_cyclic_seatings_says_that_it_is_biased(tmp_path):
     old = shutil.copytree(STORED / "tunings" / "gods-3-mixed", tmp_path / "old")
-    assert "biased" in ps.tune(STORED / "tunings" / "gods-3-mixed.toml", old).findings[0]
+    assert "biased" in str(ps.tune(STORED / "tunings" / "gods-3-mixed.toml", old).findings)
 
 
 def test_a_cost_for_each_change_can_keep_the_setup_as_it_is():
@@ -103,27 +91,24 @@ def test_a_cost_for_each_change_can_keep_the_setup_as_it_is():
     assert ps.tune(design | {"change_cost": 1}).changes == {}
 
 
-def test_a_search_goes_on_where_it_stopped_and_writes_a_setup_file(tmp_path, monkeypatch):
-    measure, measured = search.Distances.measure, []
+def test_a_search_goes_on_where_it_stopped_and_writes_a_setup_file(
+    tmp_path, monkeypatch, no_reports, played
+):
+    measure, calls = trials.measure, itertools.count(1)
 
-    def distance(distances, changes):
-        measured.append(changes)
-        if len(measured) == 13:
+    def stopping(*given):
+        if next(calls) == 13:
             raise KeyboardInterrupt
-        return measure(distances, changes)
+        return measure(*given)
 
     unbroken = ps.tune(DESIGN)
-    monkeypatch.setattr(search.Distances, "measure", distance)
-    monkeypatch.setattr(search.Report, "save", lambda *_: None)
+    games = games_in(played)
+    monkeypatch.setattr(trials, "measure", stopping)
     with pytest.raises(KeyboardInterrupt):
         ps.tune(DESIGN, tmp_path)
     pd.testing.assert_frame_equal(ps.tune(DESIGN, tmp_path).trials, unbroken.trials)
-    assert len(measured) == unbroken.trials["setup.goal"].nunique() + 1
+    assert games_in(played) == games
     assert ps.make("pig", **setup_keys(tmp_path / "tuned.toml", None)) == unbroken.game
-    with pytest.raises(ps.InputError, match="holds another study"):
-        ps.tune(DESIGN | {"target": {"rounds": 6}}, tmp_path)
-    with pytest.raises(ps.InputError, match="holds a tuning"):
-        ps.report(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +137,7 @@ def test_a_fault_is_named_before_the_search(tmp_path, change, cause):
 @pytest.mark.ci
 def test_the_command_tunes_a_shared_win_rate(tmp_path, capsys):
     (file := tmp_path / "a.toml").write_text(
-        'game = "sprout"\ngames = 200\nsecond_agents = ["random"]\n'
+        'game = "sprout"\nagents = "heuristic"\ngames = 200\nsecond_agents = ["random"]\n'
         "[ranges]\nwins_needed = [15, 24]\n[target]\nwin_rate = 0\n"
     )
     assert main(["tune", str(file), "--out", str(tmp_path)]) == 0

@@ -10,11 +10,12 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.net.learning import training
 from pangaia_agents.net.releases import shipped
 from pangaia_agents.net.weights import Network
 from pangaia_sim.cli import main
 from pangaia_sim.core.agents import AgentError
+from pangaia_sim.lab.store import tasks
+from pangaia_sim.lab.studies import curve
 from tests.learning.common import pig, wins
 
 NOTHING = {"start": "nothing", "seed": 1}
@@ -22,8 +23,8 @@ NOTHING = {"start": "nothing", "seed": 1}
 
 @pytest.fixture(autouse=True)
 def short_curves(monkeypatch):
-    monkeypatch.setattr(training, "POINTS", 2)
-    monkeypatch.setattr(training, "CURVE_GAMES", 20)
+    monkeypatch.setattr(curve, "POINTS", 2)
+    monkeypatch.setattr(curve, "GAMES", 20)
 
 
 @pytest.mark.rules
@@ -71,13 +72,13 @@ def stopping_after(steps):
 
 
 def test_a_stopped_run_goes_on_to_the_same_network_and_curve(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(tasks, "LEG_SECONDS", -1)
     how = {"games": 1000, **NOTHING}
     ps.train(pig(), out=tmp_path / "whole", **how)
     for steps in (3, 7):
         with pytest.raises(KeyboardInterrupt):
             ps.train(pig(), out=tmp_path / "parts", display=stopping_after(steps), **how)
-    ps.train(pig(), out=tmp_path / "parts", display=stopping_after(8), **how)  # It needs only 6.
+    ps.train(pig(), out=tmp_path / "parts", display=stopping_after(9), **how)  # It needs only 8.
     whole, parts = (tmp_path / name for name in ("whole", "parts"))
     assert (parts / "net.npz").read_bytes() == (whole / "net.npz").read_bytes()
     curves = [pd.read_csv(out / "curve.csv").drop(columns="seconds") for out in (whole, parts)]
@@ -207,6 +208,6 @@ def test_a_share_of_the_games_can_be_against_an_agent():
 
     short = {"turns": 1}
     assert decisions(0, short) == 0 < 0.3 < decisions(0.5, short) / decisions(1, short) < 0.7
-    assert ps.train("sprout", games=8, against="random", against_share=0.5).name == "net:trained"
+    assert ps.train("sprout", games=8, against="random", against_share=0.5).network.history
     with pytest.raises(ps.InputError, match="only with an agent"):
         ps.train("gods", games=64, against_share=0.5)

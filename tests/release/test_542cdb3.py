@@ -11,6 +11,7 @@ from pangaia_sim.cli import main
 from pangaia_sim.core.misfits import NOT_RECORDED
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import adapted_agents
+from pangaia_sim.lab.store import tasks
 from tests.release import readings
 from tests.release.kept import assert_kept, expected
 
@@ -68,9 +69,12 @@ def test_a_stopped_training_goes_on_from_its_checkpoint():
 
 
 @pytest.mark.parametrize("name", ["adapted", "no-agent-named", "diagnosed"])
-def test_a_study_gives_the_games_that_it_gave(name):
-    before = work_in(out := f"studies/{name}")
+def test_a_study_gives_the_games_that_it_gave_and_plays_only_the_rest(name, monkeypatch):
+    before, run, played = work_in(out := f"studies/{name}"), tasks.Playing.run, []
+    monkeypatch.setattr(tasks.Playing, "run", lambda t, *how: played.append(t) or run(t, *how))
+    monkeypatch.setattr(tasks.Learning, "run", None)
     assert_kept(THEN[out], readings.of_columns(ps.study(f"{out}.toml", out, workers=1)))
+    assert sum(task.shard.games for task in played) == (20 if name == "no-agent-named" else 0)
     assert before.items() <= work_in(out).items()
 
 

@@ -108,7 +108,6 @@ def test_a_stopped_tuning_ends_as_an_unbroken_one_did(path):
     before = finished_work(folder)
     assert_kept(READINGS[path], readings.read(path))
     assert before.items() <= finished_work(folder).items()
-    assert len(list(folder.glob("check-*"))) == 1, "a check that had begun was played anew"
 
 
 @pytest.mark.ci

@@ -18,11 +18,11 @@ from unittest import mock
 import tomlkit
 from pangaia_agents.learning import training
 from pangaia_agents.learning.learner import Learner
+from pangaia_sim.lab.studies.shards import Store
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.games import GAMES
-from pangaia_sim.lab.studies.shards import Store
 from tests.release import readings
 
 HERE = Path(__file__).resolve().parent

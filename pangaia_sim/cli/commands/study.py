@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.notices import training_cost, warn_of_stock_agents
+from pangaia_sim.cli.notices import going_on, training_cost
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.reporting import Folder, long_progress, plain_warnings, print_report
+from pangaia_sim.core.wording import counted
 
 
 def command(
@@ -20,25 +20,21 @@ def command(
     ] = None,
 ) -> None:
     """Play a study's setups and line-ups on shared deals, and write its results and report."""
+    from pangaia_sim.core.misfits import warn_of_misfits
     from pangaia_sim.lab.reports.document import report
-    from pangaia_sim.lab.studies.diagnosis.running import costs
-    from pangaia_sim.lab.studies.running import plan_of, run_in_folder
+    from pangaia_sim.lab.store.store import opened
+    from pangaia_sim.lab.studies.running import diagnoses_of, plan_of, run
 
-    plan = plan_of(file, out)
-    setups = f"{len(plan.cases):,} setup{'s' * (len(plan.cases) > 1)}"
-    print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
-    if plan.trainings:
-        print(f"First net adapts: {training_cost(len(plan.trainings), plan)}", flush=True)
-    else:
-        agents = [agent for cell in plan.cells for agent in cell.lineup.agents]
-        warn_of_stock_agents([case.game for case in plan.cases], agents)
-    for line in costs(plan):
-        print(f"Then {line}", flush=True)
-    try:
-        run_in_folder(plan, out, workers, scheduler, long_progress)
-    except (KeyboardInterrupt, OSError):
-        print("Stopped. The same command goes on from the work that is saved.", file=sys.stderr)
-        raise
-    made = report(out)
     with plain_warnings():
+        plan = plan_of(file, out)
+        setups = counted(len(plan.cases), "setup")
+        print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
+        if plan.adapt:
+            print(f"First net adapts: {training_cost(plan)}", flush=True)
+        warn_of_misfits(plan.misfits)
+        for key, part in diagnoses_of(plan).items():
+            print(f"Then {key}: {part.cost()}", flush=True)
+        with going_on(), opened(out, workers, scheduler, long_progress) as store:
+            run(plan, store, store.folder)
+        made = report(out)
         print_report(made, made.save(out))

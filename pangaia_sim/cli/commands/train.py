@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import shlex
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +9,7 @@ import typer
 from pangaia_sim.cli.options import GameName, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.reporting import Folder, long_progress
 from pangaia_sim.cli.terminal import print_table, printable
+from pangaia_sim.core.paths import checked_path
 
 
 def command(
@@ -36,8 +36,7 @@ def command(
     seed: Annotated[int, typer.Option(help="With --games, it gives the same network.")] = 0,
 ) -> None:
     """Train the net agent for a setup, and write net.npz, curve.csv and curve.png."""
-    import pandas as pd
-
+    from pangaia_sim.lab.studies.curve import read_points
     from pangaia_sim.lab.studies.train import train
 
     flags: list[tuple[str, object]] = [("--setup", setup)]
@@ -56,13 +55,18 @@ def command(
     except KeyboardInterrupt:
         print("Stopped. The same command goes on from the last checkpoint.", file=sys.stderr)
         raise
-    with Path(out, "curve.csv").open(encoding="utf-8") as file:
-        curve = pd.read_csv(file, keep_default_na=False)
-    last = curve[curve["trained_games"] == curve["trained_games"].max()]
+    points = read_points(checked_path(out)) or []
+    trained_games = points[-1]["trained_games"]
     rows = [
-        (row.rival, f"{row.win_rate:.1%}", f"{row.low:.1%} to {row.high:.1%}", f"{row.games:,}")
-        for row in last.itertuples()
+        (
+            p["rival"],
+            f"{p['win_rate']:.1%}",
+            f"{p['low']:.1%} to {p['high']:.1%}",
+            f"{p['games']:,}",
+        )
+        for p in points
+        if p["trained_games"] == trained_games
     ]
-    title = f"After {last['trained_games'].iloc[0]:,} games"
+    title = f"After {trained_games:,} games"
     print_table(title, ("against", "wins", "95% interval", "games"), rows)
     print(printable(f"\nWrote {out}. Play it as the agent {trained.spec}"))

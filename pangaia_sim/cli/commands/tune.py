@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.notices import training_cost, warn_of_stock_agents
+from pangaia_sim.cli.notices import going_on, training_cost
 from pangaia_sim.cli.options import Workers
 from pangaia_sim.cli.reporting import Folder, long_progress, plain_warnings, print_sentences
 from pangaia_sim.cli.terminal import printable
@@ -16,19 +16,15 @@ def command(
     out: Folder,
     workers: Workers = None,
 ) -> None:
-    """Search setups for a target, measure the best again, and write it as a setup file."""
-    from pangaia_sim.lab.replay.shells import quoted
-    from pangaia_sim.lab.studies.tuning.search import SETUP_FILE, STUDY_FILE, run, space_of
+    """Search setups for a target, confirm the best with adapted players, and write its setup."""
+    from pangaia_sim.lab.studies.tuning.running import SETUP_FILE, run, space_of
 
     with plain_warnings():
         space = space_of(file, out)
-        if space.tuning.adapt:
-            cost = training_cost(space.trainings(), space.unchanged)
-            print(f"net adapts to every trial and check: {cost}", flush=True)
-        else:
-            warn_of_stock_agents(space.examples, space.agents)
-        print_sentences(run(space, out, workers, long_progress).findings)
-    print(printable(f"\nWrote {out / SETUP_FILE}"))
-    if (study := out / STUDY_FILE).exists():
-        words = f"pangaia study {quoted(study)} --out {quoted(out / 'confirm')}"
-        print(printable(f"To confirm it with agents that adapt: {words}"))
+        if space.unchanged.adapt:
+            print(f"net adapts to each trial: {training_cost(space.unchanged)}", flush=True)
+        if (check := space.check({})).adapt:
+            print(f"Then net adapts, for each setup checked: {training_cost(check)}", flush=True)
+        with going_on():
+            print_sentences(run(space, out, workers, long_progress).findings)
+    print(printable(f"\nWrote {out / SETUP_FILE}, and the report {out / 'check' / 'report.html'}"))

@@ -125,12 +125,12 @@ class _Walk:
         self._add(value if isinstance(value, bytes) else ascii(text).encode())
 
     def hash_files(self) -> None:
-        """Hash each file that some text names."""
+        """Hash each file that some text names, but for a log, which the agent writes itself."""
         for name in sorted(self.names):
             for folder, beside in self.folders.items():
                 with contextlib.suppress(OSError, ValueError, RuntimeError):
                     path = folder / Path(name).expanduser()
-                    if path.is_file() and path.stat().st_size:
+                    if path.is_file() and path.stat().st_size and path.suffix != ".log":
                         with path.open("rb") as file:
                             content = hashlib.file_digest(file, "sha256").hexdigest()[:16]
                         self.parts[f"the file {name}{beside}"] = content

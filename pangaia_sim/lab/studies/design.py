@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypeAlias, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.files import PathLike, read_toml
+from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.values import real
@@ -18,6 +19,7 @@ from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play.simulation import listed
 from pangaia_sim.lab.studies.diagnosis.keys import Ladder, Maps, Strategies
+from pangaia_sim.legacy.folders import OldFolder, old_folder
 
 MAX_STUDY_GAMES = 1_000_000_000
 MAX_LINEUPS = 100
@@ -37,17 +39,17 @@ class Adapt(Model):
     """How `net` is trained for each setup."""
 
     games: Games | None = None  # Of one training. Each game has its own default.
-    runs: Annotated[int, between(1, MAX_RUNS)] = 2
+    runs: Annotated[int, between(1, MAX_RUNS)] = 5
 
 
 def _switch(value: Any) -> Any:
-    if isinstance(value, bool):
-        return {} if value else None
-    if not isinstance(value, Mapping | Adapt | None):
+    if not isinstance(value, bool | Mapping | Adapt | None):
         raise ValueError(
-            f"must be true, false or like {{ games = 20000, runs = 2 }}, not {shown(value)}"
+            f"must be true, false or like {{ games = 20000, runs = 5 }}, not {shown(value)}"
         )
-    return value
+    if value is None or value is False:
+        return value
+    return Adapt.model_validate({} if value is True else value)
 
 
 class Question(Model):
@@ -56,8 +58,9 @@ class Question(Model):
     game: Annotated[str, named(GAMES, "game")]
     title: Annotated[str, Field(strict=True, max_length=200)] = ""
     seed: Annotated[int, between(0, MAX_SEED)] = 0
-    adapt: Annotated[Adapt | None, BeforeValidator(_switch)] = None
-    agents: Agents = Field(default_factory=lambda keys: [NET if keys.get("adapt") else "heuristic"])
+    # With None, each `net` adapts if some setup is not what it was made for.
+    adapt: Annotated[Adapt | Literal[False] | None, BeforeValidator(_switch)] = None
+    agents: Agents = [NET]
     setup: dict[str, Any] = Field(default_factory=dict)
 
 
@@ -90,10 +93,20 @@ def name_of(source: Source) -> str:
     return "the design" if isinstance(source, Mapping) else str(source)
 
 
-def read(model: type[Q], source: Source) -> Q:
-    """Check a TOML file, or a dict with the same keys."""
+def read(model: type[Q], source: Source, out: PathLike | None = None) -> tuple[Q, OldFolder | None]:
+    """Check a TOML file, or a dict with the same keys.
+
+    If an earlier release began this game's work in `out`, return that folder too.
+    """
     if not isinstance(source, Mapping | str | os.PathLike):
         raise InputError(f"expected a TOML file's path or a dict, not {shown(source)}")
     data = source if isinstance(source, Mapping) else read_toml(source)
     keys = keys_of({str(key): value for key, value in data.items()}, name_of(source))
-    return validate(model, keys, name_of(source), InputError)
+    question = validate(model, keys, name_of(source), InputError)
+    old = None if out is None else old_folder(checked_path(out))
+    if old is None or old.game != question.game:
+        return question, None
+    given = {name: getattr(question, name) for name in question.model_fields_set}
+    if question.adapt:
+        given["adapt"] = question.adapt.model_dump(exclude_unset=True)
+    return validate(model, old.with_defaults(given), name_of(source), InputError), old

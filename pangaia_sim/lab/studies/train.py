@@ -1,51 +1,39 @@
-"""`train`: what a user asks of the learner, checked, and handed to the installed trainer."""
+"""`train`: one training that a user asks for, in a folder of its own, with a learning curve."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from importlib import metadata
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pangaia_sim.core import warming
-from pangaia_sim.core.agents import Agent, agent
+from pangaia_sim.core.agents import Agent, agent, spell
 from pangaia_sim.core.chance import checked_seed
+from pangaia_sim.core.digests import digest, plain
 from pangaia_sim.core.errors import InputError, shown, whole
-from pangaia_sim.core.files import PathLike
+from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.paths import checked_path
+from pangaia_sim.core.learning import CHECKPOINT_FILE, NET_FILE, Checkpoint, Training, learner
+from pangaia_sim.core.locks import locked
+from pangaia_sim.core.paths import check_writable, checked_path
 from pangaia_sim.core.progress import Bar, no_bar
-from pangaia_sim.core.restrictions import Limits, Restriction
+from pangaia_sim.core.restrictions import OPTIONS, Limits, Restriction
 from pangaia_sim.core.values import real
 from pangaia_sim.core.workers import checked_workers
+from pangaia_sim.lab.nets import NET, restricted
 from pangaia_sim.lab.play.simulation import game_for
+from pangaia_sim.lab.store import tasks
+from pangaia_sim.lab.store.keys import AgentKeys
+from pangaia_sim.lab.studies.curve import Curve
+from pangaia_sim.legacy.folders import recorded_run
 
-GROUP = "pangaia_sim.trainers"
 NOTHING = "nothing"
 DEFAULT_MINUTES = 2.0
 MAX_MINUTES = 60 * 24 * 30
 MAX_GAMES = 10**12
 MAX_SETUPS = 10_000
-
-
-@dataclass(frozen=True)
-class Request:
-    """One training run. It has either `minutes` or `games`."""
-
-    setups: Sequence[Game]  # Games are drawn evenly from these. The curve is that of the first.
-    minutes: float | None
-    games: int | None
-    start: Path | str | None  # A network's file, `NOTHING`, or None for the shipped one.
-    against: Agent | None
-    against_share: float  # Of the games that have rivals.
-    restriction: Restriction  # Of the seats that the network plays.
-    seed: int
-    workers: int
-    out: Path | None
-    command: str  # What the network's file records.
-    display: Bar
-    curve: bool = True
 
 
 def train(
@@ -107,10 +95,88 @@ def train(
         keys = "".join(f", {key}={value!r}" for key, value in given.items() if value is not None)
         what = variants[0] if len(variants) == 1 else f"{variants[0].name!r}, {shown(setups)}"
         command = f"train({what}{keys})"
-    request = Request(
-        setups=variants, minutes=minutes, games=games, start=origin, against=rival, seed=seed,
-        workers=checked_workers(workers), out=None if out is None else checked_path(out),
-        against_share=share, restriction=restriction, command=command, display=display, curve=curve,
-    )  # fmt: skip
-    warming.expect(variants[0], [rival.spec if rival else None, "net"])
-    return metadata.entry_points(group=GROUP)["net"].load()(request)
+    if from_nothing:
+        first = learner().untrained(variants[0].rules, seed)
+    else:
+        first = agent(spell(NET, {"path": str(origin)} if origin else {}))
+    # All that decides the network. A folder goes on only with the same.
+    record = plain({
+        "command": command,
+        "setup": digest([variant.setup_dict for variant in variants]),
+        "game": digest([variant.identity for variant in variants]),
+        "start": NOTHING if from_nothing else first.options(variants[0])["checksum"],
+        "against": rival and AgentKeys().of(rival, variants[0]),
+        "against_share": share if share < 1 else None,
+        **dict.fromkeys(OPTIONS), **restriction.options,
+        "seed": seed,
+        "length": {"minutes": minutes, "games": games},
+    })  # fmt: skip
+    training = Training(variants, first, seed, games, minutes, rival, share, restriction, record)
+    threads = checked_workers(workers)
+    warming.expect(variants[0], [rival.spec if rival else None, NET])
+    if out is None:
+        with _progress(display, training, None) as advance:
+            trained = learner().train(training, None, threads, advance=advance)
+        return restricted(learner().player(trained), restriction)
+    folder = checked_path(out)
+    _train_in(folder, training, threads, display, curve)
+    return agent(spell(NET, {"path": str(folder / NET_FILE), **restriction.options}))
+
+
+def _train_in(folder: Path, training: Training, threads: int, bar: Bar, with_curve: bool) -> None:
+    """Go on from what the folder holds. The training pauses for each checkpoint and each point."""
+    Curve.check_folder(folder, ours=_saved(folder, training) is not None)
+    with locked(folder), _progress(bar, training, saved := _saved(folder, training)) as advance:
+        curve = Curve(folder, training, threads) if with_curve else None
+        while True:
+            until = curve.update(saved) if curve else 1.0
+            if saved and saved.finished:
+                break
+            saved = learner().train(
+                training, saved, threads, seconds=tasks.LEG_SECONDS, until=until, advance=advance
+            )
+            with write_atomically(folder / saved.file_name) as draft:
+                draft.write_bytes(saved.data)
+        (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
+
+
+def _saved(folder: Path, training: Training) -> Checkpoint | None:
+    """Return the run's network if it has ended, or else its checkpoint. Refuse any other file."""
+    for name in (NET_FILE, CHECKPOINT_FILE):
+        if not (path := check_writable(folder / name, [".npz"])).exists():
+            continue
+        try:
+            saved = learner().read(path.read_bytes(), str(path))
+        except InputError as error:
+            raise InputError(f"{error}; delete it, or choose another folder") from None
+        theirs = recorded_run(saved.record, training.record)
+        unlike = [k for k, v in training.record.items() if k != "command" and theirs.get(k) != v]
+        if unlike or saved.file_name != name:
+            cause = f"a run that differs in its {unlike[0]}" if unlike else f"a misnamed {name}"
+            raise InputError(f"{folder} holds {cause}; choose another folder")
+        return saved
+    return None
+
+
+@contextlib.contextmanager
+def _progress(
+    bar: Bar, training: Training, saved: Checkpoint | None
+) -> Iterator[Callable[[int], None]]:
+    """Yield a counter of games, whose bar shows games or else seconds."""
+    if training.games:
+        with bar("Games", training.games, saved.games if saved else 0) as advance:
+            yield advance
+        return
+    total = round(60 * (training.minutes or 0))
+    done = 0 if saved is None else total if saved.finished else int(saved.seconds)
+    began, shown_so_far = 0.0, 0
+
+    def tick(games: int) -> None:
+        nonlocal began, shown_so_far
+        began = began or time.monotonic()  # Not while it compiles.
+        now = min(int(time.monotonic() - began), total - done)
+        advance(now - shown_so_far)
+        shown_so_far = now
+
+    with bar("Seconds", total, done) as advance:
+        yield tick

@@ -37,7 +37,7 @@ class Method:
     policy_trace: tuple[float, float] = (0.9, 0.4)
     policy_weight: float = 2.0
     entropy: tuple[float, float] = (0.007, 0.001)
-    doubt: float = 1e-4
+    uniform_pull: float = 1e-4
 
 
 DRAWS = 8  # Over which a gamble's luck is measured.
@@ -120,7 +120,7 @@ class Learner:
         def play(worker: int, part: int) -> None:
             p = self.crew[worker].practice
             p.value_trace, p.policy_trace = method.value_trace, method.policy_trace
-            p.policy_weight, p.uniform_pull = method.policy_weight, method.doubt
+            p.policy_weight, p.uniform_pull = method.policy_weight, method.uniform_pull
             p.entropy = _between(method.entropy, progress)
             p.uses = address(optimiser.uses[part])
             practise(self.calls, p, optimiser.gradients[part], edges[part], edges[part + 1])

@@ -13,11 +13,11 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent, CompiledAgent, RestrictedAgent
-from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.core.restrictions import OPTIONS, Restriction
+from pangaia_sim.core.restrictions import OPTIONS
 from pangaia_sim.core.strategies import kind_named, strategies_of
-from pangaia_sim.lab.nets import unrestricted
+from pangaia_sim.lab.nets import renamed, restriction_of, unrestricted
+from pangaia_sim.lab.store.jobs import Train
 from pangaia_sim.lab.studies.diagnosis.keys import StrategiesRequest
 from pangaia_sim.lab.studies.diagnosis.probes import (
     Probe,
@@ -25,23 +25,17 @@ from pangaia_sim.lab.studies.diagnosis.probes import (
     Subject,
     columns_of,
     own_seed,
-    renamed,
     subjects_of,
 )
 from pangaia_sim.lab.studies.plan import Plan
-from pangaia_sim.lab.studies.training import Training
 
 FREE, CONTROL = "free", "control"
 TRAINING_SHARE = 4  # A restricted net starts from the adapted one, and gets 1/4 of its games.
 
 
-def _restriction_of(agent: Agent) -> Restriction:
-    return agent.restriction if isinstance(agent, RestrictedAgent) else Restriction()
-
-
 def _held(agent: Agent, rule: str, name: str) -> Agent:
     """Return an agent with one more restriction, which is its name."""
-    old = _restriction_of(agent)
+    old = restriction_of(agent)
     new = dataclasses.replace(old, **{rule: (*getattr(old, rule), name)})
     made = RestrictedAgent(unrestricted(agent), new)
     made.name = f"{rule}={name}"
@@ -94,7 +88,7 @@ class Strategies:
             raise InputError("the study's agent is already held from or to all of these")
 
     def _restricted(self, subject: Subject) -> list[Agent]:
-        old = _restriction_of(subject.agent)
+        old = restriction_of(subject.agent)
         names = [name for name in strategies_of(subject.game) if name in self.words]
         names = [name for name in names if name not in (*old.never, *old.always)]
         return [_held(subject.agent, rule, name) for name in names for rule in OPTIONS]
@@ -140,28 +134,28 @@ class Strategies:
             "costs": columns_of([pd.DataFrame(records)]),
         }
 
-    def _learners(self, runner: Runner) -> Iterator[tuple[Subject, int, Agent, Training]]:
+    def _learners(self, runner: Runner) -> Iterator[tuple[Subject, int, Agent, Train]]:
         """Yield for each setup and run the control, and then the restricted nets."""
         seed = own_seed(self.seed, "strategies")
         for subject in self.subjects:
-            setup = digest([subject.key, "against its start"])
             for run, adapting in enumerate(subject.trainings, 1):
-                start = runner.trained(subject.agent, adapting, search=False)
+                start = runner.store.trained(subject.agent, adapting, search=False)
                 rival = None if subject.game.cooperative else start
                 for agent in (renamed(subject.agent, CONTROL), *self._restricted(subject)):
-                    own = RestrictedAgent(unrestricted(start), _restriction_of(agent))
-                    training = Training.of(subject.game, setup, own, self.training, seed, run)
+                    own = RestrictedAgent(unrestricted(start), restriction_of(agent))
+                    training = Train.adapting(subject.game, own, self.training, seed, run)
                     yield subject, run, agent, dataclasses.replace(training, against=rival)
 
     def _adapted(self, runner: Runner) -> Iterator[dict[str, Any]]:
         learners = list(self._learners(runner))
-        runner.train([training for *_, training in learners])
-        # Each match is a study of its own, so that a cluster is sent only two networks at a time.
+        runner.store.train([training for *_, training in learners])
         probes = []
         for subject, run, agent, training in learners:
             rival = renamed(runner.adapted(subject, subject.agent, run - 1), FREE)
             probes.append(
-                self._probe(subject, [subject.against(runner.trained(agent, training), rival)])
+                self._probe(
+                    subject, [subject.against(runner.store.trained(agent, training), rival)]
+                )
             )
         for rows, (subject, run, agent, _) in zip(
             runner.play(probes, "strategies, adapted"), learners, strict=True

@@ -22,11 +22,12 @@ from pangaia_sim.core.values import as_typed
 from pangaia_sim.games import rules_of
 from pangaia_sim.lab.nets import NET, is_net
 from pangaia_sim.lab.play.simulation import MAX_GAMES
+from pangaia_sim.lab.store.keys import AgentKeys
 from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.design import Agents, Design, Question, number
-from pangaia_sim.lab.studies.plan import Plan
-from pangaia_sim.lab.studies.terms import Terms
+from pangaia_sim.lab.studies.plan import Plan, has_network
 from pangaia_sim.lab.studies.tuning.targets import Target
+from pangaia_sim.legacy.folders import OldFolder
 
 MAX_TRIALS = 5000
 MAX_KEYS = 50
@@ -60,12 +61,12 @@ def _range(key: str, ends: Any) -> range:
 class Space:
     """The setups to search."""
 
-    def __init__(self, tuning: Tuning, terms: Terms | None = None) -> None:
-        self.tuning, self.rules, self.terms = tuning, rules_of(tuning.game), terms
+    def __init__(self, tuning: Tuning, old: OldFolder | None = None) -> None:
+        self.tuning, self.rules, self.old = tuning, rules_of(tuning.game), old
         with within("agents"):
             self.agents, self.second_agents = self._agents()
         self.unchanged = self.plan({})
-        self.examples: list[Game] = []  # A setup for each end of a range, and for each choice.
+        self._check_agents()
         self.values: dict[str, Sequence[Any]] = {}
         with within("ranges"):
             for key, ends in keys.dotted(self.rules, tuning.ranges).items():
@@ -82,7 +83,7 @@ class Space:
         self.size = math.prod(map(len, self.values.values()))
         self._check_values()
         with within("second_agents"):
-            self.checks({})
+            self.second({})
 
     @staticmethod
     def holds_net(agents: Sequence[Any]) -> bool:
@@ -97,6 +98,17 @@ class Space:
             raise InputError("with adapt and second_agents, they must include net, which adapts")
         return [NET] * len(tuning.agents), tuning.agents
 
+    def _check_agents(self) -> None:
+        """A strong agent wins from any seat, which would make every setup's seats look even."""
+        lineup, target = self.unchanged.cells[0].job.lineup, self.tuning.target
+        kinds = {AgentKeys().of(one, lineup.game) for one in lineup.agents}
+        about_seats = target.even_seats or target.seat is not None
+        if about_seats and len(kinds) > 1 and not self.old:
+            raise InputError(
+                "agents: seats are compared between equal agents; name one for all seats, "
+                "and another as second_agents"
+            )
+
     def _check_values(self) -> None:
         """Try each end and each choice, so that a typing error is found before the search."""
         for key, values in self.values.items():
@@ -106,56 +118,56 @@ class Space:
                 others = [{k: v[i] for k, v in self.values.items()} for i in (0, -1)]
                 for beside in ({}, *others):
                     try:
-                        self.examples.append(self.plan(beside | {key: value}).cases[0].game)
+                        self.plan(beside | {key: value})
                         break
                     except InputError as fault:
                         faults.append(fault)
                 else:
                     raise InputError(f"{key} = {shown(value)}: {faults[0]}")
 
-    def _design(self, agents: list[Any], runs: int, **keywords: Any) -> Design:
+    def _plan(self, agents: list[Any], adapt: Any, **keywords: Any) -> Plan:
         given: dict[str, Any] = {name: getattr(self.tuning, name) for name in Question.model_fields}
-        adapt = self.holds_net(agents) and self.tuning.adapt
-        given["adapt"] = {"games": adapt.games, "runs": runs} if adapt else None
-        given |= keywords | {"agents": agents}
-        return Design(**given)
+        given |= keywords | {"agents": agents, "adapt": adapt if self.holds_net(agents) else False}
+        return Plan(Design(**given), self.old)
 
     def plan(self, changes: Mapping[str, Any]) -> Plan:
-        """One trial. All trials play the same deals, and with `adapt` train once."""
-        base = keys.changed(self.rules, {}, self.tuning.setup)
-        setup = keys.changed(self.rules, base, changes)
-        plan = Plan(self._design(self.agents, 1, setup=setup, games=self.tuning.games), self.terms)
+        """One trial. All play the same deals, and only an explicit `adapt` trains for them."""
+        tuning = self.tuning
+        setup = keys.changed(self.rules, keys.changed(self.rules, {}, tuning.setup), changes)
+        adapt = {"games": tuning.adapt.games, "runs": 1} if tuning.adapt else False
+        if tuning.adapt is None and NET in self.agents and not has_network(Game(self.rules, setup)):
+            adapt = {"runs": 1}
+        plan = self._plan(self.agents, adapt, setup=setup, games=tuning.games)
         with within("target"):
-            self.tuning.target.check(plan.cases[0].game)
+            tuning.target.check(plan.cases[0].game)
         return plan
 
-    def checks(self, changes: Mapping[str, Any]) -> dict[str, Plan]:
-        """The studies that measure a winner on fresh deals, beside the unchanged setup."""
-        tuning = self.tuning
-        searches = self.unchanged.cells[0].lineup.label != "heuristic"
-        second = self.second_agents
-        if second is None:
-            second = ["net:sims=8" if tuning.adapt else "heuristic" if searches else "mcts:sims=50"]
-        runs = max(tuning.adapt.runs, LEAST_RUNS) if tuning.adapt else 0
-        checks = {
-            "check": (self.agents, tuning.check_games or 4 * tuning.games),
-            "second": (second, tuning.second_games),
-        }
-        shared = {
-            "seed": (tuning.seed + 1) % (MAX_SEED + 1),
-            "setup": self.unchanged.base | {"players": self.unchanged.cases[0].game.players},
-            "variants": {TUNED: dict(changes)},
-        }
-        return {
-            name: Plan(self._design(agents, runs, games=games, **shared), self.terms)
-            for name, (agents, games) in checks.items()
-        }
+    def check(self, changes: Mapping[str, Any]) -> Plan:
+        """The study that measures a setup on fresh deals, beside the unchanged one."""
+        return self._study(changes, self.agents, self.tuning.check_games or 4 * self.tuning.games)
 
-    def trainings(self) -> int:
-        """Return how many networks a whole run trains, at most."""
-        checks = {one.key for plan in self.checks({}).values() for one in plan.trainings}
-        trials = min(self.tuning.trials, self.size)
-        return trials * len(self.unchanged.trainings) + 2 * len(checks)
+    def second(self, changes: Mapping[str, Any]) -> Plan | None:
+        """The same with other agents, unless none is named and the game has no usual one."""
+        tuning = self.tuning
+        if self.second_agents is not None:
+            return self._study(changes, self.second_agents, tuning.second_games)
+        usual = "mcts:sims=50" if self.agents == ["heuristic"] else "heuristic"
+        try:
+            return self._study(
+                changes, ["net:sims=8" if tuning.adapt else usual], tuning.second_games
+            )
+        except InputError:
+            return None
+
+    def _study(self, changes: Mapping[str, Any], agents: list[Any], games: int) -> Plan:
+        adapt: Any = self.tuning.adapt
+        if adapt:
+            adapt = {"games": adapt.games, "runs": max(adapt.runs, LEAST_RUNS)}
+        return self._plan(
+            agents, True if adapt is None else adapt, games=games,
+            seed=(self.tuning.seed + 1) % (MAX_SEED + 1), variants={TUNED: dict(changes)},
+            setup=self.unchanged.base | {"players": self.unchanged.cases[0].game.players},
+        )  # fmt: skip
 
     @functools.cached_property
     def _usual_indices(self) -> list[int | None]:
@@ -197,6 +209,9 @@ class Space:
         changes = {key: v for key, v in values.items() if as_typed(v) != self._usual(key)}
         # One key may move another's default, which then has to be named.
         return changes if self._setup(changes) == self._setup(values) else values
+
+    def is_valid(self, point: Point) -> bool:
+        return self._setup(self.at(point)) is not None
 
     def _setup(self, changes: Mapping[str, Any]) -> Any:
         try:

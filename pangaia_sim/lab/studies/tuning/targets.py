@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 import pandas as pd
 from pydantic import model_validator
@@ -14,7 +14,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import Flag, Model, between
 from pangaia_sim.lab.estimates import Groups
 from pangaia_sim.lab.reports.evidence import seat_name
-from pangaia_sim.lab.stats.claims import OUTSIDE, WITHIN, standing
+from pangaia_sim.lab.stats.claims import OUTSIDE, TOLERANCE, WITHIN, standing
 from pangaia_sim.lab.stats.estimator import estimate
 from pangaia_sim.lab.stats.fitness import stalled
 from pangaia_sim.lab.stats.rows import by_case
@@ -45,10 +45,11 @@ class Target(Model):
         if (self.seat or 0) >= game.players:
             raise InputError(f"seat must be from 0 to {game.players - 1}, not {self.seat}")
 
-    def measure(self, results: pd.DataFrame) -> pd.DataFrame:
+    def measure(self, results: pd.DataFrame, tries: int = 1) -> pd.DataFrame:
         """Return a row for each `measure`: its `goal`, `value`, interval, and if it is `off`.
 
-        With a tolerance, `met` says that the whole interval lies within it.
+        `off` and `met` say that it is clearly outside the tolerance, or clearly within it, even
+        if so many `tries` are made.
         """
         parts = []
         by_seat = Groups(results, "seat")
@@ -67,15 +68,10 @@ class Target(Model):
             )
             parts.append(length.assign(aim="rounds", goal=self.rounds))
         frame = pd.concat(parts, ignore_index=True)
-        room = (self.tolerance or 0) * frame["goal"].where(frame["aim"] == "rounds", 1)
+        room = (self.tolerance or TOLERANCE) * frame["goal"].where(frame["aim"] == "rounds", 1)
         frame["off"] = standing(frame, frame["goal"], room, len(frame)) == OUTSIDE
-        frame["met"] = standing(frame, frame["goal"], room) == WITHIN
-        met = ["met"] * (self.tolerance is not None)
-        return frame[["aim", "measure", "goal", "value", "low", "high", "off", *met, "games"]]
-
-    def stored(self) -> dict[str, Any]:
-        """Return it as a tuning's folder knows it."""
-        return self.model_dump(exclude={"tolerance"} if self.tolerance is None else None)
+        frame["met"] = standing(frame, frame["goal"], room, tries) == WITHIN
+        return frame[["aim", "measure", "goal", "value", "low", "high", "off", "met", "games"]]
 
 
 def misses(measured: pd.DataFrame) -> pd.Series:

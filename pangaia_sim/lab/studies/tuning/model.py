@@ -1,4 +1,4 @@
-"""Proposing the smallest change that meets a target, from a linear model of the trials so far.
+"""Proposing the setup to try next, from a linear model of the trials so far.
 
 A sampler sees one distance for each trial. The model sees how far each seat is off, and to which
 side, so it needs only a few trials for each key.
@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pangaia_sim.lab.stats.claims import TOLERANCE
 from pangaia_sim.lab.studies.tuning.space import Point, Space
 
 CANDIDATES = 20_000
 NEAR = 0.02  # The miss below which trials count about alike in the model.
 RIDGE = 1e-3
+AIM = 0.3  # Of the tolerance. The rest is for the interval.
 STEP_COST = 1e-9  # Of each step of a change. It only ranks the setups that meet the target.
 
 
@@ -37,15 +39,51 @@ def propose(space: Space, tried: Mapping[Point, Sequence[float] | None]) -> Poin
         candidates = candidates[smaller]
     if not len(candidates):
         return None
+    expected = _losses(space, candidates, _expected(space, points, misses, candidates))
+    return tuple(candidates[expected.argmin()].tolist())
+
+
+def neighbour(
+    space: Space,
+    tried: Mapping[Point, Sequence[float] | None],
+    checked: Mapping[Point, Sequence[float]],
+) -> Point | None:
+    """Return the point to check after the last of `checked`, if any should come nearer the target.
+
+    The trials say how the misses change from point to point, and the check by how much adapted
+    players differ from those of the trials. It aims well inside the tolerance.
+    """
+    known = {point: misses for point, misses in tried.items() if misses is not None}
+    if len(known) < 2:
+        return None
+    points, misses = np.array(list(known)), np.array(list(known.values()))
+    last, found = list(checked.items())[-1]
+    candidates = _candidates(space, np.array(last), len(tried))
+    expected = _expected(space, points, misses, np.vstack([last, candidates]))
+    worst = np.abs(expected[1:] - expected[0] + found).max(axis=1)
+    aim = AIM * (space.tuning.target.tolerance or TOLERANCE)
+    for index in np.lexsort((space.steps(candidates).sum(axis=1), np.maximum(worst, aim))):
+        point = tuple(candidates[index].tolist())
+        if worst[index] >= np.abs(found).max():
+            return None
+        if point not in checked and space.is_valid(point):
+            return point
+    return None
+
+
+def _expected(
+    space: Space, points: NDArray[np.int64], misses: NDArray[np.float64], at: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    """Fit the misses of the points that were tried, and return those that it expects of others."""
     # Trials near the target count most, since an effect is linear only over a short way.
     weights = NEAR / (NEAR + np.sqrt(np.mean(misses**2, axis=1, keepdims=True)))
     weights /= weights.max()
-    inputs = _inputs(space, np.vstack([points, candidates]), points)
+    inputs = _inputs(space, np.vstack([points, at]), points)
     seen = inputs[: len(points)] * weights
     ridge = RIDGE**2 * np.eye(seen.shape[1])
-    slopes = np.linalg.solve(seen.T @ seen + ridge, seen.T @ (misses * weights))
-    expected = _losses(space, candidates, inputs[len(points) :] @ slopes)
-    return tuple(candidates[expected.argmin()].tolist())
+    return inputs[len(points) :] @ np.linalg.solve(
+        seen.T @ seen + ridge, seen.T @ (misses * weights)
+    )
 
 
 def _first_points(space: Space) -> list[Point]:

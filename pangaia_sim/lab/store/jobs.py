@@ -1,0 +1,84 @@
+"""The lab's two kinds of job. A job's key is a hash of all that its result depends on."""
+
+from __future__ import annotations
+
+import copy
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pangaia_sim.core.agents import Agent
+from pangaia_sim.core.digests import digest
+from pangaia_sim.core.game import Game
+from pangaia_sim.core.learning import Training, learner
+from pangaia_sim.lab.nets import restriction_of, unrestricted
+from pangaia_sim.lab.play.simulation import Lineup
+from pangaia_sim.lab.store.keys import AgentKeys, game_key
+
+FORMAT = 4  # Of a study's folder. It is part of every key.
+# The games of one training, unless a user says. Fixed, so that a study is the same on any machine.
+USUAL_GAMES = {"forests": 8_000, "gods": 16_000, "sprout": 24_000}
+OTHER_GAMES = 40_000  # A game of one's own is learnt from nothing.
+
+
+def usual_games(game: Game) -> int:
+    return USUAL_GAMES.get(game.name, OTHER_GAMES)
+
+
+@dataclass(frozen=True)
+class Train:
+    """Train the network of `start`, under its restriction if it has one."""
+
+    game: Game
+    start: Agent
+    games: int
+    seed: int
+    against: Agent | None = None  # A frozen `net`, in the place of self-play.
+
+    @classmethod
+    def adapting(
+        cls, game: Game, start: Agent, games: int | None = None, seed: int = 0, run: int = 1
+    ) -> Train:
+        """Return one of a study's training runs. `seed` is the study's; all its setups share it."""
+        own_seed = int(digest(["training", seed, run]), 16) >> 1
+        return cls(game, start, games or usual_games(game), own_seed)
+
+    @functools.cached_property
+    def key(self) -> str:
+        """Agents that differ only in their search or their name share it."""
+        start = self.start.options(self.game)["checksum"], restriction_of(self.start).options
+        rival = self.against and AgentKeys().of(self.against, self.game)
+        run = [start, rival, self.games, self.seed, learner().version()]
+        return digest([FORMAT, game_key(self.game), *run])
+
+    @property
+    def training(self) -> Training:
+        record = {"command": "a study with adapt", "job": self.key, "seed": self.seed}
+        return Training(
+            [self.game], unrestricted(self.start), self.seed, self.games, against=self.against,
+            restriction=restriction_of(self.start), record=record,
+        )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Play:
+    """Play the first `games` games of a line-up. The agents that `nets` names are trained first."""
+
+    lineup: Lineup
+    seed: int
+    games: int
+    record: bool = False
+    nets: Mapping[str, Train] = field(default_factory=dict)
+
+    def key(self, agents: AgentKeys) -> str:
+        """It leaves out `games`, since a longer job begins with the games of a shorter one."""
+        lineup = self.lineup
+        seated = {one.name: agents.of(one, lineup.game) for one in lineup.agents}
+        run = [lineup.label, seated, lineup.seating, self.seed, self.record]
+        return digest([FORMAT, game_key(lineup.game), *run])
+
+    def with_agents(self, agents: Mapping[str, Agent]) -> Play:
+        """Return the job in which these take the seats of the agents of the same names."""
+        lineup = copy.copy(self.lineup)
+        lineup.agents = [agents.get(one.name, one) for one in lineup.agents]
+        return Play(lineup, self.seed, self.games, self.record)

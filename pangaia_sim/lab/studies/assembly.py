@@ -1,0 +1,82 @@
+"""Joining the games of a plan's cells into one table of results, with its provenance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pangaia_sim.lab.play.schema import plain_data, provenance
+from pangaia_sim.lab.store.shards import Games
+from pangaia_sim.lab.store.store import Store
+from pangaia_sim.lab.studies.plan import Plan
+
+MOVES = "moves"
+
+
+def rows_of(plan: Plan, played: Sequence[Games]) -> Iterator[pd.DataFrame]:
+    """Yield the results a shard at a time, all with the same columns of the same types."""
+    columns, labels = _columns(plan, played), _labels(plan)
+    for number, (cell, games) in enumerate(zip(plan.cells, played, strict=True)):
+        own = plan.cases[cell.setup_id].columns
+        if plan.adapt:
+            own = own | {"adapted": cell.run > 0, "training_run": np.int32(cell.run)}
+        for part in games.parts():
+            lacking = {name: blank for name, blank in columns.items() if name not in part}
+            rows = part.assign(**lacking)[list(columns)].copy()
+            # Cells take turns at the ids, so that a game keeps its id when `games` is raised.
+            rows["game_id"] = rows["game_id"] * len(plan.cells) + number
+            rows["setup_id"] = np.int32(cell.setup_id)
+            for name, value in reversed(own.items()):
+                rows.insert(rows.columns.get_loc("decisions") + 1, name, value)
+            for name in labels.keys() & set(rows):
+                rows[name] = rows[name].astype("category").cat.set_categories(labels[name])
+            yield rows
+
+
+def _columns(plan: Plan, played: Sequence[Games]) -> dict[str, Any]:
+    """Return the columns that some cell has, each with its value in a cell that lacks it."""
+    stored = dict.fromkeys(name for games in played for name in next(games.parts()))
+    naming, setups = plan.rules.named_columns, [case.game.setup for case in plan.cases]
+    named = naming.of(setups)
+    unwanted = {name for setup in setups for name in naming.names(setup)} | {MOVES}
+    if plan.old:
+        unwanted |= (lacking := plan.old.lacks(plan.rules))
+        named = [] if lacking & set(naming.fields) else named
+    counts = [*(name for name in stored if name not in unwanted), *named]
+    return dict.fromkeys(counts, np.int32(0)) | {MOVES: ""}
+
+
+def _labels(plan: Plan) -> dict[str, list[str]]:
+    """Return all that each column of names can hold."""
+    lineups = [cell.job.lineup for cell in plan.cells]
+    labels = {
+        name: list(one.labels) for name, one in plan.rules.columns.fields.items() if one.labels
+    }
+    labels["lineup"] = [lineup.label for lineup in lineups]
+    labels["agent"] = [name for lineup in lineups for name in lineup.options]
+    for name, value in plan.cases[0].columns.items():
+        if isinstance(value, str):
+            labels[name] = [case.columns[name] for case in plan.cases]
+    return {name: list(dict.fromkeys(texts)) for name, texts in labels.items()}
+
+
+def provenance_of(plan: Plan, store: Store) -> dict[str, Any]:
+    setups: list[dict[str, Any]] = [
+        {"setup": case.game.setup_dict, "agents": {}, "specs": {}, "misfits": {}}
+        | {"label": case.label, "words": case.words, "baselines": case.baselines}
+        for case in plan.cases
+    ]
+    for cell in plan.cells:
+        setup, lineup = setups[cell.setup_id], cell.job.lineup
+        setup["agents"] |= lineup.options
+        setup["specs"] |= lineup.specs
+        setup["misfits"] |= lineup.misfits
+        for one in lineup.agents:
+            if training := cell.job.nets.get(one.name):
+                runs = setup.setdefault("adapted", [{} for _ in range(plan.runs)])
+                runs[cell.run - 1][one.name] = store.trained(one, training).options(lineup.game)
+    shared = provenance(plan.cases[0].game, plan.design.seed, {}, seating=plan.seating)
+    return plain_data(shared | {"title": plan.design.title, "setups": setups})

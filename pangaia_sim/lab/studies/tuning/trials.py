@@ -1,0 +1,115 @@
+"""A tuning's trials: which setups to try, and how far each is from the target."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import optuna
+import pandas as pd
+
+from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.progress import Bar
+from pangaia_sim.core.values import as_typed
+from pangaia_sim.lab.store.keys import all_built_in
+from pangaia_sim.lab.store.store import Store
+from pangaia_sim.lab.studies.tuning import model
+from pangaia_sim.lab.studies.tuning.space import Point, Space
+from pangaia_sim.lab.studies.tuning.targets import distance, misses
+
+SAMPLED = 4  # With a tolerance, one trial in so many is the sampler's, in case the model misleads.
+
+
+class Trials(NamedTuple):
+    table: pd.DataFrame
+    misses: dict[Point, list[float] | None]  # None for keys that do not go together.
+    best: Point
+
+
+def measure(
+    space: Space, store: Store, changes: dict[str, Any]
+) -> tuple[float | None, list[float] | None]:
+    """Return a trial's distance from the target, and each measure's miss."""
+    target = space.tuning.target
+    try:
+        job = space.plan(changes).cells[-1].job
+    except InputError:
+        return None, None
+    (games,) = store.play([job], None)
+    measured = target.measure(games.rows())
+    return distance(measured, target.tolerance), misses(measured).tolist()
+
+
+def _measured_before(space: Space) -> dict[str, tuple[float | None, list[float] | None]]:
+    """An earlier release kept its trials' figures, by their changes, and not their games."""
+    tuning, plan = space.tuning, space.unchanged
+    lineup = plan.cells[0].job.lineup
+    if not (space.old and all_built_in(lineup.agents)):
+        return {}
+    search = tuning.seed, tuning.games, tuning.target.model_dump(), plan.training_games or None
+    return space.old.trials(lineup, *search)
+
+
+@contextlib.contextmanager
+def _quiet_optuna() -> Iterator[None]:
+    level = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(level)
+
+
+def search(space: Space, store: Store, bar: Bar) -> Trials:
+    """The sampler is seeded, so a search that is taken up again asks for the same jobs."""
+    tuning, rows, before = space.tuning, [], _measured_before(space)
+    count = min(tuning.trials, space.size)
+    with _quiet_optuna(), bar("trials", count, 0) as advance:
+        sampler = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=tuning.seed % 2**32))
+        points: dict[Point, list[float] | None] = {}  # With their misses.
+        modelled = tuning.target.tolerance is not None and space.size > count
+        for start in [] if modelled else space.starts():
+            sampler.enqueue_trial(start)
+        for number in range(count):
+            if modelled and (number + 1) % SAMPLED and (proposed := model.propose(space, points)):
+                sampler.enqueue_trial(dict(zip(space.values, proposed, strict=True)))
+            trial, point = _ask(sampler, space)
+            if point in points:
+                sampler.tell(trial, state=optuna.trial.TrialState.FAIL)  # The sampler ignores it.
+                nearest = space.nearest(point, points)
+                sampler.enqueue_trial(dict(zip(space.values, nearest, strict=True)))
+                trial, point = _ask(sampler, space)
+            changes = space.changes(point)
+            known = before.get(json.dumps(changes, sort_keys=True, default=str))
+            miss, points[point] = known or measure(space, store, changes)
+            loss = None if miss is None else miss + tuning.change_cost * len(changes)
+            if loss is not None and tuning.target.tolerance is not None:
+                loss += model.STEP_COST * int(space.steps(np.array([point])).sum())
+            sampler.tell(trial, float("inf") if loss is None else loss)
+            values = {f"setup.{key}": _cell(value) for key, value in space.at(point).items()}
+            rows.append({"trial": number, **values, "distance": miss, "loss": loss})
+            advance(1)
+    trials = pd.DataFrame(rows).astype({"distance": float, "loss": float})
+    if trials["loss"].isna().all():
+        raise InputError("no trial was a valid setup; narrow the ranges")
+    ties = trials.index[trials["loss"] == trials["loss"].min()]
+    best = min((list(points)[number] for number in ties), key=lambda p: len(space.changes(p)))
+    return Trials(trials, points, best)
+
+
+def _ask(sampler: optuna.Study, space: Space) -> tuple[optuna.Trial, Point]:
+    trial = sampler.ask()
+    return trial, tuple(_suggest(trial, key, values) for key, values in space.values.items())
+
+
+def _cell(value: Any) -> Any:
+    return value if isinstance(value, int | float) else as_typed(value)
+
+
+def _suggest(trial: Any, key: str, values: Any) -> int:
+    if isinstance(values, range):
+        return trial.suggest_int(key, 0, len(values) - 1)
+    return trial.suggest_categorical(key, list(range(len(values))))
