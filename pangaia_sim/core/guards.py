@@ -13,6 +13,7 @@ from typing import Any
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import MAX_ACTIONS
 from pangaia_sim.core.mistakes import refusing
+from pangaia_sim.core.records import Array
 
 MAX_LOOPS = 10_000_000
 DECORATORS = {"kernel", "inline_kernel"}
@@ -39,7 +40,20 @@ def guard(tree: ast.Module, file: str) -> dict[str, Any]:
             refuse(message)
         return value
 
-    return {"__refuse__": refuse, "__below__": below, "__divisor__": divisor}
+    @kernel
+    def stocked(pile: Array, message: int) -> None:
+        cards = 0
+        for kind in range(len(pile)):
+            cards += pile[kind]
+        if cards <= 0:
+            refuse(message)
+
+    return {
+        "__refuse__": refuse,
+        "__below__": below,
+        "__divisor__": divisor,
+        "__stocked__": stocked,
+    }
 
 
 def _name(function: ast.expr) -> str:
@@ -50,11 +64,20 @@ def _call(name: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
 
 
+def _tested(value: ast.expr, test: ast.expr) -> ast.expr:
+    pair = ast.Tuple([value, test], ast.Load())
+    return ast.Subscript(pair, ast.Constant(0), ast.Load())
+
+
 def _constant(node: ast.expr) -> Any:
     try:
         return ast.literal_eval(node)
     except ValueError:
         return None
+
+
+def _has_call(node: ast.expr) -> bool:
+    return any(isinstance(part, ast.Call) for part in ast.walk(node))
 
 
 def _alike(items: ast.expr) -> ast.expr:
@@ -64,8 +87,7 @@ def _alike(items: ast.expr) -> ast.expr:
         if isinstance(node, ast.Subscript):
             indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             for axis, index in enumerate(indices):
-                calls = any(isinstance(part, ast.Call) for part in ast.walk(index))
-                if calls and not isinstance(index, ast.Slice):
+                if _has_call(index) and not isinstance(index, ast.Slice):
                     indices[axis] = ast.Constant(0)
             node.slice = node.slice if isinstance(node.slice, ast.Tuple) else indices[0]
     return items
@@ -97,17 +119,20 @@ class _Writer(ast.NodeTransformer):
             # It stays a constant, which may count from the end, or pick from a mixed tuple.
             reach = ast.Constant(max(index, ~index))
             test = _call("__below__", reach, _call("len", items), message)
-            pair = ast.Tuple([node.value, test], ast.Load())
-            node.value = ast.Subscript(pair, ast.Constant(0), ast.Load())
+            node.value = _tested(node.value, test)
         else:
             node.slice = _call("__below__", node.slice, _call("len", items), message)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
+        calls = any(map(_has_call, node.args))
         self.generic_visit(node)
         if _name(node.func) == "allow" and len(node.args) == 2:
             message = self.message(node, "the game has no such action")
             node.args[1] = _call("__below__", node.args[1], ast.Constant(MAX_ACTIONS), message)
+        elif ast.unparse(node.func) == "kit.draw" and len(node.args) == 2 and not calls:
+            test = _call("__stocked__", node.args[1], self.message(node, "the pile is empty"))
+            node.args[1] = _tested(node.args[1], test)
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:

@@ -22,6 +22,7 @@ MEANINGS = {
     r"Untyped global name '(\w+)'.*class 'function'": "mark {0} with @kernel, to call it from one",
     r"Untyped global name '(\w+)'": "a kernel cannot use {0}: make it a tuple or a NumPy array",
     r"Cannot unify .* for '(\w+)": "{0} holds values of two kinds",
+    r"RecursionError|compiler re-entrant|maximum recursion": "a kernel cannot call itself",
     r"takes its arguments by position": "a kernel takes its arguments by position",
     r"takes \d+ positional|missing \d+ required|Signature mismatch": (
         "this kernel calls another with the wrong number of arguments"

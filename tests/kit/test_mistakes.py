@@ -64,6 +64,8 @@ def test_a_kernel_that_cannot_be_compiled(edited):
         (ROLLED, f"die = s.score[6] = 2{HERE}", "HERE: the index is outside s.score"),
         (ROLLED, f"die = 6 // s.stake{HERE}", "HERE: division by zero"),
         (ROLLED, f"die = 1\n        while die:{HERE}\n            die = 2", "HERE: this loop"),
+        (ROLLED, f"die = kit.draw(s, s.score){HERE}", "HERE: the pile is empty"),
+        (ROLLED, "die = 2\n        step(s, t, action)", "a kernel cannot call itself"),
         (ROLLED, "die = 200", "step left `stake` outside its bounds, 0 to 105"),
         (ROLLED, "die = t.goal = 2", "step changed the setup"),
         ("kit.next_turn(s)", "s.player += 1", "step gave the turn to a seat that"),
