@@ -104,8 +104,8 @@ class Episodes:
     def _bind(self) -> None:
         """Put the options, and the addresses of all memory, where the kernels read them."""
         league, observer = self.league, self._observer
-        terms = [(address(g.table), g.players, scheme_of(g, self._reward)) for g in self.games]
-        self._setups = np.array(terms, host.Setup.dtype)
+        setups = [(address(g.table), g.players, scheme_of(g, self._reward)) for g in self.games]
+        self._setups = np.array(setups, host.Setup.dtype)
         self._host = first = Host(
             seat=self._seat, self_play=league.given is None, same_step=self.same_step,
             waits=self.waits, setup_count=len(self.games), pool_size=len(league.shares),

@@ -38,13 +38,13 @@ def gif(steps: Sequence[Step], seat: int | None) -> bytes:
 
 
 def palette_of(frames: list[Image.Image]) -> Image.Image:
-    """The commonest colours as they are, and a spread of the rest; one entry stays free."""
+    """The commonest colours as they are, and a choice of the rest; one entry stays free."""
     sheet = Image.fromarray(np.vstack([np.asarray(frame)[::2, ::2] for frame in frames]))
     counted: Any = sheet.getcolors(sheet.width * sheet.height)
     exact = [part for _, colour in sorted(counted, reverse=True)[:EXACT] for part in colour]
-    spread = sheet.quantize(255 - EXACT, Image.Quantize.MAXCOVERAGE)
-    spread.putpalette(exact + (spread.getpalette() or []))
-    return spread
+    palette = sheet.quantize(255 - EXACT, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette(exact + (palette.getpalette() or []))
+    return palette
 
 
 def _frame(run: Sequence[Step], seat: int | None) -> Image.Image:
