@@ -26,8 +26,8 @@ def checked_path(path: PathLike) -> Path:
 
 
 def is_study(folder: Path) -> bool:
-    """Whether a study or a tuning keeps its games in this folder."""
-    return (folder / SHARDS).is_dir()
+    """Whether a study or a tuning keeps its work in this folder. Old tunings have no shards."""
+    return (folder / SHARDS).is_dir() or (folder / "measured.json").is_file()
 
 
 def check_writable(path: PathLike, suffixes: Collection[str] = RESULTS_SUFFIXES) -> Path:

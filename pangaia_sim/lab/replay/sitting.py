@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -57,7 +56,7 @@ class Sitting:
         So terminals and browsers that have the same game open never undo each other's moves.
         """
         record = self.record()
-        if os.path.lexists(path) and not _holds_one_of(path, self._kept, record):
+        if path.is_file() and not _holds_one_of(path, self._kept, record):
             path = next_name(path)
         record.save(path)
         self._kept = record

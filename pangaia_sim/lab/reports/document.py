@@ -102,7 +102,8 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
         raise InputError("a report needs results, and the list is empty")
     sources = [checked_path(s) if isinstance(s, str | os.PathLike) else s for s in sources]
     names, paths = joining.names_of(sources), [one for one in sources if isinstance(one, Path)]
-    if out is not None and is_study(out := checked_path(out)):
+    out = None if out is None else checked_path(out)
+    if out and is_study(out):
         if len(sources) > 1:
             raise InputError(f"{out} holds a study; choose another folder for a comparison")
         if paths and out.resolve() != home_of(*paths).resolve():

@@ -35,7 +35,7 @@ def writing(folder: Path) -> Iterator[Path]:
         old = _unchanged(folder)
         _move_aside(folder, [name for name in new if name not in old])
         # The list comes first and knows both versions, so a kill leaves every file ours.
-        hashes = {name: sorted({old.get(name), new.get(name)} - {None}) for name in old | new}
+        hashes = {n: sorted({known[n] for known in (old, new) if n in known}) for n in old | new}
         with write_atomically(folder / HASHES) as draft:
             draft.write_text(json.dumps({"format": FORMAT, "files": hashes}), "utf-8")
         for name in hashes:

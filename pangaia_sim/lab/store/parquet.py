@@ -50,7 +50,7 @@ def write(
         ):
             for table in chain([first], tables):
                 out.write_table(table.cast(schema))
-            out.add_key_value_metadata({**notes, CHECKSUM: LABEL + b"0" * DIGITS})
+            out.add_key_value_metadata({**notes, CHECKSUM.decode(): LABEL + b"0" * DIGITS})
         with _mapped(draft, "r+b") as data:
             digits = _place_of_checksum(data)
             assert digits is not None
