@@ -69,6 +69,10 @@ def provenance_of(plan: Plan, store: Store) -> dict[str, Any]:
         | {"label": case.label, "words": case.words, "baselines": case.baselines}
         for case in plan.cases
     ]
+    shared = provenance(plan.cases[0].game, plan.design.seed, {}, seating=plan.seating)
+    if "source" in shared:  # A report may have no rules to ask.
+        for setup, case in zip(setups, plan.cases, strict=True):
+            setup["cooperative"] = case.game.cooperative
     for cell in plan.cells:
         setup, lineup = setups[cell.setup_id], cell.job.lineup
         setup["agents"] |= lineup.options
@@ -78,5 +82,4 @@ def provenance_of(plan: Plan, store: Store) -> dict[str, Any]:
             if training := cell.job.nets.get(one.name):
                 runs = setup.setdefault("adapted", [{} for _ in range(plan.runs)])
                 runs[cell.run - 1][one.name] = store.trained(one, training).options(lineup.game)
-    shared = provenance(plan.cases[0].game, plan.design.seed, {}, seating=plan.seating)
     return plain_data(shared | {"title": plan.design.title, "setups": setups})

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias, TypeVar
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from pangaia_sim.core.chance import MAX_SEED
-from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.core.files import PathLike, read_toml
 from pangaia_sim.core.paths import checked_path
-from pangaia_sim.core.setup import Flag, Model, between, named, validate
+from pangaia_sim.core.setup import Flag, Model, between, validate
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.values import real
-from pangaia_sim.games import GAMES
+from pangaia_sim.games import is_path, rules_of
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play.simulation import listed
 from pangaia_sim.lab.studies.diagnosis.keys import Ladder, Maps, Strategies
@@ -52,10 +54,15 @@ def _switch(value: Any) -> Any:
     return Adapt.model_validate({} if value is True else value)
 
 
+def _rules(game: Any) -> Rules:
+    return game if isinstance(game, Rules) else rules_of(game)
+
+
 class Question(Model):
     """What study files and tuning files share."""
 
-    game: Annotated[str, named(GAMES, "game")]
+    # Its `Rules`. A game file is read once, so an edit cannot reach a run that is under way.
+    game: Annotated[Any, BeforeValidator(_rules)]
     title: Annotated[str, Field(strict=True, max_length=200)] = ""
     seed: Annotated[int, between(0, MAX_SEED)] = 0
     # With None, each `net` adapts if some setup is not what it was made for.
@@ -102,9 +109,12 @@ def read(model: type[Q], source: Source, out: PathLike | None = None) -> tuple[Q
         raise InputError(f"expected a TOML file's path or a dict, not {shown(source)}")
     data = source if isinstance(source, Mapping) else read_toml(source)
     keys = keys_of({str(key): value for key, value in data.items()}, name_of(source))
+    for key, value in keys.items():
+        if tidy(key) == "game" and is_path(value) and not isinstance(source, Mapping):
+            keys[key] = Path(source).parent / Path(value.strip()).expanduser()
     question = validate(model, keys, name_of(source), InputError)
     old = None if out is None else old_folder(checked_path(out))
-    if old is None or old.game != question.game:
+    if old is None or old.game != question.game.name:
         return question, None
     given = {name: getattr(question, name) for name in question.model_fields_set}
     if question.adapt:

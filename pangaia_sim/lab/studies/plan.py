@@ -12,7 +12,6 @@ from pangaia_sim.core.errors import InputError, shown, within
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.learning import learner
 from pangaia_sim.core.misfits import merged
-from pangaia_sim.games import rules_of
 from pangaia_sim.lab.nets import NET, is_net, renamed
 from pangaia_sim.lab.play.schema import plain_data
 from pangaia_sim.lab.play.simulation import Lineup
@@ -45,7 +44,7 @@ class Plan:
     """Making one raises `InputError` at the design's first fault."""
 
     def __init__(self, design: Design, old: OldFolder | None = None) -> None:
-        self.design, self.rules, self.old = design, rules_of(design.game), old
+        self.design, self.rules, self.old = design, design.game, old
         self.seating = old.seating if old else BALANCED
         self.given = design.lineups or [design.agents]
         self.cases = self._cases()

@@ -12,7 +12,9 @@ import tomlkit
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.sources import typed_name
 from pangaia_sim.core.values import as_typed
+from pangaia_sim.games import is_path, source_of
 from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.play.schema import UNCHANGED, plain_data
 from pangaia_sim.lab.reports.caveats import readings
@@ -158,8 +160,11 @@ def confirmation(space: Space, changes: Mapping[str, Any]) -> str | None:
     agents = {"agents": space.agents} if space.holds_net(space.agents) else {}
     if not (changes and all(isinstance(spec, str) for spec in agents.get("agents", ()))):
         return None
+    name = typed_name(game.rules)
+    if source_of(game.rules) and not is_path(name):  # Rules that a program made.
+        return None
     design = plain_data({
-        "game": game.name,
+        "game": Path(name).resolve().as_posix() if is_path(name) else name,
         "seed": (tuning.seed + 2) % (MAX_SEED + 1),
         "precision": PRECISION,
         "adapt": True,

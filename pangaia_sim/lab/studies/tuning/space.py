@@ -19,7 +19,6 @@ from pangaia_sim.core.errors import InputError, shown, whole, within
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import between, resolve
 from pangaia_sim.core.values import as_typed
-from pangaia_sim.games import rules_of
 from pangaia_sim.lab.nets import NET, is_net
 from pangaia_sim.lab.play.simulation import MAX_GAMES
 from pangaia_sim.lab.store.keys import AgentKeys
@@ -62,7 +61,7 @@ class Space:
     """The setups to search."""
 
     def __init__(self, tuning: Tuning, old: OldFolder | None = None) -> None:
-        self.tuning, self.rules, self.old = tuning, rules_of(tuning.game), old
+        self.tuning, self.rules, self.old = tuning, tuning.game, old
         with within("agents"):
             self.agents, self.second_agents = self._agents()
         self.unchanged = self.plan({})
