@@ -18,12 +18,14 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from pangaia_sim.core.errors import InputError, shown, unknown
+from pangaia_sim.lab import replay
 from pangaia_sim.web import counsel
 from pangaia_sim.web.guard import Guard, json_response, refusal
 from pangaia_sim.web.match import Match
 from pangaia_sim.web.views import Views
 
 MAX_BODY = 1024
+SHARED = ("dom.js", "review.js", "review.css")  # With the saved page of a game.
 # Not by `mimetypes`, which on Windows believes a registry that is often wrong about scripts.
 TYPES = {
     ".html": "text/html",
@@ -63,6 +65,7 @@ def application(match: Match, token: str, port: int) -> ASGIApp:
     models = {name: _model(name, command) for name, command in commands.items()}
     page = resources.files(__package__) / "page"
     files = {file.name: file.read_bytes() for file in page.iterdir() if _type_of(file.name)}
+    files |= {name: (resources.files(replay) / name).read_bytes() for name in SHARED}
 
     async def file(request: Request) -> Response:
         name = request.path_params.get("name", "index.html")

@@ -13,6 +13,7 @@ from pangaia_sim.lab.replay import GameRecord
 from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.games import review
 from pangaia_sim.lab.review.judge import JUDGE
+from pangaia_sim.lab.review.summary import NOTABLE_LUCK
 from pangaia_sim.web.match import Match
 
 Data = dict[str, Any]
@@ -52,12 +53,17 @@ class Reviewer:
         return self.match.sitting.record()
 
     def review(self, record: GameRecord) -> Data:
-        """With `steps`: for each move, from 0, the step at which its forced ones have ended."""
+        """With `steps`: for each move, from 0, the step at which its forced ones have ended.
+
+        And with `rounds`, by step.
+        """
         with self._lock:
             if self._last is None or self._last[0] != record:
                 judge = self.match.adviser if _can_judge(self.match.adviser) else JUDGE
                 steps = record.steps()
                 starts = (index for index, step in enumerate(steps) if step.decided)
                 ends = [start - 1 for start in itertools.chain(starts, [len(steps)])]
-                self._last = record, review(record, judge=judge).to_dict() | {"steps": ends}
+                more = {"steps": ends, "rounds": [step.round for step in steps]}
+                found = review(record, judge=judge).to_dict() | {"notable_luck": NOTABLE_LUCK}
+                self._last = record, found | more
             return self._last[1]

@@ -4,7 +4,7 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.games.pictures.shapes import Label
-from pangaia_sim.lab.replay import narration
+from pangaia_sim.lab.replay import narration, record_from_results
 from tests.chromium import headless
 from tests.play.games import played, record_of
 
@@ -97,3 +97,20 @@ def test_a_console_error_would_be_seen(browser, tmp_path):
     assert browser.get_log("browser") == []
     browser.execute_script("$('chart').innerHTML = '<path d=\"MNaN\"/>'")
     assert [entry["level"] for entry in browser.get_log("browser")] == ["SEVERE"]
+
+
+def test_a_saved_review_leads_to_each_mistake(browser, tmp_path):
+    results = ps.simulate("gods", ["random", "net"], 1, seed=1, setup={"turns": 5}, record=True)
+    review = ps.review(record_from_results(results, 0))
+    review.save(tmp_path / "review.html")
+    browser.get((tmp_path / "review.html").as_uri())
+    marks = browser.find_elements("css selector", "#graph .mark")
+    assert len(marks) == len(review.mistakes) > 0
+    find(browser, "body").send_keys("n")
+    mistake = next(one for one in review.mistakes if one.move > 1)
+    opened = find(browser, ".finding[aria-expanded=true]").text
+    assert f"move {mistake.move}," in opened and mistake.better.words in opened
+    assert find(browser, "#review td b").text == f"{review.chances[mistake.move - 1][0]:.0%}"
+    marks[-1].click()
+    assert f"move {review.mistakes[-1].move}," in find(browser, "[aria-expanded=true]").text
+    assert browser.get_log("browser") == []

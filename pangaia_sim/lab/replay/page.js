@@ -1,17 +1,11 @@
-"use strict";
 // `shapes` and the tokens are SVG with their text escaped. All other words are set as text.
-const $ = (id) => document.getElementById(id);
-const { shapes, frames: scenes, series, review } = JSON.parse($("game").textContent);
+const { shapes, frames: scenes, series, review: found } = JSON.parse($("game").textContent);
 const last = scenes.length - 1;
 const PLAY_MILLISECONDS = 700;
 const PLOT = { left: 30, right: 342, top: 14, bottom: 130 };
-const watchers = []; // Called whenever another step is shown.
+let review = null;
 let current = 0;
 let timer = null;
-
-function add(parent, tag, text = "", className = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
-}
 
 const startsRound = (index) => index === 0 || scenes[index].round !== scenes[index - 1].round;
 
@@ -90,7 +84,7 @@ function show(index) {
   const item = items[current];
   item.setAttribute("aria-current", "step");
   $("moves").scrollTop = item.offsetTop - ($("moves").clientHeight - item.offsetHeight) / 2;
-  for (const watch of watchers) watch();
+  review?.point(current);
 }
 
 function pause() {
@@ -145,3 +139,15 @@ $("slider").max = last;
 $("slider").oninput = () => goTo(Number($("slider").value));
 $("chart").onclick = (event) => goTo(clicked($("chart"), PLOT, event));
 drawChart();
+
+if (found) {
+  const steps = found.chances.map((_, move) => Math.max(scenes.findLastIndex((scene) => scene.move <= move), 0));
+  const seats = found.seats.map((_, seat) => ({ ...series[found.cooperative ? 0 : seat], name: `seat ${seat}` }));
+  review = new Review({ ...found, steps }, scenes.map(({ round }) => round), seats, goTo);
+  review.draw($("graph"), $("review"));
+  review.annotate(items);
+  KEYS.n = KEYS.N = $("next").onclick = () => review.toMistake(1);
+  KEYS.p = KEYS.P = $("previous").onclick = () => review.toMistake(-1);
+  $("next").disabled = $("previous").disabled = !found.mistakes.length;
+}
+show(0);

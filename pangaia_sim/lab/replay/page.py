@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -43,11 +44,17 @@ def html(
         "review": review,
     }
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    templates.filters["inlined"] = _inlined
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates.get_template("page.html").render(
         title=game.rules.title, subtitle=subtitle, data=data, palette=palette,
         size=f"0 0 {WIDTH} {HEIGHT}", style=SVG_STYLE,
     )  # fmt: skip
+
+
+def _inlined(modules: str) -> str:
+    """Make one script of the modules that the browser's table imports."""
+    return re.sub(r"^import .*|^export ", "", modules, flags=re.MULTILINE)
 
 
 def _runs(indices: Iterable[int]) -> list[int]:

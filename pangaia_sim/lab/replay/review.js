@@ -1,120 +1,169 @@
-// The review, beside page.js: the graph of chances, the account of luck and skill, the mistakes.
-const GRAPH = { left: 44, right: 0, top: 22, bottom: 114 }; // In pixels; as wide as the window allows.
+// A review, as both a saved page and the table show it: the chances as a graph, luck and skill,
+// the costliest moves and the draws that mattered most.
+import { add, addButton, addSvg, addToken, percent, sentence } from "./dom.js";
+
+const GRAPH = { left: 44, margin: 14, top: 22, bottom: 114 }; // In pixels; as wide as it may be.
+const PIXELS_A_ROUND = 45; // Between two rounds' labels, at least.
+const LUCKIEST = 3;
 const SIGNS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
-const sideOf = (seat) => (review.cooperative ? 0 : seat);
-const graphX = (index) => GRAPH.left + ((GRAPH.right - GRAPH.left) * index) / Math.max(last, 1);
-const graphY = (chance) => GRAPH.bottom - (GRAPH.bottom - GRAPH.top) * chance;
-const chancesAt = (index) => review.chances[scenes[index].move];
-const sideName = (side) => (review.cooperative && review.seats.length > 1 ? "the party" : `seat ${side}`);
-const points = (change) => `${Math.round(100 * change) > 0 ? "+" : ""}${Math.round(100 * change) || 0}`;
 
-function percent(chance, settled = false) {
-  const shown = Math.round(100 * chance);
-  return settled || (shown > 0 && shown < 100) ? `${shown}%` : shown ? ">99%" : "<1%";
-}
-
-// The picture in which a move is still to be made, and the one in which it has been.
-const before = (move) => Math.max(scenes.findLastIndex((scene) => scene.move < move), 0);
-const after = (move) => scenes.findIndex((scene) => scene.move >= move);
+const points = (change) => `${Math.round(100 * change) > 0 ? "+" : ""}${Math.round(100 * change) || 0}`.replace("-", "−");
 const inWords = (turn) => turn.words + (turn.draws ? "; then see what chance brings" : "");
+const sizeOf = ({ luck }) => Math.max(...luck.map(Math.abs));
 
-function drawGraph() {
-  GRAPH.right = $("graph").clientWidth - 14;
-  const rounds = tick(scenes[last].round, Math.max(GRAPH.right / 45, 1));
-  let svg = label(4, 134, "start", "round") + label(GRAPH.left, 13, "start", "chance to win");
-  for (const chance of [0, 0.5, 1]) {
-    svg += `<path d="M${GRAPH.left},${graphY(chance)}H${GRAPH.right}" stroke="{{ palette.RULE }}"/>`;
-    svg += label(GRAPH.left - 5, graphY(chance) + 4, "end", percent(chance, true));
+export class Review {
+  // `found` is a review's data. Its `steps` has, for each move from 0, the step at which the forced
+  // ones after it have ended. `rounds` has each step's round. A seat has a name, a colour and a
+  // token. `look` gets the step that the reader wants to see.
+  constructor(found, rounds, seats, look) {
+    Object.assign(this, found, { accounts: found.seats, rounds, seats, look, step: 0, cards: [] });
+    this.sides = found.cooperative ? [0] : [...seats.keys()];
+    this.isParty = this.sides.length < seats.length;
+    this.last = Math.max(found.steps.at(-1), 1);
   }
-  scenes.forEach(({ round }, index) => {
-    if (startsRound(index) && round % rounds === 0 && graphX(index) > GRAPH.left + 8)
-      svg += label(graphX(index), 134, "middle", round);
-  });
-  svg += `<path id="needle" stroke="{{ palette.INK }}" stroke-dasharray="3 3"/>`;
-  series.forEach(({ colour }, side) => {
-    const line = scenes.map((_, index) => `${graphX(index)},${graphY(chancesAt(index)[side])}`);
-    svg += `<path class="chance" d="M${line.join("L")}" fill="none" stroke="${colour}" stroke-width="2"/>`;
-  });
-  series.forEach(({ token }, side) => (svg += `<g id="rider${side}">${token}</g>`));
-  review.mistakes.forEach(({ move, seat, grade }, index) => {
-    const [x, y] = [graphX(before(move)), graphY(chancesAt(before(move))[seat])];
-    svg += `<g class="mark ${grade}" data-mistake="${index}" transform="translate(${x} ${y})">`;
-    svg += `<circle r="9" stroke="${series[sideOf(seat)].colour}"/><text y="4">${SIGNS[grade]}</text></g>`;
-  });
-  $("graph").innerHTML = svg;
-}
 
-const nowCells = series.map(({ token }, side) => {
-  const { start, luck, skill, end } = review.seats[side];
-  const row = add($("account").tBodies[0], "tr");
-  const head = add(row, "th");
-  if (token) head.innerHTML = `<svg viewBox="-11 -11 22 22">${token}</svg>`;
-  add(head, "span", sideName(side));
-  for (const cell of [percent(start), points(luck), points(skill), percent(end, review.over)]) add(row, "td", cell);
-  return add(add(row, "td"), "b");
-});
-
-// Each seat's costliest first.
-const cards = [];
-review.seats.forEach((_, seat) => {
-  const own = review.mistakes.filter((it) => it.seat === seat).sort((a, b) => b.cost - a.cost);
-  add($("mistakes"), "h2", own.length ? `Seat ${seat}'s costliest moves` : `Seat ${seat} made no clear mistake`);
-  for (const mistake of own) {
-    const { move, round, grade, cost, played, better } = mistake;
-    const card = add($("mistakes"), "button", "", grade);
-    add(card, "b", SIGNS[grade], "sign");
-    add(card, "span", `move ${move}, round ${round}: ${grade}, ${points(-cost)} points`);
-    add(card, "div", `Played, ${percent(played.chance)}: ${inWords(played)}`);
-    add(card, "div", `Better, ${percent(better.chance)}: ${inWords(better)}`, "better");
-    card.onclick = () => goTo(before(move));
-    cards.push({ card, from: before(move), to: before(move + played.actions.length - 1) });
-    const note = add(items[after(move)], "div", "", `note ${grade}`);
-    add(note, "b", SIGNS[grade], "sign");
-    add(note, "span", `${grade}, ${points(-cost)} points. Better: ${inWords(better)}`);
+  draw(graph, panel) {
+    Object.assign(this, { graph, panel });
+    this.drawAccount();
+    const peopleFirst = [...this.seats.keys()].sort((a, b) => !!this.seats[b].human - !!this.seats[a].human);
+    for (const seat of peopleFirst) this.listMistakes(seat);
+    this.listDraws();
+    for (const [name, value] of Object.entries({ valuemin: 0, valuemax: this.last, label: "Chance to win, by step" }))
+      graph.setAttribute(`aria-${name}`, value);
+    graph.onclick = ({ target, clientX }) => {
+      const share = (clientX - graph.getBoundingClientRect().left - GRAPH.left) / this.width;
+      this.look(Number(target.closest(".mark")?.dataset.step ?? Math.round(Math.min(Math.max(share, 0), 1) * this.last)));
+    };
+    this.drawGraph();
+    new ResizeObserver(() => this.drawGraph()).observe(graph);
   }
-});
 
-for (const { move, luck } of review.draws) {
-  const side = sideOf(luck.indexOf(Math.max(...luck)));
-  if (Math.max(...luck.map(Math.abs)) >= review.notable_luck)
-    add(items[before(move + 1)], "div", `luck: ${points(luck[side])} for ${sideName(side)}`, "note luck");
-}
+  nameOf(side) {
+    return this.isParty ? "the party" : this.seats[side].name;
+  }
 
-function showReview() {
-  const chances = chancesAt(current);
-  const said = series.map((_, side) => percent(chances[side], review.over && current === last));
-  $("needle").setAttribute("d", `M${graphX(current)},${GRAPH.top}V${GRAPH.bottom}`);
-  $("graph").setAttribute("aria-valuenow", current);
-  $("graph").setAttribute("aria-valuetext", said.map((words, side) => `${sideName(side)} ${words}`).join(", "));
-  said.forEach((words, side) => {
-    nowCells[side].textContent = words;
-    $(`rider${side}`).setAttribute("transform", `translate(${graphX(current)} ${graphY(chances[side])})`);
-  });
-  for (const { card, from, to } of cards) {
-    const open = from <= current && current <= to;
-    card.setAttribute("aria-expanded", open);
-    if (open) $("mistakes").scrollTop = card.offsetTop - 26;
+  // The step in which a move is still to be made.
+  before(move) {
+    return this.steps[move - 1];
+  }
+
+  placeOf(step, chance) {
+    return [GRAPH.left + (this.width * step) / this.last, GRAPH.bottom - (GRAPH.bottom - GRAPH.top) * chance];
+  }
+
+  drawGraph() {
+    const { graph, rounds, seats, chances, steps } = this;
+    const write = (x, y, anchor, words) => (addSvg(graph, "text", { x, y, "text-anchor": anchor }).textContent = words);
+    this.width = Math.max(graph.clientWidth - GRAPH.left - GRAPH.margin, 1);
+    graph.replaceChildren();
+    write(GRAPH.left, 13, "start", "chance to win");
+    write(2, 134, "start", "round");
+    for (const chance of [0, 0.5, 1]) {
+      const [x, y] = this.placeOf(0, chance);
+      addSvg(graph, "path", { d: `M${x},${y}h${this.width}`, class: "grid" });
+      write(x - 5, y + 4, "end", `${100 * chance}%`);
+    }
+    const apart = Math.ceil((PIXELS_A_ROUND * rounds.at(-1)) / this.width);
+    rounds.forEach((round, step) => {
+      const [x] = this.placeOf(step, 0);
+      if (round !== rounds[step - 1] && round % apart === 0 && x > GRAPH.left + 8) write(x, 134, "middle", round);
+    });
+    this.needle = addSvg(graph, "path", { class: "needle" });
+    for (const side of this.sides) {
+      const line = chances.map((all, move) => this.placeOf(steps[move], all[side]));
+      addSvg(graph, "polyline", { points: line, stroke: seats[side].colour });
+    }
+    this.riders = this.sides.map(() => addSvg(graph, "g"));
+    if (!this.isParty) this.riders.forEach((rider, side) => (rider.innerHTML = seats[side].token));
+    for (const { move, seat, grade } of this.mistakes) {
+      const transform = `translate(${this.placeOf(this.before(move), chances[move - 1][seat])})`;
+      const mark = addSvg(graph, "g", { transform, class: `mark ${grade}`, "data-step": this.before(move) });
+      addSvg(mark, "circle", { r: 9, stroke: seats[seat].colour });
+      addSvg(mark, "text", { y: 4 }).textContent = SIGNS[grade];
+    }
+    this.point(this.step);
+  }
+
+  drawAccount() {
+    const table = add(this.panel, "table");
+    const head = add(table, "tr");
+    const hints = { start: "Before the first draw", luck: "What the deal and the draws gave, in points",
+                    skill: "What the play of all seats gave, in points" };
+    for (const title of ["Chance to win", "start", "luck", "skill", "end", "here"]) add(head, "th", title).title = hints[title] ?? "";
+    this.hereCells = this.sides.map((side) => {
+      const { start, luck, skill, end } = this.accounts[side];
+      const row = add(table, "tr");
+      const name = add(row, "td");
+      if (!this.isParty) addToken(name, this.seats, side);
+      add(name, "span", this.nameOf(side));
+      for (const cell of [percent(start), points(luck), points(skill), percent(end, this.over)]) add(row, "td", cell);
+      return add(add(row, "td"), "b");
+    });
+  }
+
+  listMistakes(seat) {
+    const own = this.mistakes.filter((mistake) => mistake.seat === seat).sort((a, b) => b.cost - a.cost);
+    const heading = add(this.panel, "h3");
+    addToken(heading, this.seats, seat);
+    add(heading, "span", `${this.seats[seat].name}: ${own.length ? "the costliest moves" : "no clear mistake"}`);
+    for (const { move, round, grade, cost, played, better } of own) {
+      const card = addButton(this.panel, "", () => this.look(this.before(move)), `finding ${grade}`);
+      add(card, "b", SIGNS[grade], "sign");
+      add(card, "span", `move ${move}, round ${round}: ${grade}, ${points(-cost)} points`);
+      add(card, "div", `Played, ${percent(played.chance)}: ${inWords(played)}`);
+      add(card, "div", `Better, ${percent(better.chance)}: ${inWords(better)}`, "better");
+      this.cards.push({ card, from: this.before(move), to: this.before(move + played.actions.length - 1) });
+    }
+  }
+
+  notableDraws() {
+    return this.draws.filter((draw) => sizeOf(draw) >= this.notable_luck).map((draw) => {
+      const side = this.sides.reduce((best, other) => (draw.luck[other] > draw.luck[best] ? other : best));
+      return { ...draw, gain: `${points(draw.luck[side])} points for ${this.nameOf(side)}` };
+    });
+  }
+
+  listDraws() {
+    const notable = this.notableDraws().sort((a, b) => sizeOf(b) - sizeOf(a));
+    if (notable.length) add(this.panel, "h3", "The draws that mattered most");
+    for (const { move, words, gain } of notable.slice(0, LUCKIEST)) {
+      const card = addButton(this.panel, "", () => this.look(this.steps[move]), "finding");
+      add(card, "span", gain);
+      add(card, "div", sentence(words));
+    }
+  }
+
+  // Write the mistakes and the luck into a list of the game's steps.
+  annotate(items) {
+    for (const { move, grade, cost, better } of this.mistakes) {
+      const note = add(items[Math.min(this.before(move) + 1, this.steps[move])], "div", "", `note ${grade}`);
+      add(note, "b", SIGNS[grade], "sign");
+      add(note, "span", `${grade}, ${points(-cost)} points. Better: ${inWords(better)}`);
+    }
+    for (const { move, gain } of this.notableDraws()) add(items[this.steps[move]], "div", `luck: ${gain}`, "note luck");
+  }
+
+  // Follow the step that the page shows.
+  point(step) {
+    this.step = step;
+    const chances = this.chances.at(this.steps.findIndex((end) => end >= step));
+    const said = this.sides.map((side) => percent(chances[side], this.over && step >= this.last));
+    this.needle.setAttribute("d", `M${this.placeOf(step, 0)}V${GRAPH.top}`);
+    this.graph.setAttribute("aria-valuenow", step);
+    this.graph.setAttribute("aria-valuetext", said.map((words, side) => `${this.nameOf(side)} ${words}`).join(", "));
+    said.forEach((words, side) => {
+      this.hereCells[side].textContent = words;
+      this.riders[side].setAttribute("transform", `translate(${this.placeOf(step, chances[side])})`);
+    });
+    for (const { card, from, to } of this.cards) card.setAttribute("aria-expanded", from <= step && step <= to);
+    const open = this.panel.querySelector("[aria-expanded=true]");
+    const bottom = open?.offsetTop + open?.offsetHeight;
+    if (open) this.panel.scrollTop = Math.min(Math.max(this.panel.scrollTop, bottom - this.panel.clientHeight), open.offsetTop);
+  }
+
+  toMistake(direction) {
+    const places = this.mistakes.map(({ move }) => this.before(move));
+    const place = direction > 0 ? places.find((it) => it > this.step) : places.findLast((it) => it < this.step);
+    if (place !== undefined) this.look(place);
   }
 }
-
-function toMistake(direction) {
-  const places = review.mistakes.map(({ move }) => before(move));
-  const place = direction > 0 ? places.find((it) => it > current) : places.findLast((it) => it < current);
-  if (place !== undefined) goTo(place);
-}
-
-KEYS.n = KEYS.N = $("next").onclick = () => toMistake(1);
-KEYS.p = KEYS.P = $("previous").onclick = () => toMistake(-1);
-$("next").disabled = $("previous").disabled = !review.mistakes.length;
-$("graph").setAttribute("aria-valuemax", last);
-$("graph").onclick = (event) => {
-  const mark = event.target.closest(".mark");
-  if (mark) goTo(before(review.mistakes[mark.dataset.mistake].move));
-  else goTo(clicked($("graph"), GRAPH, event));
-};
-addEventListener("resize", () => {
-  drawGraph();
-  showReview();
-});
-drawGraph();
-watchers.push(showReview);

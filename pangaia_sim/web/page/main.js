@@ -1,13 +1,14 @@
 // The course of play. The server holds the game: this asks it, and shows what it answers.
 import { closeMenu, drawBoard, markAdvised, narrow, revealSpaces } from "./board.js";
-import { $, add, addToken, sentence } from "./dom.js";
+import { $, add, addSvg, addToken, sentence } from "./dom.js";
 import { listenToKeys, restoreFocus } from "./keys.js";
-import { announce, drawReview, moveCursor } from "./review.js";
+import { Review } from "./review.js";
 import { Refusal, ask } from "./server.js";
 import { introduce, point, tell } from "./story.js";
 import { advise, offer, say } from "./turn.js";
 
 const THINKING_MILLISECONDS = 400; // A longer wait is explained.
+let review = null; // Of the finished game, once it has come.
 let view = null; // The present, as the server last told it.
 let shown = null; // The scene on the board: the present one, or an earlier one.
 let plan = []; // What is left of the hinted turn, while the player follows it.
@@ -52,7 +53,7 @@ function draw(scene) {
   const step = scene?.step ?? 0;
   $("slider").value = wanted = step;
   point(step);
-  moveCursor(step);
+  review?.point(step);
   $("hint").disabled = !scene?.choices.length;
   $("undo").disabled = !view.mayUndo || scene !== view.scene;
 }
@@ -100,15 +101,25 @@ function present(next) {
   tell(view, look);
   announce(view.over ? "Reviewing the game…" : "");
   showTurn();
-  if (view.over) review(view);
+  if (view.over) askForReview(view);
 }
 
-async function review(finished) {
+function announce(words) {
+  review = null;
+  $("review").hidden = !words;
+  $("review").replaceChildren();
+  add($("review"), "p", words);
+}
+
+async function askForReview(finished) {
   const found = await askNow("review").catch((error) => error);
   if (view !== finished) return;
   if (found instanceof Refusal) return announce(`There is no review: ${found.message}.`);
-  drawReview(found, view.seats, look);
-  moveCursor(shown.step);
+  $("review").replaceChildren();
+  add($("review"), "h2", `Review, by ${found.judge}`);
+  review = new Review(found, found.rounds, view.seats, look);
+  review.draw(addSvg($("review"), "svg", { id: "graph", role: "slider" }), $("review"));
+  review.point(shown.step);
   $("graph").scrollIntoView({ block: "nearest" }); // In a narrow window it lies far below the board.
 }
 

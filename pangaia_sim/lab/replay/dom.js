@@ -1,4 +1,4 @@
-// Making elements. Words are always set as text: only the server's SVG, which it escapes, is markup.
+// Making elements. Words are always set as text: only our own SVG, which is escaped, is markup.
 export const $ = (id) => document.getElementById(id);
 
 export function add(parent, tag, text = "", className = "") {
@@ -23,7 +23,7 @@ export function addToken(parent, seats, seat) {
 export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
 // A chance that is still open is never shown as certain.
-export function percent(chance) {
+export function percent(chance, settled = false) {
   const shown = Math.round(100 * chance);
-  return shown === 0 ? "<1%" : shown === 100 ? ">99%" : `${shown}%`;
+  return settled || (shown > 0 && shown < 100) ? `${shown}%` : shown ? ">99%" : "<1%";
 }
