@@ -9,7 +9,7 @@ from pangaia_sim.lab.stats.estimator import critical_value
 
 Floats = NDArray[np.float64]
 _TINY = 1e-30
-LEAST_REPLAYED = 50  # Deals. With fewer, the interval covers less often than it says.
+LEAST_REPLAYED = 100  # Deals. With fewer, the interval covers less often than it says.
 
 
 def decided(wins: Floats) -> dict[str, float] | None:

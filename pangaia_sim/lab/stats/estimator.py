@@ -7,6 +7,7 @@ deals         the different deals, and `games` all the games
 squares       the sum of squares between deals, so that they add `squares / deals²` to its variance
 runs          the training runs, whose own means lie from `lowest_run` to `highest_run`
 run_variance  what they add to its variance; a frame without these four has a single run
+alike         how alike the rows of a deal are: Kish's design effect over their number; at most 1
 floor         `SHARE` or `SHARE_CHANGE` for values from there to 1, and else `UNBOUNDED`
 """
 
@@ -22,6 +23,7 @@ from pangaia_sim.core.values import real
 from pangaia_sim.lab.stats.rows import KEYS
 
 SHARE, SHARE_CHANGE, UNBOUNDED = 0.0, -1.0, -np.inf
+_ROUNDING = 1e-12
 RUN_COLUMNS = ("runs", "lowest_run", "highest_run")  # Those that a table shows.
 
 
@@ -41,13 +43,15 @@ def margins(frame: Any, confidence: float = 0.95, claims: Any = 1) -> tuple[Any,
 
     For a share, z²/2 more deals are imagined at each end of its range. With wins and losses that
     is the Agresti-Coull interval. It also takes split wins, and keeps a width when all deals agree.
+    Where a deal has many games that are not `alike`, an imagined one counts for that much less.
     """
     mean, squares, deals, floor = (
         np.asarray(frame[name], float) for name in ("mean", "squares", "deals", "floor")
     )
-    bounded = np.isfinite(floor)
+    bounded, alike = np.isfinite(floor), np.asarray(frame.get("alike", 1), float)
     floor, z = np.where(bounded, floor, 0), critical_value(confidence, claims)
-    extra, size = z * z / 2, deals + z * z
+    extra = z * z / 2 * alike
+    size = deals + 2 * extra
     centre = (mean * deals + extra * (floor + 1)) / size
     imagined = extra * ((centre - floor) ** 2 + (1 - centre) ** 2)
     of_share = z * np.sqrt(squares + deals * (mean - centre) ** 2 + imagined) / size
@@ -108,6 +112,16 @@ def crossed(group: Any, total: Any, weight: Any) -> pd.DataFrame:
     })  # fmt: skip
 
 
+def _alike(mean: Any, group: Any, deal: Any, values: Any, weights: Any) -> Any:
+    """`mean` is by group, `group` by deal, and the rest by row. Rows that never vary are alike."""
+    residuals = values - mean[group[deal]] * weights
+    of_rows = np.bincount(group[deal], residuals**2)
+    of_deals = np.bincount(group, np.bincount(deal, residuals) ** 2)
+    effect = np.maximum(of_deals / np.maximum(of_rows, _ROUNDING), 1)
+    rows = np.bincount(group[deal]) / np.bincount(group)
+    return np.where(of_rows > _ROUNDING, np.minimum(effect / rows, 1), 1)
+
+
 def estimate(
     rows: pd.DataFrame, values: Any, share: bool = False, per: Any = None, by: str | None = None
 ) -> pd.DataFrame:
@@ -139,6 +153,10 @@ def estimate(
     frame.insert(0, "games", games.astype(int))
     fresh = np.bincount(cluster, ~copied)[seen] > 0
     different = np.maximum(np.bincount(group, fresh), 1).astype(int)
+    counted = seen[cluster]
+    parts = (np.cumsum(seen)[cluster] - 1, values[used], weights[used])
+    alike = _alike(frame["mean"].to_numpy(), group, *(part[counted] for part in parts))
+    frame["alike"] = np.where(different < frame["deals"], 1, alike)
     frame["squares"] *= different / frame["deals"]
     frame["deals"] = different
     if by:
@@ -215,6 +233,7 @@ def _unpaired(after: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
         "squares": sum(side["squares"] / side["deals"] ** 2 for side in (after, before)) * deals**2,
         "runs": runs.where(runs > 1).min(axis=1).fillna(1).astype(int),
         "run_variance": after["run_variance"] + before["run_variance"],
+        "alike": np.maximum(after["alike"], before["alike"]),
         "lowest_run": after["lowest_run"] - before["highest_run"],
         "highest_run": after["highest_run"] - before["lowest_run"],
     })  # fmt: skip
