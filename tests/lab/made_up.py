@@ -1,5 +1,7 @@
 """Results of the toy game that were never played, so that their truth is known."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 
@@ -38,7 +40,7 @@ def study(rng, first_seat, players=2, deals=1000, runs=0, run_sd=0.0, ties=0.0, 
     luck, parts, setups = rng.random((1, deals, 1)), [], []
     for setup_id, (name, chances) in enumerate(first_seat.items()):
         for adapted, chance in enumerate(np.broadcast_to(chances, 2)[: 1 + bool(runs)]):
-            seats = np.array([chance, *[(1 - chance) / (players - 1)] * (players - 1)])
+            seats = _chances(chance, players)
             training = (runs, run_sd) if adapted else (1, 0.0)
             rows = rows_of(winners(rng, seats, 1, deals, *training, ties, luck), setup_id=setup_id)
             if runs:
@@ -68,3 +70,72 @@ def study(rng, first_seat, players=2, deals=1000, runs=0, run_sd=0.0, ties=0.0, 
         origin["adaptation"] = {"games": 8000, "runs": runs, "gains": [], "levelling": tests}
     results.attrs["pangaia"] = origin
     return results
+
+
+def stored(values, **about):
+    """Return what a diagnosis keeps of the mean of some deals' values."""
+    squares = ((values - values.mean()) ** 2).sum()
+    return about | {"deals": len(values), "mean": values.mean(), "squares": squares}
+
+
+def strategies(rng, costs, deals=1000, runs=0, run_sd=0.0):
+    """`costs` has, by name, what forbidding a move costs, and what always taking it does."""
+    records = []
+    for run in range(1 + runs):
+        free = rng.random(deals) < 0.5
+        for name, both in costs.items():
+            for rule, cost in zip(("never", "always"), both, strict=True):
+                chance = 0.5 - cost + (run_sd * rng.normal() if run else 0)
+                lost = free - rng.binomial(2, chance, deals) / 2
+                about = {"setup_id": 0, "training_run": run, "strategy": name, "rule": rule}
+                records.append(stored(lost, **about, free=0.5, changed=0.5))
+    return {
+        "margin": 0.03, "training": 100 * bool(runs), "agents": ["random"],
+        "words": {name: name for name in costs}, "costs": _columns(records),
+    }  # fmt: skip
+
+
+def ladder(rng, first_seat, players=2, deals=1000):
+    """Three equal rungs, on each of which the first seat has these chances, by setup."""
+    rungs, rates, changes = ["a", "b", "c"], [], []
+    for rung in rungs:
+        wins = [_seats(rng, chance, players, deals) for chance in first_seat]
+        for setup_id, seat in np.ndindex(len(wins), players):
+            about = {"setup_id": setup_id, "seat": seat, "rung": rung}
+            rates.append(stored(wins[setup_id][:, seat], **about, games=deals))
+            if setup_id:
+                change = (wins[setup_id] - wins[0])[:, seat]
+                changes.append(stored(change, **about, baseline=0, before=wins[0][:, seat].mean()))
+    steps = [
+        stored(rng.binomial(players, 1 / players, deals) / players, upper=upper, lower=lower)
+        | {"setup_id": 0, "before": 1 / players, "party": False}
+        for lower, upper in itertools.pairwise(rungs)
+    ]
+    tables = {"rates": rates, "changes": changes, "steps": steps, "luck": []}
+    about = {"rungs": rungs, "adapted": [], "plays": 16}
+    return about | {name: _columns(records) for name, records in tables.items()}
+
+
+def fair_maps(rng, players=2, deals=1000):
+    def played(numbers):
+        return _columns([
+            stored(wins, setup_id=0, map=number, seat=seat, games=deals)
+            for number in numbers
+            for seat, wins in enumerate(_seats(rng, 1 / players, players, deals).T)
+        ])  # fmt: skip
+
+    drawings = _columns([{"setup_id": 0, "map": number, "drawing": ""} for number in (1, 2)])
+    tables = {"ranked": played([1, 2]), "again": played([0, 1, 2]), "drawings": drawings}
+    return {"key": "map", "agents": ["random"], "adapted": False} | tables
+
+
+def _seats(rng, first_seat, players, deals):
+    return winners(rng, _chances(first_seat, players), 1, deals)[0, :, 0]
+
+
+def _chances(first_seat, players):
+    return np.array([first_seat, *[(1 - first_seat) / (players - 1)] * (players - 1)])
+
+
+def _columns(records):
+    return pd.DataFrame(records).to_dict("list")

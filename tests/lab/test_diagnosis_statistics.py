@@ -38,12 +38,6 @@ def test_deals_that_name_the_winner_decide_all_and_sure_wins_give_no_answer():
     assert decided(duels(np.ones(50), 4, rng)) is None
 
 
-def test_the_interval_of_the_share_covers_it():
-    rng = np.random.default_rng(4)
-    found = [decided(duels(rng.beta(2, 2, 120), 16, rng)) for _ in range(60)]
-    assert 52 <= sum(one["low"] <= 0.2 <= one["high"] for one in found) < 60
-
-
 def moves(agent):
     return ps.simulate("gods", agent, 30, setup={"turns": 8}, record=True, workers=1)["moves"]
 

@@ -59,7 +59,11 @@ def enough(row: Any, margin: float, claims: float = 1) -> str:
         error = math.sqrt(row["run_variance"] * runs / more_runs)
         left = float(critical_value(claims=claims, freedom=more_runs - 1)) * error
     # The deals that a share imagines narrow its margin too, and are not played.
-    imagined = critical_value(claims=claims) ** 2 * row.get("alike", 1) if math.isfinite(row["floor"]) else 0
+    imagined = (
+        critical_value(claims=claims) ** 2 * row.get("alike", 1)
+        if math.isfinite(row["floor"])
+        else 0
+    )
     needed = (deals + imagined) * of_deals**2 / (margin**2 - min(left, for_runs) ** 2)
     more_deals = f"{_rounded_up(max(needed, LEAST_DEALS)):,} deals"
     if more_runs == runs:
