@@ -48,7 +48,7 @@ def study(rng, first_seat, players=2, deals=1000, runs=0, run_sd=0.0, ties=0.0, 
                 rows = rows.assign(adapted=bool(adapted), training_run=run)
             parts.append(rows.drop(columns="trial"))
         setups.append({
-            "setup": {"players": players, "goal": 50 + setup_id}, "label": name, "words": [name],
+            "setup": {"players": players, "goal": 1 + setup_id}, "label": name, "words": [name],
             "agents": {"random": {}}, "specs": {"random": "random"},
             "baselines": [0] if setup_id else [],
         })  # fmt: skip

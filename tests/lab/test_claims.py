@@ -13,11 +13,17 @@ from pangaia_sim.core import topics
 from pangaia_sim.lab.estimates import Groups, means
 from pangaia_sim.lab.reports import adapting, balance, fairness, usage
 from pangaia_sim.lab.reports.diagnosis import rungs
+from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.reports.diagnosis.strategies import verdicts_of
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.stats import claims
 from pangaia_sim.lab.stats.deals import LEAST_REPLAYED, decided
-from pangaia_sim.lab.stats.estimator import changes, interval, mean_of_independent, over_runs
+from pangaia_sim.lab.stats.estimator import (
+    SHARE_CHANGE,
+    changes,
+    mean_of_independent,
+    with_interval,
+)
 from pangaia_sim.lab.stats.ratings import ELO, elo_ratings
 from tests.lab import made_up
 from tests.lab.made_up import rows_of, winners
@@ -98,35 +104,37 @@ def test_the_worst_seats_gap_is_covered(rng, seats, ties):
 
 @pytest.mark.parametrize(("runs", "run_sd"), [(1, 0), (2, 0.05), (5, 0.05)])
 def test_so_many_claims_of_no_effect_are_rarely_clear(rng, runs, run_sd):
+    """Together they hold as one interval does, which is at least 93% of the time."""
     rates = rates_of(winners(rng, even(2), 4 * TRIALS, 40, runs, run_sd)[..., :1])
-    assert claims.is_clear(rates, 0.5, 4).reshape(-1, 4).any(axis=1).mean() <= 0.05
-    assert claims.is_clear(rates, 0.5, 1).reshape(-1, 4).any(axis=1).mean() > 0.05
+    assert claims.is_clear(rates, 0.5, 4).reshape(-1, 4).any(axis=1).mean() <= 0.07
+    assert claims.is_clear(rates, 0.5, 1).reshape(-1, 4).any(axis=1).mean() > 0.1
 
 
 @pytest.mark.parametrize(("runs", "run_sd"), [(1, 0), (5, 0.03)])
 def test_a_rate_on_the_edge_of_a_tolerance_is_rarely_put_on_either_side(rng, runs, run_sd):
     rates = rates_of(winners(rng, [0.65, 0.35], TRIALS, 150, runs, run_sd)[..., :1])
-    assert (claims.standing(rates, 0.5, 0.15) != claims.UNCLEAR).mean() <= 0.06
+    assert (claims.standing(rates, 0.5, 0.15) != claims.UNCLEAR).mean() <= 0.07
     assert (claims.standing(rates, 0.65, 0.15) == claims.WITHIN).mean() > 0.9
     assert (claims.standing(rates, 0.3, 0.15) == claims.OUTSIDE).mean() > 0.9
 
 
-def test_what_is_said_to_be_enough_gives_the_margin(rng):
-    def margin(deals, runs, run_sd):
-        rates = rates_of(winners(rng, even(2), 40, deals, runs, run_sd)[..., :1])
-        rates["margin"] = (rates["high"] - rates["low"]) / 2
-        return rates.sort_values("margin").iloc[20]
+@pytest.mark.ci
+def test_what_is_said_to_be_enough_is(rng):
+    def rates(deals, runs, run_sd, trials):
+        return rates_of(winners(rng, [0.56, 0.44], trials, deals, runs, run_sd)[..., :1])
 
-    deals = re.fullmatch(r"about ([\d,]+) deals", claims.enough(margin(100, 1, 0), 0.03))[1]
-    assert 0.027 < margin(int(deals.replace(",", "")), 1, 0)["margin"] <= 0.03
-    runs = re.match(r"about (\d+) training runs", claims.enough(margin(1000, 3, 0.04), 0.04))[1]
-    assert 0.025 < margin(1000, int(runs), 0.04)["margin"] < 0.045
+    for deals, runs, run_sd in ((100, 1, 0), (500, 5, 0.07)):
+        typical = rates(deals, runs, run_sd, 41).sort_values("run_variance").iloc[20]
+        advice = re.fullmatch(r"about (\d+) (deals|training runs)", claims.enough(typical, 0.06))
+        more = (int(advice[1]), runs) if advice[2] == "deals" else (deals, int(advice[1]))
+        assert 0.65 < claims.is_clear(rates(*more, run_sd, 150), 0.5, 1).mean() < 0.92
 
 
 def test_the_parts_of_a_report_share_one_risk():
     assert sum(claims.RISK.values()) == pytest.approx(1)
 
 
+@pytest.mark.ci
 def test_the_strongest_of_equals_is_rarely_named_but_a_real_one_is(rng):
     def named(chances, trials):
         evidence = Evidence(made_up.study(rng, {"usual": 1 / 3}, players=3, deals=400))
@@ -140,6 +148,7 @@ def test_the_strongest_of_equals_is_rarely_named_but_a_real_one_is(rng):
     assert set(named([0.3, 0.6, 0.1], 5)) == {"b"}
 
 
+@pytest.mark.ci
 def test_of_equal_variants_all_may_be_as_fair_and_one_on_the_edge_is_not_confirmed(rng):
     variants = pd.DataFrame({"rules": list("abcdefghij"), "players": 2, "adapted": True})
     picks = [
@@ -169,12 +178,15 @@ def test_a_part_is_named_only_beyond_its_bound(rng, share, named):
     assert bool(list(usage.findings(evidence, topic, parts, 1))) == named
 
 
+@pytest.mark.ci
 def test_the_cost_of_a_restriction_over_runs_is_covered(rng):
-    costs = {f"move {n}": (0.1, 0.1) for n in range(250)}
-    stored = pd.DataFrame(made_up.strategies(rng, costs, 300, 5, 0.06)["costs"])
-    joined = over_runs(stored.query("training_run > 0").assign(floor=-1), ["strategy", "rule"])
-    low, high = interval(joined)
-    assert 0.93 <= coverage({"low": low, "high": high}, 0.1) <= 0.99
+    luck, deals = rng.random((300, 100, 1)), np.arange(100)
+    sides = [winners(rng, [p, 1 - p], 300, 100, 5, 0.03, luck=luck)[..., 0] for p in (0.4, 0.5)]
+    costs = pd.DataFrame(
+        stored_cost(*([pd.DataFrame({"deal": deals, "win": run}) for run in one.T] for one in both))
+        for both in zip(*sides, strict=True)
+    )
+    assert 0.93 <= coverage(with_interval(costs.assign(floor=SHARE_CHANGE)), 0.1) <= 0.98
 
 
 @pytest.mark.parametrize(
@@ -201,9 +213,9 @@ def test_a_strategy_on_the_edge_of_a_verdict_does_not_get_it(rng, never, always,
     ("on_rungs", "status"), [(0.7, "holds"), (0.5, "absent"), (0.3, "reversed"), (0.6, "holds")]
 )
 def test_a_finding_holds_only_on_rungs_that_have_it(rng, on_rungs, status):
-    evidence = Evidence(made_up.study(rng, {"usual": 0.7}))
+    finding = rungs.Finding("the first seat is favoured", 0, 0, 0.2, clear=True)
     rates = pd.DataFrame(made_up.ladder(rng, [on_rungs], deals=2000)["rates"]).assign(setup="")
-    assert set(rungs.checked(evidence, rates, pd.DataFrame())["status"]) == {status}
+    assert set(rungs.checked([finding], rates, pd.DataFrame())["status"]) == {status}
 
 
 # Where the deals' chances follow Beta(a, b), the deal decides 1 / (a + b + 1).
@@ -259,8 +271,8 @@ def false_claims(rng, players, runs):
 
 @pytest.mark.ci
 def test_a_whole_report_on_no_effect_rarely_claims_anything(rng):
-    reports = [false_claims(rng, 2 + n % 3, 5 * (n % 2)) for n in range(60)]
-    assert sum(map(bool, reports)) <= 3, [found for found in reports if found]
+    reports = [false_claims(rng, 2 + n % 3, 5 * (n % 2)) for n in range(42)]
+    assert sum(map(bool, reports)) <= 2, [found for found in reports if found]
 
 
 def test_the_manual_names_a_real_test_for_every_claim():

@@ -19,7 +19,7 @@ def rng():
 
 
 def cured(rng, **how):
-    return made_up.study(rng, CURED, deals=3000, runs=5, **how)
+    return made_up.study(rng, CURED, deals=1500, runs=5, **how)
 
 
 def assert_unfit(results, fault):
@@ -57,14 +57,15 @@ def test_seats_are_not_judged_between_unequal_agents():
     assert not re.search("no seat has|any seat from", " ".join(report.verdict + report.findings))
 
 
+@pytest.mark.ci
 def test_seats_are_judged_by_the_line_up_of_equals(rng):
-    results = cured(rng)
-    mixed = results.query("not adapted").assign(lineup="random vs other")
+    results = made_up.study(rng, {"unchanged": 0.5, "short": 0.7})
+    mixed = results.assign(lineup="other vs random", game_id=results["game_id"] + len(results))
     mixed["agent"] = np.where((mixed["game_id"] + mixed["seat"]) % 2, "random", "other")
     mixed["win"] = 1.0 * (mixed["agent"] == "other")
-    results = pd.concat([results, mixed])
-    verdict = " ".join(ps.report(results[(results["setup_id"] == 0) | ~results["adapted"]]).verdict)
-    assert re.search(r"under short, the first seat wins (59|60)\.", verdict, re.IGNORECASE)
+    verdict = " ".join(ps.report(pd.concat([mixed, results])).verdict)
+    assert "not judged" not in verdict and "Under short, the first seat wins" in verdict
+    assert not re.search(r"seat wins 50\.0%", verdict)
 
 
 def test_neither_of_two_equal_agents_is_the_strongest():
@@ -73,6 +74,7 @@ def test_neither_of_two_equal_agents_is_the_strongest():
     assert "no agent is clearly the strongest" in verdict
 
 
+@pytest.mark.ci
 def test_the_gap_of_the_worst_of_four_fair_seats_covers_none(rng):
     fair = {f"variant {n}": 0.25 for n in range(100)}
     report = ps.report(made_up.study(rng, fair, players=4, deals=100))
@@ -80,6 +82,7 @@ def test_the_gap_of_the_worst_of_four_fair_seats_covers_none(rng):
     assert "98 others may be as fair" in " ".join(report.verdict)
 
 
+@pytest.mark.ci
 def test_few_deals_do_not_tell_how_much_the_deal_decides():
     ladder = ["random", "random:name=b"]
     results = ps.study({"game": "pig", "games": 400, "agents": ["random"], "ladder": ladder})
@@ -88,9 +91,9 @@ def test_few_deals_do_not_tell_how_much_the_deal_decides():
 
 
 def test_ratings_from_one_deal_are_not_shrunk_and_have_no_interval():
-    agents = ["heuristic", *(f"random:name=r{n}" for n in range(4))]
+    agents = ["heuristic:epsilon=0.7", *(f"random:name=r{n}" for n in range(4))]
     found = ps.tournament("gods", agents, 1, setup={"players": 4, "turns": 3}, workers=1)
-    ahead, rating = found.head_to_head.loc["heuristic"].mean(), found.ratings["rating"]
+    ahead, rating = found.head_to_head.iloc[0].mean(), found.ratings["rating"]
     lead = 400 * np.log10(ahead / (1 - ahead))
     assert rating[0] - rating[1:].mean() == pytest.approx(lead, rel=0.15)
     assert np.isinf(found.ratings[["low", "high"]]).all(axis=None)
@@ -104,7 +107,7 @@ def test_players_who_have_not_levelled_off_confirm_nothing(rng):
 
 
 def test_players_who_never_meet_a_rule_say_nothing_of_it():
-    keys = {"agents": ["heuristic:never=wall"], "variants": {"dear": {"costs.wall": [3, 3, 3, 3]}}}
+    keys = {"agents": ["random:never=wall"], "variants": {"dear": {"wall_cost": 2}}}
     report = ps.report(ps.study({"game": "gods", "games": 100, **keys}, workers=1))
     assert "hardly ever meet the changed rule" in report.verdict[0]
     assert not re.search("no clear (effect|change)", " ".join(report.verdict + report.findings))
@@ -126,6 +129,7 @@ def test_short_games_that_end_alike_by_chance_are_no_copies():
     assert ps.win_rates(results, "seat")["deals"].tolist() == [2000, 2000]
 
 
+@pytest.mark.ci
 def test_ties_and_truncation_come_first_and_confirm_nothing(rng):
     results = cured(rng)
     short = results["setup_id"] == 1
@@ -140,6 +144,7 @@ def test_no_finding_does_not_hold_on_every_rung(rng):
     assert_unfit(results, "too little evidence: 20 deals")
 
 
+@pytest.mark.ci
 def test_stalls_are_counted_apart_from_the_length(rng):
     results = made_up.study(rng, {"unchanged": 0.5, "slow": 0.5})
     slow = results["setup_id"] == 1

@@ -66,7 +66,7 @@ class Outline:
             ),
             adapting.section(evidence),
             edges.section,
-            *diagnosis.sections(evidence),
+            *diagnosis.sections(evidence, rates, moved),
             self._uses(),
             *self._details(),
         )

@@ -53,7 +53,7 @@ class Sample:
         self.events = _joined(course.events for course in self.courses.values())
 
     def _course(self, rows: pd.DataFrame) -> Course:
-        rows = rows[has_moves(rows)]
+        rows = rows[has_moves(rows) & ~rows["stalled"]]
         if rows.empty:
             raise InputError("the results hold no moves, and their agents cannot repeat them")
         most = min(MAX_GAMES, MAX_DECISIONS / max(rows["decisions"].mean(), 1))

@@ -18,7 +18,7 @@ from pangaia_sim.lab.reports.wording import rate, sentence
 from pangaia_sim.lab.stats.claims import TOLERANCE
 
 MAX_SENTENCES = 5  # Besides those on faults.
-FINEST = 0.005  # The narrowest margin that it is worth advising.
+FINEST = 0.005  # The least distance from a bound that it is worth advising on.
 # The subjects in the order of their telling. Where there are too many, the highest numbers go.
 _SUBJECTS = {
     "joined": 1, "answer": 0, "agents": 4, "cause": 7, "fairest": 1, "standing": 0,
@@ -195,8 +195,8 @@ def _standing(
         told = f"that is not a confirmed {outcome}, since {why} {_ADAPT}"
         return told if _is_within(pick) else f"{told}, and {bound}"
     if not _is_within(pick):
-        margin = max(abs(TOLERANCE - row["gap"]), FINEST)
-        advice = wording.would_tell(row, margin, row["allowed"])
+        distance = max(abs(TOLERANCE - row["gap"]), FINEST)
+        advice = wording.would_tell(row, distance, row["allowed"])
         return f"that is not a confirmed {outcome}, on too little evidence: {bound}; {advice}"
     return (
         f"that is a confirmed {outcome}: over {pick.cells['runs'].min()} training runs, adapted "

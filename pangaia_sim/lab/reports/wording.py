@@ -49,9 +49,9 @@ def earlier(evidence: Evidence, frame: pd.DataFrame, row: Any) -> Any:
     return frame[same].iloc[0] if same.any() else None
 
 
-def would_tell(row: Any, margin: float, claims: float) -> str:
-    """Say what it would take to measure an estimate to within a margin."""
-    advice = f"it would take {enough(row, margin, claims)} to tell"
+def would_tell(row: Any, distance: float, claims: float) -> str:
+    """Say what it would take to tell an estimate from a value so far away."""
+    advice = f"it would take {enough(row, distance, claims)} to tell"
     if row["runs"] == 1:
         return advice
     ends = (f"{100 * row[name]:z.1f}" for name in ("lowest_run", "highest_run"))

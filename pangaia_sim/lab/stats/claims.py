@@ -19,6 +19,7 @@ RISK = {
     "costs": 0.02, "shared costs": 0.01, "adapting": 0.025, "gains": 0.025, "edges": 0.025,
     "uses": 0.025, "strategies": 0.15, "steps": 0.025, "rungs": 0.05, "maps": 0.025,
 }  # fmt: skip
+_POWER = 0.84  # The normal quantile of four in five.
 _ROUNDING = 1e-12
 
 
@@ -45,8 +46,13 @@ def is_clear(frame: Any, null: Any, claims: float) -> Any:
     return standing(frame, null, 0, claims) == OUTSIDE
 
 
-def enough(row: Any, margin: float, claims: float = 1) -> str:
-    """Say what would narrow one estimate's interval to a margin, like `about 4,300 deals`."""
+def enough(row: Any, distance: float, claims: float = 1) -> str:
+    """Say what would tell an estimate from a value so far away, like `about 4,300 deals`.
+
+    That much would do four times in five, if the variances are as they look now.
+    """
+    z = critical_value(claims=claims)
+    margin = distance * z / (z + _POWER)
     _, of_deals, of_runs = map(float, margins(row, claims=claims))
     deals, runs = int(row["deals"]), int(row.get("runs", 1))
     if not math.isfinite(of_deals):
@@ -59,11 +65,7 @@ def enough(row: Any, margin: float, claims: float = 1) -> str:
         error = math.sqrt(row["run_variance"] * runs / more_runs)
         left = float(critical_value(claims=claims, freedom=more_runs - 1)) * error
     # The deals that a share imagines narrow its margin too, and are not played.
-    imagined = (
-        critical_value(claims=claims) ** 2 * row.get("alike", 1)
-        if math.isfinite(row["floor"])
-        else 0
-    )
+    imagined = z * z * row.get("alike", 1) if math.isfinite(row["floor"]) else 0
     needed = (deals + imagined) * of_deals**2 / (margin**2 - min(left, for_runs) ** 2)
     more_deals = f"{_rounded_up(max(needed, LEAST_DEALS)):,} deals"
     if more_runs == runs:

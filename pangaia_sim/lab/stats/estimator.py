@@ -113,13 +113,13 @@ def crossed(group: Any, total: Any, weight: Any) -> pd.DataFrame:
 
 
 def _alike(mean: Any, group: Any, deal: Any, values: Any, weights: Any) -> Any:
-    """`mean` is by group, `group` by deal, and the rest by row. Rows that never vary are alike."""
+    """`mean` is by group, `group` by deal, and the rest by row. Deals that all agree count whole."""
     residuals = values - mean[group[deal]] * weights
     of_rows = np.bincount(group[deal], residuals**2)
     of_deals = np.bincount(group, np.bincount(deal, residuals) ** 2)
     effect = np.maximum(of_deals / np.maximum(of_rows, _ROUNDING), 1)
     rows = np.bincount(group[deal]) / np.bincount(group)
-    return np.where(of_rows > _ROUNDING, np.minimum(effect / rows, 1), 1)
+    return np.where(of_deals > _ROUNDING, np.minimum(effect / rows, 1), 1)
 
 
 def estimate(
@@ -175,18 +175,17 @@ def paired(
     keys = [by] if by else []
     table = rows[["cell", *keys, "deal", "run", "copied"]].assign(value=np.asarray(values, float))
     table = table.dropna(subset="value").groupby(["cell", *keys, "deal", "run"], observed=True)
-    after = table.agg({"value": "mean", "copied": "all"}).reset_index()
+    after = table.mean().reset_index()
     after["run"] = after.groupby("cell")["run"].rank("dense").astype(int)
-    before = after.set_axis(["baseline", *keys, "deal", "old_run", "before", "old_copied"], axis=1)
+    before = after.set_axis(["baseline", *keys, "deal", "old_run", "old_copied", "before"], axis=1)
     runs = after.groupby("cell")["run"].max()
     single = np.minimum(pairs["cell"].map(runs), pairs["baseline"].map(runs)) == 1
     on = ["baseline", *keys, "deal"]
     both = pd.concat([
-        pairs[single].merge(after, on="cell").merge(before, on=on),
-        pairs[~single].merge(after, on="cell").merge(
-            before, left_on=[*on, "run"], right_on=[*on, "old_run"]
-        ),
-    ], ignore_index=True)  # fmt: skip
+        some.merge(after, on="cell").merge(before, left_on=on + run, right_on=on + old_run)
+        for some, run, old_run in ((pairs[single], [], []), (pairs[~single], ["run"], ["old_run"]))
+        if len(some)
+    ] or [pd.DataFrame()], ignore_index=True)  # fmt: skip
     if both.empty:
         return pd.DataFrame()
     groups = both.groupby(["cell", "baseline", *keys], observed=True)
@@ -194,7 +193,7 @@ def paired(
     numbered = pd.DataFrame({
         "cell": groups.ngroup(), "cluster": cluster, "game": cluster,
         "run": np.maximum(both["run"], both["old_run"]),
-        "copied": both["copied"] | both["old_copied"],
+        "copied": (both["copied"] == 1) | (both["old_copied"] == 1),
     })  # fmt: skip
     frame = estimate(numbered, both["value"] - both["before"]).drop(columns=["cell", "games"])
     frame = groups["before"].mean().reset_index().join(frame)
@@ -214,12 +213,14 @@ def changes(
     if frame.empty:
         return frame
     after, before = frame.merge(sides, "left"), frame.merge(baselines, "left")
-    found = _unpaired(after, before).assign(paired=False)
-    if len(shared := paired(rows, rows[column], pairs, share, by)):
-        shared = frame.merge(shared, "left").assign(paired=True)
-        enough = shared["deals"] >= np.maximum(after["deals"], before["deals"]) / 2
-        found = found.mask(enough, shared[found.columns], axis=0).astype(found.dtypes)
-    return with_interval(frame.join(found).assign(floor=SHARE_CHANGE if share else UNBOUNDED))
+    shared = paired(rows, rows[column], pairs, share, by)
+    shared = frame.merge(shared, "left") if len(shared) else frame.assign(deals=0)
+    enough = shared["deals"] >= np.maximum(after["deals"], before["deals"]) / 2
+    if enough.all():
+        return shared.assign(paired=True)
+    apart = frame.join(_unpaired(after, before)).assign(floor=SHARE_CHANGE if share else UNBOUNDED)
+    found = pd.concat([shared[enough], with_interval(apart)[~enough]]).sort_index()
+    return found.astype({"deals": int, "runs": int}).assign(paired=enough)
 
 
 def _unpaired(after: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
@@ -237,18 +238,6 @@ def _unpaired(after: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
         "lowest_run": after["lowest_run"] - before["highest_run"],
         "highest_run": after["highest_run"] - before["lowest_run"],
     })  # fmt: skip
-
-
-def over_runs(frame: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """Join estimates that were made for one run at a time, into one for each group `by`.
-
-    How far the runs share the luck of a deal is no longer known, so they are taken to share it all.
-    """
-    joined = frame.groupby(by).agg(
-        deals=("deals", "min"), mean=("mean", "mean"), squares=("squares", "mean"),
-        runs=("mean", "size"), run_variance=("mean", "var"), floor=("floor", "first"),
-    )  # fmt: skip
-    return joined.assign(run_variance=joined["run_variance"].fillna(0) / joined["runs"])
 
 
 def mean_of_independent(values: Any, low: Any, high: Any) -> tuple[float, float, float]:

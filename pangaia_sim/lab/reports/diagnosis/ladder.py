@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -21,7 +21,7 @@ from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet, in_p
 from pangaia_sim.lab.stats.claims import in_report, is_clear
 from pangaia_sim.lab.stats.estimator import SHARE, SHARE_CHANGE, interval, with_interval
 
-TITLES = STEPS, FINDINGS, RATES = "Ladder", "Findings on every rung", "Win rates by rung"
+STEPS, FINDINGS, RATES = "Ladder", "Findings on every rung", "Win rates by rung"
 MAX_EXCEPTIONS = 4
 _FAILS = {
     rungs.REVERSED: "it is the other way round for {}",
@@ -157,7 +157,9 @@ def _draw_rates(frame: pd.DataFrame) -> Figure:
     return plots.interval_plot({title: drawn}, "win rate, with 95% intervals")
 
 
-def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
+def section(
+    evidence: Evidence, summary: Mapping[str, Any], to_check: Iterable[rungs.Finding]
+) -> Section | None:
     names = {name: short_label(name) for name in summary["rungs"]}
     names |= {name: f"{names[name]} (adapted)" for name in summary["adapted"]}
     rates, changes, steps = (
@@ -187,7 +189,7 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
             Sheet(STEPS, steps, shown, shown.shape[1] - 3, note, partial(_draw_steps, steps))
         )
         findings += map(_depth, wording.first_setups(steps))
-    if len(checks := rungs.checked(evidence, rates, changes)):
+    if len(checks := rungs.checked(to_check, rates, changes)):
         sheets.append(_checks(checks))
         findings += _holding(checks)
     lead = (

@@ -15,7 +15,7 @@ from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
 from pangaia_sim.lab.stats.deals import LEAST_REPLAYED
 
-TITLES = (TITLE,) = ("Luck of the deal",)
+TITLE = "Luck of the deal"
 
 
 def _share(row: Any) -> str:

@@ -22,7 +22,7 @@ from pangaia_sim.lab.reports.exhibits import Section, Sheet
 from pangaia_sim.lab.stats.claims import in_report, is_clear
 from pangaia_sim.lab.stats.estimator import SHARE, with_interval
 
-TITLES = ENDS, RANKED = "Best and worst maps", "Maps ranked"
+ENDS, RANKED = "Best and worst maps", "Maps ranked"
 FAIREST, LEAST_FAIR, USUAL = "fairest", "least fair", "a new map for each deal"
 MAX_TICKS = 40
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pangaia_sim.lab.reports import balance
 from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.diagnosis.stored import PARTY
 from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
@@ -41,19 +40,20 @@ def _largest(evidence: Evidence, frame: pd.DataFrame, keys: list[str]) -> Iterat
         yield rows.iloc[0]
 
 
-def findings_of(evidence: Evidence) -> Iterator[Finding]:
+def findings_of(
+    evidence: Evidence, wins: Mapping[str, pd.DataFrame], changes: Mapping[str, pd.DataFrame]
+) -> Iterator[Finding]:
     """Yield what the report says of each setup's seats, and each clear change of a win rate."""
     setup_ids = evidence.cells["setup_id"]
-    if seats := balance.win_exhibits(evidence).get("seat"):
-        frame = evidence.where(evidence.cells["equal"], seats.frame)
+    if "seat" in wins:
+        frame = evidence.where(evidence.cells["equal"], wins["seat"])
         frame = frame.assign(effect=frame["value"] - frame["fair"])
         for row in _largest(evidence, frame, ["cell"]):
             edge = f"the {row['label']} is {'favoured' if row['effect'] > 0 else 'handicapped'}"
             words = edge if row["clear"] else "no seat is clearly favoured"
             seat = _SEATS[row["label"]]
             yield Finding(words, setup_ids[row["cell"]], seat, row["effect"], row["clear"])
-    changes = balance.change_exhibits(evidence)
-    for frame in (changes[key].frame for key in ("seat", "shared") if key in changes):
+    for frame in (changes[key] for key in ("seat", "shared") if key in changes):
         frame = frame[frame["clear"]].assign(effect=lambda rows: rows["value"])
         for row in _largest(evidence, frame, ["cell", "baseline"]):
             seat, baseline = _SEATS.get(row["label"], PARTY), setup_ids[row["baseline"]]
@@ -84,7 +84,9 @@ def _status(finding: Finding, rows: pd.DataFrame) -> tuple[str, Any]:
     return REVERSED if utmost < 0 else ABSENT if utmost < abs(finding.effect) / 2 else UNCLEAR, row
 
 
-def checked(evidence: Evidence, rates: pd.DataFrame, changes: pd.DataFrame) -> pd.DataFrame:
+def checked(
+    findings: Iterable[Finding], rates: pd.DataFrame, changes: pd.DataFrame
+) -> pd.DataFrame:
     """Return a row for each finding and rung, with its `status` there."""
     seats = rates[rates["seat"] != PARTY].assign(floor=SHARE)
     claims = in_report("rungs", len(seats) + len(changes))
@@ -94,15 +96,15 @@ def checked(evidence: Evidence, rates: pd.DataFrame, changes: pd.DataFrame) -> p
         changes = _effects(changes.assign(floor=SHARE_CHANGE), 0, claims)
         groups |= dict(list(changes.groupby(["setup_id", "baseline"])))
     records = []
-    for finding in findings_of(evidence):
+    for finding in findings:
         rungs = groups.get((finding.setup_id, finding.baseline), seats.head(0))
         for rung, rows in rungs.groupby("rung", sort=False):
             status, row = _status(finding, rows)
-            margin = abs(finding.effect) / 4  # With that, it must either hold or be absent.
+            half = abs(finding.effect) / 2
             records.append({
                 "setup_id": finding.setup_id, "setup": row["setup"], "finding": finding.words,
                 "in_study": finding.effect, "rung": rung, "status": status,
                 **row[["seat", "deals", "effect", "low", "high"]],
-                "would_take": enough(row, margin, claims) if status == UNCLEAR else "",
+                "would_take": enough(row, half, claims) if status == UNCLEAR else "",
             })  # fmt: skip
     return pd.DataFrame(records)

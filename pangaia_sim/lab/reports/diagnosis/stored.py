@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 import pandas as pd
 
 from pangaia_sim.lab.estimates import Groups
 
 PARTY = -1  # In the place of a seat, where all win together.
 ANY = 0  # In the place of a map's number: a new map for each deal.
-STORED = ("deals", "mean", "squares")  # Of an estimate. Each is of a single training run.
+STORED = ("deals", "mean", "squares")  # Of an estimate from a single training run.
 
 
 def stored_rates(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     groups = Groups(rows, by)
     return groups.named(groups.estimate("win"), "games", *STORED)
+
+
+def stored_cost(held: Sequence[pd.DataFrame], free: Sequence[pd.DataFrame]) -> dict[str, Any]:
+    """Compare the rows of two agents, by training run and deal. `mean` is the win rate given up."""
+    with_it, without = (
+        pd.concat({run: rows.groupby("deal")["win"].mean() for run, rows in enumerate(runs, 1)})
+        for runs in (held, free)
+    )
+    lost = (without - with_it).dropna().rename_axis(["training_run", "deal"])
+    groups = Groups(lost.reset_index(name="lost").assign(game_id=0), [])
+    (found,) = groups.estimate("lost")[[*STORED, "alike", "runs", "run_variance"]].to_dict(
+        "records"
+    )
+    return found | {"free": without[lost.index].mean()}
 
 
 def gaps(rates: pd.DataFrame) -> pd.Series:

@@ -16,9 +16,10 @@ from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
 from pangaia_sim.lab.stats.claims import enough, in_report
-from pangaia_sim.lab.stats.estimator import SHARE_CHANGE, interval, over_runs, with_interval
+from pangaia_sim.lab.stats.estimator import SHARE_CHANGE, interval, with_interval
+from pangaia_sim.legacy.diagnoses import costs_over_runs
 
-TITLES = WORTH, VERDICTS = "Strategies", "Strategies by setup"
+WORTH, VERDICTS = "Strategies", "Strategies by setup"
 DOMINANT, USEFUL, DEAD, HARMFUL, UNCLEAR = "dominant", "useful", "dead", "harmful", "unclear"
 MUCH = 2  # Margins.
 SELDOM = 0.05  # Of games.
@@ -33,10 +34,8 @@ def verdicts_of(costs: pd.DataFrame, margin: float) -> pd.DataFrame:
 
     Verdicts rest on intervals that all hold together. `would_take` says what an unclear one needs.
     """
-    costs = costs.assign(adapted=costs["training_run"] > 0, floor=SHARE_CHANGE)
-    costs = costs.astype({"changed": float})
-    shares = costs.groupby([*_KEYS, "rule"])[["free", "changed"]].mean()
-    pooled = with_interval(over_runs(costs, [*_KEYS, "rule"])).join(shares)
+    costs = costs_over_runs(costs).astype({"changed": float}).assign(floor=SHARE_CHANGE)
+    pooled = with_interval(costs).set_index([*_KEYS, "rule"]).sort_index()
     claims = in_report("strategies", len(pooled))
     pooled["least"], pooled["most"] = interval(pooled, claims=claims)
     never, always = (pooled.xs(rule, level="rule") for rule in _PANELS)

@@ -17,6 +17,7 @@ from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.restrictions import OPTIONS
 from pangaia_sim.core.strategies import kind_named, strategies_of
 from pangaia_sim.lab.nets import renamed, restriction_of, unrestricted
+from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.store.jobs import Train
 from pangaia_sim.lab.studies.diagnosis.keys import StrategiesRequest
 from pangaia_sim.lab.studies.diagnosis.probes import (
@@ -42,18 +43,6 @@ def _held(agent: Agent, rule: str, name: str) -> Agent:
     if agent.spec and not old:
         made.spec = f"{agent.spec}{',' if ':' in agent.spec else ':'}{made.name}"
     return made
-
-
-def _cost(held: pd.DataFrame, free: pd.DataFrame) -> dict[str, Any]:
-    """Compare the rows of two agents deal by deal. `mean` is the win rate that is given up."""
-    with_it, without = (rows.groupby("deal")["win"].mean() for rows in (held, free))
-    lost = (without - with_it).dropna()
-    return {
-        "deals": len(lost),
-        "free": without[lost.index].mean(),
-        "mean": lost.mean(),
-        "squares": ((lost - lost.mean()) ** 2).sum(),
-    }
 
 
 def _changed(held: pd.DataFrame, free: pd.DataFrame) -> float:
@@ -123,8 +112,8 @@ class Strategies:
         for rows, probe in zip(runner.play(probes, "strategies"), probes, strict=True):
             free = rows[rows["lineup"] == FREE]
             for name, held in rows[rows["agent"] != FREE].groupby("agent", observed=True):
-                found = _cost(held, free) | {"changed": _changed(held, free)}
-                records.append(_record(probe.subject, 0, name) | found)
+                found = stored_cost([held], [free]) | {"changed": _changed(held, free)}
+                records.append(_record(probe.subject.setup_id, False, name) | found)
         records += self._adapted(runner) if self.training else ()
         return {
             "margin": self.request.margin,
@@ -147,6 +136,7 @@ class Strategies:
                     yield subject, run, agent, dataclasses.replace(training, against=rival)
 
     def _adapted(self, runner: Runner) -> Iterator[dict[str, Any]]:
+        runs: dict[tuple[int, str], list[pd.DataFrame]] = {}
         learners = list(self._learners(runner))
         runner.store.train([training for *_, training in learners])
         probes = []
@@ -157,16 +147,16 @@ class Strategies:
                     subject, [subject.against(runner.store.trained(agent, training), rival)]
                 )
             )
-        for rows, (subject, run, agent, _) in zip(
+        for rows, (subject, _, agent, _) in zip(
             runner.play(probes, "strategies, adapted"), learners, strict=True
         ):
-            own = rows[rows["agent"] == agent.name]
-            if agent.name == CONTROL:
-                control = own
-            else:
-                yield _record(subject, run, agent.name) | _cost(own, control)
+            own = rows.loc[rows["agent"] == agent.name, ["deal", "win"]]
+            runs.setdefault((subject.setup_id, agent.name), []).append(own)
+        for (setup_id, name), held in runs.items():
+            if name != CONTROL:
+                yield _record(setup_id, True, name) | stored_cost(held, runs[setup_id, CONTROL])
 
 
-def _record(subject: Subject, run: int, restriction: Any) -> dict[str, Any]:
+def _record(setup_id: int, adapted: bool, restriction: Any) -> dict[str, Any]:
     rule, _, name = restriction.partition("=")
-    return {"setup_id": subject.setup_id, "training_run": run, "strategy": name, "rule": rule}
+    return {"setup_id": setup_id, "adapted": adapted, "strategy": name, "rule": rule}
