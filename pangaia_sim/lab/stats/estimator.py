@@ -113,7 +113,7 @@ def crossed(group: Any, total: Any, weight: Any) -> pd.DataFrame:
 
 
 def _alike(mean: Any, group: Any, deal: Any, values: Any, weights: Any) -> Any:
-    """`mean` is by group, `group` by deal, and the rest by row. Deals that all agree count whole."""
+    """`mean` is by group, `group` by deal, and the rest by row. Where all deals agree, it is 1."""
     residuals = values - mean[group[deal]] * weights
     of_rows = np.bincount(group[deal], residuals**2)
     of_deals = np.bincount(group, np.bincount(deal, residuals) ** 2)

@@ -101,6 +101,8 @@ class Fitness:
         if not pairs:
             return []
         rows = self.rows[self.rows["cell"].isin(np.ravel(pairs))]
+        # A rule that only adds or removes moves that nobody makes may change what is a decision.
+        rows = rows.drop(columns=["decisions", "seat_decisions"], errors="ignore")
         deals = fingerprints(rows).groupby([rows[key] for key in ("cell", "run", "deal")]).sum()
 
         def is_unmet(cell: int, baseline: int) -> bool:

@@ -20,7 +20,6 @@ from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.diagnosis.keys import Request
 from pangaia_sim.lab.studies.plan import Plan
 
-COLUMNS = ["game_id", "setup_id", "lineup", "deal", "seat", "agent", "score", "win", "decisions"]
 USUAL_GAMES = 4000  # Of a line-up, at most, unless the request gives its `games`.
 LEAST_SEARCHED = 100
 
@@ -115,7 +114,7 @@ class Runner:
         for probe, own in zip(probes, jobs, strict=True):
             parts = []
             for number in range(len(own)):
-                rows = next(played).rows()[COLUMNS]
+                rows = next(played).rows()
                 ids = rows["game_id"] * len(own) + number
                 parts.append(rows.assign(game_id=ids, setup_id=number // len(probe.lineups)))
             yield pd.concat(parts, ignore_index=True)
