@@ -107,7 +107,7 @@ def test_players_who_have_not_levelled_off_confirm_nothing(rng):
 
 
 def test_players_who_never_meet_a_rule_say_nothing_of_it():
-    keys = {"agents": ["random:never=wall"], "variants": {"dear": {"break_cost": 3}}}
+    keys = {"agents": ["heuristic:never=wall"], "variants": {"dear": {"wall_cost": 2}}}
     report = ps.report(ps.study({"game": "gods", "games": 100, **keys}, workers=1))
     assert "hardly ever meet the changed rule" in report.verdict[0]
     assert not re.search("no clear (effect|change)", " ".join(report.verdict + report.findings))
