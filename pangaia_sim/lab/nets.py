@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NET = "net"
+FULL_SKILL = 100
 NETS = "nets"  # The subfolder that holds a folder for each training.
 NESTING = 2  # How deep in the folder that has its networks a file of results may lie.
 
@@ -34,6 +35,12 @@ def unrestricted(agent: Agent) -> Any:
 
 def restriction_of(agent: Agent) -> Restriction:
     return agent.restriction if isinstance(agent, RestrictedAgent) else Restriction()
+
+
+def handicaps_of(net: Agent) -> dict[str, Any]:
+    """Return the options of a `net` that hold in training too: its restriction and its skill."""
+    skill = unrestricted(net).skill
+    return restriction_of(net).options | ({"skill": skill} if skill < FULL_SKILL else {})
 
 
 def restricted(net: Any, restriction: Restriction) -> Agent:

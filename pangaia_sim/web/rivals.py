@@ -9,8 +9,10 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.game import Game
 
 LEVELS = {
-    "random": "Gentle",
-    "heuristic:epsilon=0.25": "Careless",
+    "random": "Aimless",
+    "net:skill=0": "Beginner",
+    "net:skill=40": "Casual",
+    "net:skill=70": "Regular",
     "heuristic": "Steady",
     "net": "Strong",
     "net:sims=400": "Strongest",

@@ -16,6 +16,7 @@ import numpy as np
 
 from pangaia_agents.search import tree
 from pangaia_agents.search.repetition import begins_turn
+from pangaia_agents.search.skill import soften
 from pangaia_agents.search.tree import MAX_DEPTH, NONE, Search, edge_at, node_at
 from pangaia_sim.core.chance import key_of, uniform, word
 from pangaia_sim.core.compiled.bits import each
@@ -62,6 +63,7 @@ class Memory(Search):
     sure: float = field(np.float64)  # An action with more of the prior is played without a search.
     flatten: int = field(np.int64)  # Whether to use the priors' square roots.
     thrifty: int = field(np.int64)  # Whether a decision gets only the `_share_needed` of `sims`.
+    temperature: float = field(np.float64)  # Above 0, it errs as skill.py says, with no search.
     pasts: int = field(np.int64)  # A `Past` by seat, or 0 if the game cannot stall;
     describe: int = field(np.int64)  # and the entry of its features.
 
@@ -304,6 +306,14 @@ def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
 
 
 @inline_kernel
+def _draw(m: Memory, game: Calls, s: Header, chances: Array, stream: Array) -> int:
+    action = sampled(game, s, chances, uniform(stream, 0))
+    clear(array_at(np.float32, m.visits, game.actions))
+    array_at(np.float32, m.visits, game.actions)[action] = 1
+    return action
+
+
+@inline_kernel
 def _vary(m: Memory, game: Calls, s: Header, table: int, stream: Array) -> int:
     """Draw an action in a turn that repeats an earlier one. Otherwise return NO_ACTION.
 
@@ -318,10 +328,7 @@ def _vary(m: Memory, game: Calls, s: Header, table: int, stream: Array) -> int:
     if opens:
         out.priors[likeliest(game, s, out.priors)] = 0
     _flatten(game, s, out.priors)
-    action = sampled(game, s, out.priors, uniform(stream, 0))
-    clear(array_at(np.float32, m.visits, game.actions))
-    array_at(np.float32, m.visits, game.actions)[action] = 1
-    return action
+    return _draw(m, game, s, out.priors, stream)
 
 
 @entry
@@ -335,4 +342,7 @@ def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previo
     while m.waiting != DONE:
         call(m.evaluate, m.evaluator, game, m.world, table, out)
         resume(m, game, table, out)
+    if m.temperature > 0 and not m.thorough:
+        soften(game, s, out.priors, m.temperature, False, out.priors)
+        return _draw(m, game, s, out.priors, stream)
     return m.action

@@ -11,7 +11,7 @@ from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.digests import digest
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.learning import Training, learner
-from pangaia_sim.lab.nets import restriction_of, unrestricted
+from pangaia_sim.lab.nets import handicaps_of, restriction_of, unrestricted
 from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.store.keys import AgentKeys, game_key
 
@@ -27,7 +27,7 @@ def usual_games(game: Game) -> int:
 
 @dataclass(frozen=True)
 class Train:
-    """Train the network of `start`, under its restriction if it has one."""
+    """Train the network of `start`, at its skill and under its restriction."""
 
     game: Game
     start: Agent
@@ -46,7 +46,7 @@ class Train:
     @functools.cached_property
     def key(self) -> str:
         """Agents that differ only in their search or their name share it."""
-        start = self.start.options(self.game)["checksum"], restriction_of(self.start).options
+        start = self.start.options(self.game)["checksum"], handicaps_of(self.start)
         rival = self.against and AgentKeys().of(self.against, self.game)
         run = [start, rival, self.games, self.seed, learner().version()]
         return digest([FORMAT, game_key(self.game), *run])

@@ -12,7 +12,7 @@ from pangaia_sim.core.compiled import cache
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.learning import CHECKPOINT_FILE, NET_FILE, Checkpoint, learner
-from pangaia_sim.lab.nets import NETS, restriction_of
+from pangaia_sim.lab.nets import NETS, handicaps_of
 from pangaia_sim.lab.store.jobs import Train
 from pangaia_sim.lab.store.keys import installation
 from pangaia_sim.legacy.folders import OldFolder
@@ -87,7 +87,7 @@ class Networks:
         return found if found and fits and found.record.get("job") == job.key else None
 
     def _old_folder(self, job: Train) -> Path | None:
-        start = job.start.options(job.game)["checksum"], restriction_of(job.start).options
+        start = job.start.options(job.game)["checksum"], handicaps_of(job.start)
         return self.old.training(job.game, *start, job.games, job.seed) if self.old else None
 
     @staticmethod

@@ -75,7 +75,7 @@ class Store:
 
     def trained(self, agent: Agent, job: Train, search: bool = True) -> Agent:
         """Return a `net` with its name and options, and the network of a finished job."""
-        held = nets.restriction_of(agent).options
+        held = nets.handicaps_of(agent)
         options = nets.without_network(agent.options(job.game)) if search else held
         path = {"path": self.networks.paths[job.key]}
         return nets.kept_net(agent.name, options | path, self.networks.home)

@@ -61,6 +61,7 @@ class Arena:
     rival: CompiledAgent | None = None
     rival_share: float = 1.0
     restriction: Restriction | None = None  # Of the network's seats.
+    temperature: float = 0.0  # Of its skill.
 
 
 class _Worker:
@@ -88,7 +89,7 @@ class _Worker:
             evaluator=address(self.evaluator), variants=address(self.variants),
             variant_count=len(games), tape=address(self.tape), table=address(self.table),
             position=position, before=before, other=other, evaluate=evaluate.address,
-            draws=DRAWS, seed=seed, rival_share=arena.rival_share,
+            draws=DRAWS, seed=seed, rival_share=arena.rival_share, temperature=arena.temperature,
         )  # fmt: skip
         for action in features_of(rules).gambles:
             self.practice.gambles[action] = 1

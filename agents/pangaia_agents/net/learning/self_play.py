@@ -2,6 +2,9 @@
 
 Each seat learns along its own decisions, so no estimate rests on what another seat knows. The
 values learn their lambda-returns, and the priors follow the generalised advantage estimate.
+
+Below full skill the seats err as they will in play. The values are then those of such players, and
+an importance weight keeps the priors from growing sharper to undo the errors.
 """
 
 from __future__ import annotations
@@ -23,6 +26,7 @@ from pangaia_agents.net.layers import (
     rate,
     value_of,
 )
+from pangaia_agents.search.skill import soften
 from pangaia_sim.core.chance import below, key_of, uniform, word
 from pangaia_sim.core.compiled.bits import has
 from pangaia_sim.core.compiled.elementary import log
@@ -39,6 +43,7 @@ from pangaia_sim.core.compiled.memory import (
 )
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, apply, start
+from pangaia_sim.core.evaluation import sampled
 from pangaia_sim.core.luck import Luck, Redraws, add_luck
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.restrictions import Limits, narrow
@@ -53,6 +58,7 @@ class Decision(Rating):
     mover: int = field(np.int32)
     opens: int = field(np.int32)  # Whether it is its seat's first in a round.
     chosen: int = field(np.int32)
+    importance: float = field(np.float32)  # Its prior, over the chance with which it was drawn.
     luck: Array = field(np.float32, 2, MAX_SEATS)  # A `Luck`: of the draws up to the next one.
 
 
@@ -77,6 +83,7 @@ class Practice(Redraws):
     variant_count: int = field(np.int64)
     gambles: Array = field(np.int8, MAX_ACTIONS)
     rival_share: float = field(np.float64)  # Of the games of a variant that has a rival.
+    temperature: float = field(np.float64)  # Of the network's skill; 0 at full strength.
     seed: int = field(np.int64)
     stop: int = field(np.int64)  # Another thread sets it to end the call.
 
@@ -103,11 +110,17 @@ class Scratch(Record):
     stream: Array = field(np.int64, 1)
     rounds: Array = field(np.int64, MAX_SEATS)  # That of each seat's last decision.
     logs: Array = field(np.float32, MAX_ACTIONS)
+    chances: Array = field(np.float32, MAX_ACTIONS)
 
 
 @inline_kernel
-def _sample(d: Decision, stream: Array) -> int:
-    ticket = uniform(stream, 0)
+def _sample(game: Calls, p: Practice, s: Header, d: Decision, work: Scratch) -> int:
+    ticket, d.importance = uniform(work.stream, 0), 1
+    if p.temperature > 0:
+        soften(game, s, d.priors, p.temperature, True, work.chances)
+        action = sampled(game, s, work.chances, ticket)
+        d.importance = d.priors[action] / work.chances[action]
+        return action
     for candidate in range(d.candidates):
         ticket -= d.share[candidate]
         if ticket < 0:
@@ -174,7 +187,7 @@ def _learn(p: Practice, v: Variant, g: Weights, length: int, future: Future, wor
         _take_off_luck(v, _luck_of(d), future)
         if known:
             _value_slopes(v, d, future, slopes)
-            _policy_slopes(p, d, future.value[seat] - value, work, slopes)
+            _policy_slopes(p, d, d.importance * (future.value[seat] - value), work, slopes)
             backpropagate(at(Weights, e.weights), g, e.position_inputs, d, slopes)
         future.known |= 1 << seat
         future.value[seat] = value + known * p.policy_trace[d.opens] * (future.value[seat] - value)
@@ -195,7 +208,7 @@ def _take_result(e: Evaluator, players: int, future: Future) -> None:
 
 
 @inline_kernel
-def _decide(p: Practice, e: Evaluator, s: Header, d: Decision, work: Scratch) -> int:
+def _decide(game: Calls, p: Practice, e: Evaluator, s: Header, d: Decision, work: Scratch) -> int:
     units, n = local(Units), e.position_inputs
     call(e.describe, s, p.table, d)
     rate(at(Weights, e.weights), n, s.player, s.players, e.party, d, units)
@@ -209,7 +222,7 @@ def _decide(p: Practice, e: Evaluator, s: Header, d: Decision, work: Scratch) ->
         uses[n + unit] += trunk[unit]
     uses[n + TRUNK] += 1
     clear(d.luck)
-    d.mover, d.chosen = s.player, _sample(d, work.stream)
+    d.mover, d.chosen = s.player, _sample(game, p, s, d, work)
     d.opens, work.rounds[s.player] = work.rounds[s.player] != s.round, s.round
     return d.chosen
 
@@ -232,7 +245,8 @@ def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
         else:
             if v.limits != 0:
                 narrow(at(Limits, v.limits), s, p.table)
-            action, length = _decide(p, e, s, row(Decision, p.tape, length), work), length + 1
+            action = _decide(game, p, e, s, row(Decision, p.tape, length), work)
+            length += 1
         copy_bytes(p.before, p.position, game.position_size * p.gambles[action])
         apply(game, p.position, p.table, action)
         if p.gambles[action] and length > 0:

@@ -41,7 +41,8 @@ def train(
     rival: Any = training.against
     if rival and not isinstance(rival, CompiledAgent):
         rival = CalledBack(rival)
-    arena = Arena(training.setups, rival, training.against_share, training.restriction)
+    temperature = training.start.temperature(training.setups[0])  # type: ignore[attr-defined]
+    arena = Arena(training.setups, rival, training.against_share, training.restriction, temperature)
     learner = _learner(training, arena, checkpoint, workers)
     before, began = checkpoint.seconds if checkpoint else 0.0, time.monotonic()
     spent, progress = 0.0, training.progress(learner.played, before)

@@ -1,8 +1,12 @@
-"""The networks that ship: a folder for each release of them, with a file for each game."""
+"""The networks that ship: a folder for each release of them, with a file for each game.
+
+Its skills.json gives the temperature of every tenth skill, as experiments/net/skills.py found it.
+"""
 
 from __future__ import annotations
 
 import functools
+import json
 from pathlib import Path
 
 from pangaia_agents.net.weights import Network
@@ -25,6 +29,16 @@ def shipped(rules: Rules, release: int = LATEST) -> Network:
             f"`pangaia train {typed_name(rules)} --from nothing`, and play it as net:path=FILE"
         )
     return Network.load(shipped_path(rules, release)).fitted(rules, "the shipped network")
+
+
+@functools.cache
+def temperature_of(rules: Rules, release: int, skill: int) -> float:
+    """A game that has no scale of its own takes the mean of the others'."""
+    scales = json.loads(shipped_path(rules, release).with_name("skills.json").read_bytes())
+    used = [scales[rules.name]] if rules.name in scales else list(scales.values())
+    tens, ones = divmod(skill, 10)
+    thousandths = (own[tens] * (10 - ones) + own[min(tens + 1, 10)] * ones for own in used)
+    return sum(thousandths) / (10_000 * len(used))
 
 
 def release_of(rules: Rules, checksum: str | None) -> int:

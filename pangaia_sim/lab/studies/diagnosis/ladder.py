@@ -20,7 +20,7 @@ from pangaia_sim.lab.studies.diagnosis.probes import Probe, Runner, Subject, col
 from pangaia_sim.lab.studies.diagnosis.slips import Slipping
 from pangaia_sim.lab.studies.plan import Plan
 
-USUAL = ("random", "heuristic", "net", "net:sims=16")
+USUAL = ("net:skill=0", "net:skill=50", "net", "net:sims=16")
 PLAIN = ("random", "uct:sims=8", "uct:sims=64")  # For a game that has no heuristic or network.
 SLIPS = (0.02, 0.1)  # The result depends much on this rate, so a report shows two.
 PLAYS = 16
