@@ -27,8 +27,8 @@ import typer
 from numpy.typing import NDArray
 
 import pangaia_sim as ps
+from pangaia_agents.agent_files import WeightSet, write_agent_file
 from pangaia_agents.heuristics import Ratings, Values, heuristic_of
-from pangaia_agents.yardsticks.agent_files import WeightSet, write_agent_file
 from pangaia_agents.yardsticks.heuristic import HeuristicAgent
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, Workers, setup_keys

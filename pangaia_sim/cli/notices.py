@@ -4,23 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from pangaia_sim.cli.terminal import printable
 from pangaia_sim.core.wording import counted
 
 if TYPE_CHECKING:
-    from pangaia_sim.core.game import Game
     from pangaia_sim.lab.studies.plan import Plan
-
-
-def warn_of_stock_agents(games: Sequence[Game], agents: Sequence[Any]) -> None:
-    from pangaia_sim.core.agents import agent
-    from pangaia_sim.core.misfits import caution, misfits_in
-
-    if line := caution(misfits_in(games, [*map(agent, agents)])):
-        print(printable(f"warning: {line}"), file=sys.stderr, flush=True)
 
 
 def training_cost(plan: Plan) -> str:

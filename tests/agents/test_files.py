@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
+from pangaia_agents.agent_files import WeightSet, read_agent_file, write_agent_file
 from pangaia_agents.heuristics import heuristic_of
-from pangaia_agents.yardsticks.agent_files import WeightSet, read_agent_file, write_agent_file
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.replay.from_results import record_from_results
 

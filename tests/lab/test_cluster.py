@@ -165,14 +165,23 @@ def test_a_study_whose_workers_all_die_says_so_and_ends(tmp_path, monkeypatch):
     from distributed import LocalCluster
 
     local = LocalCluster(
-        n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1",
-        dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False},
+        n_workers=0, protocol="tcp", host="127.0.0.1", dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
     )  # fmt: skip
-    monkeypatch.setattr(cluster, "WORKER_SECONDS", 1)
-    on_each(monkeypatch, Shards, lambda count: count == 1 and local.scale(0))
+    flags = (
+        "--no-nanny --nthreads 1 --host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+    )
+    command = [sys.executable, "-m", "dask", "worker", local.scheduler_address, *flags.split()]
     refused = pytest.raises(ps.InputError, match=r"no worker.*same command goes on")
-    with local, pytest.warns(UserWarning, match="no worker"), refused:
-        ps.study(DESIGN | {"games": 10**6}, tmp_path, scheduler=local.scheduler_address)
+    with local, subprocess.Popen(command) as worker:
+        try:
+            local.wait_for_workers(1, timeout=120)
+            monkeypatch.setattr(cluster, "WORKER_SECONDS", 1)
+            on_each(monkeypatch, Shards, lambda count: worker.kill())
+            with pytest.warns(UserWarning, match="no worker"), refused:
+                ps.study(DESIGN, tmp_path, scheduler=local.scheduler_address)
+        finally:
+            worker.kill()
     assert list(tmp_path.glob("shards/*"))
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from pangaia_agents.yardsticks.agent_files import FORMAT, AgentFile
+from pangaia_agents.agent_files import FORMAT, AgentFile
 from pangaia_sim.core import records
 from pangaia_sim.core.compiled.elementary import exp
 from pangaia_sim.core.compiled.jit import Entry, inline_kernel

@@ -8,8 +8,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Self
 
-from pangaia_agents.heuristics import heuristic_of
-from pangaia_agents.yardsticks.agent_files import (
+from pangaia_agents.agent_files import (
     FORMAT,
     MAX_WEIGHT,
     AgentFile,
@@ -17,6 +16,7 @@ from pangaia_agents.yardsticks.agent_files import (
     read_agent_file,
     write_agent_file,
 )
+from pangaia_agents.heuristics import heuristic_of
 from pangaia_sim.core.agents import CompiledAgent
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy

@@ -20,7 +20,7 @@ from pangaia_sim.core.values import real
 from pangaia_sim.games import is_path, rules_of
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play.simulation import listed
-from pangaia_sim.lab.studies.diagnosis.keys import Ladder, Maps, Strategies
+from pangaia_sim.lab.studies.requests import Ladder, Maps, Strategies
 from pangaia_sim.legacy.folders import OldFolder, old_folder
 
 MAX_STUDY_GAMES = 1_000_000_000

@@ -1,4 +1,4 @@
 """Diagnosis: the further games that a study asks for, on its strategies, its ladder and its maps.
 
-`keys` reads the request. Each part lists its jobs as `probes`, and sums up their results.
+Each part lists its jobs as `probes`, and sums up their results.
 """

@@ -15,10 +15,10 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.lab.estimates import Groups
 from pangaia_sim.lab.reports.diagnosis.stored import PARTY, STORED, stored_rates
 from pangaia_sim.lab.stats.deals import decided
-from pangaia_sim.lab.studies.diagnosis.keys import LadderRequest
 from pangaia_sim.lab.studies.diagnosis.probes import Probe, Runner, Subject, columns_of, subjects_of
 from pangaia_sim.lab.studies.diagnosis.slips import Slipping
 from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.requests import LadderRequest
 
 USUAL = ("net:skill=0", "net:skill=50", "net", "net:sims=16")
 PLAIN = ("random", "uct:sims=8", "uct:sims=64")  # For a game that has no heuristic or network.

@@ -12,7 +12,6 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.maps import maps_of
 from pangaia_sim.lab.play.simulation import MAX_GAMES
 from pangaia_sim.lab.reports.diagnosis.stored import ANY, gaps, stored_rates
-from pangaia_sim.lab.studies.diagnosis.keys import MapsRequest
 from pangaia_sim.lab.studies.diagnosis.probes import (
     Probe,
     Runner,
@@ -22,6 +21,7 @@ from pangaia_sim.lab.studies.diagnosis.probes import (
     subjects_of,
 )
 from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.requests import MapsRequest
 
 RANKING_GAMES = 1000
 PICKED = 3  # At each end.

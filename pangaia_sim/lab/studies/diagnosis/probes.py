@@ -17,8 +17,8 @@ from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.store.jobs import Play, Train
 from pangaia_sim.lab.store.store import Store
-from pangaia_sim.lab.studies.diagnosis.keys import Request
 from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.requests import Request
 
 USUAL_GAMES = 4000  # Of a line-up, at most, unless the request gives its `games`.
 LEAST_SEARCHED = 100

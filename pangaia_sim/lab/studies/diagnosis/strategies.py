@@ -19,7 +19,6 @@ from pangaia_sim.core.strategies import kind_named, strategies_of
 from pangaia_sim.lab.nets import renamed, restriction_of, unrestricted
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.store.jobs import Train
-from pangaia_sim.lab.studies.diagnosis.keys import StrategiesRequest
 from pangaia_sim.lab.studies.diagnosis.probes import (
     Probe,
     Runner,
@@ -29,6 +28,7 @@ from pangaia_sim.lab.studies.diagnosis.probes import (
     subjects_of,
 )
 from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.requests import StrategiesRequest
 
 FREE, CONTROL = "free", "control"
 TRAINING_SHARE = 4  # A restricted net starts from the adapted one, and gets 1/4 of its games.
