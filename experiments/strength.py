@@ -1,41 +1,46 @@
-"""How strong are the agents? This plays the matches of docs/agents.md.
+"""How strong are the agents, and how quickly does `net` learn? This plays docs/strength.md.
 
-    python experiments/strength.py --quick          a tenth of the games, to see that it runs
-    python experiments/strength.py --only 'gods*'   some matches, which replace their earlier rows
+    python experiments/strength.py --only 'gods-net-adapted*'   some rows
+    python experiments/strength.py --quick                      a tenth of each, to see that it runs
 
-The number of games is fixed here, and nothing was tuned on these deals. Each row is saved as it
-ends, with a command that repeats it.
+The number of games is fixed here. Each row is saved as it ends, and a stopped training goes on.
 """
 
 from __future__ import annotations
 
-import math
 import time
+import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import pandas as pd
 import typer
+from net.setups import CHANGES
 
 import pangaia_sim as ps
 from pangaia_sim.cli import run_script
 from pangaia_sim.cli.options import Workers
-from pangaia_sim.cli.terminal import progress_bar
-from pangaia_sim.core.paths import check_writable
-from pangaia_sim.lab.play import matches as played
+from pangaia_sim.cli.reporting import long_progress
+from pangaia_sim.core.misfits import MisfitWarning
+from pangaia_sim.lab.play.matches import match
 from pangaia_sim.lab.store.spreadsheets import write_csv
 
-SEED = 900_001
-PILOT_SEED, PILOT_GAMES = 900_002, 16
+YARDSTICK_SEED, NET_SEED, TIMING_SEED = 900_001, 910_001, 920_000
+STINTS = 10  # Timed line-ups take turns, so that a change in the machine's pace meets both.
 BRISK, BRIEF = "mcts:sims=200", "mcts:sims=100"
-EQUAL_TIME = "uct at equal time"
+EQUAL_TIME = {"forests": "uct:sims=67", "gods": "uct:sims=299"}  # To BRIEF, for a decision.
+# The games of each kind of training. Unlike minutes, they give the same network on any machine.
+FROM_NOTHING = {"forests": 160_000, "gods": 120_000}
+ADAPTING = {"forests": 16_000, "gods": 24_000}
+SOLO, HARSH = {"players": 1}, {"difficulty": "harsh"}
 
 
 @dataclass(frozen=True)
-class Match:
+class Row:
     """One seat of `agent` against rivals. In co-operation, each plays the deals by itself."""
 
     name: str
@@ -43,97 +48,115 @@ class Match:
     rival: str
     games: int
     setup: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def game(self) -> ps.Game:
-        return ps.make(self.name.partition("-")[0], **self.setup)
-
-
-def matches() -> Iterator[Match]:
-    for game in ("gods", "forests"):
-        yield Match(f"{game}-heuristic-random", "heuristic", "random", 4000)
-        yield Match(f"{game}-mcts-random", BRISK, "random", 400)
-        yield Match(f"{game}-heuristic-uct", "heuristic", "uct:sims=200", 400)
-        yield Match(f"{game}-mcts-uct", BRIEF, EQUAL_TIME, 400)
-        yield Match(f"{game}-more-sims", "mcts:sims=400", "mcts:sims=50", 400)
-        yield Match(f"{game}-3-players", BRIEF, "heuristic", 402, {"players": 3})
-        yield Match(f"{game}-4-players", BRIEF, "heuristic", 400, {"players": 4})
-        yield Match(f"{game}-brief-heuristic", BRIEF, "heuristic", 400)
-        yield Match(f"{game}-mcts-heuristic", "mcts", "heuristic", 800 if game == "gods" else 400)
-    yield Match("forests-solo", BRIEF, "heuristic", 400, {"players": 1})
-    yield Match("sprout-harsh", BRISK, "heuristic", 400, {"difficulty": "harsh"})
+    training: dict[str, Any] = field(default_factory=dict)  # What `ps.train` makes the agent with.
+    seed: int = NET_SEED  # Another where a setting of the agent was tried on those deals.
+    timed: int = 0  # The games of each stint in which the agents are timed, on other deals.
 
 
-def time_ratio(game: ps.Game, agent: str, rival: str) -> float:
-    """How much more CPU time a decision takes the agent than its rival, in games between them."""
+def yardstick_rows() -> Iterator[Row]:
+    for game, uct in EQUAL_TIME.items():
+        yield Row(f"{game}-heuristic-random", "heuristic", "random", 4000)
+        yield Row(f"{game}-mcts-random", BRISK, "random", 400)
+        yield Row(f"{game}-heuristic-uct", "heuristic", "uct:sims=200", 400)
+        yield Row(f"{game}-mcts-uct", BRIEF, uct, 400)
+        yield Row(f"{game}-more-sims", "mcts:sims=400", "mcts:sims=50", 400)
+        yield Row(f"{game}-3-players", BRIEF, "heuristic", 402, {"players": 3})
+        yield Row(f"{game}-4-players", BRIEF, "heuristic", 400, {"players": 4})
+        yield Row(f"{game}-brief-heuristic", BRIEF, "heuristic", 400)
+        yield Row(f"{game}-mcts-heuristic", "mcts", "heuristic", 800 if game == "gods" else 400)
+    yield Row("forests-solo", BRIEF, "heuristic", 400, SOLO)
+    yield Row("sprout-harsh", BRISK, "heuristic", 400, HARSH)
+
+
+def net_rows() -> Iterator[Row]:
+    for game, changes in CHANGES.items():
+        net = f"{game}-net"
+        yield Row(f"{net}-heuristic", "net", "heuristic", 10_000, timed=3000)
+        for players in (3, 4):
+            yield Row(f"{net}-{players}-players", "net", "heuristic", 3000, {"players": players})
+        fresh = {"start": "nothing", "games": FROM_NOTHING[game]}
+        yield Row(f"{net}-from-nothing", "net", "heuristic", 4000, training=fresh)
+        for change, setup in changes.items():
+            row = Row(f"{net}-unadapted-{change}", "net", "heuristic", 2000, setup)
+            yield row
+            yield replace(row, name=f"{net}-adapted-{change}", training={"games": ADAPTING[game]})
+        for rival in ("heuristic", "net"):
+            aimed = {"against": rival, "minutes": 20}
+            yield Row(f"{net}-against-{rival}", "net", rival, 4000, training=aimed)
+    for option in ("achievements", "blessings"):
+        yield Row(f"forests-net-{option}", "net", "heuristic", 3000, {option: True})
+    yield Row("forests-net-search", "net:sims=250", "mcts", 300, timed=4)
+    yield Row("forests-net-longer-search", "net:sims=300", "mcts", 500, seed=910_004, timed=4)
+    yield Row("gods-net-search", "net:sims=44", BRIEF, 1600, timed=20)
+    for sims, games in ((4, 1000), (16, 1000), (64, 800)):
+        yield Row(f"forests-net-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
+    yield Row("forests-net-solo", "net:sims=64", BRIEF, 400, SOLO, seed=910_003)
+    yield Row("sprout-net-harsh", "net:sims=64", BRISK, 400, HARSH, seed=910_003)
+
+
+ROWS = [*(replace(row, seed=YARDSTICK_SEED) for row in yardstick_rows()), *net_rows()]
+
+
+def tenth(row: Row) -> Row:
+    length = {key: row.training[key] // 10 for key in ("games", "minutes") if key in row.training}
+    return replace(row, games=row.games // 10, training=row.training | length, timed=0)
+
+
+def seconds_a_game(game: ps.Game, agents: list[str], games: int, seed: int) -> float:
     began = time.process_time()
-    results = ps.simulate(game, [agent, rival], PILOT_GAMES, PILOT_SEED, workers=1, record=True)
-    both, theirs = time.process_time() - began, 0.0
-    # The rival keeps no tree, so its share can be timed again, one decision at a time.
-    again = ps.agent(rival)
-    for row in results[results["agent"] == rival].itertuples():
-        state = game.new(row.deal)
-        for move in row.moves.split():
-            if state.player == row.seat:
-                began = time.process_time()
-                again.act(state, 1)
-                theirs += time.process_time() - began
-            state.apply(int(move))
-    decisions = results.groupby("agent", observed=True)["seat_decisions"].sum()
-    return (both - theirs) / decisions[agent] / (theirs / decisions[rival])
+    played = ps.simulate(game, agents, games, seed, workers=1)["game_id"].nunique()
+    return (time.process_time() - began) / played
 
 
-def uct_at_equal_time(game: ps.Game, agent: str) -> str:
-    """Calibrate the simulations of `uct`, rounding in its favour."""
-    sims = 30
-    ps.simulate(game, [agent, "uct:sims=1"], games=1)  # Compiling is not to be timed.
-    for _ in range(2):
-        sims = math.ceil(sims * time_ratio(game, agent, f"uct:sims={sims}"))
-    return f"uct:sims={sims}"
+def time_ratio(game: ps.Game, row: Row) -> float:
+    """The agent's CPU time over its rival's, as they meet: how long it searches depends on that."""
+    lineups = [row.rival] * 2, [row.agent, row.rival]
+    stints = [
+        [seconds_a_game(game, agents, row.timed, TIMING_SEED + stint) for agents in lineups]
+        for stint in range(STINTS + 1)
+    ]
+    alone, together = np.sum(stints[1:], axis=0)  # The first may compile.
+    return 2 * together / alone - 1
 
 
-def play(match: Match, games: int, workers: int | None) -> dict[str, Any]:
-    game, agent, began = match.game, match.agent, time.process_time()
-    rival = uct_at_equal_time(game, agent) if match.rival == EQUAL_TIME else match.rival
-    with progress_bar(match.name, games * (1 + game.cooperative)) as advance:
-        found = played.match(game, agent, rival, games, SEED, workers=workers, progress=advance)
-    lineup = played.lineup_for(game, agent, rival)
-    words = [f"pangaia simulate {game.name}", *(f"-a {spec}" for spec in lineup)]
-    words += [f"--set {key}={value}" for key, value in match.setup.items()]
-    return {
-        "match": match.name,
-        "agent": agent,
-        "rival": rival,
-        "games": found.games,
-        "wins": str(found.wins),
-        "rival_wins": str(found.rival_wins),
-        "gain": str(found.gain or ""),
-        "cpu_seconds": round(time.process_time() - began),
-        "command": " ".join([*words, f"--games {games} --seed {SEED}"]),
-    }
+def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
+    game = ps.make(row.name.partition("-")[0], **row.setup)
+    found: dict[str, Any] = {"row": row.name, "agent": row.agent, "rival": row.rival}
+    agent: Any = row.agent
+    if row.training:
+        began = time.process_time()
+        agent = ps.train(
+            game, seed=1, workers=workers, out=out / row.name, display=long_progress, **row.training
+        )
+        found["trained"] = agent.network.history[-1]["games"]
+        found["cpu_minutes"] = round((time.process_time() - began) / 60, 1)  # Of this sitting.
+    with long_progress(row.name, row.games * (1 + game.cooperative), 0) as advance:
+        how = {"workers": workers, "progress": advance}
+        played = match(game, agent, row.rival, row.games, row.seed, **how)
+    found |= {"games": played.games, "seed": row.seed, "wins": str(played.wins)}
+    if played.gain:
+        found |= {"rival_wins": str(played.rival_wins), "gain": str(played.gain)}
+    if row.timed:
+        found["time_ratio"] = round(time_ratio(game, row), 2)
+    return found
 
 
 def main(
-    only: Annotated[list[str] | None, typer.Option(help="Matches; * is a wildcard.")] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Play a tenth of the games.")] = False,
-    out: Annotated[Path | None, typer.Option(help="By default in out/.")] = None,
+    only: Annotated[list[str] | None, typer.Option(help="Rows; * is a wildcard.")] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="A tenth of the games.")] = False,
+    out: Annotated[Path | None, typer.Option(help="A folder; by default in out/.")] = None,
     workers: Workers = None,
 ) -> None:
-    """Play the matches that measure the agents' strength."""
-    out = check_writable(out or f"out/strength{'-quick' * quick}.csv", [".csv"])
-    chosen = [m for m in matches() if any(fnmatchcase(m.name, one) for one in only or ["*"])]
+    """Train and play the rows that measure the agents' strength."""
+    out = out or Path("out", "strength-quick" if quick else "strength")
+    chosen = [row for row in ROWS if any(fnmatchcase(row.name, one) for one in only or ["*"])]
     if not chosen:
-        raise ps.InputError(f"no such match; choose from {', '.join(m.name for m in matches())}")
-    earlier = pd.read_csv(out, keep_default_na=False).to_dict("records") if out.exists() else []
-    if not all("match" in row for row in earlier):
-        raise ps.InputError(f"{out} holds something else; choose another --out")
-    rows = {row["match"]: row for row in earlier}
-    for match in chosen:
-        rows[match.name] = row = play(match, match.games // (10 if quick else 1), workers)
-        write_csv(pd.DataFrame(rows.values()), out)
-        beside = " beside {rival_wins}, a gain of {gain}" if row["gain"] else ""
-        print(f"{{match}}: {{wins}}{beside}\n  {{command}}".format(**row), flush=True)
-    print(f"Wrote {out}")
+        raise ps.InputError(f"no such row; choose from {', '.join(row.name for row in ROWS)}")
+    for row in chosen:
+        with warnings.catch_warnings(action="ignore", category=MisfitWarning):
+            found = measure(tenth(row) if quick else row, out, workers)
+        write_csv(pd.DataFrame([found]), out / f"{row.name}.csv")
+        print(", ".join(f"{key} {value}" for key, value in found.items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -23,14 +23,13 @@ from matplotlib.figure import Figure
 import pangaia_sim as ps
 from pangaia_agents.ppo import Layer, PpoAgent, save_policy
 from pangaia_sim.cli import run_script
-from pangaia_sim.cli.options import GameName, Seed, Settings, SetupFile, setup_keys
-from pangaia_sim.cli.terminal import print_table
+from pangaia_sim.cli.options import GameName, Seed, Settings, setup_keys
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.paths import check_writable
 from pangaia_sim.core.values import real
 from pangaia_sim.lab import plots
-from pangaia_sim.lab.estimates import means, percent, win_rates
-from pangaia_sim.lab.play.simulation import MAX_GAMES
+from pangaia_sim.lab.estimates import means, win_rates
+from pangaia_sim.lab.play.matches import lineup_for
 from pangaia_sim.lab.store.spreadsheets import write_csv
 
 try:
@@ -49,8 +48,9 @@ GAMES_PER_POINT = 1000  # Of the curve, at least.
 DISCOUNT = 0.995
 LEARNING_RATE = 1e-3
 HALF_RATE_STEPS = 2_000_000
+FRESH_GAMES = 2000  # Against each baseline.
 SAMPLE_STEPS = 600
-LEAST_SPREAD = 0.25  # A feature that is seldom set is not blown up.
+LEAST_DEVIATION = 0.25  # A feature that is seldom set is not blown up.
 PPO_OPTIONS: dict[str, Any] = {
     "n_steps": STEPS_PER_GAME,
     "batch_size": 1024,
@@ -84,10 +84,10 @@ class Standardised(VecEnvWrapper):
             batch.apply((masks * rng.random(masks.shape, np.float32)).argmax(axis=1))
             if ended := int(batch.over.sum()):
                 batch[batch.over] = ps.Batch.new(env.game, ended, rng.integers(2**62))
-        spread = np.sqrt(np.maximum(squares / SAMPLE_STEPS - (total / SAMPLE_STEPS) ** 2, 0))
+        deviation = np.sqrt(np.maximum(squares / SAMPLE_STEPS - (total / SAMPLE_STEPS) ** 2, 0))
         self.kept = np.flatnonzero(squares)
         self.centre = (first + total / SAMPLE_STEPS)[self.kept].astype(np.float32)
-        self.scale = 1 / np.maximum(spread, LEAST_SPREAD)[self.kept].astype(np.float32)
+        self.scale = 1 / np.maximum(deviation, LEAST_DEVIATION)[self.kept].astype(np.float32)
         space = type(env.observation_space)(-np.inf, np.inf, self.kept.shape, np.float32)
         super().__init__(env, observation_space=space)
 
@@ -147,6 +147,7 @@ def train(
     game: ps.Game, opponents: str, reward: str, seconds: float, steps: int, seed: int, policy: Path
 ) -> pd.DataFrame:
     """Train until the CPU time or the steps are spent, save the policy and return its curve."""
+    torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)
     torch.set_flush_denormal(True)  # Masked actions make many, and they are slow.
     # Where all seats are paid alike, one policy plays them all.
@@ -170,76 +171,55 @@ def train(
     return pd.DataFrame(curve.points)
 
 
-def evaluate(game: ps.Game, policy: Path, games: int, seed: int) -> pd.DataFrame:
+def evaluate(game: ps.Game, policy: Path, seed: int) -> pd.DataFrame:
     """The policy against each baseline; in co-operation and solo, each on the same deals."""
-    ppo = ps.agent(PpoAgent(policy))
+    ppo, baselines = ps.agent(PpoAgent(policy)), ["random", "heuristic"]
     ppo.name = "ppo"
-    lineups: list[list[Any]] = [[ppo], ["random"], ["heuristic"]]
-    if not game.cooperative and game.players > 1:
-        lineups = [[ppo, *rivals * (game.players - 1)] for rivals in lineups[1:]]
-    tables = []
-    for lineup in lineups:
-        results = ps.simulate(game, lineup, games, seed, workers=1)
-        scores = means(results, "score", ["lineup", "agent"])
-        margin = scores["high"] - scores["mean"]
-        rates = win_rates(results, ["lineup", "agent"]).drop(columns="fair")
-        tables.append(rates.assign(score=scores["mean"], score_margin=margin))
-    return pd.concat(tables, ignore_index=True)
+    lineups = (
+        [ppo, *baselines] if game.cooperative else [lineup_for(game, ppo, b) for b in baselines]
+    )
+    runs = [ps.simulate(game, lineup, FRESH_GAMES, seed, workers=1) for lineup in lineups]
+    by = ["lineup", "agent"]
+    tables = [win_rates(run, by).assign(score=means(run, "score", by)["mean"]) for run in runs]
+    return pd.concat(tables, ignore_index=True)[[*by, "games", "win_rate", "low", "high", "score"]]
 
 
-def curve_plot(curve: pd.DataFrame, title: str) -> Figure:
+def plot(curve: pd.DataFrame, title: str) -> Figure:
     with plots.styled():
         figure = Figure((plots.WIDTH, 2.8), layout="constrained")
-        scores, wins = figure.subplots(1, 2)
-        for axes, column in ((scores, "score"), (wins, "win_rate")):
+        for axes, column in zip(figure.subplots(1, 2), ("score", "win_rate"), strict=True):
             axes.plot(curve["steps"] / 1e6, curve[column], ".-", color=plots.COLOURS[0], ms=3)
             axes.set(xlabel="steps (millions)", ylabel=column.replace("_", " "), xlim=(0, None))
-            axes.grid()
-        wins.set_ylim(-0.02, 1.02)
-        wins.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
-        figure.suptitle(plots.label(title, 80), x=0.01, ha="left", weight="bold")
+        figure.suptitle(f"{title}: training games")
     return figure
 
 
 def main(
     game: GameName,
-    minutes: Annotated[float, typer.Option(help="Of CPU time, over all threads.")] = 4.0,
+    minutes: Annotated[float, typer.Option(help="Of CPU time.")] = 4.0,
     steps: Annotated[int | None, typer.Option(help="Train for so many steps instead.")] = None,
     opponents: Annotated[str, typer.Option(help="The agent to train against.")] = "random",
     reward: Annotated[str, typer.Option(help="score or win.")] = "score",
-    games: Annotated[int, typer.Option(help="Fresh games against each baseline.")] = 2000,
     out: Annotated[Path | None, typer.Option(help="A folder; out/ppo-GAME by default.")] = None,
-    threads: Annotated[int, typer.Option(help="For torch.")] = 1,
     seed: Seed = 1,
-    setup: SetupFile = None,
     settings: Settings = None,
 ) -> None:
     """Train MaskablePPO, save its policy and learning curve, and measure it on fresh deals."""
-    made = ps.make(game, **setup_keys(setup, settings))
+    made = ps.make(game, **setup_keys(None, settings))
     if made.cooperative and opponents != "random":
         raise ps.InputError(f"--opponents needs rivals, and in {made} the policy plays every seat")
     seconds = 60 * real(minutes, "minutes", 0.01, 1e6) if steps is None else np.inf
     steps = whole(10**12 if steps is None else steps, "steps", 1, 10**12)
-    games, seed = whole(games, "games", 1, MAX_GAMES), whole(seed, "seed", 0, 2**32 - 1)
-    torch.set_num_threads(whole(threads, "threads", 1, 1024))
+    seed = whole(seed, "seed", 0, 2**32 - 1)
     out = out or Path("out", f"ppo-{made.name}")
     policy = check_writable(out / "policy.npz", (".npz",))
 
     curve = train(made, opponents, reward, seconds, steps, seed, policy)
     write_csv(curve, out / "curve.csv")
-    alone = made.cooperative or made.players == 1
-    title = f"{made.rules.title}: training games{'' if alone else f' against {opponents}'}"
-    plots.save_plot(curve_plot(curve, title), out / "curve.png")
-
-    results = evaluate(made, policy, games, seed + 2**32)  # No training run has this seed.
+    plots.save_plot(plot(curve, made.rules.title), out / "curve.png")
+    results = evaluate(made, policy, seed + 2**32)  # No training run has this seed.
     write_csv(results, out / "results.csv")
-    rows = [
-        (r.lineup, r.agent, r.games, percent(r.win_rate, r.low, r.high),
-         f"{r.score:.2f} ± {r.score_margin:.2f}")
-        for r in results.itertuples()
-    ]  # fmt: skip
-    header = ("line-up", "agent", "games", "wins", "score")
-    print_table("On fresh deals, with 95% intervals", header, rows)
+    print(f"\nOn fresh deals, with 95% intervals:\n{results.round(3).to_string(index=False)}")
     print(f"\nThe policy plays as ppo:path={policy}")
 
 

@@ -89,7 +89,7 @@ def test_a_saved_policy_plays_as_the_model_does(tmp_path):
 
 
 def test_a_short_training_learns_to_beat_random(script, tmp_path):
-    script["main"]("gods", steps=100_000, games=200, out=tmp_path)
+    script["main"]("gods", steps=100_000, out=tmp_path)
     curve, results = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("curve", "results"))
     assert curve["score"].iloc[-1] > curve["score"].iloc[0] + 50
     assert results.set_index(["lineup", "agent"]).loc[("ppo vs random", "ppo"), "low"] > 0.9
@@ -166,4 +166,4 @@ def test_get_attr_gives_what_one_game_has():
 
 def test_the_script_refuses_opponents_where_there_are_no_rivals(script, tmp_path):
     with refused("--opponents needs rivals"):
-        script["main"]("sprout", steps=1, games=1, opponents="heuristic", out=tmp_path)
+        script["main"]("sprout", steps=1, opponents="heuristic", out=tmp_path)
