@@ -1,5 +1,7 @@
 """Wherever an agent plays rules that it was not made for, the call and the saved file say so."""
 
+import io
+
 import gymnasium
 import pytest
 
@@ -7,6 +9,7 @@ import pangaia_sim as ps
 from pangaia_agents.net.releases import shipped_path
 from pangaia_sim.cli import main
 from pangaia_sim.core.misfits import MisfitWarning
+from pangaia_sim.lab.benchmark import TASKS
 from pangaia_sim.lab.play.simulation import Lineup
 from tests.learning.common import pig
 
@@ -104,3 +107,25 @@ def test_results_that_name_no_misfits_are_judged_by_their_stock_agents():
         results = ps.simulate(SHORT, "net", 4, workers=1)
     del results.attrs["pangaia"]["setups"][0]["misfits"]
     assert "was not made for these rules (turns changed)" in " ".join(ps.report(results).verdict)
+
+
+@pytest.mark.filterwarnings("default::pangaia_sim.core.misfits.MisfitWarning")
+def test_a_person_who_plays_is_told_once(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("hint\nquit\n"))
+    assert main(["play", "gods", "--set", "turns=2", "-a", "net", "--hint", "net"]) == 0
+    assert capsys.readouterr().err.count("was not made for these rules") == 1
+
+
+def test_a_scorecard_keeps_the_keys_in_which_its_agent_did_not_fit():
+    class Narrow:
+        def act_batch(self, observations, masks):
+            return masks.argmax(axis=1)
+
+        def misfit(self, game):
+            return ["players"]
+
+    task = next(name for name, one in TASKS.items() if one.game == "sprout")
+    with pytest.warns(MisfitWarning) as caught:
+        card = ps.evaluate(Narrow(), task, quick=True, workers=1)
+    assert (len(caught), card.to_dict()["misfit"]) == (1, ["players"])

@@ -3,6 +3,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pangaia_sim.cli.options import GAME_HELP, GameFile, Settings, SetupFile, setup_keys
+from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.games import GAMES, is_path, rules_of
 
@@ -60,6 +62,7 @@ def command(
     """Play a game in the terminal or a browser, against agents or other people."""
     from pangaia_sim.cli.prompt import Prompt
     from pangaia_sim.core.agents import agent
+    from pangaia_sim.core.misfits import MisfitWarning, misfits_in, warn_of_misfits
     from pangaia_sim.lab.play.cast import built_in
     from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
 
@@ -89,15 +92,19 @@ def command(
     path = _place(save, resume, record.game.name)
     source: Any = context.get_parameter_source("hint")
     adviser = agent(_usual(record.game, web) if source.name == "DEFAULT" else hint)
-    for one in filter(None, [*seated, adviser]):
+    playing = list(filter(None, [*seated, adviser]))
+    for one in playing:
         one.options(record.game)
-    if browsing:
-        browsing.play(Sitting(record, seated), path, adviser, port or 0, not no_browser)
-        return
-    if sys.stdin.isatty():
-        with contextlib.suppress(ImportError):
-            import_module("readline")  # Gives `input` line editing.
-    Prompt(Sitting(record, seated), path, adviser).run()
+    with plain_warnings():
+        warn_of_misfits(misfits_in([record.game], playing), "Moves and hints may be poor.")
+        warnings.simplefilter("ignore", MisfitWarning)  # Each hint would say it again.
+        if browsing:
+            browsing.play(Sitting(record, seated), path, adviser, port or 0, not no_browser)
+            return
+        if sys.stdin.isatty():
+            with contextlib.suppress(ImportError):
+                import_module("readline")  # Gives `input` line editing.
+        Prompt(Sitting(record, seated), path, adviser).run()
 
 
 def _usual(game: Game, web: bool) -> str:
