@@ -28,7 +28,7 @@ class WeightSet(Model):
 
     players: tuple[Annotated[int, between(1, MAX_SEATS)], ...] = ()
     origin: str = ""
-    tuned_for: dict[str, Any] = {}  # The setup keys that were changed, with their whole values.
+    tuned_for: dict[str, Any] = {}  # The setup keys that were changed.
     values: dict[str, Weight]
 
     def __setstate__(self, state: dict[Any, Any]) -> None:

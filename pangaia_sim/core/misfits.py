@@ -25,16 +25,16 @@ class MisfitWarning(UserWarning):
     """An agent plays, or judges, rules that it was not made for."""
 
 
-def usual_setup(game: Game) -> dict[str, Any]:
-    """Return the default setup for a game's number of players and its `OPTIONS`."""
+def usual_setup(game: Game, but: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Return the default setup for a game's number of players and its `OPTIONS`, `but` for some."""
     keys = ("players", *(declared(game.rules, "OPTIONS") or ()))
-    options = {key: game.setup_dict[key] for key in keys}
+    given = {key: game.setup_dict[key] for key in keys} | dict(but or {})
     with warnings.catch_warnings(action="ignore"):
-        return resolve(game.rules.setup, options, f"{game.name} setup").model_dump(mode="json")
+        return resolve(game.rules.setup, given, f"{game.name} setup").model_dump(mode="json")
 
 
-def changes(game: Game) -> dict[str, Any]:
-    """Return what a setup changes in the rules that the stock agents were made for.
+def changes(game: Game, setup: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Return what a game's setup, or another, changes in the rules of the stock agents.
 
     Those are its `usual_setup`, and the rules as they stood before a correction.
     """
@@ -42,7 +42,7 @@ def changes(game: Game) -> dict[str, Any]:
     former = usual | dict(game.rules.setup.former)
     return {
         key: value
-        for key, value in game.setup_dict.items()
+        for key, value in (setup or game.setup_dict).items()
         if key not in usual or value not in (usual[key], former[key])
     }
 

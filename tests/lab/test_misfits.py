@@ -53,6 +53,8 @@ def test_an_agent_file_fits_the_rules_that_its_weights_were_tuned_for(tmp_path):
     path.write_text("format = 1\n[[weights]]\ntuned_for = {turns = 2}\nvalues = {race = 1}")
     tuned = ps.agent(f"mcts:path={path}")
     assert (tuned.misfit(SHORT), tuned.misfit(ps.make("gods"))) == ([], ["turns"])
+    path.write_text(path.read_text().replace("turns = 2", '"Claim-Cost.1" = 4'))
+    assert ps.agent(f"mcts:path={path}").misfit(ps.make("gods", **{"claim_cost.1": 4})) == []
 
 
 def test_a_trained_network_fits_the_setups_of_its_last_run(tmp_path):

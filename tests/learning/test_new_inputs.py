@@ -2,7 +2,6 @@
 
 import dataclasses
 import pickle
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -52,9 +51,7 @@ AFTER = pig_features({"SEAT": 2, "BANKED": 9, "STAKE": 30}, {"RISK": 5, "ACTION"
 @pytest.fixture
 def use(monkeypatch):
     def use(chosen):
-        monkeypatch.setattr(
-            features, "optional_module", lambda *_: SimpleNamespace(FEATURES=chosen)
-        )
+        monkeypatch.setattr(features, "optional_part", lambda *_: chosen)
         features_of.cache_clear()
 
     yield use

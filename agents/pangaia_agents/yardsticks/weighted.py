@@ -19,10 +19,10 @@ from pangaia_agents.agent_files import (
 from pangaia_agents.heuristics import heuristic_of
 from pangaia_sim.core.agents import CompiledAgent
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.core.errors import InputError, lookup, shown, tidy
+from pangaia_sim.core.errors import InputError, lookup, shown, tidy, within
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.misfits import changes, differing
+from pangaia_sim.core.misfits import changes, differing, usual_setup
 from pangaia_sim.core.values import real
 from pangaia_sim.games import every_game, stored_rules
 
@@ -72,7 +72,9 @@ class WeightedAgent(CompiledAgent):
         return {name: real(value, name, -MAX_WEIGHT, MAX_WEIGHT) for name, value in named}
 
     def misfit(self, game: Game) -> list[str]:
-        return differing(changes(game), self.file.tuned_for(game.players))
+        with within(f"tuned_for of agent {self.name!r}"):
+            own = usual_setup(game, but=self.file.tuned_for(game.players))
+        return differing(changes(game), changes(game, own))
 
     def weights_in(self, game: Game) -> dict[str, float]:
         """Return all the weights of a game's heuristic."""

@@ -43,7 +43,7 @@ def log(x: float) -> float:
     With x = 2**k * (1 + f) and s = f / (2 + f), it is k log(2) + 2 (s + s**3 / 3 + s**5 / 5 ...).
     The first 24 bits of s are summed apart, so that only the last addition rounds much.
     """
-    k = (np.float64(x).view(np.int64) - ROOT_HALF) >> FRACTION_BITS
+    k = int(np.float64(x).view(np.int64) - ROOT_HALF) >> FRACTION_BITS
     f = x * _power_of_two(-k) - 1
     s = f / (2 + f)
     head = np.float64(np.float32(s))
