@@ -94,7 +94,8 @@ def test_with_adapt_a_net_joins_line_ups_that_lack_it():
 def test_a_game_without_a_shipped_network_is_learnt_from_nothing(monkeypatch):
     monkeypatch.setattr(jobs, "OTHER_GAMES", 64)
     results = ps.study({"game": "pig", "games": 4, "setup": {"goal": 10}}, workers=1)
-    assert sorted(set(results["training_run"])) == list(range(6))
+    assert sorted(set(results["training_run"])) == [1, 2, 3, 4, 5]
+    assert ps.report(results).verdict
 
 
 @pytest.mark.parametrize(("games", "levelled"), [(1000, False), (20_000, True)])

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
+from pangaia_agents.net.learning import training
 from pangaia_agents.net.releases import shipped
 from pangaia_agents.net.weights import Network
 from pangaia_sim.cli import main
@@ -211,3 +212,11 @@ def test_a_share_of_the_games_can_be_against_an_agent():
     assert ps.train("sprout", games=8, against="random", against_share=0.5).network.history
     with pytest.raises(ps.InputError, match="only with an agent"):
         ps.train("gods", games=64, against_share=0.5)
+
+
+@pytest.mark.parametrize("name", ["forests", "gods", "sprout"])
+def test_the_learners_version_rises_with_any_change_to_what_it_learns(name):
+    """Studies key their networks by it. If this fails, raise it, and then write the new values."""
+    known = {"forests": "87ffa87f", "gods": "a8f83795", "sprout": "ab35e1ab"}
+    trained = ps.train(name, games=72, workers=1)
+    assert (training.VERSION, trained.network.checksum[:8]) == (2, known[name])

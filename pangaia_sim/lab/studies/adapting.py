@@ -61,7 +61,7 @@ def _adapted(plan: Plan) -> list[tuple[Cell, Agent]]:
 
 
 def _gains(plan: Plan, store: Store) -> Iterator[dict[str, Any]]:
-    adapted = _adapted(plan)
+    adapted = [(cell, one) for cell, one in _adapted(plan) if not plan.starts_from_nothing(one)]
     matches = [
         Match(one, cell.job.nets[one.name], min(cell.job.games, MATCH_GAMES))
         for cell, one in adapted

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pangaia_sim.core.agents import agent
+from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.errors import InputError, shown, within
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.learning import learner
@@ -48,13 +48,14 @@ class Plan:
         self.seating = old.seating if old else BALANCED
         self.given = design.lineups or [design.agents]
         self.cases = self._cases()
+        self._untrained: list[Agent] = []
         lineups = [self._lineups(case) for case in self.cases]
         self.adapt = self._adapt([lineup for own in lineups for lineup in own])
         self.cells = [
             Cell(setup_id, run, self._job(lineup, run))
             for setup_id, own in enumerate(lineups)
             for lineup in own
-            for run in range(1 + self.runs * any(map(is_net, lineup.agents)))
+            for run in self._runs(lineup)
         ]
         self.games = sum(cell.job.games for cell in self.cells)
         if self.games > MAX_STUDY_GAMES:
@@ -121,6 +122,7 @@ class Plan:
         """Where no network is shipped, the `net` that adapts begins with one that knows nothing."""
         if NET in agents and self.design.adapt is not False and not has_network(game):
             fresh = renamed(learner().untrained(game.rules, 0), NET)
+            self._untrained.append(fresh)
             agents = [fresh if one == NET else one for one in agents]
         return Lineup(game, list(agents), self.seating)
 
@@ -129,7 +131,16 @@ class Plan:
         if self.design.adapt is not None:
             return self.design.adapt or None
         misfits = (a.misfit(one.game) for one in lineups for a in one.agents if is_net(a))
-        return Adapt() if any(misfits) else None
+        return Adapt() if self._untrained or any(misfits) else None
+
+    def _runs(self, lineup: Lineup) -> range:
+        """A network that knows nothing is not worth measuring before it has adapted."""
+        if not any(map(is_net, lineup.agents)):
+            return range(1)
+        return range(1 if any(map(self.starts_from_nothing, lineup.agents)) else 0, 1 + self.runs)
+
+    def starts_from_nothing(self, agent: Agent) -> bool:
+        return any(agent is one for one in self._untrained)
 
     def _job(self, lineup: Lineup, run: int) -> Play:
         design = self.design
