@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pangaia_sim.cli.speech import say
+from pangaia_sim.core import parsing
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown
 from pangaia_sim.core.labels import short_label
@@ -19,7 +20,8 @@ from pangaia_sim.lab.replay.shells import replay_command, saved_game
 from pangaia_sim.lab.replay.sitting import Sitting
 from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.judge import JUDGE, has_network
-from pangaia_sim.lab.review.lines import same_turn
+from pangaia_sim.lab.review.outcome import result_text
+from pangaia_sim.lab.review.preview import same_turn, sequel
 
 HELP = """\
 Type a move's number or its name. The start or the last word of a name will do.
@@ -27,6 +29,7 @@ Type a move's number or its name. The start or the last word of a name will do.
   undo          take back the last move that a person made
   save [FILE]   save now; or write a copy as .json, or your view as .png, .svg, .txt, .html, .gif
   show          the position and the moves again
+  rules         this game's rules
   log           the whole game so far
   quit          leave; the game is saved"""
 ALIASES = {"?": "help", "h": "help", "u": "undo", "q": "quit", "exit": "quit"}
@@ -36,33 +39,20 @@ MAX_LINE = 1000
 
 def move_meant(state: State, typed: str) -> int | None:
     """The move that a number, a name or a part of one stands for; None if it is like none."""
-    legal, words = state.legal_actions(), tidy(typed)
+    legal = state.legal_actions()
     if (number := typed.rstrip(".) ")).isdecimal():
         if not 1 <= int(number) <= len(legal):
             raise ActionError(f"there is no move {shown(int(number))}; type 1 to {len(legal)}")
         return legal[int(number) - 1]
-    names = state.game.actions_by_name
-    if names.get(words) in legal:
-        return names[words]
-    if words in names:
-        name = state.game.action_names[names[words]]
-        raise ActionError(f"{name!r} is not possible now: {state.why_not(name)}")
-    fitting = [
-        action
-        for action, name in enumerate(map(tidy, state.game.action_names))
-        if words and action in legal and (name.startswith(words) or name.endswith(f"_{words}"))
-    ]
-    if len(fitting) > 1:
-        options = ", ".join(repr(state.game.action_names[action]) for action in fitting)
-        raise ActionError(f"{shown(typed)} could be {options}")
-    return fitting[0] if fitting else None
+    return parsing.meant(state, typed)
 
 
 def menu(state: State) -> list[str]:
     names = {action: state.game.action_names[action] for action in state.legal_actions()}
     width = max(map(len, names.values()))
     return [
-        f"{number:>3}  {name:{width}}  {state.describe(action)}"
+        f"{number:>3}  {name:{width}}  "
+        + "; then ".join([state.describe(action), *sequel(state, action)])
         for number, (action, name) in enumerate(names.items(), 1)
     ]
 
@@ -82,6 +72,7 @@ class Prompt:
         self.commands: dict[str, Callable[[], None]] = {
             "hint": self._hint, "undo": self._undo, "save": lambda: self._save(""),
             "show": self._show, "log": self._log, "help": lambda: say(HELP), "quit": self._quit,
+            "rules": lambda: say(sitting.game.rules_text()),
         }  # fmt: skip
 
     def run(self) -> None:
@@ -113,7 +104,7 @@ class Prompt:
             self._show(board=not self._is_mid_turn())
             self._ask()
         self._catch_up()
-        say(f"\n{sitting.state.text()}")
+        say(f"\n{sitting.state.text()}\n\n{result_text(sitting.state)}".rstrip())
 
     def _catch_up(self) -> None:
         if self.viewer is not None:
@@ -165,7 +156,7 @@ class Prompt:
             self.commands[command]()
         elif tidy(word) == "save":
             self._save(rest.strip().strip("'\""))
-        elif (action := move_meant(state, line.strip("'\""))) is not None:
+        elif (action := move_meant(state, line)) is not None:
             self.sitting.play(action)
         else:
             names = (state.game.action_names[action] for action in state.legal_actions())

@@ -111,6 +111,13 @@ class NamedColumns:
 NO_NAMED_COLUMNS = NamedColumns()
 
 
+class Result(NamedTuple):
+    """How a finished game came to its scores and its winner."""
+
+    parts: Mapping[str, Sequence[int]] = {}  # What each source of points gave, by seat.
+    remarks: Sequence[str] = ()  # Sentences: why it ended, the awards, a tie's breaking.
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     """One game. In its kernels `s` is the position and `t` the table."""
@@ -155,6 +162,9 @@ class Rules:
     named_columns: NamedColumns = NO_NAMED_COLUMNS
     # Why an action is illegal in a game under way, or "" if the game has nothing to say of it.
     why_not: Callable[[State, int], str] = lambda state, action: ""
+    # A setup's rules for a player: paragraphs, by heading.
+    guide: Callable[[Any], Mapping[str, Sequence[str]]] = lambda setup: {}
+    result: Callable[[State], Result] = lambda state: Result()
 
     # For the whole turns of an analysis. A legal action in fewer words than `describe` takes, or ""
     # if the rest of its turn implies it.

@@ -85,6 +85,11 @@ class Game:
             )  # fmt: skip
         return wins, scores, decisions
 
+    def rules_text(self) -> str:
+        """This setup's rules, for a player. Each section is a heading and a line for each rule."""
+        sections = self.rules.guide(self.setup).items()
+        return "\n\n".join("\n".join([heading, *rules]) for heading, rules in sections if rules)
+
     def check_own(self, state: Any) -> None:
         """Refuse anything but a dealt state of this game and setup, or of its `former` rules."""
         if not isinstance(state, State):

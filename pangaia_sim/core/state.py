@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core import positions
+from pangaia_sim.core import parsing, positions
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import (
@@ -104,7 +104,7 @@ class State:
         return np.unpackbits(bits, count=self._game.num_actions, bitorder="little").view(np.int8)
 
     def apply(self, action: int | str, log: list[Event] | None = None) -> None:
-        """Play an action, by index or name, and the forced steps that follow it.
+        """Play an action, by index, name or description, and the forced steps that follow it.
 
         Draws, forced steps and all else that happened by itself are appended to `log`.
         """
@@ -116,7 +116,7 @@ class State:
 
     def _advance(self, action: int | str, until: int, log: list[Event] | None) -> None:
         game, play = self._game, advance_if_legal.atomic
-        index, advance = game.action_index(action), game.engine.advance.address
+        index, advance = parsing.named(self, action), game.engine.advance.address
         if log is None:
             played = play(advance, self._position_at, self._table_at, index, until, 0)
         else:
@@ -127,7 +127,7 @@ class State:
 
     def checked(self, action: int | str) -> int:
         """Return an action's index if it is legal here, and raise `ActionError` if not."""
-        index = self._game.action_index(action)
+        index = parsing.named(self, action)
         if self._position.legal[index >> 6] >> (index & 63) & 1:
             return index
         raise self._illegal(index)
@@ -205,9 +205,16 @@ class State:
         still = self.snapshot()
         return self._game.rules.describe(still, still.checked(action))
 
+    def parse(self, text: str) -> int:
+        """The legal action that a free text stands for; `ActionError` if none or several fit.
+
+        It may be a name or a description, a sentence that quotes one, or a name's start or end.
+        """
+        return parsing.parse(self.snapshot(), text)
+
     def why_not(self, action: int | str) -> str:
         """Why an action is illegal, from what the seat to move knows; "" if it is legal."""
-        index, view = self._game.action_index(action), self.snapshot()
+        index, view = parsing.named(self, action), self.snapshot()
         if view.over:
             return "the game is over"
         if index in view.legal_actions():

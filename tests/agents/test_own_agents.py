@@ -171,7 +171,7 @@ class AnswersAll:
         (lambda: 10**6, "not 1000000"),
         (lambda: 1.0, "not 1.0"),
         (lambda: None, "not None"),
-        (lambda: "clam e5", "did you mean 'claim e5'"),
+        (lambda: "pcik up", "did you mean 'pick up'"),
     ],
 )
 def test_a_faulty_agent_stops_the_run_with_its_name_the_deal_and_the_position(kind, answer, cause):

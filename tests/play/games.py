@@ -31,3 +31,16 @@ def record_of(label):
     name, setup = SETUPS[label]
     game = ps.make(name, **setup)
     return played(game, agents=["random"] * game.players)
+
+
+def forced_payment():
+    """Slot 2 now takes the only Life, and a Seed that it plants can only come from the map."""
+    game, rival = ps.make("forests"), ps.agent("heuristic")
+    state, moves = game.new(5), []
+    for move in ("spirit e", "plant d3", "grow d3", "spirit g", "plant e3"):
+        while state.player:
+            moves.append(rival.act(state, 0))
+            state.apply(moves[-1])
+        moves.append(move)
+        state.apply(move)
+    return GameRecord(game, 5, moves, ["human", "random"])

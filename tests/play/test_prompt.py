@@ -155,7 +155,7 @@ def test_a_hint_gives_the_chances_and_several_turns(play):
 
 
 def test_a_hint_needs_no_network(play, monkeypatch):
-    def missing(rules):
+    def missing(*_):
         raise ps.InputError("no network is shipped")
 
     monkeypatch.setattr("pangaia_agents.net.shipped", missing)

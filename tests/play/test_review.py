@@ -12,7 +12,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.lab.replay import GameRecord, record_from_results
 from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliability
-from pangaia_sim.lab.review.lines import same_turn
+from pangaia_sim.lab.review.preview import same_turn
 from tests.agents.test_planted_wins import gods, sprout
 from tests.forests.scene import scene, scene_data
 

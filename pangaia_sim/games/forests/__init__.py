@@ -4,7 +4,15 @@ from pangaia_sim.core.contract import Rules
 from pangaia_sim.games.forests import columns, names, observation, setup, state
 from pangaia_sim.games.forests.data import reading, writing
 from pangaia_sim.games.forests.rules import dealing, scoring, secrets, turns
-from pangaia_sim.games.forests.words import briefs, descriptions, narration, refusals, text
+from pangaia_sim.games.forests.words import (
+    briefs,
+    descriptions,
+    guide,
+    narration,
+    refusals,
+    result,
+    text,
+)
 
 RULES = Rules(
     name="forests",
@@ -33,6 +41,8 @@ RULES = Rules(
     narrate=narration.narrate,
     announce=descriptions.announce,
     why_not=refusals.why_not,
+    guide=guide.guide,
+    result=result.result,
     brief=briefs.brief,
     details=briefs.DETAILS,
     package=__name__,

@@ -12,6 +12,7 @@ from pangaia_sim.games.gods.rules.turns import offer, step
 from pangaia_sim.games.gods.setup import GodsSetup
 from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Happening, Position, Table, pack
 from pangaia_sim.games.gods.words.descriptions import aliases, brief, describe
+from pangaia_sim.games.gods.words.guide import guide, result
 from pangaia_sim.games.gods.words.narration import narrate
 from pangaia_sim.games.gods.words.refusals import why_not
 from pangaia_sim.games.gods.words.text import text
@@ -44,6 +45,8 @@ RULES = Rules(
     package=__name__,
     aliases=aliases,
     why_not=why_not,
+    guide=guide,
+    result=result,
     brief=brief,
     details=(Action.END_TURN,),
     idle_draws=(Action.PICK_UP,),

@@ -12,6 +12,7 @@ from pangaia_sim.games.sprout.rules.turns import offer, step
 from pangaia_sim.games.sprout.setup import SproutSetup, pack
 from pangaia_sim.games.sprout.state import ACTIONS, Happening, Position, Table
 from pangaia_sim.games.sprout.words.descriptions import ALIASES, brief, describe
+from pangaia_sim.games.sprout.words.guide import guide, result
 from pangaia_sim.games.sprout.words.narration import narrate
 from pangaia_sim.games.sprout.words.refusals import why_not
 from pangaia_sim.games.sprout.words.text import text
@@ -44,5 +45,7 @@ RULES = Rules(
     package=__name__,
     aliases=lambda setup: ALIASES,
     why_not=why_not,
+    guide=guide,
+    result=result,
     brief=brief,
 )

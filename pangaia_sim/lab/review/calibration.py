@@ -13,7 +13,7 @@ from pangaia_sim.lab.estimates import means
 from pangaia_sim.lab.play.simulation import simulate
 from pangaia_sim.lab.review.chances import chances_in
 from pangaia_sim.lab.review.judge import Judge
-from pangaia_sim.lab.review.lines import has_drawn, same_turn
+from pangaia_sim.lab.review.preview import has_drawn, same_turn
 
 POSITIONS = 1  # From a game, if it had one to rate in each turn.
 BINS = 10

@@ -19,8 +19,8 @@ from pangaia_sim.lab.replay.narration import Step
 from pangaia_sim.lab.replay.record import GameRecord
 from pangaia_sim.lab.review.chances import chances_before_the_deal, chances_in, drawn_words
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
-from pangaia_sim.lab.review.lines import has_drawn, same_turn
 from pangaia_sim.lab.review.mistakes import mistake_in
+from pangaia_sim.lab.review.preview import has_drawn, same_turn
 from pangaia_sim.lab.review.summary import Draw, Review
 from pangaia_sim.lab.review.wording import rounded
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.judge import Judge
+from pangaia_sim.lab.review.preview import has_drawn, same_turn
 
 # What it costs a line, in the order of being tried, to leave the network's favourite action.
 ANY_DEVIATION = 0.5
@@ -70,14 +71,6 @@ class Line(NamedTuple):
         counted = ((words, len(list(run))) for words, run in itertools.groupby(said))
         parts = [words if times == 1 else f"{words} ({times} times)" for words, times in counted]
         return "; ".join(parts or (rules.describe(*step) for step in self.steps))
-
-
-def same_turn(before: State, after: State) -> bool:
-    return not after.over and (after.player, after.round) == (before.player, before.round)
-
-
-def has_drawn(before: State, after: State) -> bool:
-    return before.position.chance[:] != after.position.chance[:]
 
 
 def key_of(state: State) -> bytes:

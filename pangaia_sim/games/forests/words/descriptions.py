@@ -141,7 +141,7 @@ def describe(state: State, action: int) -> str:
         case "gain":
             return f"take 1 {noun.title()}"
         case "keep" | "play":
-            return f"{verb} the Blessing {blessing_name(noun)} ({_effect(noun)})"
+            return f"{verb} the Blessing {blessing_name(noun)} ({blessing_effect(noun)})"
         case "buy":
             return f"buy a Blessing for 2 {noun.title()}"
     return f"trade 3 {noun.title()} for 1 Life"
@@ -178,7 +178,7 @@ def _scoring(state: State, action: int) -> str:
     return f", for {'up to ' * (len(scores) > 1)}{max(scores)} Life"
 
 
-def _effect(blessing: str) -> str:
+def blessing_effect(blessing: str) -> str:
     element = blessing.removeprefix("lord_").title()
     return _EFFECTS.get(blessing, f"1 {element} for each own Tree on {element}")
 

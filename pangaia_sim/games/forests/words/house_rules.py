@@ -2,35 +2,36 @@
 
 from __future__ import annotations
 
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.forests.house_rules import RitualScores
 from pangaia_sim.games.forests.names import TREES, Ending
 from pangaia_sim.games.forests.setup import ForestsSetup
 from pangaia_sim.games.forests.words.descriptions import ENDS
 
 
-def _so_many(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
+def triggers(setup: ForestsSetup) -> dict[Ending, str]:
+    """What makes a round the last, each as what there then is."""
+    end = setup.end
+    left = f"only {counted(end.cards, 'open Ritual')}" if end.cards else "no open Ritual"
+    played = counted(end.rituals_played, "Ritual")
+    optional = {
+        Ending.TREES: (end.trees, f"a player with {counted(end.trees, 'Tree')} and no Ritual"),
+        Ending.RITUALS_PLAYED: (end.rituals_played, f"a player with {played} played"),
+        Ending.LIFE: (end.life, f"a player with {end.life} Life"),
+        Ending.ROUND: (end.round, f"round {end.round} played"),
+    }
+    return {Ending.CARDS: f"{left} left"} | {
+        it: words for it, (on, words) in optional.items() if on
+    }
 
 
-def _triggers(setup: ForestsSetup) -> dict[Ending, str]:
-    """The endings that a house rule has changed or added, each as what is then the case."""
-    end, triggers = setup.end, {}
-    if end.cards:
-        triggers[Ending.CARDS] = f"only {_so_many(end.cards, 'open Ritual')} left"
-    if 0 < end.trees < TREES:
-        triggers[Ending.TREES] = f"a player with {_so_many(end.trees, 'Tree')} and no Ritual"
-    if end.rituals_played:
-        played = _so_many(end.rituals_played, "Ritual")
-        triggers[Ending.RITUALS_PLAYED] = f"a player with {played} played"
-    if end.life:
-        triggers[Ending.LIFE] = f"a player with {end.life} Life"
-    if end.round:
-        triggers[Ending.ROUND] = f"round {end.round} played"
-    return triggers
+def _changed_triggers(setup: ForestsSetup) -> dict[Ending, str]:
+    usual = {Ending.CARDS: not setup.end.cards, Ending.TREES: setup.end.trees == TREES}
+    return {it: words for it, words in triggers(setup).items() if not usual.get(it)}
 
 
 def cause_of_end(setup: ForestsSetup, ending: int) -> str:
-    return _triggers(setup).get(Ending(ending)) or ENDS[Ending(ending)]
+    return _changed_triggers(setup).get(Ending(ending)) or ENDS[Ending(ending)]
 
 
 def house_rules(setup: ForestsSetup) -> list[str]:
@@ -45,4 +46,4 @@ def house_rules(setup: ForestsSetup) -> list[str]:
         rules.append(f"a Peak needs level {setup.min_peak_level}")
     if not setup.end.trees:
         rules.append("ten Trees do not end the game")
-    return rules + [f"the end: {trigger}" for trigger in _triggers(setup).values()]
+    return rules + [f"the end: {trigger}" for trigger in _changed_triggers(setup).values()]

@@ -19,7 +19,7 @@ from pangaia_sim.games.forests.names import (
 from pangaia_sim.games.forests.words.house_rules import cause_of_end
 from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 
-_WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
+WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
 
 
 def narrate(state: State, event: Event, seat: int | None) -> str:
@@ -52,7 +52,7 @@ def _narrate_solo(event: Event) -> str:
     a, b = event.a, event.b
     match event.kind:
         case "weather_flipped":
-            return f"the Corrupted Spirit turns over {WEATHERS[a].title()}: {_WEATHER_ACTIONS[a]}"
+            return f"the Corrupted Spirit turns over {WEATHERS[a].title()}: {WEATHER_ACTIONS[a]}"
         case "weather_shown":
             return f"the Weather on top is {WEATHERS[a].title()}"
         case "shuffled":

@@ -94,7 +94,7 @@ def why_not(state: State, action: int) -> str:
 def _out_of_turn(state: State, kind: Act) -> str:
     phase = state.position.phase
     if phase in (Phase.GROW, Phase.GROWING) and kind in (*_SPIRIT_ACTIONS, Act.PLANT, Act.SLOT):
-        return "growth comes first: grow your Seeds, or end it with 'done'"
+        return "growth comes first: grow your Seeds, or go on without"
     if phase == Phase.SPIRIT and kind == Act.PLANT:
         return "to plant, first put the Spirit on a Lake beside that space"
     if phase == Phase.SPIRIT and kind in (Act.SLOT, Act.DONE):

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.setup import GodsSetup, PowerCard
 from pangaia_sim.games.gods.state import GROUP, Action, Phase
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def goods(population: int, resources: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.gods.rules.board import (
     DIRECTIONS,
     DISTANCE,
@@ -15,7 +16,7 @@ from pangaia_sim.games.gods.rules.board import (
     neighbours,
 )
 from pangaia_sim.games.gods.state import FREE, GROUP, NO_CARD, WALLED, Action, Phase
-from pangaia_sim.games.gods.words.descriptions import counted, goods, place
+from pangaia_sim.games.gods.words.descriptions import goods, place
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State

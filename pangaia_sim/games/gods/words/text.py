@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.gods.data.writing import card_names
 from pangaia_sim.games.gods.rules.board import COLUMNS, LAYER, NAMES, NOWHERE, SIDE, TOP
 from pangaia_sim.games.gods.state import FREE, NO_CARD, WALLED, Phase, Position
-from pangaia_sim.games.gods.words.descriptions import card_text, card_with, counted
+from pangaia_sim.games.gods.words.descriptions import card_text, card_with
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State

@@ -62,7 +62,7 @@ def why_not(state: State, action: int) -> str:
                 return f"only the host, {who(state, s.host)}, may give the challenge up"
             return "the first round of a challenge must be played"
         case Phase.MAGIC, Action.MAGIC:
-            return "a Sage chooses the Magic card: name it"
+            return "a Sage picks the Magic card out of the pile"
         case Phase.MAGIC, Action.CHOOSE_MAGIC:
             return _not_in_pile(index)
         case Phase.CONTROL, Action.MAGIC:
@@ -98,7 +98,7 @@ def _round_card(state: State, run: Action, target: int) -> str:
     if not card:
         return "only a complex challenge has a second card"
     if run == Action.DRAW:
-        return _empty(state, card >> 4) or "a Sage chooses a Magic card: name it"
+        return _empty(state, card >> 4) or "a Sage picks a Magic card out of the pile"
     if card >> 4 == Suit.MIND:
         return f"the {FACES[card]} asks for Mind, so draw as usual"
     return _empty(state, Suit.MIND) or "you have no answer left in this challenge"
