@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from importlib import resources
 from pathlib import PurePath
@@ -10,7 +9,6 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError, create_model
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -20,6 +18,7 @@ from starlette.types import ASGIApp
 from pangaia_sim.core.errors import InputError, shown, unknown
 from pangaia_sim.lab import replay
 from pangaia_sim.web import counsel
+from pangaia_sim.web.errands import Errands
 from pangaia_sim.web.guard import Guard, json_response, refusal
 from pangaia_sim.web.match import Match
 from pangaia_sim.web.views import Views
@@ -37,31 +36,30 @@ TYPES = {
 
 class Command(NamedTuple):
     run: Callable[..., Any]  # Returns the answer; or None, after a change, for the new view.
-    fields: dict[str, type]
-    then: Callable[[Any], Any] = lambda answer: answer  # Slow work, while others are answered.
+    fields: dict[str, Any]  # Types; or, for a field that may be left out, a type and its default.
 
 
-def commands_of(match: Match, views: Views) -> dict[str, Command]:
-    """Each but `view` also takes the `revision` of the view that it was chosen in."""
-    reviewer = counsel.Reviewer(match)
+def commands_of(match: Match, views: Views, errands: Errands) -> dict[str, Command]:
+    """Each also takes a `viewer`, and all but two the `revision` of the view that it came from."""
+    reviewer = counsel.Reviewer(match, errands.meanwhile)
     return {
         "view": Command(views.present, {}),
-        "scene": Command(views.scene, {"step": int}),
+        "rules": Command(lambda: {"text": match.sitting.game.rules_text()}, {}),
+        "scene": Command(views.scene, {"step": int, "told": (int | None, None)}),
         "hint": Command(lambda: counsel.hint(match), {}),
         "why": Command(lambda action: counsel.why_not(match, action), {"action": str}),
-        "review": Command(reviewer.finished_game, {}, reviewer.review),
+        "review": Command(reviewer.review, {}),
         "move": Command(match.play, {"action": str}),
         "undo": Command(match.undo, {}),
         "rival": Command(match.seat_rival, {"spec": str}),
-        "hand-over": Command(match.hand_over, {}),
         "play-on": Command(match.play_on, {"step": int}),
         "deal": Command(match.deal_again, {}),
     }
 
 
-def application(match: Match, token: str, port: int) -> ASGIApp:
-    views, lock = Views(match), threading.Lock()
-    commands = commands_of(match, views)
+def application(match: Match, token: str, port: int, errands: Errands) -> ASGIApp:
+    views = Views(match)
+    commands = commands_of(match, views, errands)
     models = {name: _model(name, command) for name, command in commands.items()}
     page = resources.files(__package__) / "page"
     files = {file.name: file.read_bytes() for file in page.iterdir() if _type_of(file.name)}
@@ -75,11 +73,10 @@ def application(match: Match, token: str, port: int) -> ASGIApp:
 
     def obey(command: Command, fields: dict[str, Any]) -> Response:
         try:
-            with lock:
-                if fields.pop("revision", match.revision) != match.revision:
-                    raise HTTPException(409, "the game has gone on since, so that was not done")
-                answer = command.run(**fields) or views.present()
-            return json_response(command.then(answer))
+            if fields.pop("revision", match.revision) != match.revision:
+                raise HTTPException(409, "the game has gone on since, so that was not done")
+            match.watch_as(fields.pop("viewer"))
+            return json_response(command.run(**fields) or views.present())
         except InputError as error:
             raise HTTPException(422, str(error)) from None
 
@@ -93,7 +90,7 @@ def application(match: Match, token: str, port: int) -> ASGIApp:
             fault = error.errors()[0]
             place = "".join(f"{shown(key)}: " for key in fault["loc"])
             raise HTTPException(400, f"the request is malformed: {place}{fault['msg']}") from None
-        return await run_in_threadpool(obey, commands[name], fields)
+        return await errands.run(lambda: obey(commands[name], fields))
 
     routes = [
         Route(f"/{token}/", file),
@@ -108,9 +105,9 @@ def _type_of(name: str) -> str | None:
 
 
 def _model(name: str, command: Command) -> Any:
-    fields = command.fields | ({} if name == "view" else {"revision": int})
-    required: dict[str, Any] = {key: (kind, ...) for key, kind in fields.items()}
-    return create_model(name, __config__={"strict": True, "extra": "forbid"}, **required)
+    fields = command.fields | ({} if name in ("view", "rules") else {"revision": int})
+    fields["viewer"] = (int | None, None)
+    return create_model(name, __config__={"strict": True, "extra": "forbid"}, **fields)
 
 
 async def _body(request: Request) -> bytes:

@@ -83,12 +83,12 @@ class Match:
         self.sitting.undo()
         self._go_on()
 
-    def hand_over(self) -> None:
-        """Clear the screen; or, if it is clear, give it to the person who is to move."""
-        if self.awaited is None:
-            raise InputError("nobody waits for the screen")
-        self.viewer = self.awaited if self.viewer is None else None
-        self.revision += 1
+    def watch_as(self, seat: int | None) -> None:
+        """Between people each request names its viewer, so no tab gets a hand unasked."""
+        if self.hot_seat:
+            if seat is not None and seat not in self.sitting.humans:
+                raise InputError(f"no person has seat {shown(seat)}")
+            self.viewer = seat
 
     def seat_rival(self, spec: str) -> None:
         """Give every agent's seat to one of `rivals`."""

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
+from pangaia_sim.core.contract import optional_module
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.state import State
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, palette, parts, picture_of
-from pangaia_sim.games.pictures.shapes import Area
+from pangaia_sim.games.pictures.panes import Figure, Pane, least_size
+from pangaia_sim.games.pictures.shapes import Area, Shape
 from pangaia_sim.lab.replay.narration import Step
+from pangaia_sim.lab.review.outcome import result_of
+from pangaia_sim.lab.review.preview import same_turn, sequel
 from pangaia_sim.web.match import Match
 from pangaia_sim.web.rivals import LEVELS
 
 Data = dict[str, Any]
+FEW_EVENTS = 2  # So many are taken in at a glance.
 BELOW_BANNER = Area(0, parts.BANNER, WIDTH, HEIGHT - parts.BANNER)
 
 
@@ -32,7 +38,6 @@ class Views:
             "file": str(match.path),
             "saved": match.saved,
             "trouble": match.trouble,
-            "cooperative": state.game.cooperative,
             "seats": [self._seat(seat) for seat in range(state.game.players)],
             "rivals": self._rivals(),
             "viewer": match.viewer,
@@ -41,55 +46,54 @@ class Views:
             "mayUndo": match.may_undo,
         }
         if match.viewer is None and not state.over:
-            return view | {"scene": None, "story": [], "standing": ""}
+            return view | {"scene": None, "story": [], "standing": f"Seat {state.player} is next"}
+        if state.over:
+            result = result_of(state)
+            view["result"] = {"parts": list(result.parts.items()), "remarks": result.remarks}
         return view | {
             "scene": self.scene(len(match.sitting.steps) - 1),
             "story": self._story(),
             "standing": self._standing(),
         }
 
-    def scene(self, step: int) -> Data:
-        """The position after a step, with the part of it that the step's action stood for."""
+    def scene(self, step: int, told: int | None = None) -> Data:
+        """The position after a step; or, while it is played out, after `told` of its events."""
         match, steps = self.match, self.match.sitting.steps
         seat, shown = match.known_to(), steps[whole(step, "step", 0, len(steps) - 1)]
-        picture, is_live = picture_of(shown.after, seat), shown is steps[-1] and match.may_move
-        touched = None
-        if shown.before is not None:
-            name = shown.before.game.action_names[shown.action]
-            # A card's place is empty by now, which would puzzle whoever is to move.
-            spots = [s for s in picture_of(shown.before, seat).spots if s.on_map or not is_live]
-            touched = next((spot.points for spot in spots if name in spot.actions), None)
+        state = shown.after if told is None else _midway(shown, told, seat)
+        is_live = told is None and shown is steps[-1] and match.may_move
+        picture = picture_of(state, seat)
         return {
             "step": step,
-            "svg": _svg(picture),
-            "whole": BELOW_BANNER,
             "panes": _panes(picture, match.viewer),
+            "mover": None if state.over else state.player,
             "stage": picture.stage,
             "period": picture.period,
+            "alert": picture.alert,
             "advice": picture.advice if is_live else "",
-            "spots": [spot._asdict() for spot in picture.spots if is_live],
-            "choices": _choices(shown.after, picture) if is_live else [],
-            "touched": touched,
+            "choices": _choices(state, picture) if is_live else [],
+            "touched": _touched(shown, picture),
         }
 
     def _seat(self, seat: int) -> Data:
         token = Picture()
-        parts.token(token, 0, 0, 8, seat, seat)
+        parts.token(token, 0, 0, 8, seat)
         sitting = self.match.sitting
         person = "you" if len(sitting.humans) == 1 else "a person"
         return {
             "name": person if seat in sitting.humans else short_label(sitting.names[seat]),
             "human": seat in sitting.humans,
             "colour": palette.blend(palette.SEATS[seat], palette.INK, 0.12),
-            "token": _svg(token),
+            "token": _svg(token.shapes[1:]),
         }
 
     def _rivals(self) -> list[Data]:
         """The levels, after whichever agents of the user's own choice are seated."""
         sitting = self.match.sitting
         seated = {name for name, one in zip(sitting.names, sitting.seated, strict=True) if one}
+        noun = "partner" if sitting.game.cooperative else "rival"
         levels = [
-            {"spec": spec, "label": f"{LEVELS[spec]} ({spec})", "seated": seated == {spec}}
+            {"spec": spec, "label": f"{LEVELS[spec]} {noun}", "seated": seated == {spec}}
             for spec in self.match.rivals
             if seated
         ]
@@ -102,7 +106,7 @@ class Views:
         seat, steps = self.match.known_to(), self.match.sitting.steps
         known = zip(self._told.get(seat, ()), steps, strict=False)
         told = [(step, entry) for (old, entry), step in known if old is step]
-        told += [(step, _entry(step, seat)) for step in steps[len(told) :]]
+        told += [(step, self._entry(step, seat)) for step in steps[len(told) :]]
         self._told[seat] = told
         return [entry for _, entry in told]
 
@@ -114,26 +118,56 @@ class Views:
             return "You win"
         return parts.standing(state)
 
+    def _entry(self, step: Step, seat: int | None) -> Data:
+        """The page plays out an `automatic` step: an agent's, or one that sets much off."""
+        before, consequences = step.before, step.consequences(seat)
+        mover = None if before is None else before.player
+        is_plain = before is None or (
+            mover in self.match.sitting.humans
+            and same_turn(before, step.after)
+            and len(consequences) <= FEW_EVENTS
+        )
+        return {
+            "round": step.round,
+            "seat": mover,
+            "deed": step.headline(seat).removeprefix(f"seat {mover}: "),
+            "consequences": consequences,
+            "automatic": not is_plain,
+        }
 
-def _svg(picture: Picture) -> str:
-    """Without the background. Every text in it is escaped."""
-    return "".join(shape.svg() for shape in picture.shapes[1:])
+
+def _midway(step: Step, told: int, seat: int | None) -> State:
+    """A game's picture may have `midway`, for steps in which much happens."""
+    rules = step.after.game.rules
+    events = [event for event in step.events if rules.narrate(step.after, event, seat)]
+    midway = getattr(optional_module(rules, "picture"), "midway", None)
+    told = whole(told, "told", 0, len(events))
+    return midway(step.before, step.after, events[:told]) if midway and step.before else step.after
 
 
-def _panes(picture: Picture, seat: int | None) -> list[Area]:
-    """The first stays on top, and the player's own comes next."""
-    first, *rest = picture.panes or [BELOW_BANNER]
-    return [first, *sorted(rest, key=lambda pane: seat is None or picture.panes[pane] != seat)]
+def _touched(step: Step, picture: Picture) -> str | None:
+    """The step's action, if it has a space on the map. Any other may be a secret."""
+    name = None if step.before is None else step.after.game.action_names[step.action]
+    return name if any(spot.on_map and name in spot.actions for spot in picture.spots) else None
 
 
-def _entry(step: Step, seat: int | None) -> Data:
-    mover = None if step.before is None else step.before.player
-    return {
-        "round": step.round,
-        "seat": mover,
-        "deed": step.headline(seat).removeprefix(f"seat {mover}: "),
-        "consequences": step.consequences(seat),
-    }
+def _svg(shapes: Iterable[Shape]) -> str:
+    """Every text in it is escaped."""
+    return "".join(shape.svg() for shape in shapes)
+
+
+def _panes(picture: Picture, viewer: int | None) -> list[Data]:
+    """The viewer's comes before the other seats'. A picture without figures is shown whole."""
+    panes = sorted(picture.panes, key=lambda it: (it.seat is not None, it.seat != viewer))
+    if not any(pane.figures for pane in panes):
+        panes = [Pane(figures=[Figure(BELOW_BANNER, picture.shapes[1:], picture.spots)])]
+    return [vars(pane) | {"figures": list(map(_figure, pane.figures))} for pane in panes]
+
+
+def _figure(figure: Figure) -> Data:
+    spots = [spot._asdict() for spot in figure.spots]
+    area = figure.area
+    return {"area": area, "svg": _svg(figure.shapes), "least": least_size(area), "spots": spots}
 
 
 def _choices(state: State, picture: Picture) -> list[Data]:
@@ -142,6 +176,7 @@ def _choices(state: State, picture: Picture) -> list[Data]:
         {
             "action": names[action],
             "words": state.describe(action),
+            "sequel": sequel(state, action),
             "tag": picture.tag(action),
             "aside": names[action].split()[0] in picture.asides,
         }

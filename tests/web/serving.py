@@ -28,7 +28,7 @@ class Client:
             return response.status, response.read(), response.headers
 
     def post(self, name, **fields):
-        now = {} if name == "view" else {"revision": self.view["revision"]}
+        now = {} if name in ("view", "rules") else {k: self.view[k] for k in ("revision", "viewer")}
         status, body, _ = self.send("POST", f"api/{name}", json.dumps(now | fields))
         answer = json.loads(body)
         if "revision" in answer:

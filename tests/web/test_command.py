@@ -6,6 +6,9 @@ import re
 import signal
 import subprocess
 import sys
+import threading
+import time
+from subprocess import PIPE
 
 import pytest
 
@@ -18,7 +21,7 @@ from tests.web.serving import Client, new_game, served
 @contextlib.contextmanager
 def running(folder, *arguments):
     command = [sys.executable, "-m", "pangaia_sim", "play", "--web", "--no-browser", *arguments]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, cwd=folder, stdout=PIPE, stderr=PIPE, text=True) as process:
         try:
             yield process, Client(re.search(r"http\S+", process.stdout.readline())[0])
         finally:
@@ -38,6 +41,21 @@ def test_neither_a_kill_nor_ctrl_c_loses_a_move_and_the_terminal_goes_on(tmp_pat
     subprocess.run(command, cwd=tmp_path, input=b"end turn\n", check=True, capture_output=True)
     moves = ps.GameRecord.load(tmp_path / "gods-1.json").moves
     assert moves[:3] == ("claim b1", "pick up", "end turn")
+
+
+@pytest.mark.ci
+def test_ctrl_c_while_the_rival_thinks_ends_the_process_quietly(tmp_path):
+    with running(tmp_path, "gods", "--seed", "1", "-a", "uct:ms=600000") as (process, client):
+        client.ask("move", action="claim b1")
+        answers = queue.Queue()
+        threading.Thread(target=lambda: answers.put(client.post("move", action="end turn"))).start()
+        while "end turn" not in (saved := (tmp_path / "gods-1.json").read_text()):
+            time.sleep(0.05)
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
+        printed, errors = process.communicate(timeout=60)
+        assert (process.returncode, errors, answers.get()[0]) == (0, "", 503)
+    assert "--resume" in printed and (tmp_path / "gods-1.json").read_text() == saved
 
 
 @pytest.fixture

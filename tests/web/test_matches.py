@@ -23,6 +23,10 @@ def path(tmp_path):
     return tmp_path / "gods-1.json"
 
 
+def figures(client):
+    return [figure for pane in client.view["scene"]["panes"] for figure in pane["figures"]]
+
+
 def names_in(folder):
     return sorted(file.name for file in folder.iterdir())
 
@@ -82,11 +86,13 @@ def test_a_file_that_another_program_changed_is_not_overwritten(path):
 def test_a_game_that_cannot_be_saved_goes_on_and_is_not_left_behind(path):
     with served(new_game(), path) as client:
         path.unlink()
-        path.mkdir()
+        path.parent.rmdir()
+        path.parent.touch()
         view = client.ask("move", action="claim b1")
         assert not view["saved"] and "Cannot write" in view["trouble"]
         assert "would be lost" in client.post("deal")[1]["error"]
-        path.rmdir()
+        path.parent.unlink()
+        path.parent.mkdir()
         assert client.ask("move", action="end turn")["saved"]
     assert ps.GameRecord.load(path).moves[:2] == ("claim b1", "end turn")
 
@@ -136,14 +142,15 @@ def test_two_people_hand_the_screen_over(path):
     with served(new_game(seats=[HUMAN, HUMAN]), path) as client:
         assert client.view["scene"] is None and client.view["awaited"] == 0
         assert client.post("scene", step=0)[0] == client.post("hint")[0] == 422
-        client.ask("hand-over")
+        client.ask("view", viewer=0)
         for action in ("claim b1", "pick up", "end turn"):
             client.ask("move", action=action)
         (card,) = client.match.state.to_dict()["seats"][0]["hand"]
         assert card in json.dumps(client.view) and client.view["awaited"] == 1
         assert not client.legal and "not your turn" in client.post("why", action="pass")[1]["error"]
-        for _ in range(2):
-            assert card not in json.dumps(client.ask("hand-over"))
+        assert client.post("view", viewer=2)[0] == 422
+        for viewer in (None, 1):
+            assert card not in json.dumps(client.ask("view", viewer=viewer))
         assert client.legal and not client.view["mayUndo"]
 
 
@@ -151,17 +158,17 @@ def test_a_game_without_a_picture_or_a_network_is_played_by_buttons(path):
     game = Game(toy.RULES, {})
     agents = [HUMAN, *["random"] * (game.players - 1)]
     with served(ps.GameRecord(game, 1, agents=agents), path, adviser="random") as client:
-        assert client.legal and not client.view["scene"]["spots"]
+        assert client.legal and not figures(client)[0]["spots"]
         assert "net" not in [rival["spec"] for rival in client.view["rivals"]]
         client.finish()
         assert client.post("review")[0] == 422
 
 
-def test_a_users_name_stays_text_in_the_picture(path):
+def test_a_users_name_is_never_sent_as_markup(path):
     name = "</text><script>a()</script>&"
     with served(new_game("sprout", [HUMAN], party=[{"plant": name}]), path) as client:
-        nodes = ET.fromstring(f"<g>{client.view['scene']['svg']}</g>")
-    assert any(name in (node.text or "") for node in nodes)
+        nodes = ET.fromstring(f"<g>{''.join(figure['svg'] for figure in figures(client))}</g>")
+        assert name in client.view["scene"]["panes"][-1]["note"]
     assert {node.tag for node in nodes.iter()} == {"g", "rect", "path", "text"}
 
 
@@ -172,14 +179,18 @@ def test_a_legal_action_has_one_spot_at_most_and_that_lies_in_a_pane(label):
         state = step.before
         picture = picture_of(state, state.player)
         assert picture.advice and picture.stage
-        for spot in picture.spots:
+        drawn = [
+            (it.area, spot) for pane in picture.panes for it in pane.figures for spot in it.spots
+        ]
+        assert [spot for _, spot in drawn] == picture.spots
+        for area, spot in drawn:
             assert set(spot.actions) <= set(state.game.action_names)
             x, y = (sum(axis) / len(axis) for axis in zip(*spot.points, strict=True))
-            assert any(a.x < x < a.right and a.y < y < a.bottom for a in picture.panes), spot
+            assert area.x < x < area.right and area.y < y < area.bottom, spot
         for action in state.legal_actions():
             name = state.game.action_names[action]
             spots = sum(name in spot.actions for spot in picture.spots)
-            assert spots <= 1 or name.startswith("keep"), name  # Blessings drawn may be alike.
+            assert spots <= 1, name
             clickable += spots
     assert clickable
 
@@ -189,11 +200,8 @@ def test_rituals_show_their_score_and_growth_its_price():
     for label in ("forests", "forests-4", "solo"):
         for step in record_of(label).steps()[1:]:
             state = step.before
-            if state.game.action_names[step.action].startswith(("ritual", "grow", "heal")):
+            if state.game.action_names[step.action].startswith(("tree", "grow", "heal")):
                 tag, words = advice.tag(state, step.action), state.describe(step.action)
-                assert bool(tag) == ("Life" in words)
-                if tag:
-                    most = tag.removesuffix(" Life").split()[-1].lstrip(SIGNS)
-                    assert words.endswith(f" {most} Life")
-                    seen.add(tag.removeprefix("heal ")[0])
+                assert bool(tag) == words.endswith(f" {tag[1:]} Life") == ("Life" in words)
+                seen.update(tag[:1])
     assert seen == set(SIGNS)

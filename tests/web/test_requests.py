@@ -91,7 +91,7 @@ def test_localhost_is_this_machine_too(client):
         ("move", {"action": "end turn", "revision": 0}, 409, "has gone on since"),
         ("undo", {"revision": 99}, 409, "has gone on since"),
         ("move", {"action": "claim e5"}, 422, "'claim e5' is not possible now: .+"),
-        ("move", {"action": "clam b2"}, 422, "did you mean 'claim b2'"),
+        ("move", {"action": "pcik up"}, 422, "did you mean 'pick up'"),
         ("move", {"action": 3}, 400, "'action': .*string"),
         ("move", {}, 400, "'action': .*required"),
         ("undo", {"path": "other.json"}, 400, "'path': .*not permitted"),
@@ -103,7 +103,6 @@ def test_localhost_is_this_machine_too(client):
         ("rival", {"spec": "tests.release.own_agent.Own"}, 422, "unknown rival"),
         ("rival", {"spec": "net:path=net.npz"}, 422, "unknown rival"),
         ("review", {}, 422, "waits for the end"),
-        ("hand-over", {}, 422, "nobody waits"),
         ("mvoe", {}, 404, "did you mean 'move'"),
     ],
 )

@@ -57,9 +57,9 @@ def test_the_blessing_that_a_rival_keeps_is_not_told(tmp_path):
     seats = [HUMAN, HUMAN]  # So that the game waits, whoever is to move.
     for action in start.legal_actions()[:2]:
         game = ps.GameRecord(start.game, 1, [action], seats, start)
+        (tmp_path / "game.json").unlink(missing_ok=True)
         with served(game, tmp_path / "game.json") as client:
-            client.match.viewer = 1 - start.player
-            seen.append([client.ask("view"), client.ask("scene", step=0)])
+            seen.append([client.ask("view", viewer=1 - start.player), client.ask("scene", step=0)])
     assert seen[0] == seen[1] and "keep one of the Blessings" in json.dumps(seen[0])
 
 

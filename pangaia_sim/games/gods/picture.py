@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.gods.rules.board import (
-    COLUMNS,
     DIRECTIONS,
     DISTANCE,
     LAYER,
@@ -17,16 +17,18 @@ from pangaia_sim.games.gods.rules.board import (
     TOP,
 )
 from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Phase
-from pangaia_sim.games.gods.words.descriptions import card_text, card_with
+from pangaia_sim.games.gods.words.descriptions import card_text, card_with, goods
+from pangaia_sim.games.gods.words.guide import worth
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
-from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, SHADE, WHITE, blend, ink_on
+from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, WHITE, blend, ink_on
+from pangaia_sim.games.pictures.panes import Card, Pane
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
 CELL = 68
-LEFT, UPPER = 38, BANNER + 36
+LEFT, UPPER = 28, BANNER + 28
 GROUND = ("#a9bf94", "#c3cba2", "#d8d2b4", "#e6e1d6", "#fdfdfb")  # From meadow to snow.
 STONE, MORTAR = "#57524b", "#b9b2a5"
 CARD = "#f6e7bd"
@@ -38,16 +40,21 @@ PAWN = ((-0.3, -0.25), (0.3, -0.25), (0.45, 0.35), (0.8, 0.75), (0.8, 1), (-0.8,
 def draw(state: State, seat: int | None) -> Picture:
     data, setup = state.to_dict(), state.game.setup
     p = parts.banner(state, f"round {state.round} of {setup.turns}", seat)
-    _mountain(p)
-    _pieces(p, data)
-    _spots(p, state, data)
+    p.panes.append(Pane())
+    with p.figure(Area(LEFT - 2, UPPER - 2, SIDE * CELL + 8, SIDE * CELL + 10)):
+        _mountain(p)
+        _pieces(p, data)
+        _spots(p, state, data)
+    if state.round == setup.turns and not state.over:
+        p.alert = "This is the last round."
     p.advice, p.tag, p.asides = _advice(state), _tag, ("wall",)
     height = 488 / setup.players
     for other, points in enumerate(state.scores()):
         area = SIDEBAR._replace(y=SIDEBAR.y + other * height, height=height - 8)
         parts.seat_panel(p, area, state, other, _note(state, data, other))
         parts.score(p, area, points, setup.extra_points[other])
-        _stocks(p, area, data, other)
+        with p.figure(Area(area.x + 4, area.y + 34, area.width - 8, 28)):
+            _stocks(p, area, state, data, other)
         _hand(p, area, state, data, other, state.over or seat in (None, other))
     top = HEIGHT - MARGIN - 156
     _layers(p, SIDEBAR._replace(y=top, height=156), state, data)
@@ -86,11 +93,19 @@ def _spots(p: Picture, state: State, data: dict[str, Any]) -> None:
     for space, actions in uses.items():
         x, y = _centre(space)
         is_fight = actions[0].startswith(("challenge", "battle"))
-        p.spot(Area(x - 30, y - 30, 61, 61), actions, on_map=not is_fight)
+        p.spot(Area(x - 30, y - 30, 61, 61), actions, not is_fight, _meaning(state, space))
+
+
+def _meaning(state: State, space: int) -> str:
+    setup, layer = state.game.setup, LAYER[space]
+    gain = goods(setup.population_gain[layer], setup.resource_gain[layer])
+    return (
+        f"Space {NAMES[space]}, on layer {layer + 1}: while free, it costs "
+        f"{goods(setup.claim_cost[layer], 0)} and brings {gain}."
+    )
 
 
 def _mountain(p: Picture) -> None:
-    p.pane(Area(LEFT - 24, UPPER - 24, SIDE * CELL + 26, SIDE * CELL + 28))
     for layer, ground in enumerate(GROUND):
         x, y, side = LEFT + layer * CELL, UPPER + layer * CELL, (SIDE - 2 * layer) * CELL
         p.box(x + 2, y + 4, side + 2, side + 2, blend(ground, INK, 0.4), radius=8)
@@ -98,10 +113,6 @@ def _mountain(p: Picture) -> None:
         for step in range(CELL, side, CELL):
             p.line([(x + step, y + 2), (x + step, y + side - 2)], blend(ground, INK, 0.16))
             p.line([(x + 2, y + step), (x + side - 2, y + step)], blend(ground, INK, 0.16))
-    for index, letter in enumerate(COLUMNS):
-        across, down = _centre(index * (SIDE + 1))
-        p.text(across, UPPER - 15, letter, 15, MUTED, "bold", "middle")
-        p.text(LEFT - 17, down, index + 1, 15, MUTED, "bold", "middle")
 
 
 def _pieces(p: Picture, data: dict[str, Any]) -> None:
@@ -124,19 +135,19 @@ def _pieces(p: Picture, data: dict[str, Any]) -> None:
         if mark == "#":
             _wall(p, x, y)
         elif space in pawns:
-            _pawn(p, x, y, owners[space], crowned=space == TOP)
+            _pawn(p, x + 6, y + 2, owners[space], crowned=space == TOP)
         elif space in owners:
             parts.token(p, x, y, 7, owners[space])
         colour = INK if space in owners else blend(GROUND[LAYER[space]], INK, 0.65)
-        p.text(x - 25, y - 21, NAMES[space], 10, colour)
+        p.text(x - 27, y - 20, NAMES[space], 10, colour)
 
 
 def _wall(p: Picture, x: float, y: float) -> None:
-    p.box(x - 26, y - 13, 53, 41, MORTAR, INK, radius=3)
+    p.box(x - 26, y - 10, 53, 41, MORTAR, INK, radius=3)
     for row in range(3):
         joints = (0, 9, 26, 43, 51) if row % 2 else (0, 17, 34, 51)
         for start, end in pairwise(joints):
-            p.box(x - 24 + start, y - 11 + 13 * row, end - start - 2, 11, STONE, radius=1.5)
+            p.box(x - 24 + start, y - 8 + 13 * row, end - start - 2, 11, STONE, radius=1.5)
 
 
 def _pawn(p: Picture, x: float, y: float, seat: int, crowned: bool) -> None:
@@ -154,65 +165,63 @@ def _note(state: State, data: dict[str, Any], seat: int) -> str:
     if one["war_cry"]:
         notes.append(f"{card_with(state.game.setup, 'war_cry')} +{one['war_cry']}")
     if seat == data["player"] and not data["over"]:
-        moves = data["turn"]["moves"]
-        notes.append(f"{moves} move{'s' * (moves != 1)} left")
+        notes.append(f"{counted(data['turn']['moves'], 'move')} left")
     return " · ".join(notes)
 
 
-def _stocks(p: Picture, area: Area, data: dict[str, Any], seat: int) -> None:
-    one = data["seats"][seat]
+def _stocks(p: Picture, area: Area, state: State, data: dict[str, Any], seat: int) -> None:
+    one, points = data["seats"][seat], state.game.setup.points
     stocks = {
-        "territory": "".join(data["board"]).count(str(seat)),
-        "resource" + "s" * (one["resources"] != 1): one["resources"],
-        "population": one["population"],
-        "in hand": len(one["hand"]),
+        "territory": ("".join(data["board"]).count(str(seat)), points.territory),
+        "resources": (one["resources"], points.resources),
+        "population": (one["population"], points.population),
     }
-    x = area.x + 13
-    for name, amount in stocks.items():
-        x += p.text(x, area.y + 48, amount, 16, face="bold", room=38) + 4
-        x += p.text(x, area.y + 50, name, 11, MUTED) + 14
+    x, y = area.x + 13, area.y + 48
+    for name, (amount, each) in stocks.items():
+        width = p.text(x, y, amount, 17, face="bold") + 4
+        width += p.text(x + width, y + 1, name, 13, MUTED)
+        meaning = f"At {counted(each, 'point')} each, that is {amount * each} of the score."
+        p.spot(Area(x - 3, y - 12, width + 6, 24), (), meaning=meaning)
+        x += width + 18
 
 
 def _hand(
     p: Picture, panel: Area, state: State, data: dict[str, Any], seat: int, face_up: bool
 ) -> None:
     hand, powers = data["seats"][seat]["hand"], state.game.setup.powers
-    area = Area(panel.x + 12, panel.y + 66, panel.width - 24, panel.height - 70)
-    kinds = [card for card in powers if card.name in hand]
-    uses = [f"play card {powers.index(card) + 1}" for card in kinds] * (seat == state.player)
-    if not face_up:
-        parts.card_backs(p, area.x, area.y + 12, len(hand), area.width)
-    elif 24 * len(kinds) > area.height:
-        parts.chips(p, area, parts.counted(hand), CARD, uses)
-    else:
-        for row, (card, name) in enumerate(zip(kinds, parts.counted(hand), strict=True)):
-            y = area.y + 10 + 24 * row
-            width = parts.chip(p, area.x, y, name, CARD, 130, uses[row : row + 1]) + 8
-            p.text(area.x + width, y, card_text(card), 11, MUTED, room=area.width - width)
+    cards = [
+        Card(card.name, card_text(card), f"play card {kind}" if seat == state.player else "")
+        for kind, card in enumerate(powers, 1)
+        for _ in range(hand.count(card.name) if face_up else 0)
+    ]
+    if powers:
+        area = Area(panel.x + 12, panel.y + 62, panel.width - 24, panel.height - 66)
+        parts.row(p, area, f"In hand: {len(hand)}", parts.stacked(cards), CARD)
 
 
 def _layers(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
     setup = state.game.setup
-    parts.panel(p, area, "Layer")
+    parts.panel(p, area)
     rows = {
         "population paid": setup.claim_cost,
         "population gained": setup.population_gain,
         "resources gained": setup.resource_gain,
     }
     columns = [area.right - 36 - 54 * (LAYERS - 1 - layer) for layer in range(LAYERS)]
-    for layer, x in enumerate(columns):
-        p.box(x - 23, area.y + 8, 46, 20, GROUND[layer], blend(GROUND[layer], INK, 0.4), radius=4)
-        p.text(x, area.y + 18, layer + 1, 12, face="bold", anchor="middle")
-    for row, (name, amounts) in enumerate(rows.items()):
-        p.text(area.x + 12, area.y + 41 + 17 * row, name, 12, MUTED)
-        for x, amount in zip(columns, amounts, strict=True):
-            p.text(x, area.y + 41 + 17 * row, amount, 12, anchor="middle")
+    with p.figure(Area(area.x + 4, area.y + 2, area.width - 8, 86)):
+        p.text(area.x + 12, area.y + 18, "Layer", 13, MUTED, "bold")
+        for layer, x in enumerate(columns):
+            p.box(
+                x - 23, area.y + 8, 46, 20, GROUND[layer], blend(GROUND[layer], INK, 0.4), radius=4
+            )
+            p.text(x, area.y + 18, layer + 1, 13, face="bold", anchor="middle")
+        for row, (name, amounts) in enumerate(rows.items()):
+            p.text(area.x + 12, area.y + 41 + 17 * row, name, 13, MUTED)
+            for x, amount in zip(columns, amounts, strict=True):
+                p.text(x, area.y + 41 + 17 * row, amount, 13, anchor="middle")
+    below = Area(area.x + 12, area.y + 87, area.width - 24, 3 * parts.LINE)
+    parts.row(p, below._replace(height=0), f"Points: {worth(setup)}.")
     if setup.powers:
         played = sorted(name for one in data["seats"] for name in one["played"])
-        held = sum(len(one["hand"]) for one in data["seats"])
-        deck = sum(card.copies for card in setup.powers) - held - len(played)
-        heading = f"Power cards: {deck} in the deck, {len(played)} played"
-        width = p.text(area.x + 12, area.y + 98, heading, 12, MUTED, "bold")
-        p.spot(Area(area.x + 6, area.y + 88, width + 12, 19), ["pick up"])
-        pile = Area(area.x + 12, area.y + 108, area.width - 24, 46)
-        parts.chips(p, pile, parts.counted(played), SHADE)
+        heading = f"Power cards: {state.position.deck_size} in the deck, {len(played)} played"
+        parts.row(p, below, heading, parts.stacked(map(Card, played)))

@@ -17,10 +17,12 @@ from pangaia_sim.games.pictures.palette import (
     PAPER,
     RULE,
     SEATS,
+    SHADE,
     WHITE,
     blend,
     ink_on,
 )
+from pangaia_sim.games.pictures.panes import Card, Pane, Row
 from pangaia_sim.games.pictures.picture import WIDTH, Picture
 from pangaia_sim.games.pictures.shapes import Area, Point
 
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 BANNER = 48
 MARGIN = 14
+LINE = 22  # The height of a line of cards.
 # By seat: the corners of its token, how far it is turned, and its size beside a disc's.
 _TOKENS = ((0, 0, 1), (4, 45, 1.25), (4, 0, 1.3), (5, 0, 1.15), (6, 30, 1.12), (3, 0, 1.5))
 
@@ -56,7 +59,7 @@ def token(p: Picture, x: float, y: float, radius: float, seat: int, label: objec
         p.polygon(regular(x, y, radius * size, corners, turn), SEATS[seat], INK)
     else:
         p.disc(x, y, radius, SEATS[seat], INK)
-    p.text(x, y, label, 1.3 * radius, ink_on(SEATS[seat]), "bold", "middle", 1.8 * radius)
+    p.text(x, y, label, 1.3 * radius, ink_on(SEATS[seat]), "bold", "middle")
 
 
 def banner(state: State, stage: str, seat: int | None) -> Picture:
@@ -85,7 +88,7 @@ def standing(state: State) -> str:
 
 
 def panel(p: Picture, area: Area, title: str = "") -> None:
-    p.pane(area)
+    p.panes.append(Pane(title))
     p.box(*area, PANEL, RULE, radius=9)
     p.text(area.x + 12, area.y + 16, title, 12, MUTED, "bold", room=area.width - 24)
 
@@ -94,7 +97,7 @@ def seat_panel(p: Picture, area: Area, state: State, seat: int, note: str = "") 
     """A seat's panel, framed when it is to move. Its heading has room for a score on the right."""
     moving = seat == state.player and not state.over
     frame = blend(SEATS[seat], INK, 0.15) if moving else RULE
-    p.pane(area, seat)
+    p.panes.append(Pane(f"Seat {seat}", note, seat))
     p.box(*area, PANEL, frame, 3 if moving else 1, radius=9)
     token(p, area.x + 21, area.y + 19, 10, seat, seat)
     x = area.x + 40 + p.text(area.x + 40, area.y + 19, f"Seat {seat}", 15, face="bold")
@@ -107,6 +110,7 @@ def seat_panel(p: Picture, area: Area, state: State, seat: int, note: str = "") 
 
 def score(p: Picture, area: Area, points: int, extra: int = 0) -> None:
     """A score, and how much of it a house rule has given."""
+    p.panes[-1].score = int(points)
     width = p.text(area.right - 12, area.y + 19, points, 20, INK, "bold", "end", 54)
     x = area.right - 18 - width
     p.text(x, area.y + (14 if extra else 21), "score", 11, MUTED, anchor="end")
@@ -114,41 +118,45 @@ def score(p: Picture, area: Area, points: int, extra: int = 0) -> None:
         p.text(x, area.y + 26, f"{extra} extra", 11, MUTED, anchor="end")
 
 
-def chip(
-    p: Picture, x: float, y: float, text: str, fill: str, room: float = 200,
-    actions: Sequence[str] = (),
-) -> float:  # fmt: skip
+def chip(p: Picture, x: float, y: float, text: str, fill: str, room: float = 200) -> float:
     """A few words on a small card whose left edge is at `x`. Return its width."""
     width = min(11 * width_of(text, "plain") + 12, room)
-    p.spot(Area(x, y - 9.5, width, 19), actions)
     p.box(x, y - 9.5, width, 19, fill, blend(fill, INK, 0.3), radius=4)
     p.text(x + width / 2, y, text, 11, ink_on(fill), anchor="middle", room=width - 6)
     return width
 
 
-def counted(cards: Iterable[str]) -> list[str]:
-    return [name if n == 1 else f"{n} {name}" for name, n in Counter(cards).items()]
+def row(
+    p: Picture, area: Area, heading: str, cards: Sequence[Card] = (), fill: str = SHADE
+) -> None:
+    """A heading and its cards, of which a picture shows what fits in `area`, and a page all."""
+    p.panes[-1].rows.append(Row(heading, cards))
+    if area.height < LINE:
+        return
+    x, y = area.x, area.y + LINE / 2
+    x += p.text(x, y, heading, 12, MUTED, "bold", room=area.width) + 8
+    if any(card.meaning for card in cards) and LINE * (len(cards) + 1) <= area.height:
+        for line, card in enumerate(cards, 1):
+            width = chip(p, area.x, y + LINE * line, card.name, fill, 150) + 8
+            p.text(
+                area.x + width, y + LINE * line, card.meaning, 11, MUTED, room=area.width - width
+            )
+        return
+    for index, card in enumerate(cards):
+        width, left = 11 * width_of(card.name, "plain") + 12, len(cards) - index
+        is_last_line = y + 1.5 * LINE > area.bottom
+        if x + width + (26 if is_last_line and left > 1 else 0) > area.right:
+            if is_last_line:
+                p.text(x, y, f"+{left}", 11, MUTED, "bold")
+                return
+            x, y = area.x, y + LINE
+        x += chip(p, x, y, card.name, fill, area.width) + 4
 
 
-def chips(p: Picture, area: Area, texts: list[str], fill: str, actions: Sequence[str] = ()) -> None:
-    """Chips in rows, which may stand for an action each. Those that find no room are counted."""
-    x, y = area.x, area.y + 10
-    for index, text in enumerate(texts):
-        width, left = min(11 * width_of(text, "plain") + 12, area.width), len(texts) - index
-        if x + width > area.right and y + 32 <= area.bottom:
-            x, y = area.x, y + 22
-        if y + 32 > area.bottom and x + width + 26 * (left > 1) > area.right and x > area.x:
-            p.text(x, y, f"+{left}", 11, MUTED, "bold")
-            return
-        x += chip(p, x, y, text, fill, area.width, actions[index : index + 1]) + 4
-
-
-def card_backs(p: Picture, x: float, y: float, number: int, room: float) -> None:
-    """Cards that lie face down, fanned out."""
-    apart = min(18, (room - 15) / max(number - 1, 1))
-    for index in range(number):
-        p.box(x + index * apart, y - 10, 15, 20, FOREST, PANEL, radius=3)
-        p.polygon(regular(x + index * apart + 7.5, y, 4, 4), GOLD)
+def stacked(cards: Iterable[Card]) -> list[Card]:
+    """Each kind once, with the number of its copies."""
+    copies = Counter(cards).items()
+    return [card._replace(name=f"{n} {card.name}") if n > 1 else card for card, n in copies]
 
 
 def wrapped(text: str, size: float, room: float) -> list[str]:

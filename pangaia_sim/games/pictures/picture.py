@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.values import real
 from pangaia_sim.games.pictures.lettering import width_of
 from pangaia_sim.games.pictures.palette import INK, PAPER
+from pangaia_sim.games.pictures.panes import Figure, Pane, least_size
 from pangaia_sim.games.pictures.raster import paint
 from pangaia_sim.games.pictures.shapes import (
     Anchor,
@@ -47,11 +49,13 @@ class Picture:
         self.shapes: list[Shape] = []
         # These are not drawn. They are for playing by clicks.
         self.spots: list[Spot] = []
-        self.panes: dict[Area, int | None] = {}  # With the seat that each belongs to, if any.
+        self.panes: list[Pane] = []
         self.stage, self.period = "", "round"  # The banner's words, and what a round is called.
         self.advice = ""  # What the seat to move is to do, in a sentence or two.
+        self.alert = ""  # What no player may overlook, such as that this round is the last.
         self.tag: Callable[[int], str] = lambda action: ""  # A legal one's price or score, briefly.
         self.asides: tuple[str, ...] = ()  # The verbs of actions whose spots are marked faintly.
+        self.least = 0.0  # No text is smaller.
         self.box(0, 0, WIDTH, height, PAPER, radius=0)
 
     def rgb_array(self, scale: float = 1) -> NDArray[np.uint8]:
@@ -87,18 +91,23 @@ class Picture:
     # The rest is for games to draw with.
 
     def spot(
-        self, outline: Area | Iterable[Point], actions: Iterable[str], on_map: bool = False
-    ) -> None:
+        self, outline: Area | Iterable[Point], actions: Iterable[str], on_map: bool = False,
+        meaning: str = "",
+    ) -> None:  # fmt: skip
         """Let a rectangle or a polygon stand for the named actions, when they are legal."""
         if isinstance(outline, Area):
             x, y, right, bottom = outline.x, outline.y, outline.right, outline.bottom
             outline = ((x, y), (right, y), (right, bottom), (x, bottom))
-        if actions := tuple(actions):
-            self.spots.append(Spot(_rounded(outline), actions, on_map))
+        if (actions := tuple(actions)) or meaning:
+            self.spots.append(Spot(_rounded(outline), actions, on_map, meaning))
 
-    def pane(self, area: Area, seat: int | None = None) -> None:
-        """Mark a part that can stand alone. A narrow page shows such parts one below another."""
-        self.panes[area] = seat
+    @contextlib.contextmanager
+    def figure(self, area: Area) -> Iterator[None]:
+        """What is drawn within is a figure of the latest pane, with text that a phone can show."""
+        shapes, spots, self.least = len(self.shapes), len(self.spots), least_size(area)
+        yield
+        self.panes[-1].figures.append(Figure(area, self.shapes[shapes:], self.spots[spots:]))
+        self.least = 0.0
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str, line: str = "",
@@ -129,6 +138,7 @@ class Picture:
         words = "".join(c if c.isprintable() else " " for c in str(text))
         if size * width_of(words, face) > room:
             size = max(room / width_of(words, face), size * _SMALLEST)
+        size = max(size, self.least)
         while len(words) > 1 and size * width_of(words, face) > room + 0.01:
             words = words[:-2] + "…"
         if words.strip():

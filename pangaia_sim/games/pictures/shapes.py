@@ -86,6 +86,7 @@ class Spot(NamedTuple):
     points: tuple[Point, ...]
     actions: tuple[str, ...]
     on_map: bool  # A space is one of many. The actions of a card or a slot get buttons too.
+    meaning: str  # What it is, for a player who points at it.
 
 
 Shape: TypeAlias = Box | Outline | Label

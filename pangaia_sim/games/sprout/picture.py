@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import (
     FOREST,
@@ -18,12 +20,16 @@ from pangaia_sim.games.pictures.palette import (
     WHITE,
     blend,
 )
+from pangaia_sim.games.pictures.panes import Card
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 from pangaia_sim.games.sprout.data.cards import card_named
-from pangaia_sim.games.sprout.rules.cards import LETTERS, RANKS, STATS, SYMBOLS, VALUES
-from pangaia_sim.games.sprout.state import GROUP, ROUNDS, TARGETS, Action
+from pangaia_sim.games.sprout.rules.cards import LETTERS, MAX_STAT, RANKS, STATS, SYMBOLS, VALUES
+from pangaia_sim.games.sprout.state import ROUNDS, TARGETS
+from pangaia_sim.games.sprout.words.guide import abilities
+from pangaia_sim.games.sprout.words.text import points_to_spend
 
 if TYPE_CHECKING:
+    from pangaia_sim.core.contract import Event
     from pangaia_sim.core.state import State
 
 SUIT_INKS = (INK, INK, RED, RED)
@@ -32,12 +38,20 @@ LEAF, WITHERED, SOIL = "#4f9a55", "#b09a6e", "#8a6f4d"
 PILE, RESOURCE, PLAYED = (WHITE, INK), (SHADE, ""), ("#f9d976", INK)
 TOP = Area(MARGIN, BANNER + MARGIN, WIDTH - 2 * MARGIN, 170)
 GAP = 10
+SUITS_WIDTH = 430  # Of a plant's cards, at most.
+WHERE = {
+    PILE: "is in the pile, from which cards are drawn at random",
+    RESOURCE: "is in the resource deck, which deals challenges, rewards and penalties",
+    PLAYED: "was played in this challenge",
+    None: "is out until the plant evolves",
+}
 BLADE = ((0, 0), (0.2, -0.38), (0.6, -0.58), (1, -0.55), (0.85, -0.18), (0.5, 0.04))
+_AFTERMATH = ("reward", "penalty", "evolved", "perished")
 ADVICE = {
     "class": "Choose your plant's class.",
     "main": "Choose the main stat: click its name.",
     "points": "Spend an extra point: click the stat to raise.",
-    "turn": "Play a card toward the challenge.",
+    "turn": "Draw toward the challenge: click its card, or use a button.",
     "control": "Play the card that you hold, or try for a better one.",
     "keep": "Choose which of the two cards to play.",
     "magic": "Add a Magic card, or keep your Magic for later in this challenge.",
@@ -51,9 +65,16 @@ def draw(state: State, seat: int | None) -> Picture:
     data, setup = state.to_dict(), state.game.setup
     stage = f"challenge {state.round} of {setup.challenges}" if state.round else "making characters"
     p = parts.banner(state, stage, None)
-    p.advice, p.tag, p.period = ADVICE.get(data["phase"], ""), _tag, "challenge"
+    p.advice, p.period = ADVICE.get(data["phase"], ""), "challenge"
+    if data["phase"] == "points":
+        p.advice += f" You have {counted(points_to_spend(state, state.player), 'point')} left."
+    if state.round == setup.challenges and not state.over:
+        p.alert = "This is the last challenge. After it every plant must evolve."
     _challenge(p, TOP._replace(width=724), state, data)
-    _campaign(p, TOP._replace(x=TOP.x + 734, width=TOP.width - 734), state, data)
+    campaign = TOP._replace(x=TOP.x + 734, width=TOP.width - 734)
+    parts.panel(p, campaign, "Campaign")
+    with p.figure(campaign._replace(y=TOP.y + 30, height=TOP.height - 34)):
+        _campaign(p, campaign, state, data)
     across = 2 if setup.players == 4 else min(setup.players, 3)
     down = -(-setup.players // across)
     width = (TOP.width + GAP) / across
@@ -64,9 +85,21 @@ def draw(state: State, seat: int | None) -> Picture:
     return p
 
 
-def _tag(action: int) -> str:
-    """A discarded card is not drawn, so its place must say which it is."""
-    return RANKS[action - Action.RECALL] if GROUP[action] == Action.RECALL else ""
+def midway(before: State, after: State, told: Sequence[Event]) -> State:
+    """The position to draw when only these events of a step have been told.
+
+    The step that ends a challenge clears it away, so it stays in sight until its result is told.
+    """
+    old, new = before.position, after.position
+    if not old.cards[0] or new.cards[0] or any(event.kind in _AFTERMATH for event in told):
+        return after
+    state = before.copy()
+    for event in told:
+        if event.kind == "added":
+            state.position.totals[list(old.cards).index(event.a)] = event.b
+        elif event.kind == "fell":
+            state.position.standing &= ~(1 << list(old.cards).index(event.a))
+    return state
 
 
 def _card(p: Picture, x: float, y: float, height: float, name: str, fill: str = WHITE) -> None:
@@ -80,40 +113,45 @@ def _card(p: Picture, x: float, y: float, height: float, name: str, fill: str = 
 def _challenge(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
     challenge = data["challenge"]
     if challenge is None:
-        parts.panel(p, area, "No challenge")
         lull = "The party is taking root" if not state.round else "Each plant may evolve"
-        lull = "The campaign is over" if state.over else lull
-        p.text(area.x + area.width / 2, area.y + 88, lull, 20, MUTED, anchor="middle")
+        parts.panel(p, area, "The campaign is over" if state.over else lull)
         return
     host = (state.round - 1) % state.game.players
     stage = "lost" if data["phase"] == "return" else f"round {challenge['round']} of {ROUNDS}"
     parts.panel(p, area, f"{challenge['kind'].title()} challenge · seat {host} hosts · {stage}")
-    room = (area.width - 24) / len(challenge["cards"])
-    for index, target in enumerate(challenge["cards"]):
-        x, y, fallen = area.x + 18 + index * room, area.y + 38, target["fallen"]
-        goal = VALUES[card_named(target["card"])] * state.game.setup.challenge_scale
-        if challenge["target"] == index:
-            p.box(x - 5, y - 5, 91, 126, GOLD, radius=13)
-        _card(p, x, y, 116, target["card"], SHADE if fallen else WHITE)
-        p.spot(Area(x, y, 81, 116), [f"{verb} {TARGETS[index]}" for verb in ("draw", "answer")])
-        x, bar = x + 98, room - 122
-        order = ("first: ", "second: ")[index] * (len(challenge["cards"]) > 1)
-        p.text(x, y + 10, order + STATS[LETTERS.index(target["card"][-1])].title(), 14, MUTED)
-        width = p.text(x, y + 42, f"{target['total']} of {goal}", 24, face="bold")
-        if fallen:
-            parts.chip(p, x + width + 12, y + 42, "fallen", FOREST)
-        p.box(x, y + 66, bar, 16, SHADE, RULE, radius=8)
-        if share := 1 if fallen else min(target["total"] / goal, 1):
-            p.box(x, y + 66, bar * share, 16, LEAF, radius=8)
-        if challenge["target"] == index and challenge["held"]:
-            held = " and ".join(n[:-1] + SYMBOLS[LETTERS.index(n[-1])] for n in challenge["held"])
-            p.text(x, y + 104, f"seat {state.player} holds {held}", 14, room=bar)
+    for index in range(len(challenge["cards"])):
+        place = Area(area.x + 8 + index * 354, area.y + 30, 354, 132)
+        with p.figure(place):
+            _target(p, place, state, challenge, index)
+
+
+def _target(p: Picture, area: Area, state: State, challenge: dict[str, Any], index: int) -> None:
+    target, x, y = challenge["cards"][index], area.x + 10, area.y + 8
+    goal = VALUES[card_named(target["card"])] * state.game.setup.challenge_scale
+    stat, fallen = STATS[LETTERS.index(target["card"][-1])].title(), target["fallen"]
+    if challenge["target"] == index:
+        p.box(x - 5, y - 5, 91, 126, GOLD, radius=13)
+    _card(p, x, y, 116, target["card"], SHADE if fallen else WHITE)
+    uses = [f"{verb} {TARGETS[index]}" for verb in ("draw", "answer")]
+    p.spot(Area(x, y, 81, 116), uses, meaning=f"It falls to {stat} cards that add up to {goal}.")
+    x, bar = x + 98, area.width - 122
+    p.text(
+        x, y + 10, f"{TARGETS[index]}: {stat}" if len(challenge["cards"]) > 1 else stat, 14, MUTED
+    )
+    width = p.text(x, y + 42, f"{target['total']} of {goal}", 24, face="bold")
+    if fallen:
+        parts.chip(p, x + width + 12, y + 42, "fallen", FOREST)
+    p.box(x, y + 66, bar, 16, SHADE, RULE, radius=8)
+    if share := 1 if fallen else min(target["total"] / goal, 1):
+        p.box(x, y + 66, bar * share, 16, LEAF, radius=8)
+    if challenge["target"] == index and challenge["held"]:
+        held = " and ".join(n[:-1] + SYMBOLS[LETTERS.index(n[-1])] for n in challenge["held"])
+        p.text(x, y + 104, f"seat {state.player} holds {held}", 14, room=bar)
 
 
 def _campaign(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:
     setup, won = state.game.setup, data["won"]
     lost = max(state.round - (data["challenge"] is not None) - won, 0)
-    parts.panel(p, area, "Campaign")
     width = p.text(area.x + 14, area.y + 48, f"{won} won", 24, face="bold")
     rest = f"{lost} lost, {setup.wins_needed} needed"
     p.text(area.x + 26 + width, area.y + 51, rest, 14, MUTED, room=area.width - width - 40)
@@ -128,7 +166,7 @@ def _campaign(p: Picture, area: Area, state: State, data: dict[str, Any]) -> Non
     for name, (fill, line) in (("pile", PILE), ("resource deck", RESOURCE), ("played", PLAYED)):
         p.box(x, area.y + 117, 13, 17, fill, line, radius=2)
         x += p.text(x + 18, area.y + 126, name, 12, MUTED) + 34
-    key = "·  gone   ★ main stat   ✓ achieved   +1 for the heir"
+    key = "· gone, ★ main stat, ✓ achieved, +1 for the heir"
     p.text(area.x + 14, area.y + 151, key, 12, MUTED, room=bar)
 
 
@@ -138,20 +176,26 @@ def _character(p: Picture, area: Area, state: State, data: dict[str, Any], seat:
     facts += ["perished" if one["perished"] else f"generation {one['generation']}"]
     facts += ["Magic used" * one["magic_used"], state.game.setup.character(seat).plant]
     parts.seat_panel(p, area, state, seat, " · ".join(filter(None, facts)))
-    row = min((area.height - 46) / len(STATS), 58, area.width / 7.5)
-    top = area.bottom - 8 - row * len(STATS)
-    if top - area.y > 100:
-        _plant(p, area.x + area.width / 2, top - 14, top - area.y - 60, one, seat)
+    width = min(area.width - 24, SUITS_WIDTH)
+    row = min((area.height - 46) / len(STATS), width / 9)
+    suits = Area(area.x + (area.width - width) / 2, area.bottom - 8 - 4 * row, width, 4 * row)
     places = dict.fromkeys(one["piles"], PILE) | dict.fromkeys(one["resources"], RESOURCE)
     places |= dict.fromkeys(one["played"], PLAYED)
     uses = _uses(state, data, seat)
-    for suit in range(len(STATS)):
-        line = Area(area.x + 12, top + suit * row, area.width - 24, row)
-        _suit(p, line, one, suit, places, uses)
+    with p.figure(suits.grown(6)):
+        for suit in range(len(STATS)):
+            _suit(p, suits._replace(y=suits.y + suit * row, height=row), one, suit, places, uses)
+    if suits.y - area.y > 100:
+        garden = Area(suits.x, area.y + 34, width, suits.y - area.y - 44)
+        with p.figure(garden):
+            _plant(p, garden.x + width / 2, garden.bottom - 4, garden.height - 18, one, seat)
+    if role := one["character_class"]:
+        ability = Card(role.title(), abilities(state.game.setup)[role])
+        parts.row(p, area._replace(height=0), "", [ability])
 
 
 def _uses(state: State, data: dict[str, Any], seat: int) -> dict[str, list[str]]:
-    """The actions that each of a seat's stats and cards stands for."""
+    """The legal actions that each of a seat's stats and cards stands for."""
     uses: dict[str, list[str]] = {}
     if seat == state.player:
         uses |= {stat: [f"main {stat}", f"raise {stat}"] for stat in STATS}
@@ -162,7 +206,8 @@ def _uses(state: State, data: dict[str, Any], seat: int) -> dict[str, list[str]]
         places = (seat - state.player) % state.game.players
         played = sorted(data["party"][seat]["played"], key=card_named)
         uses |= {card: [f"return {k} of seat+{places}"] for k, card in enumerate(played, 1)}
-    return uses
+    legal = {state.game.action_names[action] for action in state.legal_actions()}
+    return {thing: [it for it in actions if it in legal] for thing, actions in uses.items()}
 
 
 def _suit(
@@ -171,25 +216,33 @@ def _suit(
 ) -> None:  # fmt: skip
     stat, middle, ink = STATS[suit], area.y + area.height / 2, SUIT_INKS[suit]
     name = f"{SYMBOLS[suit]} {stat.title()}"
-    p.spot(Area(area.x - 4, area.y + 2, 86, area.height - 4), uses.get(stat, ()))
+    heir = min(one["stats"][stat] + one["memory"][stat], MAX_STAT)
+    meaning = f"{stat.title()} is {one['stats'][stat]}. As things stand, the heir's will be {heir}."
+    names = area.width / 4
+    p.spot(
+        Area(area.x - 4, area.y + 2, names, area.height - 4), uses.get(stat, ()), meaning=meaning
+    )
     width = p.text(area.x, middle - 9, name, 12, ink)
     p.text(area.x + width + 3, middle - 9, "★" * (one["main_stat"] == stat), 12, "#9c6d00")
     x = area.x + p.text(area.x, middle + 10, one["stats"][stat], 17, face="bold") + 7
     if change := one["memory"][stat]:
         x += p.text(x, middle + 11, f"{change:+}", 12, FOREST if change > 0 else RED, "bold") + 6
     p.text(x, middle + 11, "✓" * (stat in one["achieved"]), 13, FOREST, "bold")
-    apart = (area.width - 84) / len(RANKS)
-    width, height = min(apart - 2.5, 38), area.height - 9
+    apart = (area.width - names) / len(RANKS)
+    width, height = apart - 2, area.height - 9
     for index, rank in enumerate(RANKS):
-        x = area.x + 86 + index * apart
-        p.spot(Area(x, middle - height / 2, width, height), uses.get(rank + LETTERS[suit], ()))
-        if (place := places.get(rank + LETTERS[suit])) is None:
+        card, x = rank + LETTERS[suit], area.x + names + 2 + index * apart
+        place, actions = places.get(card), uses.get(card, ())
+        meaning = f"The {rank}{SYMBOLS[suit]} {WHERE[place]}."
+        p.spot(Area(x, middle - height / 2, width, height), actions, meaning=meaning)
+        if place is None and not actions:
             p.disc(x + width / 2, middle, 1.5, RULE)
             continue
-        p.box(x, middle - height / 2, width, height, *place, radius=3)
-        colour, size = MUTED if place == RESOURCE else ink, min(14, 0.68 * width)
-        face: Any = "plain" if place == RESOURCE else "bold"
-        p.text(x + width / 2, middle, rank, size, colour, face, "middle", width - 2)
+        p.box(x, middle - height / 2, width, height, *(place or ("", RULE)), radius=3)
+        if place in (PILE, PLAYED):
+            p.text(x + width / 2, middle, rank, 0.6 * width, ink, "bold", "middle")
+        else:
+            p.text(x + width / 2, middle, rank, 0.6 * width, MUTED, anchor="middle")
 
 
 def _plant(p: Picture, x: float, y: float, room: float, one: dict[str, Any], seat: int) -> None:

@@ -17,7 +17,20 @@ export function addButton(parent, text, onclick, className = "") {
 
 export function addToken(parent, seats, seat) {
   const look = { viewBox: "-12 -12 24 24", class: "token", role: "img", "aria-label": `Seat ${seat}` };
-  addSvg(parent, "svg", look).innerHTML = seats[seat].token;
+  return Object.assign(addSvg(parent, "svg", look), { innerHTML: seats[seat].token });
+}
+
+// A move in words, with all that it sets off.
+export function fill(element, { words, sequel }) {
+  const text = add(element, "span", sentence(words));
+  if (sequel.length > 0) add(text, "small", `Then: ${sequel.join("; ")}.`);
+}
+
+export function addChoice(parent, choice, play) {
+  const button = addButton(parent, "", () => play(choice.action), "choice");
+  button.dataset.actions = button.dataset.standsFor = choice.action;
+  fill(button, choice);
+  return button;
 }
 
 export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1);

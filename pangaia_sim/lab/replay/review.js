@@ -47,6 +47,10 @@ export class Review {
     return this.steps[move - 1];
   }
 
+  mistakeAt(step) {
+    return this.mistakes.find(({ move }) => this.before(move) === step);
+  }
+
   placeOf(step, chance) {
     return [GRAPH.left + (this.width * step) / this.last, GRAPH.bottom - (GRAPH.bottom - GRAPH.top) * chance];
   }

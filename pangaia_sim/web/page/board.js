@@ -1,52 +1,26 @@
-// The picture, with a spot over each part that stands for an action.
-import { $, add, addButton, addSvg, sentence } from "./dom.js";
+// The position: panes of figures and cards, with a spot over each part that means or does something.
+import { $, add, addChoice, addSvg, addToken, fill, sentence } from "./dom.js";
+import { distrust } from "./presses.js";
 
-export const narrow = matchMedia("(max-width: 720px)");
 const verb = (action) => action.split(" ")[0];
-
-function middle(points) {
-  return [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-}
-
-// A wide window shows the picture whole, and a narrow one its panes, each with the spots within it.
-function drawPanes(scene) {
-  $("board").replaceChildren();
-  const panes = (narrow.matches ? scene.panes : [scene.whole]).map(([x, y, width, height], index) => {
-    const rim = narrow.matches ? 2 : 0; // Room for a pane's frame.
-    const svg = addSvg($("board"), "svg", { viewBox: [x - rim, y - rim, width + 2 * rim, height + 2 * rim].join(" ") });
-    if (index === 0) addSvg(svg, "g", { id: "picture", "aria-hidden": true }).innerHTML = scene.svg;
-    else addSvg(svg, "use", { href: "#picture", "aria-hidden": true });
-    return { svg, holds: ([across, down]) => across >= x && across <= x + width && down >= y && down <= y + height };
-  });
-  return (points) => panes.find((pane) => pane.holds(middle(points)))?.svg;
-}
-
-// Clear of the part's own name: below a card, at the foot of a square, and atop any other shape.
-function addTag(svg, { points, on_map, legal }) {
-  const text = legal[0].tag + (legal.length > 1 ? "…" : "");
-  const [x] = middle(points);
-  const heights = points.map((point) => point[1]);
-  const y = points.length > 4 ? Math.min(...heights) + 5 : Math.max(...heights) + (on_map ? -11 : 4);
-  const width = 7.4 * text.length + 10;
-  const tag = addSvg(svg, "g", { class: legal[0].aside ? "tag faint" : "tag", "aria-hidden": true });
-  addSvg(tag, "rect", { x: x - width / 2, y: y - 8.5, width, height: 17, rx: 8.5 });
-  addSvg(tag, "text", { x, y: y + 4 }).textContent = text;
-}
+let touching = false;
+addEventListener("pointerdown", ({ pointerType }) => (touching = pointerType === "touch"), true);
 
 function placeBeside(popup, element) {
   popup.hidden = false;
   const { left, width, top, bottom } = element.getBoundingClientRect();
-  const most = document.documentElement.clientWidth - popup.offsetWidth - 6;
+  const within = (place, room) => `${Math.max(6, Math.min(room - 6, place))}px`;
   const fitsBelow = bottom + 14 + popup.offsetHeight < innerHeight;
-  popup.style.left = `${Math.max(6, Math.min(most, left + (width - popup.offsetWidth) / 2)) + scrollX}px`;
-  popup.style.top = `${(fitsBelow ? bottom + 14 : top - popup.offsetHeight - 10) + scrollY}px`;
+  popup.style.left = within(left + (width - popup.offsetWidth) / 2, innerWidth - popup.offsetWidth);
+  popup.style.top = within(fitsBelow ? bottom + 8 : top - popup.offsetHeight - 8, innerHeight - popup.offsetHeight);
 }
 
-function showTip(spot, choices) {
+function showTip(spot, choices, meaning) {
   if (!$("menu").hidden) return;
   $("tip").replaceChildren();
-  for (const { words } of choices) add($("tip"), "div", sentence(words));
-  placeBeside($("tip"), spot);
+  for (const choice of choices) fill(add($("tip"), "div"), choice);
+  if (meaning && choices.length === 0) add($("tip"), "div", meaning);
+  if ($("tip").firstChild) placeBeside($("tip"), spot);
 }
 
 const hideTip = () => ($("tip").hidden = true);
@@ -62,64 +36,119 @@ export function closeMenu() {
 function openMenu(spot, choices, play) {
   hideTip();
   $("menu").replaceChildren();
-  for (const { action, words } of choices) {
-    const button = addButton($("menu"), sentence(words), () => play(action), "choice");
-    button.dataset.actions = action;
-    button.classList.toggle("advised", action === spot.dataset.advised);
-  }
+  for (const choice of choices)
+    addChoice($("menu"), choice, play).classList.toggle("advised", choice.action === spot.dataset.advised);
   $("menu").opener = spot;
   placeBeside($("menu"), spot);
-  $("menu").firstChild.focus({ preventScroll: true });
+  ($("menu").querySelector(".advised") ?? $("menu").firstChild).focus({ preventScroll: true });
+  distrust();
 }
 
-function makeLegal(spot, choices, play) {
-  spot.classList.add("legal");
-  spot.setAttribute("role", "button");
-  spot.setAttribute("tabindex", 0);
-  spot.setAttribute("aria-label", choices.map(({ words }) => words).join("; or "));
-  spot.dataset.actions = choices.map(({ action }) => action).join("|");
-  spot.onclick = (event) => {
-    event.stopPropagation();
-    if (choices.length > 1) openMenu(spot, choices, play);
-    else play(choices[0].action);
-  };
-  spot.onpointerenter = spot.onfocus = () => showTip(spot, choices);
-  spot.onpointerleave = spot.onblur = hideTip;
-}
-
-// `on.play` and `on.refuse` get the name of the action that was clicked.
-export function drawBoard(scene, on) {
-  closeMenu();
-  if (scene === null) return $("board").replaceChildren();
-  const { choices } = scene;
-  const paneOf = drawPanes(scene);
-  if (scene.touched && paneOf(scene.touched))
-    addSvg(paneOf(scene.touched), "polygon", { points: scene.touched, class: "touched" });
-  const spots = scene.spots
-    .filter(({ points }) => paneOf(points))
-    .map((spot) => ({ ...spot, legal: choices.filter(({ action }) => spot.actions.includes(action)) }));
-  const verbs = choices.map(({ action }) => verb(action));
-  for (const { points, actions, legal, on_map } of spots) {
-    const kind = `${on_map ? "space" : "card"} ${legal.every(({ aside }) => aside) ? "faint" : ""}`;
-    if (legal.length > 0) addSvg(paneOf(points), "polygon", { points, class: `rim ${kind}` });
-    const spot = addSvg(paneOf(points), "polygon", { points, class: `spot ${kind}` });
-    const likeliest = actions.find((action) => verbs.includes(verb(action))) ?? actions[0];
-    if (legal.length > 0) makeLegal(spot, legal, on.play);
-    else spot.onclick = () => $("menu").hidden && on.refuse(likeliest);
+// Lets an element stand for some actions, and returns those that are legal.
+function wire(element, { actions, meaning }, choices, on) {
+  const legal = choices.filter(({ action }) => actions.includes(action));
+  element.dataset.standsFor = actions.join("|");
+  element.onpointerenter = element.onfocus = () => showTip(element, legal, meaning);
+  element.onpointerleave = element.onblur = hideTip;
+  if (legal.length === 0) {
+    const likeliest = actions.find((name) => choices.some(({ action }) => verb(action) === verb(name))) ?? actions[0];
+    element.onclick = () => $("menu").hidden && on.explain(meaning, choices.length > 0 && likeliest);
+    return legal;
   }
-  for (const spot of spots) if (spot.legal[0]?.tag) addTag(paneOf(spot.points), spot);
+  element.classList.add("legal");
+  element.setAttribute("role", "button");
+  element.setAttribute("tabindex", 0);
+  element.setAttribute("aria-label", legal.map(({ words, sequel }) => [words, ...sequel].join("; then ")).join("; or "));
+  element.dataset.actions = legal.map(({ action }) => action).join("|");
+  element.onclick = (event) => {
+    event.stopPropagation();
+    // A finger cannot point, so its first tap only tells.
+    if (legal.length > 1 || (touching && event.detail > 0)) openMenu(element, legal, on.play);
+    else on.play(legal[0].action);
+  };
+  return legal;
+}
+
+// Clear of a space's name: at the foot of a square, and atop any other shape.
+function addTag(svg, points, { tag, aside }, size) {
+  const [across, down] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const x = (Math.min(...across) + Math.max(...across)) / 2;
+  const y = points.length > 4 ? Math.min(...down) + 0.45 * size : Math.max(...down) - 0.6 * size;
+  const width = size * (0.56 * tag.length + 0.5);
+  const group = addSvg(svg, "g", { class: aside ? "tag faint" : "tag", "aria-hidden": true });
+  addSvg(group, "rect", { x: x - width / 2, y: y - 0.6 * size, width, height: 1.2 * size, rx: 0.6 * size });
+  addSvg(group, "text", { x, y: y + 0.36 * size, "font-size": size }).textContent = tag;
+}
+
+function drawFigure(parent, { area, svg: shapes, least, spots }, { choices, touched }, on) {
+  const svg = addSvg(parent, "svg", { viewBox: area.join(" "), class: "figure" });
+  svg.style.setProperty("--aspect", area[2] / area[3]);
+  const [drawing, rims, top, words] = [true, true, false, true].map((mute) => addSvg(svg, "g", { "aria-hidden": mute }));
+  drawing.innerHTML = shapes;
+  words.append(...drawing.querySelectorAll("text")); // No frame covers them.
+  for (const spot of spots) {
+    const { points, actions, on_map } = spot;
+    const element = addSvg(top, "polygon", { points, class: `spot ${on_map ? "space" : "card"}` });
+    const legal = wire(element, spot, choices, on);
+    element.classList.toggle("faint", legal.every(({ aside }) => aside));
+    if (legal.some(({ aside }) => !aside)) addSvg(rims, "polygon", { points, class: `rim ${on_map ? "space" : "card"}` });
+    if (on_map && legal[0]?.tag) addTag(words, points, legal[0], least);
+    if (on_map && actions.includes(touched)) addSvg(rims, "polygon", { points, class: "touched" });
+  }
+}
+
+function drawPane(parent, { title, note, seat, score, figures, rows }, scene, seats, on) {
+  const pane = add(parent, "div", "", "pane");
+  if (title) {
+    const heading = add(pane, "h3");
+    if (seat !== null) addToken(heading, seats, seat);
+    add(heading, "b", title);
+    add(heading, "span", [seats[seat]?.name, note].filter(Boolean).join(" · "));
+    if (score !== null) add(add(heading, "small", "score "), "b", score);
+  }
+  if (seat !== null && seat === scene.mover) pane.style.setProperty("--frame", seats[seat].colour);
+  for (const figure of figures) drawFigure(pane, figure, scene, on);
+  for (const [heading, cards] of rows) {
+    const row = add(pane, "div", "", "row");
+    if (heading) add(row, "span", heading);
+    for (const [name, meaning, action] of cards) {
+      const card = add(row, "span", "", "chip");
+      add(card, "b", name);
+      if (meaning) card.append(`: ${meaning}`);
+      if (action) wire(card, { actions: [action], meaning: "" }, scene.choices, on);
+    }
+  }
+}
+
+// `on.play` gets a legal action. `on.explain` gets a part's meaning, and the illegal action that it stands for.
+export function drawBoard(scene, seats, on) {
+  closeMenu();
+  const isMap = ({ figures }) => figures.some(({ spots }) => spots.some(({ on_map }) => on_map));
+  const [map, rest] = ["map", "panes"].map((id) => Object.assign(document.createElement("div"), { id }));
+  for (const pane of scene.panes) drawPane(isMap(pane) || scene.panes.length === 1 ? map : rest, pane, scene, seats, on);
+  $("board").replaceChildren(...[map, rest].filter((part) => part.firstChild));
+}
+
+// Between two people. Its button lies far from the one that cleared the screen.
+export function drawCurtain(seat, lift) {
+  closeMenu();
+  $("board").replaceChildren();
+  if (seat === null) return;
+  const button = add(add($("board"), "div", "", "curtain"), "button", `I am seat ${seat}: show my view`, "choice");
+  Object.assign(button, { id: "take", onclick: lift });
 }
 
 // In one column the page scrolls, and the spaces to click may have been left out of sight.
 export function revealSpaces() {
-  const spaces = [...document.querySelectorAll(".spot.legal.space")];
-  if (spaces.some((space) => space.getBoundingClientRect().top < 0)) scrollTo({ top: 0 });
+  if (document.querySelector(".spot.legal.space")) $("map").scrollIntoView({ block: "nearest" });
 }
 
-// Marks whatever plays this action, on the board and among the buttons.
-export function markAdvised(action) {
-  for (const element of document.querySelectorAll("[data-actions]")) {
-    element.classList.toggle("advised", element.dataset.actions.split("|").includes(action));
-    element.dataset.advised = action ?? "";
+// Marks whatever stands for the next of some actions, and more faintly for the later ones.
+export function markPlan([next, ...later]) {
+  for (const element of document.querySelectorAll("[data-stands-for]")) {
+    const own = element.dataset.standsFor.split("|");
+    element.classList.toggle("advised", next !== undefined && own.includes(next));
+    element.classList.toggle("planned", !element.matches("button") && later.some((action) => own.includes(action)));
+    element.dataset.advised = next ?? "";
   }
 }

@@ -3,7 +3,7 @@ export class Refusal extends Error {
   constructor(message, status) {
     super(message);
     this.isStale = status === 409;
-    this.isGone = status === 403 || status === 0; // Another server, or none, has the port.
+    this.isGone = [0, 403, 503].includes(status); // It stops, or another server has the port.
   }
 }
 

@@ -33,6 +33,6 @@ export function introduce(seats) {
   seats.forEach(({ name }, seat) => {
     const chip = add($("seats"), "span");
     addToken(chip, seats, seat);
-    add(chip, "span", name);
+    add(chip, "span", `Seat ${seat}: ${name}`);
   });
 }

@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.games.forests.names import CHOOSING_TREES, Phase
-from pangaia_sim.games.forests.picture import advice, boards, pieces
+from pangaia_sim.games.forests.names import CHOOSING_TREES, EVIL, LAKE, Phase
+from pangaia_sim.games.forests.picture import advice, boards
 from pangaia_sim.games.forests.picture.boards import CARD_HEIGHT, CARD_WIDTH
 from pangaia_sim.games.forests.picture.land import Land
 from pangaia_sim.games.forests.words.descriptions import TASKS
+from pangaia_sim.games.forests.words.guide import ASKS
 from pangaia_sim.games.forests.words.house_rules import cause_of_end
+from pangaia_sim.games.forests.words.result import leaders
 from pangaia_sim.games.forests.words.titles import card_title, titled
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
-from pangaia_sim.games.pictures.palette import MUTED, RED, RULE, SHADE
+from pangaia_sim.games.pictures.palette import MUTED, RED
+from pangaia_sim.games.pictures.panes import Card
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 
 if TYPE_CHECKING:
+    from pangaia_sim.core.contract import Event
     from pangaia_sim.core.state import State
 
 GAP = 8
-CARDS_WIDTH = 4 * (CARD_WIDTH + GAP) + 16  # Of the open Rituals and the deck.
-KEY = 100  # The width of the key to the pieces.
+CARDS_WIDTH = 4 * (CARD_WIDTH + GAP) + 12  # Of the open Rituals and the deck.
 BOARDS = Area(WIDTH - MARGIN - 404, BANNER + MARGIN, 404, HEIGHT - BANNER - 2 * MARGIN)
-ROW = Area(MARGIN, HEIGHT - MARGIN - 116, BOARDS.x - 2 * MARGIN, 116)
+ROW = Area(MARGIN, HEIGHT - MARGIN - 120, BOARDS.x - 2 * MARGIN, 120)
 MAP = Area(MARGIN, BANNER + 10, ROW.width, ROW.y - BANNER - 24)
 
 
@@ -34,6 +38,7 @@ def draw(state: State, seat: int | None) -> Picture:
     p.asides = ("buy", "trade")
     Land(p, MAP, state, data).draw()
     _rituals(p, state, data)
+    _notes(p, state, data)
     height = (BOARDS.height + GAP) / max(state.game.players, 2)
     for other in range(state.game.players):
         area = BOARDS._replace(y=BOARDS.y + other * height, height=height - GAP)
@@ -41,9 +46,28 @@ def draw(state: State, seat: int | None) -> Picture:
     if data["solo"]:
         area = BOARDS._replace(y=BOARDS.y + height, height=height - GAP)
         boards.evil_board(p, area, state, data["solo"])
-    _notes(p, state, data)
-    _key(p)
     return p
+
+
+def midway(before: State, after: State, told: Sequence[Event]) -> State:
+    """The position to draw when only these events of a step have been told.
+
+    The Corrupted Spirit's whole turn is part of the step that ends the player's.
+    """
+    state = before.copy()
+    if not state.table.solo or before.round == after.round:
+        return after
+    for event in told:
+        match event.kind:
+            case "weather_shown":
+                state.position.weather = event.a
+            case "evil_moved":
+                state.position.spirits[EVIL] = 1 << LAKE + event.a
+            case "drained":
+                state.position.energy[event.a] = event.b
+            case kind if kind != "weather_flipped":
+                return after
+    return state
 
 
 def _stage(state: State, data: dict[str, Any]) -> str:
@@ -58,44 +82,45 @@ def _stage(state: State, data: dict[str, Any]) -> str:
 
 def _rituals(p: Picture, state: State, data: dict[str, Any]) -> None:
     """The open Rituals, numbered as actions name them, and the deck."""
-    parts.panel(p, ROW._replace(width=CARDS_WIDTH))
-    x, y = ROW.x + 12, ROW.y + 27
-    for number, card in enumerate(data["open_rituals"], 1):
-        p.text(x + CARD_WIDTH / 2, ROW.y + 15, f"Ritual {number}", 12, MUTED, "bold", "middle")
-        boards.ritual_card(p, x, y, card)
-        p.spot(Area(x, y, CARD_WIDTH, CARD_HEIGHT), [f"ritual {number}", f"take {number}"])
-        x += CARD_WIDTH + GAP
-    p.text(x + CARD_WIDTH / 2, ROW.y + 15, "Deck", 12, MUTED, "bold", "middle")
-    if state.position.phase != Phase.REWARD:  # There, `take deck` draws a Blessing.
-        p.spot(Area(x, y, CARD_WIDTH, CARD_HEIGHT), ["take deck"])
-    if data["deck"]:
-        boards.card_back(p, x, y, data["deck"])
-    else:
-        boards.ritual_card(p, x, y, None)
+    parts.panel(p, ROW)
+    places = [
+        Area(ROW.x + 10 + n * (CARD_WIDTH + GAP), ROW.y + 27, CARD_WIDTH, CARD_HEIGHT)
+        for n in range(4)
+    ]
+    *row, deck = places
+    with p.figure(Area(ROW.x, ROW.y + 2, CARDS_WIDTH, ROW.height - 4)):
+        for place, title in zip(places, ("Ritual 1", "Ritual 2", "Ritual 3", "Deck"), strict=True):
+            p.text(place.x + CARD_WIDTH / 2, ROW.y + 15, title, 12, MUTED, "bold", "middle")
+        for number, (place, card) in enumerate(zip(row, data["open_rituals"], strict=True), 1):
+            boards.ritual_card(p, place.x, place.y, card)
+            uses = [f"ritual {number}", f"take {number}"]
+            p.spot(place, uses, meaning=boards.meaning_of(state, card))
+        # In the phase of the reward, `take deck` draws a Blessing.
+        uses = ["take deck"] if state.position.phase == Phase.REPLACE else []
+        p.spot(deck, uses, meaning="The Rituals that are still to come.")
+        if data["deck"]:
+            boards.card_back(p, deck.x, deck.y, data["deck"])
+        else:
+            boards.ritual_card(p, deck.x, deck.y, None)
 
 
 def _notes(p: Picture, state: State, data: dict[str, Any]) -> None:
     """The other public cards, and why the game ends."""
-    parts.panel(p, ROW._replace(x=ROW.x + CARDS_WIDTH + GAP, width=ROW.width - CARDS_WIDTH - GAP))
-    x, y = ROW.x + CARDS_WIDTH + GAP + 10, ROW.y + 15
-    room = ROW.right - KEY - 6 - x
+    line = Area(ROW.x + CARDS_WIDTH + 4, ROW.y + 4, ROW.width - CARDS_WIDTH - 14, parts.LINE)
     if data["achievements"]:
-        p.text(x, y, "Achievements", 12, MUTED, "bold")
-        parts.chips(p, Area(x, y + 11, room, 44), list(map(titled, data["achievements"])), SHADE)
-        y += 65
+        cards = [
+            Card(titled(name), f"{ASKS[name]} (in the lead: {seats})")
+            for name, seats in leaders(state).items()
+        ]
+        parts.row(p, line._replace(height=3 * parts.LINE), "Achievements", cards)
+        line = line._replace(y=line.y + 3 * parts.LINE)
     if state.game.setup.blessings:
-        p.text(x, y, f"Blessings in the deck: {state.position.blessings_left}", 12, MUTED, "bold")
-        y += 19
+        parts.row(p, line, f"Blessings in the deck: {state.position.blessings_left}")
     if data["ending"]:
         cause = cause_of_end(state.game.setup, state.position.ending)
-        p.text(x, y, f"The end: {cause}", 12, RED, "bold", room=room)
-
-
-def _key(p: Picture) -> None:
-    x, y = ROW.right - KEY, ROW.y
-    p.line([(x, y + 10), (x, ROW.bottom - 10)], RULE)
-    pieces.tree(p, x + 22, y + 38, 18, [0, 0], 0)
-    pieces.seed(p, x + 22, y + 65, 7, 0)
-    pieces.spirit(p, x + 22, y + 95, 11, 0)
-    for down, name in ((24, "Tree and"), (37, "its level"), (65, "Seed"), (95, "Spirit")):
-        p.text(x + 42, y + down, name, 11, MUTED)
+        p.text(line.x, ROW.bottom - 15, f"The end: {cause}", 12, RED, "bold", room=line.width)
+        p.alert = "" if state.over else f"This is the last round: {cause}."
+    elif (
+        state.round == state.game.setup.max_rounds or state.round == state.game.setup.end.round > 0
+    ):
+        p.alert = "This is the last round."

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.forests.names import ACT_OF, CARD_SHAPE, CHOOSING_TREES, Act, Phase, Planting
 from pangaia_sim.games.forests.words.descriptions import life_paid, ritual_scores
 
@@ -33,7 +35,6 @@ _ADVICE = {
     Phase.OWNER: "Choose whose Seed grows on the space with the red ring.",
     Phase.BLESSED_SLOT: "Click the slot whose Treetop the Blessing grows.",
     Phase.BLESSED_DECAY: "Click the Tree of yours that makes way for new Seeds.",
-    Phase.GAIN: "Choose a Resource to take.",
     Phase.BIND: "Click a slot of the Corrupted Spirit to bind a Treetop there. Six win the game.",
     Phase.CLEANSE: "Click the Seed of Evil to cleanse.",
     Phase.FINAL_GROWTH: "The game ends. Click the Seeds that grow one last time.",
@@ -49,26 +50,43 @@ _ANCHOR = (
 def advice(state: State) -> str:
     s, offered = state.position, set(ACT_OF[state.legal_actions()])
     if s.phase == Phase.ANCHOR:
-        return _ANCHOR[CARD_SHAPE[s.ritual]]
+        return f"{_ANCHOR[CARD_SHAPE[s.ritual]]} Your Trees in the Ritual will decay."
     if s.phase in (Phase.GROW, Phase.GROWING) and Act.GROW not in offered:
         return "No Seed can grow now. Use what else is on offer, or go on."
     if s.phase == Phase.TREETOPS and Act.SLOT not in offered:
         return "No Treetop can grow now. Use what else is on offer, or end the turn."
+    if s.phase == Phase.BIND:
+        return f"{_ADVICE[s.phase]} You have {counted(s.loose, 'loose Treetop')} to bind."
+    if s.phase == Phase.RETURN:
+        return f"{_ADVICE[s.phase]} You have {counted(s.returning, 'Treetop')} to put back."
+    if s.phase == Phase.GAIN:
+        return f"Choose a Resource. You have {s.to_gain} to take."
     if s.phase != Phase.PLANT:
         return _ADVICE[s.phase]
-    words = "You may finish planting."
-    if Act.PLANT in offered:
-        together = s.planting in (Planting.ONE_SPACE, Planting.BY_SPIRIT)
-        words = _ADVICE[s.phase] + " All Seeds of this planting go on one space." * together
-    return words + " Click a marked Lake to heal its tile." * (Act.HEAL in offered)
+    words = [_planting(state) if Act.PLANT in offered else "You may finish planting."]
+    if Act.HEAL in offered:
+        words.append("Click a marked Lake to heal its tile.")
+    return " ".join(words)
+
+
+def _planting(state: State) -> str:
+    s, seat = state.position, state.player
+    on_map = sum(s.seeds[space][seat] - s.placed[space] for space in members(s.movable))
+    left = min(s.to_plant, s.supply[seat] + on_map)
+    if s.planting == Planting.ONE_EACH:
+        left = min(left, s.targets.bit_count())
+    together = left > 1 and s.planting in (Planting.ONE_SPACE, Planting.BY_SPIRIT)
+    where = ", all on one space" if together else ""
+    return (
+        f"{_ADVICE[s.phase]} You have {counted(left, 'Seed')} left to plant{where}, and "
+        f"{s.supply[seat]} in your supply."
+    )
 
 
 def tag(state: State, action: int) -> str:
-    """The Life that a legal action scores or costs."""
+    """The Life that a legal action on the map scores at best, or costs."""
     kind = ACT_OF[action]
-    if kind == Act.RITUAL or (kind == Act.TREE and state.position.phase in CHOOSING_TREES):
-        least, most = min(scores := ritual_scores(state, action)), max(scores)
-        return f"+{most} Life" if least == most else f"+{least} to {most}"
+    if kind == Act.TREE and state.position.phase in CHOOSING_TREES:
+        return f"+{max(ritual_scores(state, action))}"
     price = life_paid(state, action) if kind in (Act.GROW, Act.HEAL) else 0
-    words = f"heal \N{MINUS SIGN}{price}" if kind == Act.HEAL else f"\N{MINUS SIGN}{price} Life"
-    return words if price else ""
+    return f"\N{MINUS SIGN}{price}" if price else ""

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from pangaia_sim.games.forests.names import BLESSINGS, ELEMENTS, MARKERS, SEEDS, TREES, Phase
+from pangaia_sim.core.wording import counted
+from pangaia_sim.games.forests.names import ELEMENTS, MARKERS, SEEDS, SLOTS, TREES, Phase
 from pangaia_sim.games.forests.picture import pieces
 from pangaia_sim.games.forests.picture.pieces import EVIL, GROUNDS
-from pangaia_sim.games.forests.words.titles import blessing_name
+from pangaia_sim.games.forests.words.descriptions import blessing_effect
+from pangaia_sim.games.forests.words.guide import ritual_rule, slot_rule
+from pangaia_sim.games.forests.words.narration import WEATHER_ACTIONS
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title
 from pangaia_sim.games.pictures import Picture, parts
 from pangaia_sim.games.pictures.palette import FOREST, GOLD, INK, MUTED, RULE, SHADE, WHITE
+from pangaia_sim.games.pictures.panes import Card
 from pangaia_sim.games.pictures.parts import Area
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
-CARD_WIDTH, CARD_HEIGHT = 70, 80
-SLOT_WIDTH, SLOT_HEIGHT = 51, 56
+CARD_WIDTH, CARD_HEIGHT = 76, 84
+SLOT_WIDTH, SLOT_HEIGHT = 50, 62
 BLESSED = "#f6e7bd"
 
 
@@ -29,8 +33,8 @@ def ritual_card(p: Picture, x: float, y: float, card: str | None) -> None:
     shape, *elements = card.split()
     p.box(x, y, CARD_WIDTH, CARD_HEIGHT, WHITE, INK)
     middle, level = x + CARD_WIDTH / 2, y + 42
-    p.text(middle, y + 11, shape.title(), 11, face="bold", anchor="middle")
-    p.text(middle, y + 70, "-".join(elements), 10, MUTED, anchor="middle", room=CARD_WIDTH - 4)
+    p.text(middle, y + 11, shape.title(), 12, face="bold", anchor="middle")
+    p.text(middle, y + 73, "-".join(elements), 12, MUTED, anchor="middle")
     if shape == "trail":
         for step in (-1, 0, 1):
             p.disc(middle + 5 * step, level - 4 * step, 1.7, MUTED)
@@ -52,122 +56,145 @@ def card_back(p: Picture, x: float, y: float, label: object) -> None:
     p.text(x + CARD_WIDTH / 2, y + CARD_HEIGHT / 2, label, 20, WHITE, "bold", "middle")
 
 
+def meaning_of(state: State, card: str | None) -> str:
+    return f"{card_title(card)}. {ritual_rule(state.game.setup, card)}" if card else ""
+
+
 def _slots(p: Picture, x: float, y: float, state: State, filled: list[int], owner: int) -> None:
     """Each slot's number, its Treetop or its Life, its cost, and the Seeds that it plants."""
     in_use = EVIL if state.position.phase == Phase.BIND else state.player
     for number, slot in enumerate(state.game.setup.slots, 1):
-        left = x + (number - 1) * SLOT_WIDTH
-        middle = left + SLOT_WIDTH / 2 - 1.5
-        p.box(left, y, SLOT_WIDTH - 3, SLOT_HEIGHT, SHADE, radius=5)
-        p.spot(Area(left, y, SLOT_WIDTH - 3, SLOT_HEIGHT), [f"slot {number}"] * (owner == in_use))
-        p.text(left + 4, y + 9, number, 10, INK, "bold")
-        p.text(left + SLOT_WIDTH - 7, y + 9, slot.locks, 9, MUTED, anchor="end")
+        area = Area(x + (number - 1) * SLOT_WIDTH, y, SLOT_WIDTH - 2, SLOT_HEIGHT)
+        middle = area.x + area.width / 2
+        p.box(*area, SHADE, radius=5)
+        rule = f"costs {slot.cost} to bind" if owner == EVIL else slot_rule(slot)
+        p.spot(
+            area, [f"slot {number}"] if owner == in_use else [], meaning=f"Slot {number} {rule}."
+        )
+        p.text(area.x + 4, y + 9, number, 12, INK, "bold")
+        p.text(area.right - 4, y + 9, slot.locks, 12, MUTED, anchor="end")
         if number in filled:
-            pieces.treetop(p, middle, y + 27, 13, owner)
+            pieces.treetop(p, middle, y + 30, 13, owner)
         elif slot.life:
-            pieces.leaf(p, middle - 7, y + 22, 6)
-            p.text(middle + 1, y + 22, slot.life, 12, INK, "bold")
-        p.text(middle, y + 37, f"cost {slot.cost}", 9.5, INK, anchor="middle")
+            pieces.leaf(p, middle - 7, y + 24, 6)
+            p.text(middle + 1, y + 24, slot.life, 12, INK, "bold")
+        p.text(middle, y + 40, f"cost {slot.cost}", 12, INK, anchor="middle")
         if slot.plants and owner != EVIL:
-            p.text(middle, y + 48, f"plant {slot.plants}", 9.5, MUTED, anchor="middle")
+            p.text(middle, y + 53, f"plant {slot.plants}", 12, MUTED, anchor="middle")
 
 
 def player_board(
     p: Picture, area: Area, state: State, data: dict[str, Any], seat: int, face_up: bool
 ) -> None:
-    one, roomy = data["seats"][seat], area.height > 200
-    played, moving = len(one["rituals"]), seat == state.player
-    note = f"{played} Ritual{'s' * (played != 1)} played"
-    parts.seat_panel(p, area, state, seat, note)
-    parts.score(p, area, state.scores()[seat], state.game.setup.extra_points[seat])
-    x, y = area.x + 20, area.y + 47 + 6 * roomy
-    pieces.leaf(p, x, y, 8)
-    p.text(x + 11, y, one["life"], 15, face="bold", room=32)
-    for index, element in enumerate(ELEMENTS):
-        left = x + 54 + 42 * index
-        pieces.land(p, left, y, 10.5, element)
-        p.text(left + 12, y, one["resources"].get(element, 0), 14, face="bold", room=20)
-        uses = [f"{verb} {element}" for verb in ("buy", "trade", "gain")]
-        p.spot(Area(left - 12, y - 13, 39, 26), uses * moving)
-    supply = state.position.supply[seat]
-    pieces.seed(p, x + 228, y, 5.5, seat)
-    p.text(x + 238, y, supply, 14, face="bold")
-    p.spot(Area(x + 218, y - 13, 36, 26), ["seed supply"] * moving)
-    pieces.treetop(p, x + 268, y + 5, 9, seat)
-    captive = len(data["solo"]["captive"]) if data["solo"] else 0
-    p.text(x + 280, y, TREES - len(one["trees"]) - captive, 14, face="bold")
-    if roomy:
-        captions = {8: "Life", 124: "Resources", 260: "in supply"}
-        for across, caption in captions.items():
-            p.text(x + across, y + 19, caption, 10, MUTED, anchor="middle")
-    y += 16 + 18 * roomy
-    _slots(p, area.x + 12, y, state, one["treetops"], seat)
-    if state.game.setup.secret_ritual:
-        x, y_card = area.right - 10 - CARD_WIDTH, y + SLOT_HEIGHT - CARD_HEIGHT
-        _secret(p, x, y_card, one, face_up)
-        p.spot(Area(x, y_card, CARD_WIDTH, CARD_HEIGHT), ["ritual secret"] * moving)
-    x, y, width = area.x + 12, y + SLOT_HEIGHT + 5, area.width - 24
-    if state.game.setup.blessings:
-        if roomy:
-            p.text(x, y + 8, f"Blessings: {len(one['blessings'])}", 11, MUTED, "bold")
-        hand = Area(x, y + 17 * roomy, width, min(area.bottom - y - 2, 44))
-        _blessings(p, hand, state, one["blessings"], seat, face_up)
-        y = hand.bottom
-    if played and area.bottom - y >= CARD_HEIGHT + 22:
-        p.text(x, y + 7, "Rituals played", 11, MUTED, "bold")
-        apart = min(CARD_WIDTH + 6, (width - CARD_WIDTH) / max(played - 1, 1))
+    one, setup = data["seats"][seat], state.game.setup
+    notes = [f"{counted(len(one['rituals']), 'Ritual')} played"]
+    if one["secret"] and one["secret_known"]:
+        notes.append("card known")
+    parts.seat_panel(p, area, state, seat, " · ".join(notes))
+    parts.score(p, area, state.scores()[seat], setup.extra_points[seat])
+    board = Area(area.x + 8, area.y + 32, area.width - 16, 98)
+    with p.figure(board):
+        _stocks(p, board.x + 4, board.y + 14, state, data, seat)
+        _slots(p, board.x + 4, board.y + 31, state, one["treetops"], seat)
+        if setup.secret_ritual:
+            place = Area(board.right - 4 - CARD_WIDTH, board.y + 9, CARD_WIDTH, CARD_HEIGHT)
+            _secret(p, place, state, one, seat, face_up or one["secret_known"])
+    rest = Area(area.x + 12, board.bottom, area.width - 24, area.bottom - board.bottom - 2)
+    if setup.blessings:
+        _blessings(
+            p, rest._replace(height=min(rest.height, 3 * parts.LINE)), state, data, seat, face_up
+        )
+    if one["rituals"] and rest.height > 3 * parts.LINE + CARD_HEIGHT + 24:
+        y = rest.bottom - CARD_HEIGHT - 8
+        p.text(rest.x, y - 11, "Rituals played", 12, MUTED, "bold")
+        apart = min(CARD_WIDTH + 6, (rest.width - CARD_WIDTH) / max(len(one["rituals"]) - 1, 1))
         for index, card in enumerate(one["rituals"]):
-            ritual_card(p, x + index * apart, y + 18, card)
+            ritual_card(p, rest.x + index * apart, y, card)
 
 
-def _secret(p: Picture, x: float, y: float, one: dict[str, Any], face_up: bool) -> None:
-    if one["secret"] is None or face_up or one["secret_known"]:
-        ritual_card(p, x, y, one["secret"])
-        if one["secret"] and one["secret_known"]:
-            parts.chip(p, x + 11, y + CARD_HEIGHT + 9, "known", SHADE)
+def _stocks(p: Picture, x: float, y: float, state: State, data: dict[str, Any], seat: int) -> None:
+    one = data["seats"][seat]
+
+    def stock(left: float, width: float, amount: int, meaning: str, *actions: str) -> None:
+        p.text(left + 22, y, amount, 14, face="bold", room=width - 22)
+        p.spot(
+            Area(left - 1, y - 13, width, 26),
+            actions if seat == state.player else (),
+            meaning=meaning,
+        )
+
+    pieces.leaf(p, x + 10, y, 8)
+    stock(x, 50, one["life"], "Life: each is a point at the end, and can stand in for a Resource.")
+    for index, element in enumerate(ELEMENTS):
+        left, uses = x + 52 + 43 * index, (f"{verb} {element}" for verb in ("buy", "trade", "gain"))
+        pieces.land(p, left + 10, y, 10.5, element)
+        meaning = f"{element.title()} Resources, which pay for Treetops."
+        stock(left, 42, one["resources"].get(element, 0), meaning, *uses)
+    pieces.seed(p, x + 238, y, 5.5, seat)
+    stock(x + 226, 34, state.position.supply[seat], "Seeds in the supply.", "seed supply")
+    pieces.treetop(p, x + 271, y + 5, 9, seat)
+    captive = len(data["solo"]["captive"]) if data["solo"] else 0
+    stock(x + 260, 42, TREES - len(one["trees"]) - captive, "Trees in the supply.")
+
+
+def _secret(
+    p: Picture, place: Area, state: State, one: dict[str, Any], seat: int, face_up: bool
+) -> None:
+    if face_up or one["secret"] is None:
+        ritual_card(p, place.x, place.y, one["secret"])
+        meaning = meaning_of(state, one["secret"])
     else:
-        card_back(p, x, y, "?")
+        card_back(p, place.x, place.y, "?")
+        meaning = "A secret Ritual, which only its holder knows."
+    p.spot(place, ["ritual secret"] if seat == state.player else [], meaning=meaning)
 
 
 def _blessings(
-    p: Picture, area: Area, state: State, hand: list[str], seat: int, face_up: bool
+    p: Picture, area: Area, state: State, data: dict[str, Any], seat: int, face_up: bool
 ) -> None:
-    """The hand, or while the seat chooses one to keep, the Blessings that it drew."""
-    offered = Counter(dict(zip(BLESSINGS, state.position.offered, strict=True)))
-    drawn = list(offered.elements()) if seat == state.player else []
-    if not face_up:
-        parts.card_backs(p, area.x, area.y + 11, len(hand) + len(drawn), area.width)
-        return
-    names = [f"{blessing_name(name)}?" for name in drawn] + parts.counted(map(blessing_name, hand))
-    uses = [f"keep {name}" for name in drawn] + [f"play {name}" for name in dict.fromkeys(hand)]
-    parts.chips(p, area, names, BLESSED, uses * (seat == state.player))
+    """The hand, after the Blessings that the seat drew, while it chooses one to keep."""
+    hand, is_moving = data["seats"][seat]["blessings"], seat == state.player
+    drawn = data["pending"].get("offered", []) if is_moving else []
+    cards = [Card(f"{blessing_name(it)}?", blessing_effect(it), f"keep {it}") for it in drawn]
+    cards += [
+        Card(blessing_name(it), blessing_effect(it), f"play {it}" if is_moving else "")
+        for it in hand
+    ]
+    parts.row(p, area, f"Blessings: {len(hand)}", parts.stacked(cards) if face_up else (), BLESSED)
 
 
 def evil_board(p: Picture, area: Area, state: State, solo: dict[str, Any]) -> None:
-    parts.panel(p, area)
-    pieces.spirit(p, area.x + 22, area.y + 21, 12, EVIL)
-    p.text(area.x + 42, area.y + 20, "The Corrupted Spirit", 15, face="bold")
-    p.text(
-        area.x + 12, area.y + 52, f"Treetops bound: {len(solo['bound'])} of 6", 12, MUTED, "bold"
-    )
-    _slots(p, area.x + 12, area.y + 64, state, solo["bound"], EVIL)
-    x, weather = area.right - 10 - CARD_WIDTH, solo["weather"]
-    p.box(x, area.y + 40, CARD_WIDTH, CARD_HEIGHT, GROUNDS.get(weather, RULE), INK)
-    p.text(x + CARD_WIDTH / 2, area.y + 51, "Weather", 11, face="bold", anchor="middle")
-    pieces.sign(p, x + CARD_WIDTH / 2, area.y + 81, 16, weather)
-    p.text(x + CARD_WIDTH / 2, area.y + 110, weather, 10, anchor="middle")
-    corrupted = list(solo["energy"].values()).count(0)
-    p.text(area.x + 12, area.y + 146, "Corrupted tiles", 12, MUTED, "bold")
-    for marker in range(MARKERS):
-        x, used = area.x + 164 + 28 * marker, marker < corrupted
-        p.disc(x, area.y + 146, 10, pieces.BLIGHT if used else "", INK if used else RULE)
-        p.text(x, area.y + 146, "✕" * used, 13, WHITE, "bold", "middle")
-    p.text(area.x + 12, area.y + 176, "Seeds of Evil", 12, MUTED, "bold")
-    for index in range(min(sum(solo["seeds"].values()), SEEDS)):
-        pieces.seed(p, area.x + 164 + 28 * index, area.y + 176, 8, EVIL)
-    p.text(area.x + 12, area.y + 206, "Weather under the top card", 12, MUTED, "bold")
-    for index, (name, copies) in enumerate(solo["weather_deck"].items()):
-        pieces.sign(p, area.x + 22 + 56 * index, area.y + 230, 9, name)
-        p.text(area.x + 36 + 56 * index, area.y + 230, copies, 14, face="bold")
-    key = "The number on a Lake is its tile's Land Energy."
-    p.text(area.x + 12, area.y + 262, key, 11, MUTED)
+    parts.panel(p, area, "The Corrupted Spirit")
+    board = Area(area.x + 8, area.y + 30, area.width - 16, 190)
+    x, y = board.x + 4, board.y + 14
+    with p.figure(board):
+        pieces.spirit(p, x + 12, y, 9, EVIL)
+        p.text(x + 30, y, f"Treetops bound: {len(solo['bound'])} of {SLOTS}", 13, face="bold")
+        _slots(p, x, y + 17, state, solo["bound"], EVIL)
+        _weather(
+            p, Area(board.right - 4 - CARD_WIDTH, y - 5, CARD_WIDTH, CARD_HEIGHT), solo["weather"]
+        )
+        for line, heading in enumerate(("Corrupted tiles", "Seeds of Evil", "Weather below")):
+            p.text(x, y + 100 + 30 * line, heading, 12, MUTED, "bold")
+        corrupted = list(solo["energy"].values()).count(0)
+        for marker in range(MARKERS):
+            fill, rim = (pieces.BLIGHT, INK) if marker < corrupted else ("", RULE)
+            p.disc(x + 130 + 28 * marker, y + 100, 10, fill, rim)
+        for index in range(min(sum(solo["seeds"].values()), SEEDS)):
+            pieces.seed(p, x + 130 + 28 * index, y + 130, 8, EVIL)
+        for index, (name, copies) in enumerate(solo["weather_deck"].items()):
+            pieces.sign(p, x + 130 + 50 * index, y + 160, 9, name)
+            p.text(x + 143 + 50 * index, y + 160, copies, 14, face="bold")
+    key = Area(x, board.bottom, area.width - 24, parts.LINE)
+    parts.row(p, key, "The number on a Lake is its tile's Land Energy.")
+
+
+def _weather(p: Picture, place: Area, weather: str) -> None:
+    middle = place.x + place.width / 2
+    p.box(*place, GROUNDS.get(weather, RULE), INK)
+    p.text(middle, place.y + 11, weather.title(), 12, face="bold", anchor="middle")
+    pieces.sign(p, middle, place.y + 42, 16, weather)
+    if weather in ELEMENTS:
+        action = WEATHER_ACTIONS[ELEMENTS.index(weather)]
+        p.text(middle, place.y + 73, action, 12, anchor="middle")
+        p.spot(place, (), meaning=f"The Weather on top. The Spirit's next action is {action}.")

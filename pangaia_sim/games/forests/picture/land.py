@@ -6,12 +6,14 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.wording import counted, listed
 from pangaia_sim.games.forests.data.maps import cells_of
 from pangaia_sim.games.forests.names import ELEMENTS, LAKE, SPACE_NAMES, TILE_NAMES, Phase
 from pangaia_sim.games.forests.picture import pieces
 from pangaia_sim.games.forests.picture.pieces import EVIL, GROUNDS, INKS
 from pangaia_sim.games.pictures import Picture, parts
 from pangaia_sim.games.pictures.palette import INK, PAPER, RED, WHITE, blend
+from pangaia_sim.games.pictures.panes import Pane
 from pangaia_sim.games.pictures.parts import Area
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 WATER, WASTE, EDGE = "#86c0e4", "#8d8294", "#5d5646"
 LARGEST = 60
-UNDER_TREE = ((0.62, 0.33), (-0.62, 0.33), (0.64, -0.04), (-0.64, -0.04))  # Where Seeds lie.
+UNDER_TREE = ((0.64, 0.26), (-0.64, 0.26), (0.64, -0.2), (-0.64, -0.2))  # Where Seeds lie.
 HALF = math.sqrt(3) / 2  # Half a hex's width, in radii.
 # From a hex to its neighbours, in rows and half hexes, clockwise from the upper right.
 STEPS = ((-1, 1), (0, 2), (1, 1), (1, -1), (0, -2), (-1, -1))
@@ -40,13 +42,18 @@ class Land:
         self.y = area.y + area.height / 2 - (max(rows) + min(rows)) / 2 * 1.5 * self.size
         wide, high = wide * self.size, high * self.size
         left, top = area.x + (area.width - wide) / 2, area.y + (area.height - high) / 2
-        p.pane(Area(left, top, wide, high).grown(4))
+        self.area = Area(left, top, wide, high).grown(6)
 
     def centre(self, cell: int) -> tuple[float, float]:
         row, column = self.hexes[cell]
         return self.x + column * HALF * self.size, self.y + row * 1.5 * self.size
 
     def draw(self) -> None:
+        self.p.panes.append(Pane())
+        with self.p.figure(self.area):
+            self._map()
+
+    def _map(self) -> None:
         for cell in self.hexes:
             x, y = self.centre(cell)
             self.p.polygon(parts.regular(x + 2, y + 4, self.size + 2, 6), blend(PAPER, EDGE, 0.35))
@@ -61,7 +68,20 @@ class Land:
             else:
                 self._space(cell)
             outline = parts.regular(*self.centre(cell), self.size - 3, 6)
-            self.p.spot(outline, _actions_on(cell), on_map=True)
+            self.p.spot(outline, _actions_on(cell), on_map=True, meaning=self._meaning(cell))
+
+    def _meaning(self, cell: int) -> str:
+        tile = cell - LAKE if cell >= LAKE else cell // 3
+        energy = self._energy(tile)
+        land = "corrupted" if energy == 0 else self._element(tile).title()
+        if cell >= LAKE:
+            stock = f", {energy} Land Energy" if energy else ""
+            return f"The Lake of tile {TILE_NAMES[tile]} ({land}{stock})."
+        name = SPACE_NAMES[cell]
+        owner, tiers = self._tree(name)
+        things = [f"a level {len(tiers)} Tree of {_side(owner)}"] if tiers else []
+        things += [f"{counted(n, 'Seed')} of {_side(whose)}" for whose, n in self._seeds(name)]
+        return f"Space {name} ({land}): {listed(things) if things else 'empty'}."
 
     def _energy(self, tile: int) -> int | None:
         return self.data["solo"] and self.data["solo"]["energy"][TILE_NAMES[tile]]
@@ -104,16 +124,16 @@ class Land:
         x, y = self.centre(LAKE + tile)
         spirits = [seat for seat, one in enumerate(self.data["seats"]) if one["spirit"] == name]
         spirits += [EVIL] * bool(solo and solo["spirit"] == name)
-        p.text(x, y - 0.63 * size, name, max(0.3 * size, 11), "#0d3553", "bold", "middle")
+        p.text(x, y + 0.56 * size, name, 0.3 * size, "#0d3553", "bold", "middle")
         for owner in spirits:
-            pieces.spirit(p, x, y + 0.08 * size, 0.38 * size, owner)
-        for down in () if spirits else (-0.05, 0.2):
+            pieces.spirit(p, x, y - 0.14 * size, 0.38 * size, owner)
+        for down in () if spirits else (-0.2, 0.05):
             ripple = ((i / 10 - 0.35, down + 0.04 * (-1) ** i) for i in range(8))
             p.line(parts.placed(x, y, size, ripple), blend(WATER, WHITE, 0.6), 1.5)
         if (energy := self._energy(tile)) is not None:
             fill, ink = (WHITE, INK) if energy else (pieces.BLIGHT, WHITE)
-            p.disc(x, y + 0.68 * size, 0.2 * size, fill, INK)
-            p.text(x, y + 0.68 * size, energy or "✕", 0.25 * size, ink, "bold", "middle")
+            p.disc(x + 0.56 * size, y, 0.62 * p.least, fill, INK)
+            p.text(x + 0.56 * size, y, energy or "✕", p.least, ink, "bold", "middle")
 
     def _space(self, cell: int) -> None:
         p, size, name, element = self.p, self.size, SPACE_NAMES[cell], self._element(cell // 3)
@@ -128,14 +148,15 @@ class Land:
         else:
             pieces.sign(p, x, y, 0.27 * size, element, faint)
         if tiers:
-            pieces.tree(p, x, y + 0.26 * size, 0.56 * size, tiers, owner)
-        radius = size * (0.15 if tiers else 0.24 if len(seeds) < 3 else 0.16)
+            pieces.tree(p, x, y + 0.04 * size, 0.56 * size, tiers, owner)
+        radius = size * (0.15 if tiers else 0.22 if len(seeds) < 3 else 0.16)
         for index, (whose, count) in enumerate(seeds):
             across, down = (index - (len(seeds) - 1) / 2) * 2.5 * radius, 0.06 * size
             if tiers:
                 across, down = (size * part for part in UNDER_TREE[index])
-            pieces.seed(p, x + across, y + down, radius, whose, count if count > 1 else "")
-        p.text(x, y + 0.66 * size, name, max(0.24 * size, 9.5), ink, anchor="middle")
+            for height in reversed(range(count)):
+                pieces.seed(p, x + across, y + down - height * radius, radius, whose)
+        p.text(x, y + 0.58 * size, name, 0.24 * size, ink, anchor="middle")
 
     def _tree(self, space: str) -> tuple[int, list[int]]:
         """A Tree's owner, and whose each of its tiers is. Without one there are none."""
@@ -152,6 +173,10 @@ class Land:
         if self.data["solo"]:
             owners[EVIL] = self.data["solo"]
         return [(who, one["seeds"][space]) for who, one in owners.items() if space in one["seeds"]]
+
+
+def _side(owner: int) -> str:
+    return "Evil" if owner == EVIL else f"seat {owner}"
 
 
 def _actions_on(cell: int) -> list[str]:

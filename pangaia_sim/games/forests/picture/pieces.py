@@ -80,7 +80,7 @@ def tree(p: Picture, x: float, y: float, size: float, tiers: list[int], owner: i
     rise = min(0.4, 1.1 / max(len(shown) - 1, 1)) * size
     for index, whose in enumerate(shown):
         treetop(p, x, y - 0.2 * size - index * rise, size * (0.82 - 0.1 * index), whose)
-    seed(p, x, y, 0.33 * size, owner, len(tiers))
+    seed(p, x, y, max(0.33 * size, 0.52 * p.least), owner, len(tiers))
 
 
 def spirit(p: Picture, x: float, y: float, size: float, owner: int) -> None:
@@ -91,5 +91,5 @@ def spirit(p: Picture, x: float, y: float, size: float, owner: int) -> None:
     if owner == EVIL:
         p.polygon(parts.star(x, y + 0.27 * size, 0.55 * size, 7, 0.55), GLOW)
     else:
-        p.disc(x, y + 0.27 * size, 0.5 * size, WHITE)
-        p.text(x, y + 0.27 * size, owner, 0.8 * size, INK, "bold", "middle")
+        p.disc(x, y + 0.27 * size, 0.58 * size, WHITE)
+        parts.token(p, x, y + 0.27 * size, 0.34 * size, owner)
