@@ -40,7 +40,7 @@ class Match(NamedTuple):
 def match(game: Game, one: Any, rival: Any, games: int, seed: int, **how: Any) -> Match:
     """Play one seat against rivals. In co-operation, each of the two plays the deals by itself."""
     both: list[Agent] = [agent(one), agent(rival)]
-    lineups = [lineup_for(game, *both), *[both[1:]] * game.cooperative]
+    lineups = [lineup_for(game, *both)] + ([both[1:]] if game.cooperative else [])
     runs = [simulate(game, lineup, games, seed, **how) for lineup in lineups]
     gain = None
     if game.cooperative:

@@ -146,7 +146,7 @@ def estimate(
         np.bincount(cluster * runs + run, part[used], len(cell_of) * runs).reshape(-1, runs)
         for part in (values, weights)
     )
-    seen = weight.any(axis=1)
+    seen: Any = weight.any(axis=1)
     group, cells = pd.factorize(cell_of[seen], sort=True)
     frame = crossed(group, total[seen], weight[seen])
     games = np.bincount(group, np.bincount(cluster_of[cluster_of >= 0])[seen])
