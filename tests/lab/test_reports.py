@@ -198,11 +198,16 @@ def test_topics_name_real_columns_and_their_points_add_up(game):
 @pytest.mark.parametrize("game", SHIPPED)
 def test_every_topic_of_a_game_reaches_its_page(game, tmp_path):
     players = [2, 3] if game == "gods" else [1, 3]
-    design = {"game": game, "games": 100, "sweep": {"players": players}}
+    design = {"game": game, "games": 100, "agents": ["heuristic"], "sweep": {"players": players}}
     if game == "gods":
         design["setup"] = {"powers.1.march": 1}  # A card with two effects.
     if game == "forests":
-        design = {"game": game, "games": 100, "setup": {"blessings": True, "achievements": True}}
+        design = {
+            "game": game,
+            "games": 100,
+            "agents": ["heuristic"],
+            "setup": {"blessings": True, "achievements": True},
+        }
         design["variants"] = {"solo": {"players": 1, "achievements": False}}
     ps.report(ps.study(design), tmp_path)
     page = (tmp_path / "report.html").read_text()

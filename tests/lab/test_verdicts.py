@@ -40,7 +40,9 @@ def test_two_runs_that_disagree_are_too_little_evidence_of_an_edge():
 def test_the_fairest_variant_is_named_with_its_cost_but_is_unconfirmed_without_adapt():
     variants = {f"plus-{n}": {"extra_points.2": n} for n in (1, 3, 9)}
     variants["short"] = {"extra_points.2": 3, "ritual_count": 8}
-    report = ps.report(ps.study({"game": "forests", "games": 1500, "variants": variants}))
+    report = ps.report(
+        ps.study({"game": "forests", "games": 1500, "agents": ["heuristic"], "variants": variants})
+    )
     seats = report.tables["win_rate_by_seat"].query("label == 'first seat'").set_index("setup")
     best, verdict = (seats["value"] - 0.5).abs().idxmin(), " ".join(report.verdict)
     assert len(report.verdict) == 5 and f"The fairest of 4 variants is {best}," in verdict
