@@ -9,6 +9,7 @@ import webbrowser
 from pathlib import Path
 
 from pangaia_sim.cli.speech import say
+from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.lab.replay.shells import saved_game
@@ -27,7 +28,7 @@ from pangaia_sim.web.match import Match
 def play(sitting: Sitting, path: Path, adviser: Agent, port: int, opens: bool) -> None:
     """Serve the game until Ctrl-C. It is saved at every move, so any other end loses nothing."""
     with listen(port) as listener:
-        match = Match(sitting, path, adviser, say)
+        match = Match(sitting, path, adviser, say, progress_bar)
         server = Server(match, listener)
         say(f"{sitting.game.rules.title} is at {server.address}")
         say(f"The game is kept in {match.path}. Ctrl-C stops the server.")

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pangaia_sim.cli.speech import say
+from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core import parsing
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown
@@ -183,7 +184,7 @@ class Prompt:
         state, action = self.sitting.state, self.sitting.choice_of(self.adviser)
         judge = self.adviser if has_network(self.adviser) else JUDGE
         try:
-            say(analyse(state, judge=judge).text())
+            say(analyse(state, judge=judge, display=progress_bar).text())
         except InputError as error:  # The adviser needs no network.
             say(f"There are no chances to give, as {error}.")
         number = state.legal_actions().index(action) + 1

@@ -10,6 +10,7 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.progress import Bar
 from pangaia_sim.lab.replay import GameRecord
+from pangaia_sim.lab.review.adapting import adapted
 from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.games import review
 from pangaia_sim.lab.review.judge import JUDGE, has_network
@@ -61,4 +62,6 @@ class Reviewer:
         return self._last[1]
 
     def _judge(self) -> Agent:
-        return self.match.adviser if has_network(self.match.adviser) else agent(JUDGE)
+        match = self.match
+        net = match.adviser if has_network(match.adviser) else agent(JUDGE)
+        return adapted(net, match.sitting.game, match.bar)

@@ -8,9 +8,11 @@ from pathlib import Path
 from pangaia_sim.core.agents import Agent, AgentError
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import ActionError, InputError, lookup, shown, whole
+from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.replay import GameRecord
 from pangaia_sim.lab.replay.sitting import Sitting, next_name
+from pangaia_sim.lab.review.adapting import adapted
 from pangaia_sim.web.rivals import rivals_for
 
 
@@ -18,14 +20,15 @@ class Match:
     """Every change is saved before the page hears of it, and raises `revision`.
 
     The revision counts requests and not steps, since how many steps a rival decided is a secret.
-    `tell` gets the lines for the terminal. It is for one thread at a time.
+    `tell` gets the lines for the terminal, and `bar` the progress of a training.
     """
 
     def __init__(
-        self, sitting: Sitting, path: Path, adviser: Agent, tell: Callable[[str], None]
-    ) -> None:
+        self, sitting: Sitting, path: Path, adviser: Agent, tell: Callable[[str], None],
+        bar: Bar = no_bar,
+    ) -> None:  # fmt: skip
         self.sitting, self.path, self.adviser, self.tell = sitting, path, adviser, tell
-        self.rivals = rivals_for(sitting.game)
+        self.rivals, self.bar = rivals_for(sitting.game), bar
         self.hot_seat = len(sitting.humans) > 1 and not sitting.game.cooperative
         # The seat whose secrets the page may show. Between two people it is nobody's.
         self.viewer = None if self.hot_seat else sitting.humans[0]
@@ -95,7 +98,7 @@ class Match:
         spec = lookup(spec, self.rivals, "rival")
         if self.state.over or not any(self.sitting.seated):
             raise InputError("no agent has a move left to make in this game")
-        self.sitting.reseat(self.rivals[spec], spec)
+        self.sitting.reseat(adapted(self.rivals[spec], self.sitting.game, self.bar), spec)
         self._go_on()
 
     def play_on(self, step: int) -> None:

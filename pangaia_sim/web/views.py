@@ -13,6 +13,7 @@ from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, palette, parts, p
 from pangaia_sim.games.pictures.panes import Figure, Pane, least_size
 from pangaia_sim.games.pictures.shapes import Area, Shape
 from pangaia_sim.lab.replay.narration import Step
+from pangaia_sim.lab.replay.sitting import HUMAN
 from pangaia_sim.lab.review.outcome import result_of
 from pangaia_sim.lab.review.preview import same_turn, sequel
 from pangaia_sim.web.match import Match
@@ -38,7 +39,7 @@ class Views:
             "file": str(match.path),
             "saved": match.saved,
             "trouble": match.trouble,
-            "seats": [self._seat(seat) for seat in range(state.game.players)],
+            "seats": [self._seat(seat, label) for seat, label in enumerate(self._labels())],
             "rivals": self._rivals(),
             "viewer": match.viewer,
             "awaited": match.awaited,
@@ -75,13 +76,22 @@ class Views:
             "touched": _touched(shown, picture),
         }
 
-    def _seat(self, seat: int) -> Data:
+    def _labels(self) -> list[str]:
+        """Who sits in each seat; and once the game is over, who has made its moves."""
+        sitting = self.match.sitting
+        return (
+            sitting.record().labels()
+            if sitting.state.over
+            else list(map(short_label, sitting.names))
+        )
+
+    def _seat(self, seat: int, label: str) -> Data:
         token = Picture()
         parts.token(token, 0, 0, 8, seat)
         sitting = self.match.sitting
         person = "you" if len(sitting.humans) == 1 else "a person"
         return {
-            "name": person if seat in sitting.humans else short_label(sitting.names[seat]),
+            "name": label.replace(HUMAN, person) if seat in sitting.humans else label,
             "human": seat in sitting.humans,
             "colour": palette.blend(palette.SEATS[seat], palette.INK, 0.12),
             "token": _svg(token.shapes[1:]),

@@ -72,8 +72,8 @@ CALLS = {
     "simulate": lambda: ps.simulate(SHORT, ["net", "random"], 2, workers=1),
     "tournament": lambda: ps.tournament(SHORT, ["net", "random"], games=2, workers=1),
     "export": lambda: ps.export_games(SHORT, "net", 1, workers=1),
-    "analyse": lambda: ps.analyse(SHORT.new(1)),
-    "review": lambda: ps.review(ps.GameRecord(SHORT, 1)),
+    "analyse": lambda: ps.analyse(SHORT.new(1), judge="net:release=1,name=net"),
+    "review": lambda: ps.review(ps.GameRecord(SHORT, 1), judge="net:release=1,name=net"),
     "environment": lambda: gymnasium.make("pangaia/gods-v0", opponents="net", turns=2).reset(),
 }
 

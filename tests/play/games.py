@@ -3,9 +3,11 @@
 import functools
 
 import numpy as np
+import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.lab.replay import GameRecord
+from pangaia_sim.lab.store import jobs
 
 SETUPS = {
     "forests": ("forests", {"blessings": True, "achievements": True}),
@@ -16,6 +18,12 @@ SETUPS = {
     "sprout-6": ("sprout", {"players": 6, "challenges": 3, "difficulty": "harsh"}),
 }
 WITH_SECRETS = ("forests", "forests-4", "gods")
+
+
+@pytest.fixture(autouse=True)
+def brief_training(monkeypatch):
+    """Short games are changed rules, to which a judge would adapt for long."""
+    monkeypatch.setattr(jobs, "USUAL_GAMES", dict.fromkeys(jobs.USUAL_GAMES, 8))
 
 
 def played(game, deal=1, agents=()):

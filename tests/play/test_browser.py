@@ -111,6 +111,7 @@ def test_a_saved_review_leads_to_each_mistake(browser, tmp_path):
     opened = find(browser, ".finding[aria-expanded=true]").text
     assert f"move {mistake.move}," in opened and mistake.better.words in opened
     assert find(browser, "#review td b").text == f"{review.chances[mistake.move - 1][0]:.0%}"
+    assert browser.find_elements("css selector", "#picture .advised")
     marks[-1].click()
     assert f"move {review.mistakes[-1].move}," in find(browser, "[aria-expanded=true]").text
     assert browser.get_log("browser") == []

@@ -11,7 +11,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.prompt import CLEAR
 from pangaia_sim.lab.replay import GameRecord
-from pangaia_sim.lab.review import analysis
+from pangaia_sim.lab.review import judge, race
 from pangaia_sim.lab.review.race import Heat
 
 GODS = ("gods", "--seed", "1", "-a", "random")
@@ -74,8 +74,10 @@ def follow_hints(screen):
     ],
 )
 def test_a_whole_game_is_played_through_the_prompt(play, arguments, monkeypatch):
-    monkeypatch.setattr(analysis, "HEATS", [Heat(lines=2, worlds=1, rounds=1)])
-    monkeypatch.setattr(analysis, "WORLDS", 1)
+    for heats in ("HEATS", "CROWDED"):
+        monkeypatch.setattr(race, heats, [Heat(lines=2, worlds=1, rounds=0)])
+    monkeypatch.setattr(judge, "BLOCK", 2)
+    monkeypatch.setattr(judge, "MAX_WORLDS", 2)
     screen = play([*arguments.split(), "--seed", "2", "--hint", "random"], follow_hints)
     path = f"{arguments.split()[0]}-1.json"
     record = GameRecord.load(path)

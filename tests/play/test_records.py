@@ -51,7 +51,7 @@ def test_playing_on_from_a_records_state_leaves_the_record_alone():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 3, "novelty": 1}, "format 3; upgrade"),
+        ({"format": 4, "novelty": 1}, "format 4; upgrade"),
         ({"rules": 99}, "version 99 of the gods rules.*upgrade"),
         ({"game": "gdos"}, "did you mean 'gods'"),
         ({"deal": -1}, "deal must be a whole number"),

@@ -1,5 +1,6 @@
 """`analyse` and `review`."""
 
+import contextlib
 import functools
 import json
 import re
@@ -10,9 +11,13 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
+from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import GameRecord, record_from_results
+from pangaia_sim.lab.review.adapting import study_net
 from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliability
+from pangaia_sim.lab.review.judge import Judge
 from pangaia_sim.lab.review.preview import same_turn
+from pangaia_sim.lab.review.race import knows_all
 from tests.agents.test_planted_wins import gods, sprout
 from tests.forests.scene import scene, scene_data
 
@@ -144,7 +149,12 @@ def test_a_move_is_judged_on_what_its_seat_knew():
         rituals = [*ps.make("forests").setup_dict["rituals"], "trail sun wind"]
         game, data = scene_data(text.format(secret), max_rounds=3, rituals=rituals)
         reviews.append(ps.review(GameRecord(game, 0, ["rest"], start=game.from_dict(data))))
-    assert reviews[0].mistakes == reviews[1].mistakes != ()
+    judged = [[(it.grade, it.played, it.better) for it in one.mistakes] for one in reviews]
+    assert judged[0] == judged[1] != []
+    for found in reviews:
+        assert found.mistakes[0].cost <= found.chances[0][0]
+    explained = [one for one in reviews if one.mistakes[0].secret]
+    assert explained and all("With all of them shown" in one.text() for one in explained)
 
 
 def test_a_review_adds_up_and_is_repeatable():
@@ -157,13 +167,78 @@ def test_a_review_adds_up_and_is_repeatable():
     assert ps.review(record.to_dict()).to_dict() == found.to_dict()
 
 
+@pytest.mark.parametrize("label", [pytest.param("forests", marks=pytest.mark.ci), "gods"])
+def test_a_position_has_one_chance_and_no_mistake_costs_more(label):
+    results = ps.simulate(label, ["heuristic:epsilon=0.1", "net"], 1, seed=4, record=True)
+    record = record_from_results(results, 0)
+    found, states = ps.review(record), [step.before for step in record.steps() if step.decided]
+    unhidden = [move for move, state in enumerate(states) if knows_all(state)]
+    assert unhidden and found.mistakes
+    for move in unhidden[:: len(unhidden) // 8 + 1]:
+        assert ps.analyse(states[move], turns=1).chances == found.chances[move]
+    for it in found.mistakes:
+        assert it.cost <= found.chances[it.move - 1][it.seat]
+        assert it.better == ps.analyse(states[it.move - 1], turns=1).turns[0]
+
+
+def test_the_graph_stands_still_on_a_move_that_only_ends_the_turn():
+    """Only the rival's longest Trail wins, and nothing that seat 0 can still do stops it."""
+    text = """you: life 3; trees d2; sun 1
+        rival: trees a1 a3 b2 b3 g3 h3
+        table: open trail sun wind; deck 0; player 0; round 9; phase treetops"""
+    start = scene(text)
+    chances = ps.review(GameRecord(start.game, 0, ["done"], start=start)).chances
+    assert chances[0] == pytest.approx(chances[1], abs=0.05) and chances[1][1] > 0.9
+
+
+def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch, tmp_path):
+    monkeypatch.setattr("pangaia_sim.lab.store.networks.shared_folder", lambda: tmp_path)
+    game, bars = ps.make("gods", turns=3), []
+
+    @contextlib.contextmanager
+    def bar(label, total, done):
+        bars.append(label)
+        yield lambda steps: None
+
+    for _ in range(2):
+        judge = Judge(game, bar=bar)
+        assert not judge.agent.misfit(game) and not judge.caveat
+    assert bars == ["training"] and len(list(tmp_path.iterdir())) == 1
+    found = ps.review(GameRecord(game, 1), judge="net:release=1")
+    assert "not made for these rules (turns changed)" in found.text()
+    assert "not made for these rules" in found.html()
+
+
+def test_a_game_of_a_study_is_judged_by_the_studys_own_network(tmp_path):
+    study, out = tmp_path / "study.toml", tmp_path / "out"
+    study.write_text(
+        'game = "gods"\ngames = 2\nagents = ["net"]\nadapt = { games = 6 }\n[setup]\nturns = 2'
+    )
+    assert main(["study", str(study), "--out", str(out), "--workers", "1"]) == 0
+    game, own = ps.make("gods", turns=2), adapted_agents(ps.load_results(out))["net"]
+    for source in (out, out / "results.parquet", out / "games" / "closest.json"):
+        assert study_net(source, game).options(game) == own.options(game)
+    assert study_net(out, ps.make("gods", turns=3)) is None
+
+
+def test_each_move_is_credited_to_the_agent_that_made_it():
+    game = short_game()
+    first = GameRecord(game.game, game.deal, game.moves[:9], ["human", "random"])
+    second = first.reseated(["human", "net"])
+    record = GameRecord.from_dict(second.to_dict() | {"moves": game.moves})
+    assert [record.agents_at(move)[1] for move in (9, 10)] == ["random", "net"]
+    assert "(random, then net)" in ps.review(record).text()
+    assert record.until(9).labels() == ["human", "random"]
+    assert second.reseated(first.agents).to_dict() == first.to_dict()
+
+
 def test_the_commands_read_records_and_results(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     short_game().save("game.json")
     ps.save_results(ps.simulate("gods", "net", 1, seed=1, setup={"turns": 4}), "games.csv")
     assert main(["review", "game.json", "--json", "--out", "game.html"]) == 0
     printed = capsys.readouterr()
-    assert re.search(r"\bnet\b.*\bturns\b", printed.err)
+    assert "warning" not in printed.err
     assert main(["review", "games.csv", "0", "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == json.loads(printed.out)
     assert '"mistakes"' in Path("game.html").read_text(encoding="utf-8")
@@ -201,8 +276,8 @@ def test_the_examples_of_the_manual_run(tmp_path, monkeypatch):
 
 
 @pytest.mark.ci
-@pytest.mark.parametrize("name", ["forests", "gods"])
-def test_the_chances_come_true(name):
-    table = reliability(rated_positions(ps.make(name), "net", 400, seed=5), bins=4)
-    assert mean_gap(table) < 0.07
-    assert table["won"].is_monotonic_increasing and table["won"].iloc[-1] > 0.8
+@pytest.mark.parametrize(("name", "players"), [("forests", 4), ("gods", 2)])
+def test_the_chances_come_true(name, players):
+    table = reliability(rated_positions(ps.make(name, players=players), "net", 400, seed=5), bins=3)
+    assert mean_gap(table) < 0.05
+    assert table["won"].is_monotonic_increasing and table["won"].iloc[-1] > 0.75

@@ -105,6 +105,20 @@ def test_another_rival_takes_the_agents_seats(path):
     assert ps.GameRecord.load(path).agents == ("heuristic", HUMAN, "heuristic")
 
 
+def test_a_rivals_moves_stay_its_own_after_a_change_and_an_undo(path):
+    with served(new_game(turns=3), path) as client:
+        for action in ("claim b1", "end turn"):
+            client.ask("move", action=action)
+        made = len(ps.GameRecord.load(path).moves)
+        client.ask("move", action="pick up")
+        client.ask("rival", spec="net")
+        assert not client.match.sitting.seated[1].misfit(client.match.state.game)
+        client.ask("undo")
+        client.finish()
+        assert client.view["seats"][1]["name"] == "random, then net"
+    assert ps.GameRecord.load(path).earlier == ((made, (HUMAN, "random")),)
+
+
 def broken(state, rng):
     raise ValueError("my cards are these")
 

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.judging import AsJson, Judge, show
+from pangaia_sim.cli.judging import AsJson, Judge, judge_for, show
 from pangaia_sim.cli.options import GameFile, Until
 from pangaia_sim.cli.reporting import plain_warnings
+from pangaia_sim.cli.terminal import progress_bar
 
 
 def command(
@@ -16,7 +17,7 @@ def command(
     ],
     until: Until = None,
     turns: Annotated[int, typer.Option(help="How many turns to give at most.")] = 3,
-    judge: Judge = "net",
+    judge: Judge = None,
     as_json: AsJson = False,
     game: GameFile = None,
 ) -> None:
@@ -27,7 +28,9 @@ def command(
 
     with plain_warnings():
         state = position_of(source, until)
-        found = analyse(state, turns=turns, judge=judge)
+        found = analyse(
+            state, turns=turns, judge=judge_for(judge, source, state.game), display=progress_bar
+        )
     if not as_json:
         say(f"{state.text(state.player)}\n")
     show(found, as_json)

@@ -12,6 +12,7 @@ import typer
 
 from pangaia_sim.cli.options import GAME_HELP, GameFile, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.reporting import plain_warnings
+from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.games import GAMES, is_path, rules_of
 
@@ -65,6 +66,7 @@ def command(
     from pangaia_sim.core.misfits import MisfitWarning, misfits_in, warn_of_misfits
     from pangaia_sim.lab.play.cast import built_in
     from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
+    from pangaia_sim.lab.review.adapting import adapted
 
     specs = [HUMAN if tidy(spec) == HUMAN else spec for spec in agents or ()]
     if not web and (port is not None or no_browser):
@@ -92,6 +94,8 @@ def command(
     path = _place(save, resume, record.game.name)
     source: Any = context.get_parameter_source("hint")
     adviser = agent(_usual(record.game, web) if source.name == "DEFAULT" else hint)
+    seated = [one and adapted(one, record.game, progress_bar) for one in seated]
+    adviser = adapted(adviser, record.game, progress_bar)
     playing = list(filter(None, [*seated, adviser]))
     for one in playing:
         one.options(record.game)
@@ -188,7 +192,7 @@ def _resumed(path: Path, name: str | None, specs: list[str], web: bool) -> GameR
         return old
     # Seat 0 of a game between agents goes to the person who resumes it.
     names = _seats(specs or list(old.agents[1:]), old.game, web)
-    return GameRecord(old.game, old.deal, old.moves, names, old.start)
+    return old.reseated(names)
 
 
 def _seats(specs: list[str], game: Game, web: bool) -> list[str]:

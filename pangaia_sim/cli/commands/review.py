@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.judging import AsJson, Judge, show
+from pangaia_sim.cli.judging import AsJson, Judge, judge_for, show
 from pangaia_sim.cli.options import GameFile, Until
 from pangaia_sim.cli.records import GameId, OwnAgents, Source, check_apart, record_of
 from pangaia_sim.cli.reporting import plain_warnings
@@ -22,7 +22,7 @@ def command(
         ),
     ] = None,
     until: Until = None,
-    judge: Judge = "net",
+    judge: Judge = None,
     as_json: AsJson = False,
     agents: OwnAgents = None,
     game: GameFile = None,
@@ -36,7 +36,7 @@ def command(
         check_apart(check_output(path, SUFFIXES), source, "review")
     record = record_of(source, game_id, agents, until, "review")
     with plain_warnings():
-        found = review(record, judge=judge, display=progress_bar)
+        found = review(record, judge=judge_for(judge, source, record.game), display=progress_bar)
     show(found, as_json)
     for path in out or ():
         found.save(path)

@@ -74,6 +74,8 @@ function show(index) {
   let svg = "";
   for (let i = 0; i < runs.length; i += 2) svg += shapes.slice(runs[i], runs[i] + runs[i + 1]).join("");
   $("picture").innerHTML = svg;
+  for (const points of review?.mistakeAt(current)?.marks ?? [])
+    addSvg($("picture"), "polygon", { points, class: "advised", fill: "none", stroke: "#8a2be2", "stroke-width": 5 });
   $("slider").value = current;
   $("place").textContent = `${current} / ${last}`;
   $("cursor").setAttribute("d", `M${across(current)},${PLOT.top - 6}V${PLOT.bottom}`);

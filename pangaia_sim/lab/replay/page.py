@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import jinja2
@@ -41,7 +41,7 @@ def html(
         "shapes": [shape.svg() for shape in shapes],
         "frames": frames,
         "series": _series(game.players, game.cooperative, agents),
-        "review": review,
+        "review": review and {**review, "mistakes": list(_marked(steps, review["mistakes"]))},
     }
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     templates.filters["inlined"] = _inlined
@@ -50,6 +50,14 @@ def html(
         title=game.rules.title, subtitle=subtitle, data=data, palette=palette,
         size=f"0 0 {WIDTH} {HEIGHT}", style=SVG_STYLE,
     )  # fmt: skip
+
+
+def _marked(steps: Sequence[Step], mistakes: Sequence[Mapping[str, Any]]) -> Iterator[Any]:
+    """Give each mistake the outlines of its better turn's places in the picture before it."""
+    befores = [step.before for step in steps if step.decided and step.before]
+    for mistake in mistakes:
+        spots, better = picture_of(befores[mistake["move"] - 1]).spots, mistake["better"]["actions"]
+        yield {**mistake, "marks": [it.points for it in spots if set(it.actions) & set(better)]}
 
 
 def _inlined(modules: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 from collections.abc import Iterable, Mapping
@@ -22,7 +23,7 @@ from pangaia_sim.games import source_of
 from pangaia_sim.lab.play.cast import stored_game
 from pangaia_sim.lab.replay import narration
 
-FORMAT = 2  # With `start`. A game that was dealt is written as format 1, which has all the rest.
+FORMAT = 3  # 2 adds `start`, and 3 `earlier`. A record is written in the first that can hold it.
 MAX_BYTES = 4 << 20
 SUFFIXES = (".json", ".txt", ".html", ".gif", ".png", ".svg")
 
@@ -38,6 +39,7 @@ class Written(Model):
     source: dict[str, Any] | None = None  # Of a game that is not installed.
     deal: Annotated[int, between(0, MAX_SEED)]
     agents: list[StrictStr] = []
+    earlier: list[tuple[Annotated[int, between(0, 2**31)], list[StrictStr]]] = []
     scores: list[StrictInt] | None = None
     setup: dict[str, Any] = {}
     start: dict[str, Any] | None = None
@@ -48,8 +50,9 @@ class Written(Model):
 class GameRecord:
     """A game, finished or not: its setup, its deal and its decisions, by action name.
 
-    `agents` names who sat in each seat, or is empty. With `start`, the game begins from that
-    position, and `deal` seeds only the agents. The moves are checked at once.
+    `agents` names who sat in each seat, or is empty. If others sat there before, `earlier` has
+    their last move's number and their names. With `start`, the game begins from that position, and
+    `deal` seeds only the agents. The moves are checked at once.
     """
 
     game: Game
@@ -58,14 +61,17 @@ class GameRecord:
     agents: tuple[str, ...]
     _last: State = field(repr=False, compare=False)
     _start: State | None = field(default=None, repr=False, hash=False)
+    earlier: tuple[tuple[int, tuple[str, ...]], ...] = ()
 
     def __init__(
         self, game: Game, deal: int, moves: Iterable[int | str] = (), agents: Iterable[str] = (),
-        start: State | None = None,
+        start: State | None = None, earlier: Iterable[tuple[int, Iterable[str]]] = (),
     ) -> None:  # fmt: skip
         deal, agents = whole(deal, "deal", 0, MAX_SEED, RecordError), tuple(map(str, agents))
-        if len(agents) not in (0, game.players):
-            raise RecordError(f"{len(agents)} agents are named for {game.players} players")
+        seatings = [(move, tuple(map(str, names))) for move, names in earlier]
+        for named in (agents, *(names for _, names in seatings)):
+            if len(named) != game.players and (named or seatings):
+                raise RecordError(f"{len(named)} agents are named for {game.players} players")
         if start is not None:
             game.check_own(start)
             game, start = start.game, start.game.from_dict(start.to_dict())
@@ -78,7 +84,7 @@ class GameRecord:
             names.append(game.action_names[action])
             state.apply(action)
         vars(self).update(game=game, deal=deal, moves=tuple(names), agents=agents)
-        vars(self).update(_last=state, _start=start)
+        vars(self).update(_last=state, _start=start, earlier=_needed(seatings, agents, len(names)))
 
     @property
     def start(self) -> State | None:
@@ -93,7 +99,27 @@ class GameRecord:
     def until(self, move: int) -> GameRecord:
         """The same game, cut off after so many moves."""
         moves = self.moves[: whole(move, "the move number", 0, len(self.moves))]
-        return GameRecord(self.game, self.deal, moves, self.agents, self._start)
+        return GameRecord(self.game, self.deal, moves, self.agents, self._start, self.earlier)
+
+    def reseated(self, agents: Iterable[str]) -> GameRecord:
+        """The same game, to go on with other agents."""
+        earlier = [*self.earlier, (len(self.moves), self.agents)] if self.agents else []
+        return GameRecord(self.game, self.deal, self.moves, agents, self._start, earlier)
+
+    def agents_at(self, move: int) -> tuple[str, ...]:
+        """Who sat in each seat when that move, counted from 1, was made."""
+        return next((names for last, names in self.earlier if move <= last), self.agents)
+
+    def labels(self) -> list[str]:
+        """For each seat, in short, who made its moves: like "random, then net"."""
+        made: list[list[str]] = [[] for _ in self.agents]
+        decided = (step.before for step in self.steps() if step.decided) if self.earlier else ()
+        for move, state in enumerate(filter(None, decided), 1):
+            made[state.player].append(self.agents_at(move)[state.player])
+        return [
+            ", then ".join(short_label(name) for name, _ in itertools.groupby(names or [last]))
+            for names, last in zip(made, self.agents, strict=True)
+        ]
 
     def steps(self) -> list[narration.Step]:
         """The game from its deal or its start, with the forced steps."""
@@ -106,7 +132,7 @@ class GameRecord:
         """
         seat = None if seat is None else self._last.checked_seat(seat)
         lines = [f"{self.game.rules.title}, {self._subtitle(seat)}"]
-        lines += [f"seat {i} is {short_label(name)!r}" for i, name in enumerate(self.agents)]
+        lines += [f"seat {i} is {label!r}" for i, label in enumerate(self.labels())]
         lines += ["", *narration.told(self.steps(), seat, positions), "", self._last.text(seat)]
         return "\n".join(lines)
 
@@ -145,8 +171,7 @@ class GameRecord:
         steps = self.steps()
         if kind == ".gif":
             return film.gif(steps, seat)
-        labels = [short_label(name) for name in self.agents]
-        return page.html(steps, self._subtitle(seat), labels, seat).encode()
+        return page.html(steps, self._subtitle(seat), self.labels(), seat).encode()
 
     def to_dict(self) -> dict[str, Any]:
         return json.loads(self.to_json())
@@ -154,12 +179,13 @@ class GameRecord:
     def to_json(self) -> str:
         start = {} if self._start is None else {"start": _without_origin(self._start)}
         data = {
-            "format": FORMAT if start else 1,
+            "format": FORMAT if self.earlier else 2 if start else 1,
             "game": self.game.name,
             "rules": self.game.rules.version,
             **({"source": source} if (source := source_of(self.game.rules)) else {}),
             "deal": self.deal,
             "agents": self.agents,
+            **({"earlier": self.earlier} if self.earlier else {}),
             "scores": self._last.scores().tolist() if self._last.over else None,
             "setup": self.game.setup_dict,
             **start,
@@ -174,7 +200,7 @@ class GameRecord:
         try:
             game = stored_game(written.game, written.rules, written.setup, written.source)
             start = None if written.start is None else game.from_dict(written.start)
-            record = cls(game, written.deal, written.moves, written.agents, start)
+            record = cls(game, written.deal, written.moves, written.agents, start, written.earlier)
         except InputError as error:
             raise RecordError(f"{source}: {error}") from None
         last = record._last
@@ -198,6 +224,19 @@ class GameRecord:
             fault = "it is empty" if not text.strip() else f"it is not valid JSON: {error}"
             raise RecordError(f"{path} is no game record, or a damaged one: {fault}") from None
         return cls.from_dict(data, str(path))
+
+
+def _needed(
+    earlier: list[tuple[int, tuple[str, ...]]], agents: tuple[str, ...], moves: int
+) -> tuple[tuple[int, tuple[str, ...]], ...]:
+    """The seatings in which some of the moves were made, unless the present one is the same."""
+    kept: dict[int, tuple[str, ...]] = {0: ()}
+    for last, names in sorted(earlier, key=lambda seating: seating[0]):
+        kept.setdefault(min(last, moves), names)
+    seatings = list(kept.items())[1:]
+    while seatings and seatings[-1][1] == agents:
+        seatings.pop()
+    return tuple(seatings)
 
 
 def _without_origin(state: State) -> dict[str, Any]:

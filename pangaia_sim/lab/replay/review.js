@@ -24,10 +24,12 @@ export class Review {
 
   draw(graph, panel) {
     Object.assign(this, { graph, panel });
+    if (this.caveat) add(panel, "p", this.caveat, "caveat");
     this.drawAccount();
     const peopleFirst = [...this.seats.keys()].sort((a, b) => !!this.seats[b].human - !!this.seats[a].human);
     for (const seat of peopleFirst) this.listMistakes(seat);
     this.listDraws();
+    add(panel, "p", "The graph sees every card. A hint, and the chances of a costly move, rest on what that seat knew.", "note");
     for (const [name, value] of Object.entries({ valuemin: 0, valuemax: this.last, label: "Chance to win, by step" }))
       graph.setAttribute(`aria-${name}`, value);
     graph.onclick = ({ target, clientX }) => {
@@ -110,12 +112,13 @@ export class Review {
     const heading = add(this.panel, "h3");
     addToken(heading, this.seats, seat);
     add(heading, "span", `${this.seats[seat].name}: ${own.length ? "the costliest moves" : "no clear mistake"}`);
-    for (const { move, round, grade, cost, played, better } of own) {
+    for (const { move, round, grade, cost, played, better, secret } of own) {
       const card = addButton(this.panel, "", () => this.look(this.before(move)), `finding ${grade}`);
       add(card, "b", SIGNS[grade], "sign");
       add(card, "span", `move ${move}, round ${round}: ${grade}, ${points(-cost)} points`);
       add(card, "div", `Played, ${percent(played.chance)}: ${inWords(played)}`);
       add(card, "div", `Better, ${percent(better.chance)}: ${inWords(better)}`, "better");
+      if (secret) add(card, "div", secret);
       this.cards.push({ card, from: this.before(move), to: this.before(move + played.actions.length - 1) });
     }
   }

@@ -40,6 +40,7 @@ class Sitting:
         self.seated = seated
         self.humans = [seat for seat, agent in enumerate(seated) if agent is None]
         self.start, self.steps = record.start, record.steps()
+        self.earlier = record.earlier
         self._kept = record  # What this sitting last saved, or began from.
 
     @property
@@ -48,7 +49,7 @@ class Sitting:
 
     def record(self) -> GameRecord:
         moves = (step.action for step in self.steps if step.decided)
-        return GameRecord(self.game, self.deal, moves, self.names, self.start)
+        return GameRecord(self.game, self.deal, moves, self.names, self.start, self.earlier)
 
     def keep(self, path: Path) -> Path:
         """Save the record, and return where: beside `path`, if another program has written there.
@@ -65,7 +66,8 @@ class Sitting:
     def reseat(self, agent: Agent, name: str) -> None:
         """Give the seats of all the agents to this one."""
         self.seated = [one and agent for one in self.seated]
-        self.names = tuple(name if one else HUMAN for one in self.seated)
+        record = self.record().reseated(name if one else HUMAN for one in self.seated)
+        self.names, self.earlier = record.agents, record.earlier
 
     def play(self, action: int) -> None:
         # All at once, so that Ctrl-C never leaves half a move.
@@ -95,4 +97,5 @@ class Sitting:
             raise InputError("there is no move to take back")
         step = self.steps[index]
         del self.steps[index:]
+        self.earlier = self.record().earlier
         return step

@@ -5,21 +5,18 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
-
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import whole
-from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
-from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge, known_worlds
+from pangaia_sim.core.misfits import warn_of_misfits
+from pangaia_sim.core.progress import Bar, no_bar
+from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
 from pangaia_sim.lab.review.lines import Line
 from pangaia_sim.lab.review.position_files import position_of
-from pangaia_sim.lab.review.race import Heat, best_lines
+from pangaia_sim.lab.review.race import chances_after, ranked_lines
 from pangaia_sim.lab.review.wording import percent, rounded, sides
 
 FORMAT = 1
 TURNS, MAX_TURNS = 3, 12
-HEATS = (Heat(lines=64, worlds=6, rounds=1), Heat(lines=16, worlds=20, rounds=2))
-WORLDS = 160  # For the chances that are shown.
 
 
 @dataclass(frozen=True)
@@ -72,25 +69,33 @@ class Analysis:
     __str__ = text
 
 
-def analyse(position: Any, *, turns: int = TURNS, judge: Any = JUDGE, seed: int = 0) -> Analysis:
+def analyse(
+    position: Any, *, turns: int = TURNS, judge: Any = JUDGE, seed: int = 0, display: Bar = no_bar
+) -> Analysis:
     """Analyse a `State` or a `GameRecord`, its data or its file, on what the seat to move knows.
 
-    `turns` is how many to give at most. `judge` is the network, such as "net:path=FILE".
+    `turns` is how many to give at most. `judge` is the network, such as "net:path=FILE". Under
+    changed rules, "net" is first adapted to them, once.
     """
-    wanted, rng = whole(turns, "turns", 1, MAX_TURNS), np.random.default_rng(checked_seed(seed))
+    wanted, seed = whole(turns, "turns", 1, MAX_TURNS), checked_seed(seed)
     state = position_of(position)
     game, seat = state.game, state.player
     if state.over:
         return Analysis(game.name, None, game.cooperative, tuple(state.wins().tolist()), ())
-    net, view = Judge(game, judge), state.resample(seat, seed=0)
-    warn_of_misfits(misfits_in([game], [net.agent]), MISJUDGES)
-    lines = best_lines(net, view, Line.at(view), HEATS, rng, max(wanted, TURNS) + 1)
-    worlds = known_worlds(view, WORLDS, rng)
-    found = []
+    net = Judge(game, judge, seed, display)
+    warn_of_misfits(net.misfits, MISJUDGES)
+    best, *others = _distinct(ranked_lines(net, state))[:wanted]
+    chances = chances_after(net, best).mean(0)
+    # A turn that lost the race is not shown above its winner for the luck of one measurement.
+    own = (min(chances_after(net, line)[:, seat].mean(), chances[seat]) for line in others)
+    rest = map(Turn.of, others, own)
+    found = Turn.of(best, chances[seat]), *sorted(rest, key=lambda turn: -turn.chance)
+    return Analysis(game.name, seat, game.cooperative, tuple(map(rounded, chances)), found)
+
+
+def _distinct(lines: list[Line]) -> list[Line]:
+    """Of the lines that differ only in their details, the first."""
+    firsts: dict[Any, Line] = {}
     for line in lines:
-        wins, values = (part.mean(0) for part in net.play(worlds, line.actions, net.horizon))
-        found.append((round(wins[seat], 2), values[seat], wins, line))
-    # Between equal percentages, the likely lead decides.
-    found.sort(key=lambda it: it[:2], reverse=True)
-    best = tuple(Turn.of(line, wins[seat]) for *_, wins, line in found[:wanted])
-    return Analysis(game.name, seat, game.cooperative, tuple(map(rounded, found[0][2])), best)
+        firsts.setdefault(line.gist or line.actions, line)
+    return list(firsts.values())

@@ -2,41 +2,67 @@
 
 from __future__ import annotations
 
-import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy.optimize import minimize_scalar
 
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.state import State
 from pangaia_sim.lab.estimates import means
 from pangaia_sim.lab.play.simulation import simulate
-from pangaia_sim.lab.review.chances import chances_in
 from pangaia_sim.lab.review.judge import Judge
-from pangaia_sim.lab.review.preview import has_drawn, same_turn
+from pangaia_sim.lab.review.race import chances_after, ranked_lines
 
-POSITIONS = 1  # From a game, if it had one to rate in each turn.
-BINS = 10
+BINS = 5
+WORLDS = 8  # For each position of a fit.
+
+
+def _positions(
+    game: Game, agent: Any, games: int, seed: int
+) -> Iterator[tuple[Any, State, NDArray[np.float64]]]:
+    """Play games, and yield about one position of each, with its game's row and result."""
+    rng = np.random.default_rng(seed)
+    results = simulate(game, agent, games, seed=seed, workers=1, record=True)
+    # One share for all games: a fixed number from each would favour the short ones.
+    share = 1 / results["decisions"].mean()
+    for played, rows in zip(
+        results.drop_duplicates("game_id").itertuples(), results.groupby("game_id"), strict=True
+    ):
+        moves, wins = played.moves.split(), rows[1].sort_values("seat")["win"].to_numpy(float)
+        state, made = game.new(played.deal), 0
+        for chosen in np.flatnonzero(rng.random(len(moves)) < share):
+            for move in moves[made:chosen]:
+                state.apply(int(move))
+            made = chosen
+            yield played, state.copy(), wins
 
 
 def rated_positions(game: Game, agent: Any, games: int, seed: int) -> pd.DataFrame:
-    """Play games, and give a row to each side in some positions that a review would rate."""
-    judge, rng, rows = Judge(game), np.random.default_rng(seed), []
-    results = simulate(game, agent, games, seed=seed, workers=1, record=True)
-    # One share for all games: a fixed number from each would favour the short ones.
-    share = POSITIONS / (results["rounds"].mean() * game.players)
-    for played in results.drop_duplicates("game_id").itertuples():
-        states = [game.new(played.deal)]
-        for move in played.moves.split():
-            states.append(states[-1].copy())
-            states[-1].apply(int(move))
-        pairs = itertools.pairwise(states[:-1])
-        rated = [states[0], *(b for a, b in pairs if has_drawn(a, b) or not same_turn(a, b))]
-        for state in itertools.compress(rated, rng.random(len(rated)) < share):
-            chances, wins = chances_in(judge, state, played.deal), states[-1].wins()
-            for seat in range(1 if game.cooperative else game.players):
-                rows.append((played.game_id, played.deal, chances[seat], wins[seat]))
+    """Give a row to each side in some positions, with the chance that a review would show."""
+    judge, rows = Judge(game), []
+    for played, state, wins in _positions(game, agent, games, seed):
+        chances = chances_after(judge, ranked_lines(judge, state)[0], state).mean(0)
+        for seat in range(1 if game.cooperative else game.players):
+            rows.append((played.game_id, played.deal, chances[seat], wins[seat]))
     return pd.DataFrame(rows, columns=["game_id", "deal", "rated", "win"])
+
+
+def fitted_sharpness(game: Game, agent: Any, games: int, seed: int) -> float:
+    """The power of the network's forecasts that foretells the results best."""
+    judge, found = Judge(game), list(_positions(game, agent, games, seed))
+    worlds = [judge.play(state, (), range(WORLDS), secrets=state) for _, state, _ in found]
+    forecasts, wins = np.concatenate(worlds), np.array([wins for *_, wins in found])
+
+    def squared_error(power: float) -> float:
+        judge.sharpness = power
+        chances = judge.chances(forecasts).reshape(len(wins), WORLDS, -1).mean(1)
+        return float(np.mean((chances - wins) ** 2))
+
+    return round(float(minimize_scalar(squared_error, bounds=(0.5, 3), method="bounded").x), 2)
 
 
 def reliability(rated: pd.DataFrame, bins: int = BINS) -> pd.DataFrame:

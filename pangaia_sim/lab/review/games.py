@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pangaia_sim.core.errors import InputError, shown
-from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
+from pangaia_sim.core.misfits import warn_of_misfits
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.play.tracing import Tracer
-from pangaia_sim.lab.replay.narration import Step
+from pangaia_sim.lab.replay.narration import following
 from pangaia_sim.lab.replay.record import GameRecord
-from pangaia_sim.lab.review.chances import chances_before_the_deal, chances_in, drawn_words
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
-from pangaia_sim.lab.review.mistakes import mistake_in
-from pangaia_sim.lab.review.preview import has_drawn, same_turn
+from pangaia_sim.lab.review.mistakes import Mistake, mistake_in
+from pangaia_sim.lab.review.preview import has_drawn
+from pangaia_sim.lab.review.race import chances_after, ranked_lines
 from pangaia_sim.lab.review.summary import Draw, Review
 from pangaia_sim.lab.review.wording import rounded
 
+DEALS = 200  # For the chances before the deal.
+RETOLD = 8  # What happens in all of so many redraws is no part of the luck.
 MAX_MOVES = 10_000
 
 
 def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
     """Review a `GameRecord`, its plain data or its file, finished or not.
 
-    `judge` is the network, such as "net:path=FILE". The same record gives the same review.
+    `judge` is the network, such as "net:path=FILE". Under changed rules, "net" is first adapted
+    to them, once. The same record gives the same review.
     """
     record = _record_of(record)
     if len(record.moves) > MAX_MOVES:
@@ -38,32 +40,56 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
             f"a review takes {MAX_MOVES:,} moves at most, and this game has "
             f"{len(record.moves):,}; cut it short"
         )
-    net, steps = Judge(record.game, judge), record.steps()
-    warn_of_misfits(misfits_in([record.game], [net.agent]), MISJUDGES)
-    starts = [index for index, step in enumerate(steps) if step.decided]
-    moves = [steps[a:b] for a, b in itertools.pairwise([*starts, len(steps)])]
-    state = steps[starts[0] - 1 if starts else -1].after
-    chances, mistakes, draws = [chances_in(net, state, record.deal)], [], []
-    start, actions = chances[0], [move[0].action for move in moves]
+    net = Judge(record.game, judge, bar=display)
+    warn_of_misfits(net.misfits, MISJUDGES)
+    decided = [step for step in record.steps() if step.decided]
+    states = [*(step.before for step in decided if step.before), record.state]
+    actions = [step.action for step in decided]
+    with display("moves", len(states), 0) as advance:
+        chances, mistakes = _judged(net, states, actions, advance)
     luck = Tracer(record.game, net=net.agent).follow(record.deal, actions, record.start).luck
+    draws = [
+        Draw(move, _drawn_words(states[move - 1], action), _plain(luck[move]))
+        for move, action in enumerate(actions, 1)
+        if has_drawn(states[move - 1], states[move])
+    ]
+    start = chances[0]
     if record.start is None:
-        start = chances_before_the_deal(net)
-        draws.append(Draw(0, "the deal", _plain(luck[0])))
-    with display("moves", len(moves), 0) as advance:
-        for leg in _legs(moves):
-            first, last = len(chances), len(chances) + len(leg) - 1
-            mistakes.append(mistake_in(net, state, [move[0].action for move in leg], first))
-            before, state = _before(leg[-1]), leg[-1][-1].after
-            if has_drawn(before, state):
-                rng = np.random.default_rng([record.deal, last])
-                words = drawn_words(before, leg[-1][0].action, rng)
-                draws.append(Draw(last, words, _plain(luck[last])))
-            chances += [chances[-1]] * (len(leg) - 1) + [chances_in(net, state, record.deal)]
-            advance(len(leg))
+        worlds = [
+            net.play(record.game.new(deal), (), range(deal, deal + 1)) for deal in range(DEALS)
+        ]
+        start = _plain(net.chances(np.concatenate(worlds)).mean(0))
+        draws.insert(0, Draw(0, "the deal", _plain(luck[0])))
     return Review(
-        record, net.agent.name, _plain(start), tuple(map(_plain, chances)),
-        tuple(filter(None, mistakes)), tuple(draws),
-    )  # fmt: skip
+        record, net.agent.name, start, tuple(chances), tuple(mistakes), tuple(draws), net.caveat
+    )
+
+
+def _judged(
+    net: Judge, states: Sequence[State], actions: Sequence[int], advance: Callable[[int], None]
+) -> tuple[list[tuple[float, ...]], list[Mistake]]:
+    """A position's chances are those of its best line, for one who sees every hand."""
+    chances, mistakes, last = [], [], None
+    for move, state in enumerate(states):
+        best = None if state.over else ranked_lines(net, state)[0]
+        chances.append(_plain(chances_after(net, best, state).mean(0) if best else state.wins()))
+        if last:
+            had, sequel = chances[-2][states[move - 1].player], best.actions if best else ()
+            mistakes.append(mistake_in(net, last, actions[move - 1 :], sequel, move, had))
+        last = best
+        advance(1)
+    return chances, list(filter(None, mistakes))
+
+
+def _drawn_words(before: State, action: int) -> str:
+    """Tell what the draws after a move brought, without what would have happened anyway."""
+    others = (before.resample(before.player, seed) for seed in range(RETOLD))
+    real, *retold = (
+        [words for step in following(state, action) for words in step.consequences(None)]
+        for state in (before, *others)
+    )
+    anyway = set.intersection(*map(set, retold))
+    return "; ".join([words for words in real if words not in anyway] or real)
 
 
 def _record_of(source: Any) -> GameRecord:
@@ -77,22 +103,6 @@ def _record_of(source: Any) -> GameRecord:
             "results, use pangaia_sim.lab.replay.record_from_results"
         )
     return source
-
-
-def _before(move: Sequence[Step]) -> State:
-    assert move[0].before is not None
-    return move[0].before
-
-
-def _legs(moves: Sequence[list[Step]]) -> list[list[list[Step]]]:
-    """Split moves into runs in which one seat decides and learns nothing new."""
-    legs: list[list[list[Step]]] = [[]]
-    for move in moves:
-        legs[-1].append(move)
-        before = _before(move)
-        if has_drawn(before, move[-1].after) or not all(same_turn(before, s.after) for s in move):
-            legs.append([])
-    return [leg for leg in legs if leg]
 
 
 def _plain(by_seat: NDArray[Any]) -> tuple[float, ...]:

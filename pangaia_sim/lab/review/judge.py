@@ -1,41 +1,37 @@
-"""`Judge`: a network's view of positions, found by playing them on."""
+"""`Judge`: what a network makes of a line, found by playing on from its end in many worlds.
+
+All that it says depends on the position, the line and its seed alone. So an analysis, a hint and a
+review agree, and a review can reuse the work that one move's lines share with the next one's.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.agents import Agent, agent, draw_seed
-from pangaia_sim.core.batch import Batch
+from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.misfits import caution, misfits_in
+from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.records import address
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.review.playouts import ANY_SEAT, Forecast, Playout, play_rows
+from pangaia_sim.lab.review.adapting import adapted
+from pangaia_sim.lab.review.lines import Line, key_of
+from pangaia_sim.lab.review.playouts import ANY_SEAT, Forecast, Playout, play_worlds
+from pangaia_sim.lab.review.sharpness import sharpened, sharpness_of
+
+Floats: TypeAlias = NDArray[np.float64]
 
 JUDGE = "net"
-# How far a line is followed, in rounds, for one player, two and so on. Further on, the noise of
-# play would outgrow the errors of the network.
-HORIZONS = (5, 5, 4, 3, 3, 3)
-MISJUDGES = "It may misjudge them: train it with `pangaia train`, and judge by net:path=FILE."
-
-
-class Worlds(NamedTuple):
-    """Positions to play on from, and the seed of the choices in them."""
-
-    batch: Batch
-    seed: int
-    seat: int  # Whose knowledge they share, or ANY_SEAT if they differ only in the draws to come.
-
-
-class Outlook(NamedTuple):
-    """Where playouts led, by world and seat."""
-
-    wins: NDArray[np.float64]
-    values: NDArray[np.float64]  # With a part for the lead, so it orders settled games too.
+MISJUDGES = "It may misjudge them. With no judge named, net adapts to them."
+TURNS = 4  # How far a chance is played out. Further on, the luck of play outgrows what it shows.
+# A chance is measured in blocks of worlds, until its standard error is small or there are many.
+BLOCK, MAX_WORLDS, PRECISE = 12, 96, 0.025
 
 
 def has_network(one: Agent) -> bool:
@@ -45,48 +41,85 @@ def has_network(one: Agent) -> bool:
 class Judge:
     """For one game and one thread. `spec` is an agent with a network, such as `net:path=FILE`."""
 
-    def __init__(self, game: Game, spec: Any = JUDGE) -> None:
-        self.game, self.agent = game, agent(spec)
-        net: Any = self.agent
-        if not has_network(net):
+    def __init__(self, game: Game, spec: Any = JUDGE, seed: int = 0, bar: Bar = no_bar) -> None:
+        if not has_network(given := agent(spec)):
+            name = shown(given.name)
             raise InputError(
-                f"the judge must be a network, such as net or net:path=FILE, not {shown(net.name)}"
+                f"the judge must be a network, such as net or net:path=FILE, not {name}"
             )
-        self.assess, self.horizon = net.assess, HORIZONS[game.players - 1]
+        net: Any = adapted(given, game, bar)
+        self.game, self.agent, self.sharpness = game, net, sharpness_of(game)
+        self.misfits = misfits_in([game], [net])
+        self.caveat = caution(self.misfits, MISJUDGES) or ""
         evaluate, evaluator, weights = net.evaluator(game)
-        world = game.rules.position()
-        self._kept = evaluator, weights, world
+        world, last_turn = game.rules.position(), game.rules.position()
+        self._kept = evaluator, weights, world, last_turn
         self._playout = Playout(
-            evaluate=evaluate.address, evaluator=address(evaluator), world=address(world)
-        )
+            evaluate=evaluate.address, evaluator=address(evaluator), world=address(world),
+            last_turn=address(last_turn), chance_at=type(world).chance.offset,
+            streams=len(world.chance), seed=seed,
+        )  # fmt: skip
+        self._priors: dict[bytes, Floats] = {}
+        self._found: dict[tuple[Any, ...], Any] = {}
 
-    def play(self, worlds: Worlds, plan: Sequence[int], rounds: int) -> Outlook:
-        """Play a plan in each world, and let the network play on for some rounds.
+    def priors(self, state: State) -> Floats:
+        if (key := key_of(state)) not in self._priors:
+            self._priors[key] = self.agent.assess(state).priors
+        return self._priors[key]
 
-        The outlook is the mean of its views in the later half of those. A seat's worlds are viewed
-        only in its own turns, since no other seat knows its secrets.
+    def merit(self, line: Line, worlds: int, rounds: int) -> float:
+        """A rough worth of a line to its seat, on what it knows: to compare lines, and no more.
+
+        It is the seat's view so many of its turns later; or for 0, the next player's at once.
         """
-        p, players, actions = self._playout, self.game.players, np.array(plan, np.int64)
-        p.plan, p.planned, p.seat, p.seed = address(actions), len(plan), worlds.seat, worlds.seed
-        p.turns = rounds * (players if worlds.seat == ANY_SEAT else 1)
-        forecasts = np.empty((len(worlds.batch), p.turns), Forecast.dtype)
-        play_rows(p, self.game.engine.calls, worlds.batch.rows, forecasts)
-        late = forecasts[:, (p.turns - 1) // 2 :]
-        return Outlook(*(late[name][..., :players].mean(1, float) for name in Outlook._fields))
+        root, plan = line.root()
+        key = key_of(root), plan, worlds, rounds
+        if key not in self._found:
+            seat = root.player if rounds else ANY_SEAT
+            forecasts = self.play(root, plan, range(-worlds, 0), rounds or 1, seat)
+            self._found[key] = forecasts["values"][:, -1, root.player].mean()
+        return self._found[key]
+
+    def samples(self, line: Line, truth: State | None = None) -> Floats:
+        """Each seat's chance after a line, by world, on what the line's seat knows.
+
+        Given the `truth` of where the line begins, the worlds have its secrets, and other draws.
+        """
+        root, plan = line.root()
+        secrets = None if truth is None else line.root(truth)[0]
+        key = key_of(root), plan, secrets and key_of(secrets)
+        if key not in self._found:
+            found = np.empty((0, self.game.players))
+            for first in range(0, MAX_WORLDS, BLOCK):
+                forecasts = self.play(root, plan, range(first, first + BLOCK), secrets=secrets)
+                found = np.vstack([found, self.chances(forecasts)])
+                if standard_error(found).max() <= PRECISE:
+                    break
+            self._found[key] = found
+        return self._found[key]
+
+    def chances(self, forecasts: NDArray[Any]) -> Floats:
+        """By world and seat: the result if there is one, and else the mean of the forecasts."""
+        wins = forecasts["wins"][..., : self.game.players].astype(float)
+        mean = sharpened(wins, self.sharpness, self.game.cooperative).mean(1)
+        return np.where(forecasts["over"][:, -1:], wins[:, -1], mean)
+
+    def play(
+        self, root: State, plan: Sequence[int], worlds: range, turns: int = TURNS,
+        seat: int = ANY_SEAT, secrets: State | None = None,
+    ) -> NDArray[Any]:  # fmt: skip
+        """Play a plan in some worlds, and let the network play on. Return its `Forecast`s.
+
+        They are by world and turn, taken as each of the next turns of `seat` begins.
+        """
+        p, actions = self._playout, np.array(plan, np.int64)
+        p.root, p.table = address(root.position), address(root.table)
+        p.secrets = 0 if secrets is None else address(secrets.position)
+        p.plan, p.planned, p.seat, p.turns = address(actions), len(plan), seat, turns
+        forecasts = np.empty((len(worlds), turns), Forecast.dtype)
+        play_worlds(p, self.game.engine.calls, worlds.start, len(worlds), forecasts)
+        return forecasts
 
 
-def _copies(state: State, n: int) -> Batch:
-    return Batch([state])[np.zeros(n, int)]
-
-
-def known_worlds(state: State, n: int, rng: np.random.Generator) -> Worlds:
-    """Worlds that the seat to move cannot tell from a position."""
-    return Worlds(_copies(state, n).resample(seed=draw_seed(rng)), draw_seed(rng), state.player)
-
-
-def futures(state: State, n: int, rng: np.random.Generator) -> Worlds:
-    """A position with all its secrets, and other draws to come in each world."""
-    batch = _copies(state, n)
-    streams = batch.positions.view(state.game.rules.position.dtype)["chance"]
-    streams[...] = rng.integers(-(2**63), 2**63, streams.shape)
-    return Worlds(batch, draw_seed(rng), ANY_SEAT)
+def standard_error(samples: Floats) -> Any:
+    return samples.std(0, ddof=1) / math.sqrt(len(samples))

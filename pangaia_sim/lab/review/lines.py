@@ -5,12 +5,12 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.review.judge import Judge
 from pangaia_sim.lab.review.preview import has_drawn, same_turn
 
 # What it costs a line, in the order of being tried, to leave the network's favourite action.
@@ -61,9 +61,29 @@ class Line(NamedTuple):
         """The line with as many of some decisions as fit it."""
         line = self
         for action in actions:
-            if not line.whole and action in line.end.legal_actions():
+            if line.whole:
+                break
+            if action in line.end.legal_actions():
                 line = line.then(action)
         return line
+
+    def root(self, start: State | None = None) -> tuple[State, tuple[int, ...]]:
+        """The last decision's position that no draw comes before, and the decisions from it on.
+
+        Lines with one root share their playouts. Given a `start`, it is the root in that world.
+        """
+        afters = [*(state for state, _ in self.steps[1:]), self.end]
+        root, taken, decisions = self.steps[0][0], 0, 0
+        for (state, _), after in zip(self.steps, afters, strict=True):
+            if state.position.choices > 1 or not decisions:
+                root, taken, decisions = state, decisions, decisions + 1
+            if has_drawn(state, after):
+                break
+        if start is not None:
+            root = start.copy()
+            for action in self.actions[:taken]:
+                root.apply(action)
+        return root, self.actions[taken:]
 
     def words(self) -> str:
         rules = self.end.game.rules
@@ -83,9 +103,10 @@ def _stops(state: State, action: int) -> bool:
     return not same_turn(state, after)
 
 
-def lines_from(judge: Judge, start: Line) -> Iterator[Line]:
+def lines_from(policy: Callable[[State], Any], start: Line) -> Iterator[Line]:
     """Whole lines with different ends, those that stray least from the network's policy first."""
     details, order, seen = start.end.game.rules.details, itertools.count(), set()
+    names = start.end.game.action_names
     if start.whole:
         yield start
         return
@@ -93,14 +114,17 @@ def lines_from(judge: Judge, start: Line) -> Iterator[Line]:
     waiting: list[tuple[float, int, Line, int]] = []
 
     def branch(line: Line) -> int:
-        priors = judge.assess(line.end).priors
+        priors = policy(line.end)
         best, *others = sorted(line.end.legal_actions(), key=lambda action: -priors[action])
         goes_on = not _stops(line.end, best)
-        for rank, action in enumerate(others, 1):
+        ranks = Counter[str]()  # Within each verb, so that many spaces do not crowd out a card.
+        for action in others:
+            ranks[verb := names[action].partition(" ")[0]] += 1
+            rank = ranks[verb]
             odds = math.log(priors[best] / max(priors[action], 1e-30))
             cost = ANY_DEVIATION + min(odds, PER_RANK * rank + odds / 10)
             cost += IN_A_DETAIL * (action in details and best in details)
-            if goes_on and _stops(line.end, action):
+            if goes_on and cost > TO_STOP and action in details and _stops(line.end, action):
                 cost = min(cost, TO_STOP)
             heapq.heappush(waiting, (line.deviation + cost, next(order), line, action))
         return best

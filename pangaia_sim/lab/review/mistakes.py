@@ -1,110 +1,92 @@
-"""What a seat's moves cost it, on what it knew when it made them."""
+"""What a move cost its seat, on what the seat knew when it made it."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.analysis import Turn
-from pangaia_sim.lab.review.judge import Judge, known_worlds
+from pangaia_sim.lab.review.judge import Judge, standard_error
 from pangaia_sim.lab.review.lines import Line, key_of
-from pangaia_sim.lab.review.race import Heat, best_lines
-from pangaia_sim.lab.review.wording import rounded
+from pangaia_sim.lab.review.race import chances_after, heats_of
+from pangaia_sim.lab.review.wording import percent, rounded
 
 # The least share of a win that each grade costs, the worst first.
 GRADES = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05}
 LEAST = min(GRADES.values())
-HEATS = (Heat(lines=20, worlds=4, rounds=1), Heat(lines=5, worlds=10, rounds=2))
-SCREEN = Heat(lines=2, worlds=16, rounds=3)  # Most suspicions end here.
-# The rest are measured in so many worlds, and in more only while the grade is open.
-SAMPLES = (24, 24, 32, 32)
-CLEAR = 3.0  # Standard errors between a cost and 0, since a game has many turns to suspect.
-PRECISE = 0.05  # A standard error that is small enough to grade by.
+CLEAR = 3.0  # Standard errors between a cost and 0, since a game has many moves to suspect.
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """Some moves of one turn, and better ones in their place."""
+    """A move, and a better one. Both turns' chances, and the grade, rest on what the seat knew."""
 
-    move: int  # The number of the first, counted from 1: `record.until(move - 1)` is before it.
+    move: int  # Counted from 1: `record.until(move - 1)` is before it.
     round: int
     seat: int
     grade: str
-    cost: float  # In shares of a win.
-    error: float  # Its standard error.
+    cost: float  # In shares of a win: the gap between the turns, but no more than the seat had.
+    error: float  # The gap's standard error.
     played: Turn
     better: Turn
+    secret: str = ""  # A sentence, if the seat's chance was another than it could know.
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"played": self.played.to_dict(), "better": self.better.to_dict()}
+        turns = {"played": self.played.to_dict(), "better": self.better.to_dict()}
+        return vars(self) | turns | {"secret": self.secret}
 
 
-def mistake_in(judge: Judge, state: State, actions: Sequence[int], first: int) -> Mistake | None:
-    """Judge the decisions from move number `first` up to the next draw or the end of the turn.
+def mistake_in(
+    judge: Judge, best: Line, played: Sequence[int], sequel: Sequence[int], move: int, had: float
+) -> Mistake | None:
+    """Judge the first of the `played` decisions against the `best` line.
 
-    The line that wins a race is measured against the played one in fresh worlds, and further on.
-    So its cost holds none of the luck by which it won.
+    `sequel` is the best line after it, and `had` the seat's chance before it, with no secret kept.
+    A move is charged only with what no way to go on can mend.
     """
-    view, rng = state.resample(state.player, seed=0), np.random.default_rng(first)
-    played = Line.at(view).along(actions)
-    (best,) = best_lines(judge, view, Line.at(view), HEATS, rng)
-    if key_of((reordered := _towards(played, best)).end) == key_of(best.end):
-        return None
-    # A turn that is left open is charged only with what no way to go on can mend.
-    own = {key_of(it.end): it for it in (reordered, *best_lines(judge, view, played, HEATS, rng))}
+    view: State = best.steps[0][0]
+    seat, first = view.player, Line.at(view).then(played[0])
+    rest = list(best.actions)
+    if played[0] in rest:
+        rest.remove(played[0])
+    goings_on = (first.along(actions) for actions in (played[1:], sequel, rest))
+    own = {key_of(line.end): line for line in goings_on if line.whole or line is not first}
+    own = own or {key_of(first.end): first}
     if key_of(best.end) in own:
         return None
-
-    def compare(size: int, rounds: int) -> NDArray[np.float64]:
-        worlds = known_worlds(view, size, rng)
-        outlooks = (judge.play(worlds, line.actions, rounds) for line in (*own.values(), best))
-        return np.array([outlook.wins[:, view.player] for outlook in outlooks])
-
-    if sum(_gap(compare(SCREEN.worlds, SCREEN.rounds))) < LEAST:
+    _, worlds, rounds = heats_of(judge)[1]
+    closest = max(judge.merit(line, worlds, rounds) for line in own.values())
+    if judge.merit(best, worlds, rounds) - closest < LEAST / 2:
         return None
-    chances = np.empty((len(own) + 1, 0))
-    for size in SAMPLES:
-        chances = np.hstack([chances, compare(size, judge.horizon)])
-        cost, error = _gap(chances)
-        if cost + error / 2 < LEAST or (error < PRECISE and cost - CLEAR * error > LEAST):
-            break
-    if cost < max(LEAST, CLEAR * error):
+    better = chances_after(judge, best)[:, seat]
+    worse = np.empty(0)
+    for line in own.values():
+        samples = chances_after(judge, line)[:, seat]
+        worse = samples if not len(worse) or samples.mean() > worse.mean() else worse
+        if better.mean() - worse.mean() < LEAST:
+            return None
+    gap, error = better.mean() - worse.mean(), _error_of_gap(better, worse)
+    if gap < CLEAR * error:
         return None
-    shared, *turns = _parting(played, best, chances[-1].mean(), cost)
-    grade = next(grade for grade, least in GRADES.items() if cost >= least)
-    where = first + shared, view.round, view.player
-    return Mistake(*where, grade, rounded(cost), rounded(error), *turns)
-
-
-def _gap(chances: NDArray[np.float64]) -> tuple[float, float]:
-    """How far the last line is ahead of the best other one, and the standard error of that."""
-    gaps = chances[-1] - chances[chances[:-1].mean(1).argmax()]
-    return gaps.mean(), gaps.std(ddof=1) / math.sqrt(len(gaps))
-
-
-def _towards(played: Line, best: Line) -> Line:
-    """The played moves, and then those of the best line that can still be made."""
-    rest = list(best.actions)
-    for action in played.actions:
-        if action in rest:
-            rest.remove(action)
-    return played.along(rest)
-
-
-def _parting(played: Line, best: Line, chance: float, cost: float) -> tuple[int, Turn, Turn]:
-    """How many played moves the best line has no quarrel with, and the rest of both."""
-    ours, theirs = (
-        [state for state, _ in line.steps if state.position.choices > 1] for line in (played, best)
+    grade = next(grade for grade, least in GRADES.items() if gap >= least)
+    turns = Turn.of(first.along(played[1:]), worse.mean()), Turn.of(best, better.mean())
+    secret = ""
+    if abs(had - better.mean()) >= LEAST or had < gap:
+        secret = (
+            f"Seat {seat} could not see every card, and so had reason to expect "
+            f"{percent(better.mean())}. With all of them shown it had {percent(had)}."
+        )
+    return Mistake(
+        move, view.round, seat, grade, rounded(min(gap, had)), rounded(error), *turns, secret
     )
-    places = {key_of(state): index for index, state in enumerate(theirs)}
-    shared = max(index for index, state in enumerate(ours) if key_of(state) in places)
-    fork = Line.at(ours[shared])
-    worse = fork.along(played.actions[shared:])
-    better = fork.along(best.actions[places[key_of(fork.end)] :])
-    return shared, Turn.of(worse, chance - cost), Turn.of(better, chance)
+
+
+def _error_of_gap(one: Any, other: Any) -> float:
+    """The first worlds of both are the same, so what they share of their luck cancels."""
+    shared = min(len(one), len(other))
+    covariance = np.cov(one[:shared], other[:shared])[0, 1] / max(len(one), len(other))
+    return max(standard_error(one) ** 2 + standard_error(other) ** 2 - 2 * covariance, 0) ** 0.5

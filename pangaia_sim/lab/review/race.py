@@ -1,60 +1,79 @@
-"""Finding the best of many lines, by giving more playouts to fewer of them in each heat."""
+"""The best line, found by giving more playouts to fewer lines in each heat, and its chances."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.review.judge import Judge, known_worlds
-from pangaia_sim.lab.review.lines import Line, lines_from
-
-# Both are in shares of a win.
-TRUST = 0.002  # What a unit of deviation counts against a line: the policy knows something too.
-VARIETY = 0.08  # What it counts against a line to have all its gist in common with a better one.
+from pangaia_sim.lab.review.judge import Floats, Judge
+from pangaia_sim.lab.review.lines import Line, key_of, lines_from
+from pangaia_sim.lab.review.preview import has_drawn
 
 
 class Heat(NamedTuple):
-    lines: int  # How many take part.
+    lines: int  # How many take part, at most.
     worlds: int
     rounds: int
 
 
-def best_lines(
-    judge: Judge, view: State, start: Line, heats: Sequence[Heat], rng: np.random.Generator,
-    wanted: int = 1,
-) -> list[Line]:  # fmt: skip
-    """The best whole lines from `view` that begin with `start`. Several all differ in their gist.
+HEATS = (Heat(lines=32, worlds=3, rounds=0), Heat(6, 6, 1), Heat(2, 10, 2))
+# With more players a round costs more, and a game has more moves.
+CROWDED = (Heat(lines=20, worlds=3, rounds=0), Heat(4, 6, 1))
+# The next three are in shares of a win.
+TRUST = 0.004  # What a unit of deviation counts against a line: the policy knows something too.
+BEHIND = 0.3  # A line that trails by more leaves the race,
+ALIKE = 0.005  # and so does one that is this near a better one: it would only take up a place.
+GUESSES = 32  # So many worlds are alike only if nothing is hidden.
 
-    Their values are not returned, since winning a race flatters a line. Measure them anew.
+
+def heats_of(judge: Judge) -> tuple[Heat, ...]:
+    return HEATS if judge.game.players <= 2 else CROWDED
+
+
+def ranked_lines(judge: Judge, state: State) -> list[Line]:
+    """Whole lines of the seat to move, in the world that it imagines, the best first.
+
+    Their merits are not returned, since winning a race flatters a line. Measure it anew.
     """
-    lines = list(itertools.islice(lines_from(judge, start), heats[0].lines))
-    for heat, kept in zip(heats, [*(later.lines for later in heats[1:]), wanted], strict=True):
+    heats = heats_of(judge)
+    start = Line.at(state.resample(state.player, seed=0))
+    lines = list(itertools.islice(lines_from(judge.priors, start), heats[0].lines))
+    out: list[Line] = []
+    for heat, places in zip(heats, [*(later.lines for later in heats[1:]), 1], strict=True):
         if len(lines) == 1:
             break
-        worlds = known_worlds(view, heat.worlds, rng)
-        merits = [
-            judge.play(worlds, line.actions, heat.rounds).values[:, view.player].mean()
-            - TRUST * line.deviation
-            for line in lines
-        ]
-        lines = _chosen(lines, merits, kept, distinct=wanted > 1)
-    return lines
+        merits = [judge.merit(line, heat.worlds, heat.rounds) for line in lines]
+        order = sorted(range(len(lines)), key=lambda i: TRUST * lines[i].deviation - merits[i])
+        through: list[int] = []
+        for i in order:
+            is_new = all(abs(merits[i] - merits[other]) > ALIKE for other in through)
+            if len(through) < places and is_new and merits[i] > merits[order[0]] - BEHIND:
+                through.append(i)
+        out[:0] = [lines[i] for i in order if i not in through]
+        lines = [lines[i] for i in through]
+    return lines + out
 
 
-def _chosen(lines: list[Line], merits: list[float], most: int, distinct: bool) -> list[Line]:
-    gists, left = [line.gist for line in lines], dict(enumerate(merits))
-    chosen: list[Line] = []
-    while left and len(chosen) < most:
-        best = max(left, key=left.__getitem__)
-        chosen.append(lines[best])
-        del left[best]
-        for other in list(left) if distinct else ():
-            common = len(gists[best] & gists[other]) / max(len(gists[best] | gists[other]), 1)
-            left[other] = min(left[other], merits[other] - VARIETY * common)
-            if gists[other] == gists[best] and gists[best]:
-                del left[other]
-    return chosen
+def chances_after(judge: Judge, line: Line, truth: State | None = None) -> Floats:
+    """Return `judge.samples`, unless the line only hands the turn over, with nothing unknown.
+
+    Then the position is as good as the next one, and has that one's chances.
+    """
+    view = line.steps[0][0]
+    is_idle = len(line.actions) == 1 and not line.gist and line.ends_turn
+    if not is_idle or not (truth or knows_all(view)):
+        return judge.samples(line, truth)
+    after = (truth or view).copy()
+    after.apply(line.actions[0])
+    if after.over or has_drawn(truth or view, after):
+        return judge.samples(line, truth)
+    return chances_after(judge, ranked_lines(judge, after)[0], after)
+
+
+def knows_all(state: State) -> bool:
+    """Whether the seat to move imagines only worlds that differ in the draws to come."""
+    worlds = [state.resample(state.player, seed) for seed in range(GUESSES)]
+    for world in worlds:
+        world.position.chance = state.position.chance
+    return all(key_of(world) == key_of(worlds[0]) for world in worlds)

@@ -39,6 +39,7 @@ class Review:
     chances: tuple[tuple[float, ...], ...] = field(repr=False)  # After each move, from move 0.
     mistakes: tuple[Mistake, ...] = field(repr=False)  # In the order of play, as are the draws.
     draws: tuple[Draw, ...] = field(repr=False)
+    caveat: str = ""  # Why the judge may be wrong under these rules, if it may.
 
     @property
     def luck(self) -> tuple[float, ...]:
@@ -57,7 +58,10 @@ class Review:
         return sorted((it for it in self.mistakes if it.seat == seat), key=lambda it: -it.cost)
 
     def to_dict(self) -> dict[str, Any]:
-        game, agents = self.record.game, self.record.agents
+        game, agents = (
+            self.record.game,
+            self.record.labels() if self.record.earlier else self.record.agents,
+        )
         seats = [
             {
                 "agent": agents[seat] if agents else None,
@@ -74,11 +78,12 @@ class Review:
             "format": FORMAT,
             "game": game.name,
             "judge": self.judge,
+            "caveat": self.caveat,
             "cooperative": game.cooperative,
             "over": self.record.state.over,
             "seats": seats,
             "chances": [list(chances) for chances in self.chances],
-            "mistakes": [mistake.to_dict() for mistake in self.mistakes],
+            "mistakes": [it.to_dict() | {"agent": self._author(it)} for it in self.mistakes],
             "draws": [draw._asdict() | {"luck": list(draw.luck)} for draw in self.draws],
         }
 
@@ -86,7 +91,8 @@ class Review:
         record, state = self.record, self.record.state
         ended = "" if state.over else ", unfinished"
         title = f"{record.game.rules.title}: {len(record.moves)} moves{ended}"
-        parts = [[f"{title}, judged by {short_label(self.judge)}"], self._course(), self._account()]
+        head = [f"{title}, judged by {short_label(self.judge)}", *filter(None, [self.caveat])]
+        parts = [head, self._course(), self._account()]
         parts += [self._worst(seat) for seat in range(record.game.players)]
         return "\n\n".join("\n".join(lines) for lines in [*parts, self._luckiest()] if lines)
 
@@ -96,10 +102,9 @@ class Review:
         """The replay page, with the review in it."""
         from pangaia_sim.lab.replay import page
 
-        labels = [short_label(name) for name in self.record.agents]
         subtitle = f"reviewed by {short_label(self.judge)}"
         data = self.to_dict() | {"notable_luck": NOTABLE_LUCK}
-        return page.html(self.record.steps(), subtitle, labels, None, data)
+        return page.html(self.record.steps(), subtitle, self.record.labels(), None, data)
 
     def save(self, path: PathLike) -> None:
         """Write the page (.html), the data (.json) or the text (.txt)."""
@@ -107,6 +112,10 @@ class Review:
         content = forms[check_output(path, SUFFIXES).suffix.casefold()]()
         with write_atomically(path) as draft:
             draft.write_bytes(f"{content}\n".encode())
+
+    def _author(self, mistake: Mistake) -> str | None:
+        agents = self.record.agents_at(mistake.move)
+        return agents[mistake.seat] if agents else None
 
     def _sides(self) -> list[tuple[int, str]]:
         return list(enumerate(sides(self.record.game.players, self.record.game.cooperative)))
@@ -135,8 +144,8 @@ class Review:
         return ["Luck and skill, in points of that chance", *lines]
 
     def _worst(self, seat: int) -> list[str]:
-        mistakes, agents = self.costliest(seat), self.record.agents
-        name = f"Seat {seat}" + (f" ({short_label(agents[seat])})" if agents else "")
+        mistakes, agents = self.costliest(seat), self.record.labels()
+        name = f"Seat {seat}" + (f" ({agents[seat]})" if agents else "")
         if not mistakes:
             return [f"{name}: no clear mistake"]
         counts = {grade: sum(it.grade == grade for it in mistakes) for grade in GRADES}
@@ -147,6 +156,7 @@ class Review:
             )
             for label, turn in (("played", it.played), ("better", it.better)):
                 lines.append(_wrapped(f"    {label} {percent(turn.chance):>4}  ", str(turn)))
+            lines += [_wrapped("    ", it.secret)] if it.secret else []
         return lines
 
     def _luckiest(self) -> list[str]:
