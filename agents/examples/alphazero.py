@@ -17,14 +17,17 @@ from pangaia_agents.search.batched import BatchSearch
 
 
 class Network(nn.Module):
+    observation_version = 1  # For the search, and for its own games as an agent.
+
     def __init__(self, game: ps.Game, width: int = 128) -> None:
         super().__init__()
-        self.trunk = nn.Sequential(nn.Linear(game.observation_size, width), nn.ReLU())
+        self.scale = ps.Layout(game, version=1).scale
+        self.trunk = nn.Sequential(nn.Linear(len(self.scale), width), nn.ReLU())
         self.policy, self.value = nn.Linear(width, game.num_actions), nn.Linear(width, game.players)
 
     def forward(self, observations: NDArray[Any], masks: NDArray[Any]) -> tuple[Any, Any]:
         """The logarithms of the priors, and of the seats' chances, counted from the observer."""
-        units = self.trunk(torch.as_tensor(observations))
+        units = self.trunk(torch.as_tensor(observations * self.scale))
         logits = self.policy(units).masked_fill(torch.as_tensor(masks == 0), -1e9)
         return logits.log_softmax(1), self.value(units).log_softmax(1)
 
@@ -42,7 +45,8 @@ def self_play(game: ps.Game, search: BatchSearch, games: int, rng: Any) -> list[
     states, steps = ps.Batch.new(game, games, int(rng.integers(2**62))), []
     while not states.over.all():
         found, live = search(states, int(rng.integers(2**62))), np.flatnonzero(~states.over)
-        parts = states.observe(), states.mask(), found.policy, states.player, np.arange(games)
+        seen = states.observe(version=1)
+        parts = seen, states.mask(), found.policy, states.player, np.arange(games)
         steps.append([part[live] for part in parts])
         states.apply((found.policy / rng.exponential(size=found.policy.shape)).argmax(axis=1))
     *targets, movers, rows = map(np.concatenate, zip(*steps, strict=True))

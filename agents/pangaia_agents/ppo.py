@@ -25,6 +25,7 @@ from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import misfit_among
+from pangaia_sim.core.observations import checked_version, observer_of
 from pangaia_sim.core.values import real
 from pangaia_sim.envs.layout import Layout
 from pangaia_sim.games import make_stored
@@ -48,32 +49,37 @@ class Layer(NamedTuple):
     activation: str = "Identity"
 
 
-def layout_of(game: Game) -> str:
+def layout_of(game: Game, version: int = 0) -> str:
     """A hash of what a network's inputs and outputs mean."""
-    features = [(name, part.shape) for name, part in game.rules.observation.fields.items()]
+    fields = observer_of(game.rules, version).record.fields
+    features = [(name, part.shape) for name, part in fields.items()]
     return hashlib.sha256(json.dumps([features, game.action_names]).encode()).hexdigest()[:16]
 
 
-def save_policy(model: Any, game: Game, path: PathLike, inputs: Layer | None = None) -> None:
+def save_policy(
+    model: Any, game: Game, path: PathLike, inputs: Layer | None = None, version: int | None = None
+) -> None:
     """Write the policy of a Stable-Baselines3 model with an `MlpPolicy`, for `ppo:path=FILE`.
 
     `inputs` is the linear map through which the model saw its observations, if there was one.
+    `version` is that of the observations: by default 1 if the model saw bytes, and else 0.
     """
+    if version is None:
+        version = int(model.observation_space.dtype == np.uint8)
     if getattr(model.get_vec_normalize_env(), "norm_obs", False):
         raise InputError("a policy file cannot hold VecNormalize's scaling; use norm_obs=False")
     if inputs is None:
-        _check_unscaled(model, game)
+        _check_unscaled(model, Layout(game, version))
     layers = _layers_of(model.policy)
     if inputs is not None:
         weights, bias, activation = layers[0]
         layers[0] = Layer(inputs.weights @ weights, inputs.bias @ weights + bias, activation)
-    write_policy(layers, game, path)
+    write_policy(layers, game, path, version)
 
 
-def _check_unscaled(model: Any, game: Game) -> None:
+def _check_unscaled(model: Any, layout: Layout) -> None:
     """A model's archive leaves its wrappers out, but keeps the last observations that it saw."""
     seen: Any = getattr(model, "_last_obs", None)
-    layout = Layout(game)
     if np.shape(seen)[-1:] == (layout.size,) and np.any((seen < layout.low) | (seen > layout.high)):
         raise InputError(
             "the model was trained on scaled observations, and a policy file cannot hold "
@@ -105,14 +111,15 @@ def _layers_of(policy: Any) -> list[Layer]:
     return layers
 
 
-def write_policy(layers: Sequence[Layer], game: Game, path: PathLike) -> None:
+def write_policy(layers: Sequence[Layer], game: Game, path: PathLike, version: int = 0) -> None:
     """Write layers that lead from a game's observation to a number for each of its actions."""
-    _check_fit(layers, game.observation_size, game.num_actions)
+    _check_fit(layers, observer_of(game.rules, version).size, game.num_actions)
     about = {
         "format": FORMAT,
         "game": game.name,
         "rules": game.rules.version,
-        "layout": layout_of(game),
+        "layout": layout_of(game, version),
+        "observation_version": checked_version(version),
         "setup": game.setup_dict,
         "activations": [layer.activation for layer in layers],
     }
@@ -209,12 +216,16 @@ class PpoAgent:
         self.seed = whole(seed, "seed", 0, MAX_SEED)
         self.about, self.layers, self.digest = _read_policy(self.path)
 
+    @property
+    def observation_version(self) -> int:
+        return self.about.get("observation_version", 0)
+
     def options(self, game: Game) -> dict[str, Any]:
         """Refuse a game with another layout."""
         about, policy = self.about, f"the policy {self.path}"
         if about["game"] != game.name:
             raise InputError(f"{policy} is for {shown(about['game'])}, not for {game.name!r}")
-        if about["layout"] != layout_of(game):
+        if about["layout"] != layout_of(game, self.observation_version):
             raise InputError(f"{policy} is for another layout of observations or actions")
         drawing = {"temperature": self.temperature, "seed": self.seed}
         return {"path": str(self.path), "sha256": self.digest} | drawing

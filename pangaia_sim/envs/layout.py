@@ -31,13 +31,18 @@ Index = NDArray[np.intp]
 class Symmetry(NamedTuple):
     """`observation[..., observations]` and `mask[..., actions]` are those of an equal position.
 
-    So are a policy's `probabilities[..., actions]`, and its action `a` is `actions[a]` here.
+    So are a policy's `probabilities[..., actions]`. An action `a` that was played here is
+    `played[a]` there.
     """
 
     name: str
     observations: Index
     actions: Index
     unless: Index  # Pairs of places in an observation. It fails while both of a pair are set.
+
+    @property
+    def played(self) -> Index:
+        return np.argsort(self.actions)
 
     def holds(self, observations: Any) -> Any:
         """Say for each observation whether its twin is a position of the game."""

@@ -21,6 +21,7 @@ from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import expanded, read_toml
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.observations import checked_version, observer_of
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.state import State
 from pangaia_sim.games import GAMES, make
@@ -34,6 +35,7 @@ OUTCOMES = 256  # Of each chance node.
 DEAL_NODES = 4  # So many make a deal: there are 2**32.
 MAX_LENGTH = 10_000_000  # Beyond any game that a setup's limits allow.
 FILE = "setup"  # The parameter that names a setup file.
+VERSION = "version"  # The parameter that chooses the observation.
 URI = "file://"
 _CHANCES = [(outcome, 1 / OUTCOMES) for outcome in range(OUTCOMES)]
 
@@ -49,7 +51,8 @@ def _streams(state: State) -> NDArray[np.int64]:
 @functools.cache
 def _parameters(name: str) -> dict[str, Any]:
     setup = make(name).setup_dict
-    return {key: v for key, v in setup.items() if isinstance(v, bool | int | str)} | {FILE: ""}
+    plain = {key: v for key, v in setup.items() if isinstance(v, bool | int | str)}
+    return plain | {FILE: "", VERSION: 0}
 
 
 @functools.cache
@@ -62,7 +65,7 @@ def _game_type(name: str, cooperative: bool) -> Any:
         information=kind.Information.IMPERFECT_INFORMATION, reward_model=kind.RewardModel.TERMINAL,
         utility=kind.Utility.IDENTICAL if cooperative else kind.Utility.ZERO_SUM,
         min_num_players=seats[0], max_num_players=seats[-1],
-        provides_information_state_string=True, provides_information_state_tensor=True,
+        provides_information_state_string=True, provides_information_state_tensor=False,
         provides_observation_string=True, provides_observation_tensor=True,
         parameter_specification=_parameters(name),
     )  # fmt: skip
@@ -79,6 +82,7 @@ def _allows(name: str, players: int) -> bool:
 def _game_of(name: str, params: Mapping[str, Any]) -> Game:
     # pyspiel fills in the defaults for two players, which would hide those for other counts.
     keys = {key: v for key, v in params.items() if v != _parameters(name).get(key)}
+    keys.pop(VERSION, None)
     if uri := keys.pop(FILE, ""):
         path = url2pathname(uri.removeprefix("file:"))
         keys = keys_of(read_toml(path), path) | keys
@@ -86,7 +90,7 @@ def _game_of(name: str, params: Mapping[str, Any]) -> Game:
 
 
 class SpielGame(pyspiel.Game):
-    """The parameters are the setup's plain keys, and `setup`, a file for the others."""
+    """The parameters are the setup's plain keys, `setup`, a file for the others, and `version`."""
 
     name: str  # A subclass for each game sets it.
 
@@ -96,6 +100,7 @@ class SpielGame(pyspiel.Game):
             # A state is stored with its game's parameters in a text that `,`, `=` or `(` would cut.
             params[FILE] = path if path.startswith(URI) else expanded(path).absolute().as_uri()
         self.game = game = game or _game_of(self.name, params)
+        self.version = checked_version(params.get(VERSION, 0))
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions, max_chance_outcomes=OUTCOMES,
             num_players=game.players, max_game_length=MAX_LENGTH, max_utility=1.0,
@@ -116,15 +121,18 @@ class SpielGame(pyspiel.Game):
         own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or not (own and wanted.public_info):
             raise InputError("a seat observes all that it may know: there is no other observer")
-        return Observer(self.game, wanted.perfect_recall)
+        return Observer(self.game, self.version, wanted.perfect_recall)
 
 
 class SpielState(pyspiel.State):
     """`state` is the position, secrets included, or None until it is dealt."""
 
+    version = 0  # For one that an earlier release stored.
+
     def __init__(self, game: SpielGame) -> None:
         super().__init__(game)
         self.game: Game = game.game
+        self.version = game.version
         self.state: State | None = None
         self.key = b""  # A hash of the outcomes so far.
         self.to_deal = DEAL_NODES
@@ -178,7 +186,7 @@ class SpielState(pyspiel.State):
 
     def memory_of(self, seat: int) -> bytes:
         """A hash of what a seat saw and chose at each of its decisions, and of what it sees now."""
-        seen = self.state.observe(seat).tobytes() if self.state else b""
+        seen = self.state.observe(seat, self.version).tobytes() if self.state else b""
         return hashlib.blake2b(self.memories[seat] + seen, digest_size=16).digest()
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
@@ -210,14 +218,16 @@ class SpielState(pyspiel.State):
 
 
 class Observer:
-    """The tensor is the environments' observation, with or without `recall`."""
+    """The tensor is the environments' observation. It forgets, so with `recall` there is none."""
 
-    def __init__(self, game: Game, recall: bool) -> None:
-        self.recall, self.tensor = recall, np.zeros(game.observation_size, np.float32)
-        self.dict = {"observation": self.tensor}
+    def __init__(self, game: Game, version: int, recall: bool) -> None:
+        self.version, self.recall = version, recall
+        self.tensor = None if recall else np.zeros(observer_of(game.rules, version).size, "f4")
+        self.dict = {} if recall else {"observation": self.tensor}
 
     def set_from(self, state: SpielState, player: int) -> None:
-        self.tensor[:] = state.state.observe(player) if state.state else 0
+        if self.tensor is not None:
+            self.tensor[:] = state.state.observe(player, self.version) if state.state else 0
 
     def string_from(self, state: SpielState, player: int) -> str:
         if self.recall:

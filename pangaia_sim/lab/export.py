@@ -21,6 +21,7 @@ from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import warn_of_misfits
+from pangaia_sim.core.observations import Observer, checked_version, observer_of
 from pangaia_sim.core.paths import check_output, checked_path
 from pangaia_sim.core.rows import Rows, number, place
 from pangaia_sim.core.workers import checked_workers
@@ -40,7 +41,7 @@ TRIAL_GAMES = 12
 class Decisions:
     """One row for each decision, game after game, as the seat that made it saw it."""
 
-    observations: NDArray[np.float32]
+    observations: NDArray[Any]  # Of float32, or in version 1 of bytes.
     masks: NDArray[np.int8]
     actions: NDArray[np.int64]
     visits: NDArray[np.float32]  # By action; all 0 where the agent does not search.
@@ -89,14 +90,17 @@ class Decisions:
 
 
 @entry
-def replay(game: Calls, rows: Rows, actions: int, observations: int, masks: int, seats: int) -> int:
+def replay(
+    game: Calls, rows: Rows, actions: int, observe: int, size: int, observations: int, masks: int,
+    seats: int,
+) -> int:  # fmt: skip
     """Play every game to its end by one list of actions, and write what each mover saw."""
     move = 0
     for i in range(rows.n):
         position, table = place(game, rows, i)
         s = at(Header, position)
         while not s.over:
-            call(game.observe, s, table, s.player, observations + move * game.observation_size)
+            call(observe, s, table, s.player, observations + move * size)
             write_mask(game, s, array_at(np.int8, masks + move * game.actions, game.actions))
             array_at(np.int64, seats, move + 1)[move] = s.player
             apply(game, position, table, number(actions, move))
@@ -113,10 +117,12 @@ def export_games(
     setup: Mapping[str, Any] | None = None,
     first: int = 0,
     progress: arena.Progress | None = None,
+    version: int = 0,
 ) -> Decisions:
     """Play the games that `simulate` would, and return every decision in them.
 
     `first` is the `game_id` to start from, so that a long run can be taken in parts.
+    `version` is that of the observations.
     """
     games, first = whole(games, "games", 1, MAX_GAMES), whole(first, "first", 0, 2**53)
     seed, workers = checked_seed(seed), checked_workers(workers)
@@ -124,8 +130,9 @@ def export_games(
     game, ids = lineup.game, np.arange(first, first + lineup.rounded(games))
     deals, seatings = lineup.schedule(seed, first, len(ids))
     warn_of_misfits(lineup.misfits)
-    about = lineup.provenance(seed)
-    _check_size(lineup, deals, seatings, workers)
+    about = lineup.provenance(seed) | {"observation_version": checked_version(version)}
+    observer = observer_of(game.rules, version)
+    _check_size(lineup, observer, deals, seatings, workers)
     played = arena.play(
         game, lineup.agents, deals, seatings,
         workers=workers, record=True, visits=True, progress=progress,
@@ -133,10 +140,11 @@ def export_games(
     assert played.moves is not None and played.visits is not None
     actions = np.concatenate(played.moves, dtype=np.int64)
 
-    observations = np.empty((len(actions), game.observation_size), np.float32)
+    observations = observer.empty(len(actions))
     masks, seat = np.empty((len(actions), game.num_actions), np.int8), np.empty_like(actions)
     states = Batch.new(game, len(deals), deals)
-    replay(game.engine.calls, states.rows, actions, observations, masks, seat)
+    observe = observer.entry.address, observer.record.dtype.itemsize
+    replay(game.engine.calls, states.rows, actions, *observe, observations, masks, seat)
     of = np.arange(len(ids)).repeat([len(moves) for moves in played.moves])
     about |= {"format": FORMAT, "agents": [agent.name for agent in lineup.agents]}
     return Decisions(
@@ -146,15 +154,16 @@ def export_games(
 
 
 def _check_size(
-    lineup: Lineup, deals: NDArray[np.int64], seatings: NDArray[np.int16], workers: int
-) -> None:
+    lineup: Lineup, observer: Observer, deals: NDArray[np.int64], seatings: NDArray[np.int16],
+    workers: int,
+) -> None:  # fmt: skip
     """Refuse a run that its first few games show to be too large."""
     if len(deals) < CHECKED_FROM:
         return
     game, few = lineup.game, slice(TRIAL_GAMES)
     trial = arena.play(game, lineup.agents, deals[few], seatings[few], workers=workers, record=True)
     decisions = sum(map(len, trial.moves or ())) / TRIAL_GAMES
-    each = decisions * (4 * game.observation_size + 5 * game.num_actions)
+    each = decisions * (observer.record.dtype.itemsize + 5 * game.num_actions)
     if each * len(deals) > MAX_BYTES:
         most = int(MAX_BYTES // each) // len(lineup.seatings) * len(lineup.seatings)
         raise InputError(

@@ -55,6 +55,15 @@ def test_a_whole_default_game_passes_too_and_pays_as_the_environments_do(pyspiel
     assert pickle.loads(pickle.dumps(last)).state == last.state
 
 
+@pytest.mark.parametrize("version", [0, 1])
+def test_only_the_observation_has_a_tensor_since_it_forgets(pyspiel, version):
+    game = pyspiel.load_game("pangaia_gods", {"turns": 2, "version": version})
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+    *_, last = walk(game, 1)
+    assert last.observation_tensor(1) == last.state.observe(1, version).tolist()
+    assert not game.get_type().provides_information_state_tensor
+
+
 def test_a_setup_comes_from_keys_and_from_a_file(pyspiel, tmp_path):
     assert pyspiel.load_game("pangaia_forests", {"players": 1}).game.setup.blessings
     (tmp_path / "rim.toml").write_text("claim_cost = [0, 2, 3, 4, 5]\nturns = 3\n")

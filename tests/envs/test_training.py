@@ -66,17 +66,18 @@ def test_the_adapter_matches_stable_baselines_own_vector_environment(name):
             assert_same(info, {key: plain_info[key] for key in info})
 
 
-def test_a_saved_policy_plays_as_the_model_does(tmp_path):
+@every_version
+def test_a_saved_policy_plays_as_the_model_does(tmp_path, version):
     import torch
     from sb3_contrib import MaskablePPO
     from stable_baselines3.common.vec_env import VecNormalize
 
     from pangaia_sim.envs.sb3 import SeatVecEnv
 
-    env, path = SeatVecEnv("gods", 8), tmp_path / "policy.npz"
+    env, path = SeatVecEnv("gods", 8, version=version), tmp_path / "policy.npz"
     model = MaskablePPO("MlpPolicy", env, n_steps=16, seed=1, device="cpu").learn(256)
     save_policy(model, env.game, path)
-    data = ps.export_games("gods", games=2)
+    data = ps.export_games("gods", games=2, version=version)
     expected, _ = model.predict(data.observations, action_masks=data.masks, deterministic=True)
     chosen = ps.agent(f"ppo:path={path},temperature=0").act_batch(data.observations, data.masks)
     assert np.mean(chosen == expected) > 0.99  # A near tie may fall either way.

@@ -8,10 +8,13 @@ import numpy as np
 import pytest
 
 import pangaia_sim as ps
+from pangaia_agents.ppo import Layer, write_policy
+from pangaia_agents.search.batched import BatchSearch
 from pangaia_sim.core.positions import read
 from pangaia_sim.envs import tables
 from pangaia_sim.games.forests.data.maps import neighbours
 from pangaia_sim.games.forests.names import ELEMENTS
+from pangaia_sim.lab.export import Decisions
 from tests.envs.common import every_game, every_setup, midgame, refused
 from tests.invariants.setups import PLAYERS
 
@@ -94,7 +97,7 @@ def test_a_symmetry_permutes_observations_and_masks_and_keeps_the_outcome(name, 
             )
         after = state.copy()
         after.step(action)
-        image.step(symmetry.actions.tolist().index(action))
+        image.step(symmetry.played[action])
         assert (image.over, image.player) == (after.over, after.player)
         assert np.array_equal(image.scores(), after.scores())
         assert np.array_equal(image.wins(), after.wins())
@@ -198,6 +201,55 @@ def test_a_network_gets_the_version_that_it_asks_for(name):
     ps.simulate(name, Bytes(), 1, setup={"max_rounds": 2} if name == "forests" else {})
     assert np.array_equal(seen[0][0], state.observe(state.player, version=1))
     assert {part.dtype for part in seen} == {np.dtype(np.uint8)}
+
+
+@pytest.mark.parametrize("asked", ["keyword", "owner", "attribute"])
+def test_a_search_gives_its_function_the_version_that_is_asked_for(asked):
+    class Network:
+        observation_version = int(asked == "owner")
+
+        def evaluate(self, observations, masks):
+            seen.append(observations)
+            return masks, np.full((len(masks), 2), 0.5)
+
+    seen, states = [], ps.Batch.new(ps.make("gods"), 3, seed=1)
+    search = BatchSearch(Network().evaluate, sims=4, version=1 if asked == "keyword" else None)
+    if asked == "attribute":
+        search.observation_version = 1
+    search(states, 1)
+    assert np.array_equal(seen[0], states.observe(version=1))
+    assert len(seen) > 3 and {part.dtype for part in seen} == {np.dtype(np.uint8)}
+
+
+def test_exported_games_are_the_same_in_bytes(tmp_path):
+    game = ps.make("gods", turns=2)
+    ps.export_games(game, games=2, version=1).save(tmp_path / "games.npz")
+    data, floats = Decisions.load(tmp_path / "games.npz"), ps.export_games(game, games=2)
+    assert np.array_equal(data.actions, floats.actions) and data.observations.dtype == np.uint8
+    state, last = game.new(int(data.deal[-1])), data.game_id == 1
+    for seen, action in zip(data.observations[last], data.actions[last], strict=True):
+        assert np.array_equal(seen, state.observe(state.player, version=1))
+        state.apply(action)
+
+
+def test_a_policy_file_is_shown_the_version_that_it_was_trained_on(tmp_path):
+    state = midgame(game := ps.make("gods"))
+    seen = state.observe(state.player, version=1)
+    weights = np.random.default_rng(1).normal(size=(len(seen), game.num_actions))
+    write_policy([Layer(weights, 0 * weights[0])], game, tmp_path / "a.npz", version=1)
+    policy = ps.agent(f"ppo:path={tmp_path / 'a.npz'},temperature=0")
+    assert policy.options(game)
+    assert policy.act(state) == np.where(state.mask(), seen @ weights, -np.inf).argmax()
+
+
+def test_a_batch_is_assessed_as_its_states_are_and_whatever_their_secrets():
+    game, net = ps.make("gods", players=3), ps.agent("net")
+    states = ps.Batch([midgame(game, seed) for seed in range(4)])
+    chances, priors = net.assess(states)
+    assert np.array_equal(priors > 0, states.mask()) and len(set(chances[:, 0])) == 4
+    assert np.array_equal(net.assess(states.resample(seed=5)).chances, chances)
+    for row, state in enumerate(states):
+        assert np.array_equal(np.concatenate(net.assess(state)), [*chances[row], *priors[row]])
 
 
 def test_a_version_that_does_not_exist_is_refused(monkeypatch):

@@ -14,12 +14,13 @@ from pangaia_sim.core.agents import draw_seed
 from pangaia_sim.core.batch import Batch, seeds_by_row
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.observations import checked_version, observer_of
 from pangaia_sim.core.records import address
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import real
 
-Evaluate: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.int8]], tuple[Any, Any]]
+Evaluate: TypeAlias = Callable[[NDArray[Any], NDArray[np.int8]], tuple[Any, Any]]
 MAX_ROOTS = 4096
 MAX_SIMS = 100_000
 LEAST_PRIOR = 1e-9  # Against the largest of its row.
@@ -41,16 +42,21 @@ class BatchSearch:
 
     Seats are counted from the one to move, as in its observation. Priors need not add up to 1, and
     those of illegal actions are ignored. `noise` is the share of a root's priors that is replaced
-    by Dirichlet noise. One thread at a time may use it.
+    by Dirichlet noise. `version` is that of the observations: by default the `observation_version`
+    of `evaluate` or of the object whose method it is, or else 0. One thread at a time may use it.
     """
+
+    observation_version = 0  # For one that an earlier release pickled.
 
     def __init__(
         self, evaluate: Evaluate, sims: int = 64, exploration: float | None = None, turns: int = 0,
-        noise: float = 0.0,
+        noise: float = 0.0, version: int | None = None,
     ) -> None:  # fmt: skip
         if not callable(evaluate):
             raise InputError(f"evaluate must be a function, not {shown(evaluate)}")
         self.evaluate, self.noise = evaluate, real(noise, "noise", 0, 1)
+        asked = getattr(getattr(evaluate, "__self__", evaluate), "observation_version", 0)
+        self.observation_version = checked_version(asked if version is None else version)
         self._budget = EvaluatedAgent(whole(sims, "sims", 1, MAX_SIMS), None, exploration, turns)
         self._game: Game | None = None
         self._players: list[Player] = []
@@ -69,15 +75,17 @@ class BatchSearch:
         game, n = states.game, whole(len(states), "the number of roots", 1, MAX_ROOTS)
         seeds = seeds_by_row(seed, n)
         roots, players = states.resample(None, seeds), self._players_for(game, n)
+        observer = observer_of(game.rules, self.observation_version)
         arrays = {
             "searches": np.array([address(player.memory) for player in players]),
             "asking": np.empty(n, np.int64),
-            "observations": np.empty((n, game.observation_size), np.float32),
+            "observations": observer.empty(n),
             "masks": np.empty((n, game.num_actions), np.int8),
             "priors": np.empty((n, game.num_actions), np.float32),
             "chances": np.empty((n, game.players), np.float32),
         }
         exchange = many_roots.Exchange(**{name: address(one) for name, one in arrays.items()})
+        exchange.observe, exchange.size = observer.entry.address, observer.record.dtype.itemsize
         given = game.engine.calls, exchange, roots.rows
         asked, at_roots = many_roots.begin(*given, seeds), True
         while asked:

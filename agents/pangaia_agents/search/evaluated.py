@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_agents.search import Analysis, puct
+from pangaia_agents.search import Analysis, many_roots, puct
 from pangaia_agents.search.budget import MAX_NODES, SearchAgent
 from pangaia_sim.core.agents import live_copy
+from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.compiled.jit import Entry
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.evaluation import Evaluation
@@ -26,7 +27,7 @@ NODES_PER_TURN = 32  # Room for the nodes that one simulation adds in one seat's
 
 
 class Assessment(NamedTuple):
-    """What an evaluator makes of one position, from what the seat to move knows."""
+    """What an evaluator makes of a position, from what the seat to move knows."""
 
     chances: NDArray[np.float64]  # By seat: the likely share of the win.
     priors: NDArray[np.float64]  # By action; 0 unless it is legal.
@@ -85,16 +86,16 @@ class EvaluatedAgent(SearchAgent):
             keys=np.empty(nodes + 2, np.int64), baselines=baselines,
         )  # fmt: skip
 
-    def assess(self, state: State) -> Assessment:
-        """Ask the evaluator alone, with no search."""
-        state = live_copy(state)
-        game, view, out = state.game, state.resample(state.player, 0), Evaluation()
-        keep = self.player(game).keep
-        given = keep["evaluator"], game.engine.calls, view.position, view.table, out
-        keep["evaluate"].raw(*map(address, given))
-        return Assessment(
-            np.array(out.wins[: game.players]), np.array(out.priors[: game.num_actions])
-        )
+    def assess(self, states: State | Batch) -> Assessment:
+        """Ask the evaluator alone, with no search. A `Batch` gets a row for each of its games."""
+        if not isinstance(states, Batch):
+            return Assessment(*(part[0] for part in self.assess(Batch([live_copy(states)]))))
+        game, views = states.game, states.resample(None, np.zeros(len(states), np.int64))
+        keep, out = self.player(game).keep, np.zeros(len(views), Evaluation.dtype)
+        given = keep["evaluate"].address, address(keep["evaluator"]), address(out)
+        many_roots.assess(game.engine.calls, views.rows, *given)
+        chances, priors = out["wins"][:, : game.players], out["priors"][:, : game.num_actions]
+        return Assessment(chances.astype(float), priors.astype(float))
 
     def analyse(self, state: State, rng: Any = None) -> Analysis:
         """Search even where the choice is plain, and try every legal action at least once."""

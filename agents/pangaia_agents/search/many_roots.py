@@ -1,4 +1,4 @@
-"""The kernels that run the search of puct.py on many roots, between a caller's evaluations."""
+"""Kernels for many roots at once: an evaluator, or puct.py between a caller's evaluations."""
 
 from __future__ import annotations
 
@@ -14,10 +14,14 @@ from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.records import Record, field
 from pangaia_sim.core.rows import Rows, number, place
 
+EVALUATION_SIZE = Evaluation.dtype.itemsize
+
 
 class Exchange(Record):
-    """The addresses of arrays. From `asking` on, they have a row for each search that waits."""
+    """Mostly addresses of arrays. From `asking` on, they have a row for each search that waits."""
 
+    observe: int = field(np.int64)  # The entry that writes an observation,
+    size: int = field(np.int64)  # of so many bytes.
     searches: int = field(np.int64)  # int64 by root: the address of its `Memory`.
     asking: int = field(np.int64)  # int64: its root.
     observations: int = field(np.int64)
@@ -30,7 +34,7 @@ class Exchange(Record):
 def _ask(game: Calls, x: Exchange, row: int, root: int, m: Memory, table: int) -> None:
     s = at(Header, m.world)
     array_at(np.int64, x.asking, row + 1)[row] = root
-    call(game.observe, s, table, s.player, x.observations + row * game.observation_size)
+    call(x.observe, s, table, s.player, x.observations + row * x.size)
     write_mask(game, s, array_at(np.int8, x.masks + row * game.actions, game.actions))
 
 
@@ -71,3 +75,12 @@ def answer(game: Calls, x: Exchange, roots: Rows, asked: int) -> int:
             _ask(game, x, waiting, root, m, table)
             waiting += 1
     return waiting
+
+
+@entry
+def assess(game: Calls, roots: Rows, evaluate: int, evaluator: int, out: int) -> int:
+    """Fill an `Evaluation` for each root."""
+    for root in range(roots.n):
+        position, table = place(game, roots, root)
+        call(evaluate, evaluator, game, position, table, out + root * EVALUATION_SIZE)
+    return 0
