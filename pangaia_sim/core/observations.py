@@ -1,7 +1,8 @@
 """The versions of a game's observation.
 
-Version 0 is the float32 record of its `Rules`. Version 1 is made of bytes, and comes from a module
-`observation_v1` in the game's package, whose `V1` is a `Compact`.
+Version 1 is made of bytes, and is a `Compact`. Version 0 is the float32 record of its `Rules`,
+which a new game derives with `as_floats`. A game whose version 0 is its own has the other as the
+`V1` of a module `observation_v1` in its package.
 """
 
 from __future__ import annotations
@@ -14,12 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pangaia_sim.core.compiled.jit import Entry, inline_kernel
-from pangaia_sim.core.compiled.memory import clear
+from pangaia_sim.core.compiled.jit import Entry, inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of, array_at, clear, local
 from pangaia_sim.core.contract import Rules, optional_module
 from pangaia_sim.core.engine import engine_of
 from pangaia_sim.core.errors import InputError, whole
-from pangaia_sim.core.records import Array, Record
+from pangaia_sim.core.records import Array, Record, feature
 
 LATEST = 1
 FULL = 255
@@ -62,6 +63,25 @@ def show_wide(out: Array, amount: int) -> None:
     out[0], out[1] = capped(amount >> 4), amount & 15
 
 
+def as_floats(compact: Compact) -> tuple[type[Record], Callable[..., None]]:
+    """Return the `observation` and `observe` of a game's `Rules`: each byte, over its bound."""
+    record, observe_bytes = compact.record, compact.observe
+    highs = np.concatenate([np.full(it.shape, it.high).ravel() for it in record.fields.values()])
+    highs = np.maximum(highs, 1).astype(np.float32)
+
+    @kernel
+    def observe(s: Any, t: Any, seat: int, out: Any) -> None:
+        seen = local(record)
+        clear(seen)
+        observe_bytes(s, t, seat, seen)
+        floats = array_at(np.float32, address_of(out), len(highs))
+        for n, byte in enumerate(array_at(np.uint8, address_of(seen), len(highs))):
+            floats[n] = byte / highs[n]
+
+    features = {name: feature(*it.shape) for name, it in record.fields.items()}
+    return type("Floats", (Record,), features | {"_compact": compact}), observe
+
+
 class Observer(NamedTuple):
     entry: Entry  # (position, table, seat, out)
     record: type[Record]
@@ -77,6 +97,8 @@ def checked_version(version: Any) -> int:
 
 
 def compact_of(rules: Rules) -> Compact:
+    if derived_from := getattr(rules.observation, "_compact", None):
+        return derived_from
     module = optional_module(rules, "observation_v1")
     if module is None:
         raise InputError(f"{rules.name} has only version 0 of its observation")

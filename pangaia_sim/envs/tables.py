@@ -46,6 +46,6 @@ def tables(name: str) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", nargs="?", choices=list(GAMES), help="by default, every game")
+    parser.add_argument("game", nargs="?", help="a name or a file; by default, every game")
     chosen = parser.parse_args().game
     print(OPENING, *map(tables, [chosen] if chosen else GAMES), sep="\n", end="")

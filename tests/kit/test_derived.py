@@ -34,12 +34,25 @@ def test_positions_come_back_from_data_and_are_observed_within_bounds(file):
     for state in states_of(game, 1):
         assert game.from_dict(state.to_dict()) == state == pickle.loads(pickle.dumps(state))
         assert 0 <= state.observe(1).min() <= state.observe(1).max() <= 1
+        assert np.array_equal(state.observe(1, 1), state.resample(1).observe(1, 1))
 
 
 def test_a_seat_observes_its_own_numbers_first():
     state = ps.make("pig.py").from_dict({"score": [21, 42], "stake": 2})
     assert state.observe(0)[:2] == pytest.approx([0.2, 0.4])
     assert state.observe(1)[:2] == pytest.approx([0.4, 0.2])
+    assert state.observe(1, version=1)[:2].tolist() == [42, 21]
+
+
+def test_bytes_show_a_large_number_exactly_and_name_the_setup(edited):
+    game = ps.make(
+        edited("pig.py", "stake = ", "pot = kit.public(high=70_000)\n    stake = "), goal=30
+    )
+    layout = ps.Layout(game, version=1)
+    seen = game.from_dict({"score": [0, 0], "stake": 2, "pot": 66_051}).observe(0, version=1)
+    assert layout.split(seen)["pot"].tolist() == [255 * 66_051 // 70_000, 3, 2, 1]
+    assert layout.split(seen)["setup.goal"] == 30 - 1 and layout.kinds == ("roll", "hold")
+    assert layout.box().contains(seen)
 
 
 @pytest.mark.parametrize(

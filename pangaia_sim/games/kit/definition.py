@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any
@@ -14,6 +15,7 @@ from pangaia_sim.core.compiled.compiler import Kernel
 from pangaia_sim.core.contract import MAX_ACTIONS, Rules
 from pangaia_sim.core.errors import InputError, lookup, tidy
 from pangaia_sim.core.mistakes import GameError, place_of, running
+from pangaia_sim.core.observations import Compact, as_floats
 from pangaia_sim.core.records import Record, field
 from pangaia_sim.core.setup import Setup
 from pangaia_sim.games.kit import kernels, words
@@ -47,6 +49,9 @@ def define(
     own = {k: _located(v) if inspect.isfunction(v) else v for k, v in own.items()}
     table = type("Table", (Record,), {k: field(np.int64, *it.shape) for k, it in keys.items()})
     given = _derived(name, parts, keys) | own
+    if all(it.kind is np.uint8 for it in given["observation"].fields.values()):
+        compact = Compact(given["observation"], given["observe"], _kinds(actions))
+        given["observation"], given["observe"] = as_floats(compact)
     if "resample" in own:
         given["resample"] = kernels.blind_resample(own["resample"], parts, position, table)
     given["deal"] = kernels.checked_deal(given["deal"], parts, table)
@@ -83,6 +88,15 @@ def _derived(name: str, parts: Sequence[Part], keys: Mapping[str, Key]) -> dict[
         "announce": words.announce_nothing if has_secrets else None,
         "narrate": words.narrate_to_no_seat if has_secrets else words.narrate,
     }
+
+
+def _kinds(actions: Sequence[str]) -> dict[str, int]:
+    """Actions in a row that begin with the same word are of one kind."""
+    kinds: dict[str, int] = {}
+    for word, run in itertools.groupby(enumerate(actions), lambda pair: pair[1].split()[0]):
+        first, name = next(run)
+        kinds[f"{name} ({first})" if word in kinds else word] = first
+    return kinds
 
 
 def _check(own: Mapping[str, Any], parts: Sequence[Part]) -> None:

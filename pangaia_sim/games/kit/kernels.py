@@ -12,7 +12,8 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, clear, copy_bytes, local
 from pangaia_sim.core.contract import MASK_WORDS, MAX_SEATS
 from pangaia_sim.core.mistakes import place_of, refusing
-from pangaia_sim.core.records import Array, Record, column, feature
+from pangaia_sim.core.observations import FULL
+from pangaia_sim.core.records import Array, Record, byte, column
 from pangaia_sim.games.kit.fields import MAX_STEPS, Key, Part, Seen
 
 Kernel = Callable[..., Any]
@@ -47,27 +48,55 @@ def _sees(seat: int, part: Array, owner: int) -> bool:
     return part[SEEN] == Seen.BY_ALL or (part[SEEN] == Seen.BY_OWNER and owner == seat)
 
 
-def _inputs(part: Part) -> int:
-    """How many features show one number of a field."""
-    values = part.high - part.low + 1
-    return values if 2 < values <= FEW else 1
+def _bytes(low: int, high: int) -> int:
+    """How many bytes show a number: a flag for each of a few values, or else itself.
+
+    One too large for a byte is first shown roughly, in 255ths, and then digit by digit.
+    """
+    if 2 <= high - low < FEW:
+        return high - low + 1
+    return 1 if high - low <= FULL else 1 + math.ceil((high - low).bit_length() / 8)
+
+
+def _feature(about: str, low: int, high: int, **axes: int) -> Any:
+    most = 1 if high - low < FEW else min(high - low, FULL)
+    axes = {axis: size for axis, size in (axes | {"value": _bytes(low, high)}).items() if size > 1}
+    return byte(f"{about}, from {low} to {high}.", most, **axes)
+
+
+@kernel
+def _show(seen: Array, at: int, size: int, above: int, most: int) -> None:
+    """Write a number that lies so far `above` its lowest value."""
+    above = min(max(above, 0), most)
+    if size == 1:
+        seen[at] = above
+    elif most < FEW:
+        seen[at + above] = 1
+    else:
+        seen[at] = FULL * above // most
+        for digit in range(1, size):
+            seen[at + digit] = (above >> 8 * (digit - 1)) & FULL
 
 
 def observation(parts: Sequence[Part], keys: Mapping[str, Key]) -> tuple[type[Record], Kernel]:
     """What a seat sees of the fields, its own part first; then the setup, and whose turn it is."""
-    parts = [part for part in parts if part.seen != Seen.BY_NOBODY]
-    owners = [keys["players"].high if p.by_seat and p.seen == Seen.BY_ALL else 1 for p in parts]
-    sizes = [n * part.width * _inputs(part) for n, part in zip(owners, parts, strict=True)]
+    parts, features = [part for part in parts if part.seen != Seen.BY_NOBODY], {}
+    for p in parts:
+        seats = keys["players"].high if p.by_seat and p.seen == Seen.BY_ALL else 1
+        features[p.name] = _feature("Of the position", p.low, p.high, seat=seats, item=p.width)
+    firsts = np.cumsum([0, *(math.prod(it.shape) for it in features.values())])
+    for name, it in keys.items():
+        features[f"setup.{name}"] = _feature("Setup", it.low, it.high, item=math.prod(it.shape))
+    features["round"] = byte("The round.", LATE)
+    features["player"] = byte("The observer; from there, who moves.", part=2, seat=MAX_SEATS)
+    record: Any = type("Observation", (Record,), features)
+    rows, sizes = _rows(parts), np.array([_bytes(p.low, p.high) for p in parts], np.int64)
     bounds = [(it.low, it.high) for it in keys.values() for _ in range(math.prod(it.shape))]
-    features = {part.name: feature(size) for part, size in zip(parts, sizes, strict=True)}
-    features |= {"setup": feature(len(bounds)), "round": feature(1)}
-    features |= {"player": feature(2, MAX_SEATS)}  # The observer, and from there the seat to move.
-    rows, inputs = _rows(parts), np.array([_inputs(part) for part in parts], np.int64)
-    firsts, scales = np.cumsum([0, *sizes]), np.array(bounds, np.int64)
+    settings, size = np.array([(*it, _bytes(*it)) for it in bounds]), record.dtype.itemsize
 
     @kernel
     def observe(s: Any, t: Any, seat: int, out: Any) -> None:
-        seen = array_at(np.float32, address_of(out), firsts[len(rows)])
+        seen = array_at(np.uint8, address_of(out), size)
         for n in range(len(rows)):
             part, at = rows[n], firsts[n]
             for ahead in range(_owners(s, part)):
@@ -75,18 +104,18 @@ def observation(parts: Sequence[Part], keys: Mapping[str, Key]) -> tuple[type[Re
                 if _sees(seat, part, owner):
                     for index in range(part[WIDTH]):
                         number = _number(s, _first(part, owner) + index)
-                        if inputs[n] == 1:
-                            seen[at] = (number - part[LOW]) / (part[HIGH] - part[LOW])
-                        elif part[LOW] <= number <= part[HIGH]:
-                            seen[at + number - part[LOW]] = 1
-                        at += inputs[n]
-        for n, number in enumerate(array_at(np.int64, address_of(t), len(scales))):
-            out.setup[n] = (number - scales[n, 0]) / max(scales[n, 1] - scales[n, 0], 1)
-        out.round[0] = min(s.round, LATE) / LATE
+                        _show(seen, at, sizes[n], number - part[LOW], part[HIGH] - part[LOW])
+                        at += sizes[n]
+        at = firsts[len(rows)]
+        for n, number in enumerate(array_at(np.int64, address_of(t), len(settings))):
+            low, high, width = settings[n]
+            _show(seen, at, width, number - low, high - low)
+            at += width
+        out.round[0] = min(max(s.round, 0), LATE)
         out.player[0, seat] = 1
         out.player[1, (s.player - seat) % s.players] = not s.over
 
-    return type("Observation", (Record,), features), observe
+    return record, observe
 
 
 def columns(parts: Sequence[Part]) -> tuple[type[Record], Kernel]:
