@@ -10,7 +10,9 @@ import pangaia_sim  # noqa: F401
 
 PAGE = (Path(__file__).parents[2] / "docs/rl.md").read_text(encoding="utf-8")
 EXAMPLES = [
-    pytest.param(code, id=str(number), marks=[pytest.mark.ci] * bool(re.search("sb3|spiel", code)))
+    pytest.param(
+        code, id=str(number), marks=[pytest.mark.ci] * bool(re.search("sb3|spiel|jax", code))
+    )
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL))
 ]
 
