@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pangaia_sim.core.state import State as State
     from pangaia_sim.envs.layout import Layout as Layout
     from pangaia_sim.games import make as make
+    from pangaia_sim.lab.benchmark.comparing import compare as compare
     from pangaia_sim.lab.benchmark.scoring import evaluate as evaluate
     from pangaia_sim.lab.estimates import win_rates as win_rates
     from pangaia_sim.lab.export import export_games as export_games
@@ -42,6 +43,7 @@ _HOMES = {
     "State": "core.state",
     "agent": "core.agents",
     "analyse": "lab.review.analysis",
+    "compare": "lab.benchmark.comparing",
     "evaluate": "lab.benchmark.scoring",
     "export_games": "lab.export",
     "load_results": "lab.store.results",

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
+from scipy.stats import trim_mean
 
 import pangaia_sim as ps
 from pangaia_sim.core import topics
@@ -16,7 +17,7 @@ from pangaia_sim.lab.reports.diagnosis import rungs
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.reports.diagnosis.strategies import verdicts_of
 from pangaia_sim.lab.reports.evidence import Evidence
-from pangaia_sim.lab.stats import claims
+from pangaia_sim.lab.stats import claims, seeds
 from pangaia_sim.lab.stats.deals import LEAST_REPLAYED, decided
 from pangaia_sim.lab.stats.estimator import (
     SHARE_CHANGE,
@@ -24,7 +25,7 @@ from pangaia_sim.lab.stats.estimator import (
     mean_of_independent,
     with_interval,
 )
-from pangaia_sim.lab.stats.ratings import ELO, elo_ratings
+from pangaia_sim.lab.stats.ratings import ELO, elo_ratings, rating_against
 from tests.lab import made_up
 from tests.lab.made_up import rows_of, winners
 
@@ -243,6 +244,51 @@ def test_a_scorecards_mean_of_matches_is_covered(rng):
     parts = rates[["win_rate", "low", "high"]].to_numpy().reshape(TRIALS, 4, 3)
     found = [mean_of_independent(*part.T) for part in parts]
     assert 0.93 <= coverage(pd.DataFrame(found, columns=["", "low", "high"]), truth.mean()) <= 0.98
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(("truth", "runs"), [(300, 1), (1100, 1), (500, 3)])
+def test_a_rating_against_a_ladder_is_covered(rng, truth, runs):
+    rungs, deals, found = np.array([0, 200, 500, 700, 900]), np.array([96, 96, 96, 96, 48]), []
+    rung, deal = np.repeat(range(5), deals), np.concatenate(list(map(np.arange, deals)))
+    rows = pd.DataFrame({"rival": rung, "deal": deal, "weight": 1.0})
+    rows = pd.concat([rows.assign(seed=seed) for seed in range(runs)], ignore_index=True)
+    for _ in range(TRIALS // 4):
+        own = truth + 40 * (runs > 1) * rng.normal(size=runs)[rows["seed"]]
+        wins = rng.binomial(2, special.expit((own - rungs[rows["rival"]]) / ELO)) / 2
+        ends = seeds.score_of(rows.assign(win=wins))[["low", "high"]].to_numpy()[0]
+        found.append([rating_against(rungs, 2 * deals, end) for end in ends])
+    assert 0.93 <= coverage(pd.DataFrame(found, columns=["low", "high"]), truth) <= 0.99
+
+
+@pytest.mark.parametrize(("runs", "tasks"), [(1, 4), (3, 1), (5, 1), (3, 4), (5, 8), (10, 4)])
+@pytest.mark.parametrize("together", [0, 0.8])
+def test_an_interquartile_mean_over_seeds_is_covered(rng, runs, tasks, together):
+    """A seed's skill on its tasks may rise and fall `together`. All seeds share the deals' luck."""
+    levels, luck = np.linspace(0.35, 0.65, tasks), 0.01
+
+    def scores(runs, noise):
+        skill = together * rng.normal(size=(runs, 1))
+        return levels + noise * (skill + np.sqrt(1 - together**2) * rng.normal(size=(runs, tasks)))
+
+    noise = 0.06 * (runs > 1)
+    truth, found = trim_mean(scores(100_000, noise), 0.25, None), []
+    deals = {"mean": levels, "deals": 2500, "squares": (2500 * luck) ** 2, "floor": 0.0}
+    for _ in range(TRIALS):
+        seen = scores(runs, noise) + luck * rng.normal(size=tasks)
+        found.append(seeds.interquartile_mean(seen, deals))
+    assert found[-1][0] == pytest.approx(trim_mean(seen, 0.25, None))
+    assert 0.93 <= coverage(pd.DataFrame(found, columns=["", "low", "high"]), truth) <= 0.99
+
+
+@pytest.mark.parametrize(("ours", "theirs", "lead"), [(3, 3, 0.5), (5, 5, 2), (10, 5, 0)])
+def test_a_probability_of_improvement_is_covered(rng, ours, theirs, lead):
+    found = [
+        seeds.improvement(rng.normal(lead, 1, (ours, 1)), rng.normal(0, 1, (theirs, 1)))
+        for _ in range(TRIALS)
+    ]
+    truth = special.ndtr(lead / 2**0.5)
+    assert 0.93 <= coverage(pd.DataFrame(found, columns=["", "low", "high"]), truth) <= 0.99
 
 
 def false_claims(rng, players, runs):

@@ -1,4 +1,7 @@
-"""The benchmark's tasks and rivals. Nothing here may change: give a changed task a new version."""
+"""The benchmark's tasks and rivals. Nothing here may change: give a changed task a new version.
+
+`python experiments/calibrate_benchmark.py` gives version 2's ratings, and its solo and party keys.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ from typing import Any, NamedTuple
 
 Keys = dict[str, Any]
 
-# The games against each. Every count makes whole deals of every task.
+# Version 1's, with the games against each. Every count makes whole deals of every task.
 RIVALS = {
     "random": 480,
     "uct:sims=32": 96,
@@ -20,6 +23,16 @@ FROZEN_NETS = {
     "forests": "441c039b28de5b48008fd498d72f65e5d673e1307b72b83ad8569af707b0a698",
     "gods": "893def27a461e1d2e22faa63ef738e0f2ad3f9a10e0009f5b05b426d56481da0",
 }
+# Version 2's. They all play the same deals, or the first of them.
+LADDER = {
+    "random": 192,
+    **{f"heuristic:epsilon={share}": 192 for share in (0.8, 0.6, 0.4, 0.2)},
+    **{f"net:release=1,skill={skill}": 192 for skill in (0, 25, 50, 75)},
+    "net:release=1": 192,
+    "net:release=1,sims=8": 96,
+}
+ANCHOR = 2000  # The rating of `net:release=1`, in every task.
+STEPS_TO_ADAPT = 50_000  # In each setup.
 
 
 class Task(NamedTuple):
@@ -28,10 +41,22 @@ class Task(NamedTuple):
     game: str
     setups: tuple[Keys, ...]
     about: str
+    ladder: tuple[int, ...] = ()  # The Elo rating of each rung, in a contest of version 2.
+    steps: int = 0  # That the agent may train for in each setup, before it is scored there.
 
 
-def _task(game: str, about: str, *setups: Keys) -> Task:
-    return Task(game, setups or ({},), about)
+def _task(game: str, about: str, *setups: Keys, ladder: tuple[int, ...] = ()) -> Task:
+    return Task(game, setups or ({},), about, ladder)
+
+
+def _cold_and_adapted(game: str, *setups: Keys, ladder: tuple[int, ...]) -> dict[str, Task]:
+    cold = Task(game, setups, "four held-out rules", ladder)
+    adapted = cold._replace(about=f"those, after {STEPS_TO_ADAPT:,} steps", steps=STEPS_TO_ADAPT)
+    return {f"{game}-rules-v2": cold, f"{game}-adapted-v2": adapted}
+
+
+def _harsher(party: str, **keys: int) -> Task:
+    return _task("sprout", f"{party}, harsh, {keys['wins_needed']} wins", _HARSH | keys)
 
 
 _HARSH = {"difficulty": "harsh"}
@@ -73,4 +98,32 @@ TASKS = {
         _HARSH | {"evolve_below": 16},
         _HARSH | {"party": [{"stats": [4, 4, 4, 4]}] * 2},
     ),
+    "forests-2p-v2": _task(
+        "forests", "two players",
+        ladder=(-248, 75, 395, 790, 1237, 1367, 1513, 1700, 1836, 2000, 2134),
+    ),
+    "gods-2p-v2": _task(
+        "gods", "two players",
+        ladder=(772, 909, 1160, 1437, 1686, 1343, 1483, 1654, 1833, 2000, 2003),
+    ),
+    **_cold_and_adapted(
+        "forests",
+        {f"slots.{slot}.cost": slot // 4 for slot in range(1, 7)},
+        {"rituals": [f"peak {element}" for element in ("sun", "wind", "rain", "snow")] * 3},
+        {"ritual_scores.trail.each": 3},
+        {"end.rituals_played": 3},
+        ladder=(375, 638, 903, 1186, 1500, 1579, 1676, 1777, 1894, 2000, 2119),
+    ),
+    **_cold_and_adapted(
+        "gods",
+        {"claim_cost": [3, 6, 9, 12, 15]},
+        {"retreat": 6, "wall_range": 6},
+        {"resource_gain": [5, 4, 3, 2, 1], "population_gain": [9, 8, 7, 6, 5]},
+        {"wall_cost": 0, "walls_per_turn": 2, "break_cost": 6},
+        ladder=(907, 1046, 1261, 1474, 1704, 1387, 1506, 1623, 1771, 2000, 2028),
+    ),
+    "forests-solo-v2": _task("forests", "solo, in 13 rounds", {"players": 1, "max_rounds": 13}),
+    "sprout-1p-v2": _harsher("one player", players=1, wins_needed=23),
+    "sprout-2p-v2": _harsher("two players", players=2, wins_needed=23),
+    "sprout-4p-v2": _harsher("four players", players=4, wins_needed=24),
 }  # fmt: skip

@@ -7,7 +7,7 @@ import math
 import choix
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
+from scipy import optimize, special
 
 from pangaia_sim.lab.stats.estimator import critical_value
 
@@ -51,6 +51,19 @@ def elo_ratings(points: Floats) -> tuple[Floats, Floats, Floats]:
         inverse = np.linalg.pinv(_laplacian((total + total.T) * chance * chance.T), rtol=1e-12)
         margin = critical_value(freedom=deals - 1) * np.sqrt(np.diag(inverse @ scatter @ inverse))
     return ELO * fitted, ELO * (fitted - margin), ELO * (fitted + margin)
+
+
+def rating_against(rungs: Floats, games: Floats, share: float) -> float:
+    """Return the likeliest rating of one who won this share of all its games against fixed rungs.
+
+    It depends on nothing but that share, so the ends of the share's interval give the rating's.
+    """
+    wins = np.clip(share * games.sum(), IMAGINED, games.sum() - IMAGINED)
+
+    def excess(rating: float) -> float:
+        return games @ special.expit((rating - rungs) / ELO) - wins
+
+    return optimize.brentq(excess, rungs.min() - 100 * ELO, rungs.max() + 100 * ELO)
 
 
 def _laplacian(pairs: Floats) -> Floats:
