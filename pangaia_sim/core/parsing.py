@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_TEXT = 100_000
 _PUNCTUATION = re.compile(r"[\"'`*.,;:!?()\[\]{}<>“”‘’\ufeff]")  # noqa: RUF001
+_ANSWER = re.compile(r"\b(?:move|answer|action)[*_ ]{0,4}:[*_\s]{0,9}(\S.*)", re.IGNORECASE)
 
 
 def _plain(text: str) -> str:
@@ -42,9 +44,20 @@ def meant(state: State, text: str) -> int | None:
 
 
 def parse(state: State, text: str) -> int:
-    """Return the action that is `meant`, or else the one that a sentence quotes."""
+    """Return the action that is `meant`, or else the one that a sentence quotes.
+
+    A reply that weighs several is read by its last line like "Move: ...", or else its last line.
+    """
     if not isinstance(text, str) or len(text) > MAX_TEXT:
         raise ActionError(f"a move is text of {MAX_TEXT:,} characters at most, not {shown(text)}")
+    if marked := _ANSWER.findall(text):
+        return _quoted(state, marked[-1])
+    with contextlib.suppress(ActionError):
+        return _quoted(state, text)
+    return _quoted(state, text.strip().rpartition("\n")[2])
+
+
+def _quoted(state: State, text: str) -> int:
     if (action := meant(state, text)) is not None:
         return action
     words, legal = _plain(text), state.legal_actions()

@@ -24,6 +24,25 @@ from pangaia_sim.games.forests.words.house_rules import cause_of_end, house_rule
 from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 
 CELL = 10  # Characters across a hex.
+SPACES = {
+    "ripe": "Seeds from earlier turns", "fresh": "Just grown", "targets": "May plant on",
+    "vacated": "Own Trees gone from", "fallen": "Corrupted Trees gone from",
+}  # fmt: skip
+NOTES = {
+    "origin": "The card's place: {}", "space": "Chosen space: {}", "trail_end": "Trail's end: {}",
+    "to_plant": "Seeds left to plant: {}", "peak": "The Peak's level: {}",
+    "returning": "Treetops to return: {}", "loose": "Corrupted Treetops to bind: {}",
+    "to_gain": "Resources to gain: {}", "has_bound": "This Ritual has bound a Treetop",
+    "binding": "The slot is the Corrupted Spirit's",
+}  # fmt: skip
+SPREADS = {
+    "freely": "in any way", "one_each": "one on each space", "one_space": "all on one space",
+    "by_spirit": "at least one, all on one space",
+}  # fmt: skip
+STAGES = {
+    "grow": "growing Seeds", "spirit": "the Spirit's action", "treetops": "growing Treetops",
+    "ritual": "the rest of the Ritual", "weather": "the Weather",
+}  # fmt: skip
 
 
 def text(state: State, seat: int | None) -> str:
@@ -42,7 +61,9 @@ def text(state: State, seat: int | None) -> str:
         lines += _board(state, owner, board, seat in (None, owner) or state.over)
     if data["solo"]:
         lines += _corrupted_spirit(data["solo"])
-    return "\n".join([*lines, *_pending(data["pending"], seat in (None, state.player))])
+    if not state.over:
+        lines += _pending(data["pending"], seat in (None, state.player))
+    return "\n".join(lines)
 
 
 def _headline(state: State, data: dict[str, Any]) -> str:
@@ -66,7 +87,7 @@ def _letter(state: State, seat: int) -> str:
 
 def _legend(state: State) -> str:
     sides = [f"{_letter(state, seat)} is seat {seat}" for seat in range(state.game.players)]
-    sides += ["X is Corrupted", "+ is a captive Tree"] if state.table.solo else []
+    sides += ["X or # is Corrupted", "+ is a captive Tree"] if state.table.solo else []
     return f"({', '.join(sides)}; A2 is a Tree of level 2, a is a Seed, @A a Spirit)"
 
 
@@ -79,7 +100,7 @@ def _cell(state: State, cell: int | None) -> tuple[str, str]:
     if cell >= LAKE:
         here = "".join(f"@{_letter(state, x)}" for x in sides if cell in members(s.spirits[x]))
         return f"~~{TILE_NAMES[cell - LAKE]}~~", here
-    element = "####" if s.corrupted >> cell & 1 else ELEMENTS[t.element[cell // 3]]
+    element = ("#" if s.corrupted >> cell & 1 else "") + ELEMENTS[t.element[cell // 3]]
     tree = "".join(f"{_letter(state, x)}{s.level[cell]}" for x in sides if s.trees[x] >> cell & 1)
     seeds = "".join(_letter(state, x).lower() * s.seeds[cell][x] for x in sides)
     return f"{SPACE_NAMES[cell]} {element}", f"{tree}{'+' * (s.captive >> cell & 1)}{seeds}" or "."
@@ -105,13 +126,20 @@ def _board(state: State, seat: int, board: dict[str, Any], own: bool) -> list[st
         f"Seat {seat} ({_letter(state, seat)}): score {state.scores()[seat]}; "
         f"{board['life']} Life; {resources}",
         f"  Treetops in slots {_slots(board['treetops'])}; in supply: Trees {trees}, "
-        f"Seeds {state.position.supply[seat]}; Rituals played: {len(board['rituals'])}",
+        f"Seeds {state.position.supply[seat]}; unlocked: {', '.join(board['unlocked']) or 'none'}",
     ]
+    lists = {
+        "Rituals played": map(card_title, board["rituals"]),
+        "Blessings played": map(blessing_name, board["blessings_played"]),
+        "Blessings seen in the deck": map(blessing_name, board["blessings_seen"] if own else []),
+    }
+    lines += [f"  {what}: {told}" for what, cards in lists.items() if (told := ", ".join(cards))]
     if extra := state.game.setup.extra_points[seat]:
         lines.append(f"  extra points, in the score: {extra}")
     if board["secret"]:
         card = card_title(board["secret"]) if own or board["secret_known"] else "hidden"
-        lines.append(f"  secret Ritual: {card}")
+        known = "known " if board["secret_known"] else ""
+        lines.append(f"  {known}secret Ritual: {card}")
     if hand := board["blessings"]:
         cards = ", ".join(map(blessing_name, hand)) if own else f"{len(hand)} hidden"
         lines.append(f"  Blessings: {cards}")
@@ -122,21 +150,28 @@ def _corrupted_spirit(solo: dict[str, Any]) -> list[str]:
     energy = ", ".join(f"{tile} {n}" for tile, n in solo["energy"].items())
     under = ", ".join(f"{n} {kind}" for kind, n in solo["weather_deck"].items() if n)
     return [
+        f"Corrupted Treetops: {_by_space(solo['treetops'])}",
         f"Corrupted Spirit: slots bound {_slots(solo['bound'])}; Land Energy: {energy}",
         f"  Weather on top: {solo['weather']}; under it: {under or 'nothing'}",
     ]
 
 
+def _by_space(counts: dict[str, int]) -> str:
+    return ", ".join(f"{n} on {space}" for space, n in counts.items()) or "none"
+
+
 def _pending(pending: dict[str, Any], own: bool) -> list[str]:
-    notes = []
+    notes = [f"This turn is at: {STAGES[pending['stage']]}"]
     if "ritual" in pending:
         trees = ", ".join(pending.get("involved", ["no Tree yet"]))
         notes.append(f"Playing {card_title(pending['ritual'])}, with {trees}")
     if "slot" in pending:
         notes.append(f"Slot {pending['slot']}: {pending.get('price', 0)} left to pay")
-    if "space" in pending:
-        notes.append(f"Chosen space: {pending['space']}")
+    if "planting" in pending:
+        notes.append(
+            f"Seeds go {SPREADS[pending['planting']]}; so far {_by_space(pending['placed'])}"
+        )
     if "offered" in pending and own:
         notes.append(f"On offer: {', '.join(map(blessing_name, pending['offered']))}")
-    counts = {"returning": "Treetops to return", "loose": "Corrupted Treetops to bind"}
-    return notes + [f"{what}: {pending[key]}" for key, what in counts.items() if key in pending]
+    notes += [f"{what}: {', '.join(pending[k])}" for k, what in SPACES.items() if pending.get(k)]
+    return notes + [note.format(pending[key]) for key, note in NOTES.items() if key in pending]

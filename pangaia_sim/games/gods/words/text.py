@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,7 @@ def text(state: State, seat: int | None) -> str:
         [_headline(state)],
         _board(state.position),
         _seats(state),
+        _links(state.position),
         _cards(state, list(open_hands)),
         [] if state.over else [_turn(state)],
     )
@@ -60,6 +62,11 @@ def _board(s: Position) -> list[str]:
         spaces = "".join(_space(s, SIDE * row + column) for column in range(SIDE))
         lines.append(f" {row + 1} | {spaces} |   {KEY[row] if row < len(KEY) else ''}".rstrip())
     return [*lines, rim]
+
+
+def _links(s: Position) -> list[str]:
+    links = [f"{NAMES[space]}>{NAMES[to]}" for space, to in enumerate(s.link) if to != NOWHERE]
+    return textwrap.wrap(f"A retreat goes along: {' '.join(links)}", 80) if links else []
 
 
 def _fallback(state: State, seat: int) -> str:
