@@ -34,6 +34,8 @@ IN_MODULES = (
     "pangaia_sim.lab.plots:win_rate_plot",
     "pangaia_sim.lab.nets:adapted_agents",
     "pangaia_sim.lab.export:Decisions",
+    "pangaia_sim.lab.benchmark.cards:Scorecard",
+    "pangaia_agents.text:TextAgent",
     "pangaia_agents.ppo:save_policy",
     "pangaia_agents.search.batched:BatchSearch",
 )

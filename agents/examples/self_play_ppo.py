@@ -1,42 +1,57 @@
-"""Self-play PPO on the v1 environments, with weights shared between spaces. It needs `.[rl]`.
+"""A baseline: PPO by self-play, from the v1 observation alone. It needs the extra `rl`.
 
-    python agents/examples/self_play_ppo.py gods --minutes 60 --out ppo-gods
+    python agents/examples/self_play_ppo.py gods --steps 1000000 --seed 1 --out ppo-gods
     tensorboard --logdir ppo-gods --host 127.0.0.1
     pangaia evaluate agents.examples.self_play_ppo.Player:path=ppo-gods/checkpoint.pt
 
-The opponents are a pool of its own past selves, and `heuristic`. The same command goes on from the
-last checkpoint.
+One network plays every seat, and meets no other agent. Run again, the command goes on from its last
+checkpoint. On one kind of CPU it then ends with the very weights of an unbroken run.
 """
 
 from __future__ import annotations
 
+import contextlib
 import copy
-import time
+import pickle
+import tempfile
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
-import gymnasium
 import numpy as np
 import torch
 import typer
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag, huber_loss, one_hot, pad, relu
+from torch.nn.functional import embedding_bag, huber_loss, pad, relu
+from torch.utils.tensorboard import SummaryWriter
 
 import pangaia_sim as ps
 from pangaia_sim.cli import run_script
+from pangaia_sim.cli.options import GameName, Settings, SetupFile, setup_keys
+from pangaia_sim.core.files import write_atomically
+from pangaia_sim.envs.vector import SeatVectorEnv
 
-ENVS, STEPS, EPOCHS, MINIBATCH = 512, 32, 2, 256
-RATE, TRACE, CLIP, ENTROPY, CRITIC = 1.5e-3, 0.8, 0.2, 0.1, 4.0
-POOL, SNAPSHOT_EVERY = 2, 20  # Past selves, and the updates between two of them.
-HEURISTIC_SHARE = 0.9
-# What a rival's point costs, until it has risen to 1. At 1, a novice only ends the game early.
-RIVALRY = 0.25
-WIN_IN_POINTS = {"forests": 5, "gods": 100, "sprout": 5}
-# Two weak players can stall and hoard. Such games would fill the rows, and the values diverge.
-LIMITS = {"forests": {"max_rounds": 25}}
-NOTHING = 255
-BY_SEAT = ("life", "supply", "treetops", "unlocked", "rituals_played", "starter", "score")
-OF_TURN = ("phase", "stage", "planting", "ritual_shape", "slot", "pending", "ending", "decks")
+FORMAT = 2  # Of a checkpoint.
+POINT = {"forests": 0.2, "gods": 0.01, "sprout": 0.2}  # What a point pays, where a win pays 1.
+
+
+@dataclass(frozen=True)
+class Config:
+    steps: int  # Decisions, of all seats together. The rate and the entropy bonus fall over them.
+    point: float  # What a point pays. Wins alone are too rare for a novice to learn from.
+    seed: int = 0
+    games: int = 256  # Played at once.
+    horizon: int = 32  # The steps of each game between two updates.
+    minibatch: int = 256
+    rate: float = 2e-3
+    discount: float = 0.99
+    trace: float = 0.8
+    clip: float = 0.2
+    entropy: float = 0.05
+    critic: float = 4.0
+    # What a rival's point costs at first; it rises to 1. At 1, a novice only ends the game early.
+    rivalry: float = 0.25
+    save_every: int = 25  # Updates.
 
 
 class Around(torch.autograd.Function):
@@ -52,173 +67,179 @@ class Around(torch.autograd.Function):
         return Around.forward(ctx, gradient, *ctx.graph), None, None
 
 
-class Inputs(NamedTuple):
-    """Observations as the network reads them, with the rows first."""
-
-    plain: Tensor  # What belongs to no space or card.
-    spaces: Tensor  # By space and feature. The first feature is whether the map has it.
-    links: Tensor  # By space: its neighbours, padded with the number of spaces.
-    cards: Tensor  # By card and feature.
-    anchors: Tensor  # By card: the space where it would be played.
-    named: Tensor  # By action: its space, or after those its card, or NOTHING.
-
-
-def any_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
-    """The observation as it is. A game with no map gets one blank space."""
-    rows, scaled = len(seen), seen * torch.from_numpy(layout.scale)
-    spaces, links = torch.ones(rows, 1, 1), torch.ones(rows, 1, 1, dtype=torch.uint8)
-    named = torch.from_numpy(layout.space_of.astype(np.uint8)).repeat(rows, 1)
-    if layout.spaces:
-        spaces = torch.cat([layout.exists(seen)[..., None], scaled[:, layout.by_space]], 2)
-        links = layout.neighbours(seen)
-    if "pawn" in layout.slices:  # In Gods a walk or a break names a side of the mover's pawn.
-        parts = layout.split(seen)
-        sides = links[torch.arange(rows), (parts["pawn"] * parts["owner"][..., 0]).argmax(1)]
-        for kind in ("walk", "break"):
-            named[:, layout.kind_of == layout.kinds.index(kind)] = sides
-    no_cards = torch.zeros(rows, 0, 1), torch.zeros(rows, 0, dtype=torch.long)
-    return Inputs(scaled[:, layout.off_map], spaces, links, *no_cards, named)
-
-
-def by_side(by_seat: Tensor) -> Tensor:
-    """Reduce the seats, on axis 1, to the mover and the most of any rival."""
-    return torch.stack([by_seat[:, 0], by_seat[:, 1:].amax(1)], 1)
-
-
-def by_hand(by_card: Tensor) -> Tensor:
-    """From a figure by side and card: each side's best open card, and the mover's secret one."""
-    return torch.cat([by_card[:, :, :3].amax(2), by_card[:, :1, 3]], 1)
-
-
-def trail_lengths(ends: Tensor, wood: Tensor, near: Tensor) -> Tensor:
-    """For each set of ends and each space: the Trees on a path to the farthest end, up to 5."""
-    front, reached, lengths = near, near + torch.eye(near.shape[1]), 2 * (ends @ near).sign()
-    for length in (3, 4, 5):
-        front = relu(((front * wood) @ near).sign() - reached)
-        reached, lengths = reached + front, lengths.maximum(length * (ends @ front).sign())
-    return lengths
-
-
-def forests_inputs(layout: ps.Layout, seen: Tensor) -> Inputs:
-    """What each space means for the cards, as if all Seeds had grown.
-
-    No input of a space names its element, so what is learnt of one holds for all four.
-    The axes are row, side (the mover, then its rivals), card and space, where they apply.
-    """
-    parts, rows = layout.split(seen), len(seen)
-    live = parts["exists"].any(0).nonzero()[:, 0]  # Spaces that no row has are left out.
-    places = torch.full((len(layout.spaces) + 1,), n := len(live))
-    places[live] = torch.arange(n)
-    links = places[parts["neighbours"][:, live].long()]
-    near = torch.zeros(rows, n, n + 1).scatter_(2, links, 1)[..., :n].contiguous()
-    exists, element, marks, *pieces = (
-        parts[name].index_select(1, live).view(rows, n, -1).mT.contiguous().float()
-        for name in ("exists", "element", "marks", "trees", "seeds", "spirits")
-    )
-    levels, seeds, spirits = map(by_side, pieces)
-    trees, tall, height = levels.sign(), (levels > 1).float(), levels.amax(1, True).clamp(min=1)
-    grown = trees + seeds.sign() * (1 - trees.amax(1, True))
-    wood, land = grown.amax(1, True), element.sum(1, True)
-    sprouts, free = grown - trees, land - wood
-    beside = torch.cat([wood - tall.flip(1), trees, sprouts, spirits, free], 1) @ near
-    shade, held = (near * (height * wood)).amax(2)[:, None], grown[:, :, None] * element[:, None]
-
-    shape, asks = (
-        torch.cat([parts[f"open_{name}"], parts[f"secret_{name}"][:, :1]], 1).float()
-        for name in ("shape", "elements")
-    )
-    paths = trail_lengths(torch.cat([held.flatten(1, 2), marks[:, 4:5]], 1), wood, near)
-    trail = asks[:, None] @ (paths[:, :8].view_as(held) * (1 - element[:, None]))
-    star, peak = (beside[:, :2] + 1) * (wood @ near).sign(), (height + 1) * (height > shade)
-    is_trail, is_star, is_peak = shape[:, None, :, :, None].unbind(3)
-    life = is_trail * trail + is_star * star[:, :, None] + is_peak * peak[:, :, None]
-    worth = (suits := asks @ element)[:, None] * life / 4  # With a Tree there, as its anchor.
-    best = (anchored := worth * grown[:, :, None]).amax(3, True)
-    gain, key = relu(worth - best), (anchored == best) * anchored
-    at_stake = by_hand(key)
-    lacks, stock = 1 - held.amax(3), by_side(parts["resources"]).float()
-    needs = lacks, lacks * asks[:, :3].sum(1, True), stock.clamp(max=2) / 2
-    spaces = [
-        exists, land, free, trees, tall, height / 4, seeds.sign(), seeds / 2, spirits, marks,
-        beside / 2, shade / 2, peak / 4, paths[:, 8:] / 4, by_hand(worth), by_hand(gain),
-        gain[:, :, :3].sum(2), at_stake, at_stake @ near, shape[:, :3].mT @ suits[:, :3],
-        shape[:, 3:].mT * suits[:, 3:],
-        torch.cat([*needs, parts["ritual_elements"][:, None]], 1) @ element,
-    ]  # fmt: skip
-    now, best = by_side(parts["card_life"]) / 4, best[..., 0]
-    cards = [
-        shape.mT, torch.eye(4)[3:].expand(rows, 1, 4), now, now.sign(), best, lacks @ asks.mT,
-        (worth * free[:, None]).amax(3), now[:, :1] == now[:, :1].amax(2, True),
-    ]  # fmt: skip
-    scaled, rest = layout.split(seen * torch.from_numpy(layout.scale)), parts["rest_element"][:, :1]
-    left, score = parts["decks"][:, 0] + parts["open_shape"].sum((1, 2)), by_side(scaled["score"])
-    plain = [
-        *(scaled[name][:, :2] for name in BY_SEAT), *(scaled[name] for name in OF_TURN), stock / 2,
-        one_hot(left.clamp(max=10), 11), one_hot(parts["life"][:, 0].clamp(max=4).long(), 5),
-        one_hot(stock.count_nonzero(2), 5), 4 * score.diff(), (rest * stock[:, :1].sign()).sum(2),
-        rest.float() @ held[:, 0].sum(2, True), trees.sum(2) / 4, sprouts.sum(2) / 2,
-        lacks.sum(2) / 2, by_hand(now), by_hand(best),
-    ]  # fmt: skip
-    named = torch.where(places < n, places, NOTHING)[layout.space_of]
-    for kind in ("ritual", "take"):  # Taking from the deck goes by the card that is given up.
-        named[layout.kind_of == layout.kinds.index(kind)] = n + torch.arange(4)
-    return Inputs(
-        torch.cat([part.flatten(1) for part in plain], 1), torch.cat(spaces, 1).mT.contiguous(),
-        links.byte(), torch.cat(cards, 1).mT, (key[:, 0] + worth[:, 0] / 1000).argmax(2),
-        named.byte().expand(rows, -1),
-    )  # fmt: skip
-
-
 class Network(nn.Module):
-    """A graph network over the map, and one layer for all cards, beside a plain network."""
+    """A graph network over the map, if there is one, beside a plain network over the rest.
 
-    def __init__(self, game: ps.Game, width: int = 32, hidden: int = 96, hops: int = 2) -> None:
+    All that it knows of a game is what `Layout` says: which bytes and actions belong to a space.
+    """
+
+    def __init__(self, game: ps.Game, seed: int = 0, width: int = 16, hidden: int = 128) -> None:
         super().__init__()
+        torch.manual_seed(seed)
         self.layout = layout = ps.Layout(game, version=1)
-        self.kind_of, actions = torch.tensor(layout.kind_of), np.arange(game.num_actions)
-        firsts = np.searchsorted(layout.kind_of, layout.kind_of)  # One bias for all of a kind.
-        self.bias_of = torch.tensor(np.where(layout.space_of < 0, actions, firsts))
-        sample = self.inputs(ps.Batch.new(game, 1, seed=0).observe(version=1))
-        self.read = nn.Linear(sample.plain.shape[1], hidden)
-        self.space = nn.Linear(sample.spaces.shape[2], width)
-        self.card = nn.Linear(sample.cards.shape[2] + width, width)
-        self.tell = nn.Linear(hidden, 2 * width)
-        self.hops = nn.ModuleList(nn.Linear(2 * width, width) for _ in range(hops))
-        self.trunk, self.value = nn.Linear(hidden + 3 * width, 128), nn.Linear(128, 1)
-        self.on_node, self.bias = nn.Linear(width, len(layout.kinds)), nn.Linear(128, len(actions))
-        for head in (self.on_node, self.bias):
-            nn.init.zeros_(head.weight)
+        self.read = nn.Linear(len(layout.off_map), hidden)
+        self.trunk = nn.Linear(hidden + 2 * width * bool(layout.spaces), hidden)
+        self.policy, self.value = nn.Linear(hidden, game.num_actions), nn.Linear(hidden, 1)
+        nn.init.zeros_(self.policy.weight)
+        if layout.spaces:
+            self.space = nn.Linear(layout.by_space.shape[1], width)
+            self.tell = nn.Linear(hidden, width)
+            self.hops = nn.ModuleList(nn.Linear(2 * width, width) for _ in range(2))
+            self.on_space = nn.Linear(width, len(layout.kinds))
+            nn.init.zeros_(self.on_space.weight)
 
-    def inputs(self, observations: Any) -> Inputs:
-        read = forests_inputs if self.layout.game.name == "forests" else any_inputs
-        return read(self.layout, torch.from_numpy(observations))
+    def tensor(self, array: Any) -> Tensor:
+        return torch.as_tensor(array, device=self.value.weight.device)
 
-    def forward(self, inputs: Inputs, masks: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the log-probability of each action, and the value."""
-        (rows, n, _), exists = inputs.spaces.shape, inputs.spaces[..., :1]
-        firsts, linked = n * torch.arange(rows)[:, None, None], inputs.links < n
-        graph = (firsts + inputs.links * linked).flatten(0, 1), linked.flatten(0, 1) / 2
-        known = relu(self.read(inputs.plain.clamp(-4, 4)))
-        to_spaces, to_cards = self.tell(known)[:, None].chunk(2, 2)
-        spaces = relu(self.space(inputs.spaces) + to_spaces)
+    def scaled(self, seen: Any, places: Any) -> Tensor:
+        return self.tensor(seen.take(places, axis=1) * self.layout.scale[places]).clamp(max=4)
+
+    def forward(self, seen: Any, masks: Any) -> tuple[Tensor, Tensor]:
+        """From NumPy's arrays: each action's log-probability, and the mover's value."""
+        known, logits = relu(self.read(self.scaled(seen, self.layout.off_map))), self.tensor(0.0)
+        if self.layout.spaces:
+            known, logits = self.over_the_map(seen, known)
+        trunk = relu(self.trunk(known))
+        logits = (logits + self.policy(trunk)).masked_fill(self.tensor(masks == 0), -1e9)
+        return logits.log_softmax(1), self.value(trunk)[:, 0]
+
+    def over_the_map(self, seen: Any, known: Tensor) -> tuple[Tensor, Tensor]:
+        """Add a summary of the map to what is `known`, and rate the actions that name a space."""
+        layout, rows = self.layout, len(seen)
+        live = np.flatnonzero(layout.exists(seen).any(0))  # A space that no row has is left out,
+        places = np.full(len(layout.spaces) + 1, n := len(live))  # and gets the place `n`.
+        places[live] = np.arange(n)
+        links = places.take(layout.neighbours(seen).take(live, axis=1))
+        firsts, linked = n * np.arange(rows)[:, None, None], links < n
+        graph = [
+            self.tensor(part.reshape(rows * n, -1))
+            for part in (firsts + links * linked, linked * np.float32(0.5))
+        ]
+        spaces = self.space(self.scaled(seen, layout.by_space[live])) + self.tell(known)[:, None]
+        spaces = relu(spaces)
         for hop in self.hops:
             spaces = spaces + relu(hop(torch.cat([spaces, Around.apply(spaces, *graph)], 2)))
+        exists = self.tensor(layout.exists(seen).take(live, axis=1)).float()[..., None]
         spaces = spaces * exists
-        anchors = spaces.take_along_dim(inputs.anchors[..., None], 1)
-        cards = relu(self.card(torch.cat([inputs.cards, anchors], 2)) + to_cards)
-        summary = [known, 2 * spaces.sum(1) / exists.sum(1), spaces.max(1)[0], cards.sum(1) / 4]
-        trunk = relu(self.trunk(torch.cat(summary, 1)))
-        by_node = pad(self.on_node(torch.cat([spaces, cards], 1)), (0, 0, 0, 1))
-        named = inputs.named.clamp(max=by_node.shape[1] - 1).long()
-        logits = by_node.flatten(1).gather(1, named * by_node.shape[2] + self.kind_of)
-        logits = logits + self.bias(trunk).index_select(1, self.bias_of)
-        return logits.masked_fill(masks == 0, -1e9).log_softmax(1), self.value(trunk)[:, 0]
+        summary = torch.cat([known, spaces.sum(1) / exists.sum(1), spaces.max(1).values], 1)
+        by_place = pad(self.on_space(spaces), (0, 0, 0, 1)).flatten(1)
+        named = places[layout.space_of] * len(layout.kinds) + layout.kind_of
+        return summary, by_place.index_select(1, self.tensor(named))
 
 
-def draw(logs: Tensor, tickets: Tensor) -> Tensor:
+def draw(logs: Tensor, tickets: Any) -> Any:
     """An action for each row, by a ticket from 0 to 1."""
-    totals = logs.softmax(1).double().cumsum(1)
+    totals = logs.softmax(1).cpu().numpy().cumsum(1, dtype=float)
     return (totals <= tickets[:, None] * totals[:, -1:]).sum(1)
+
+
+@torch.no_grad()
+def rollout(envs: Any, network: Network, config: Config, left: float, rng: Any) -> tuple[Any, Any]:
+    """Play on. Return the decisions to learn from, and the scores of the games that ended."""
+    game, rows, steps, scores = envs.game, np.arange(envs.num_envs), [], []
+    states, rivalry = envs.game_states, 1 - left + left * config.rivalry
+    seen, masks, seats = states.observe(version=1), states.mask(), states.player
+    for _ in range(config.horizon):
+        logs, values = network(seen, masks)
+        actions = draw(logs, rng.random(len(rows)))
+        decisions = seen, masks, actions, logs.cpu().numpy()[rows, actions]
+        seen, _, ended, _, infos = envs.step(actions)
+        points, wins = infos["rewards"], 0
+        if ended.any():
+            states = envs.game_states
+            wins = states.wins()
+            scores += states.scores()[ended].mean(axis=1).tolist()
+            seen, infos = envs.reset(options={"reset_mask": ended})
+        if not game.cooperative:
+            points = points - rivalry * (points.sum(1, keepdims=True) - points) / (game.players - 1)
+        steps.append((decisions, seats, values.cpu().numpy(), config.point * points + wins, ended))
+        masks, seats = infos["action_mask"], infos["seat"]
+    return advantages(steps, config), scores
+
+
+def advantages(steps: list[Any], config: Config) -> list[Any]:
+    """Generalised advantage estimates, from each decision to the same seat's next one.
+
+    A step holds its decisions, their seats and values, every seat's reward, and which games ended.
+    A seat's last decision in a game that goes on has no next one yet, and is left out.
+    """
+    shape, parts = steps[0][3].shape, []
+    ahead, earned, known = np.zeros(shape), np.zeros(shape), np.zeros(shape, bool)
+    for decisions, seats, values, rewards, ended in reversed(steps):
+        ahead[ended], earned[ended], known[ended] = 0, 0, True
+        earned += rewards
+        own = np.arange(len(seats)), seats
+        gains = np.float32(earned[own] + config.discount * ahead[own] - values) * known[own]
+        parts.append([part[known[own]] for part in (*decisions, gains, values + gains)])
+        ahead[own], earned[own], known[own] = values + config.trace * gains, 0, True
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def update(
+    network: Network, optimiser: Any, batch: list[Any], config: Config, left: float, rng: Any
+) -> dict[str, float]:
+    """One pass of PPO, since new games cost less than a second pass over old ones."""
+    optimiser.param_groups[0]["lr"], scale = config.rate * left, float(batch[-2].std()) + 1e-8
+    order = rng.permutation(len(batch[0]))
+    for rows in np.array_split(order, max(len(order) // config.minibatch, 1)):
+        seen, masks, *targets = (part[rows] for part in batch)
+        actions, before, gains, returns = map(network.tensor, targets)
+        logs, values = network(seen, masks)
+        ratio, gains = (logs.gather(1, actions[:, None])[:, 0] - before).exp(), gains / scale
+        kept = torch.minimum(ratio * gains, ratio.clamp(1 - config.clip, 1 + config.clip) * gains)
+        entropy, error = -(logs.softmax(1) * logs).sum(1).mean(), huber_loss(values, returns)
+        optimiser.zero_grad()
+        (config.critic * error - kept.mean() - config.entropy * left * entropy).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimiser.step()
+    return {"entropy": entropy.item(), "value error": error.item()}
+
+
+def load(path: str | Path) -> dict[str, Any]:
+    """Read a checkpoint, but leave its games pickled: that way no code from it is run."""
+    try:
+        saved = torch.load(Path(path).expanduser(), map_location="cpu", weights_only=True)
+    except (EOFError, LookupError, RuntimeError, ValueError, pickle.UnpicklingError):
+        raise ps.InputError(f"{path} is damaged, or no checkpoint") from None
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise ps.InputError(f"{path} needs the release of self_play_ppo.py that wrote it")
+    return saved
+
+
+def train(game: ps.Game, network: Network, config: Config, out: Path) -> None:
+    """Train a network in place, or take its weights from the checkpoint in `out` and go on."""
+    optimiser = torch.optim.AdamW(network.parameters(), config.rate, fused=True)
+    envs = SeatVectorEnv(
+        game, config.games, opponents=None, reward="score", autoreset_mode="disabled", version=1
+    )
+    envs.reset(seed=config.seed)
+    run, path, done = game.identity | asdict(config), out / "checkpoint.pt", 0
+    if path.exists():
+        saved = load(path)
+        if changed := [key for key in run if saved["run"].get(key) != run[key]]:
+            raise ps.InputError(f"{out} holds a run that differs in {', '.join(changed)}")
+        network.load_state_dict(saved["network"])
+        optimiser.load_state_dict(saved["optimiser"])
+        envs, done = pickle.loads(saved["envs"].numpy()), saved["updates"]
+    each = config.games * config.horizon
+    if not (updates := config.steps // each):
+        raise ps.InputError(f"steps must be at least {each:,}, which make one update")
+    with SummaryWriter(out, purge_step=done * each + 1) as board:
+        for number in range(done + 1, updates + 1):
+            left, rng = 1 - (number - 1) / updates, np.random.default_rng([config.seed, number])
+            batch, scores = rollout(envs, network, config, left, rng)
+            figures = update(network, optimiser, batch, config, left, rng)
+            figures |= {"score": np.mean(scores)} if scores else {}
+            for label, figure in figures.items():
+                board.add_scalar(label, figure, number * each)
+            if number % config.save_every == 0 or number == updates:
+                games = torch.frombuffer(bytearray(pickle.dumps(envs)), dtype=torch.uint8)
+                saved = {"format": FORMAT, "run": run, "updates": number, "envs": games}
+                saved |= {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+                with write_atomically(path) as draft, draft.open("wb") as file:
+                    torch.save(saved, file)
+                told = ", ".join(f"{label} {figure:.3f}" for label, figure in figures.items())
+                print(f"{number * each:,} steps: {told}", flush=True)
 
 
 class Player:
@@ -226,133 +247,51 @@ class Player:
 
     observation_version = 1
 
-    def __init__(self, path: str | None = None, network: Network | None = None) -> None:
+    def __init__(self, path: str = "checkpoint.pt", network: Network | None = None) -> None:
         if network is None:
-            saved = torch.load(path, weights_only=True)
-            network = Network(ps.make(saved["game"]))
+            saved = load(path)
+            network = Network(ps.make(saved["run"]["game"], **saved["run"]["setup"]))
             network.load_state_dict(saved["network"])
         self.network = network
 
     def options(self, game: ps.Game) -> dict[str, Any]:
-        if game.name != self.network.layout.game.name:
-            raise ps.InputError(f"it was trained in {self.network.layout.game.name}")
+        ours = self.network.layout
+        if game.name != ours.game.name or ps.Layout(game, version=1).shapes != ours.shapes:
+            raise ps.InputError(f"it was trained on the observations of {ours.game.name}")
         return {}
 
     @torch.no_grad()
     def act_batch(self, observations: Any, masks: Any, context: Any) -> Any:
-        logs, _ = self.network(self.network.inputs(observations), torch.from_numpy(masks))
-        return draw(logs, torch.from_numpy(context.keys / 2**63)).numpy()
+        return draw(self.network(observations, masks)[0], context.keys / 2**63)
 
-
-@torch.no_grad()
-def rollout(envs: Any, network: Network, seen: Any, masks: Any, left: float) -> tuple[Any, ...]:
-    """Play some steps. Return the decisions to learn from, the ends, and where the games stand."""
-    steps, rows = [], np.arange(envs.num_envs)
-    ends: list[tuple[int, float, int]] = []  # The number of the opponent, the win and the score.
-    for _ in range(STEPS):
-        acting = masks.any(1)  # In the other rows an opponent is to move, or the game has ended.
-        read = acting | (rows == 0)  # So that the batch is never empty.
-        inputs, allowed = network.inputs(seen[read]), torch.from_numpy(masks[read])
-        logs, values = network(inputs, allowed)
-        chosen, actions = draw(logs, torch.rand(len(logs))), np.zeros(envs.num_envs, np.int64)
-        actions[read] = chosen
-        seen, own, ended, _, infos = envs.step(actions)
-        others = (infos["rewards"].sum(1) - own) / max(envs.game.players - 1, 1)
-        lead = own if envs.game.cooperative else own - (1 - left + left * RIVALRY) * others
-        rewards = lead / WIN_IN_POINTS[envs.game.name] + infos["win"] * ended
-        taken = *inputs, allowed, chosen, logs.gather(1, chosen[:, None])[:, 0], values
-        *decisions, values = (part[int(not acting[0]) :] for part in taken)
-        steps.append((decisions, rows[acting], values.numpy(), rewards, ended))
-        met = infos["opponents"][ended].max(1)
-        ends += zip(met, infos["win"][ended], infos["final_score"][ended], strict=True)
-        masks = infos["action_mask"]
-    return advantages(steps, envs.num_envs), ends, seen, masks
-
-
-def advantages(steps: list[Any], n: int) -> list[Tensor]:
-    """Generalised advantage estimates, from each decision to the same seat's next one."""
-    ahead, earned, known, parts = np.zeros(n), np.zeros(n), np.zeros(n, bool), []
-    for decisions, rows, values, rewards, ended in reversed(steps):
-        ahead[ended], earned[ended], known[ended] = 0, 0, True
-        earned += rewards
-        gains = (earned[rows] + ahead[rows] - values) * known[rows]
-        targets = torch.tensor(gains).float(), torch.tensor(values + gains).float()
-        parts.append([part[known[rows]] for part in (*decisions, *targets)])
-        ahead[rows], earned[rows], known[rows] = values + TRACE * gains, 0, True
-    return [torch.cat(column) for column in zip(*parts, strict=True)]
-
-
-def update(network: Network, optimiser: Any, batch: list[Tensor], left: float) -> dict[str, float]:
-    """PPO's epochs. `left` falls from 1 to 0 over the training."""
-    optimiser.param_groups[0]["lr"], spread = RATE * left, batch[-2].std()
-    order = torch.cat([torch.randperm(len(batch[0])) for _ in range(EPOCHS)])
-    for rows in order.tensor_split(max(len(order) // MINIBATCH, 1)):
-        *inputs, masks, chosen, before, gains, returns = (p.index_select(0, rows) for p in batch)
-        logs, values = network(Inputs(*inputs), masks)
-        ratio, gains = (logs.gather(1, chosen[:, None])[:, 0] - before).exp(), gains / spread
-        kept = torch.minimum(ratio * gains, ratio.clamp(1 - CLIP, 1 + CLIP) * gains).mean()
-        entropy, error = -(logs.softmax(1) * logs).sum(1).mean(), huber_loss(values, returns)
-        optimiser.zero_grad()
-        (CRITIC * error - kept - ENTROPY * left * entropy).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-        optimiser.step()
-    return {"entropy": entropy.item(), "value error": error.item()}
-
-
-def pool_of(selves: list[Player]) -> dict[Any, float]:
-    shares = dict.fromkeys(selves, (1 - HEURISTIC_SHARE) / len(selves))
-    return {"heuristic": HEURISTIC_SHARE, **shares}
-
-
-def train(name: str, minutes: float, out: Path, seed: int = 0) -> Player:
-    from torch.utils.tensorboard import SummaryWriter
-
-    torch.manual_seed(seed)
-    network, path = Network(game := ps.make(name)), out / "checkpoint.pt"
-    optimiser = torch.optim.AdamW(network.parameters(), RATE, fused=True)
-    saved: dict[str, Any] = {"game": game.name, "updates": 0, "decisions": 0, "seconds": 0.0}
-    if path.exists():
-        saved = torch.load(path, weights_only=True)
-        Player(str(path)).options(game)
-        network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
-    selves = [Player(network=copy.deepcopy(network))]
-    options: Any = {"opponents": pool_of(selves), "reward": "score", "wait": False}
-    options |= LIMITS.get(game.name, {})
-    envs: Any = gymnasium.make_vec(f"pangaia/{game.name}-v1", ENVS, **options)
-    seen, infos = envs.reset(seed=seed << 32 | saved["updates"])
-    masks, began = infos["action_mask"], time.monotonic() - saved["seconds"]
-    with SummaryWriter(out) as board:
-        while (left := 1 - saved["seconds"] / (60 * minutes)) > 0:
-            batch, ends, seen, masks = rollout(envs, network, seen, masks, left)
-            figures = update(network, optimiser, batch, left)
-            if against := [end[1:] for end in ends if end[0] == 0]:
-                wins, score = np.mean(against, axis=0).tolist()
-                figures |= {"wins against heuristic": wins, "score against heuristic": score}
-            saved["updates"] += 1
-            saved["decisions"] += len(batch[0])
-            saved["seconds"] = time.monotonic() - began
-            for label, figure in figures.items():
-                board.add_scalar(label, figure, saved["decisions"])
-            if saved["updates"] % SNAPSHOT_EVERY == 0:
-                selves = [*selves, Player(network=copy.deepcopy(network))][-POOL:]
-                envs.opponents = pool_of(selves)
-                print(f"{saved['decisions']:,} decisions: {figures}", flush=True)
-            saved |= {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            torch.save(saved, draft := path.with_suffix(".part"))
-            draft.replace(path)
-    return Player(network=network)
+    def adapted(self, game: ps.Game, steps: int) -> Player:
+        """For the benchmark's held-out rules: a copy that has trained on them for so many steps."""
+        network = copy.deepcopy(self.network)
+        config = Config(steps, POINT[game.name], rate=5e-4, entropy=0.01, rivalry=1)
+        with tempfile.TemporaryDirectory() as out, contextlib.redirect_stdout(None):
+            train(game, network, config, Path(out))
+        return Player(network=network)
 
 
 def main(
-    game: Annotated[str, typer.Argument(help="forests, gods or sprout.")],
+    game: GameName,
     out: Annotated[Path, typer.Option(help="For the checkpoint and TensorBoard's logs.")],
-    minutes: Annotated[float, typer.Option(min=0.001)] = 60,
-    seed: Annotated[int, typer.Option(min=0, max=2**30)] = 0,
+    steps: Annotated[int, typer.Option(help="Decisions, of all seats together.")] = 1_000_000,
+    seed: Annotated[int, typer.Option(min=0, max=2**32)] = 0,
+    device: Annotated[str, typer.Option(help="Torch's, such as cuda.")] = "cpu",
+    setup: SetupFile = None,
+    settings: Settings = None,
 ) -> None:
     """Train by self-play."""
+    torch.set_num_threads(1)  # With more, sums would depend on their number.
     torch.set_flush_denormal(True)  # Unlikely actions have gradients so small that they are slow.
-    print(ps.evaluate(train(game, minutes, out, seed), f"{game}-2p").matches.round(3))
+    made = ps.make(game, **setup_keys(setup, settings))
+    network = Network(made, seed)
+    try:
+        network.to(device)
+    except (AssertionError, ImportError, RuntimeError) as error:
+        raise ps.InputError(f"torch cannot use the device {device!r}: {error}") from None
+    train(made, network, Config(steps, POINT.get(made.name, 0.0), seed), out)
 
 
 if __name__ == "__main__":
