@@ -46,7 +46,7 @@ def test_a_seat_observes_its_own_numbers_first():
 
 def test_bytes_show_a_large_number_exactly_and_name_the_setup(edited):
     game = ps.make(
-        edited("pig.py", "stake = ", "pot = kit.public(high=70_000)\n    stake = "), goal=30
+        edited("pig.py", "stake = kit", "pot = kit.public(high=70_000)\n    stake = kit"), goal=30
     )
     layout = ps.Layout(game, version=1)
     seen = game.from_dict({"score": [0, 0], "stake": 2, "pot": 66_051}).observe(0, version=1)

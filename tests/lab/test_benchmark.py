@@ -154,8 +154,8 @@ def test_a_card_of_542cdb3_opens_whole_and_is_compared(cards):
     assert card.matches.drop(columns="weight").to_dict("records") == stored["matches"]
     old = ps.compare(OLD_CARD).ratings.drop(columns="method")
     pd.testing.assert_series_equal(old["rating"], card.ratings["rating"])
-    pd.testing.assert_frame_equal(old, card.ratings, atol=4.5)
-    assert (old["low"] < card.ratings["low"] + 1).all()
+    widths = [table["high"] - table["low"] for table in (old, card.ratings)]
+    assert (widths[0] / widths[1]).between(1, 1.5).all()
     assert ps.compare({"old": OLD_CARD, "new": cards[3]}).improvement["probability"][0] == 0.5
 
 
