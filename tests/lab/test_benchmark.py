@@ -152,6 +152,9 @@ def test_a_card_of_542cdb3_opens_whole_and_is_compared(cards):
     card, stored = Scorecard.load(OLD_CARD), json.loads(OLD_CARD.read_text())
     assert card.ratings.to_dict("records") == stored["ratings"]
     assert card.matches.drop(columns="weight").to_dict("records") == stored["matches"]
+    unpickled, tables = object.__new__(Scorecard), ("matches", "ratings")
+    unpickled.__setstate__(stored | {name: pd.DataFrame(stored[name]) for name in tables})
+    assert unpickled.to_dict() == card.to_dict()
     old = ps.compare(OLD_CARD).ratings.drop(columns="method")
     pd.testing.assert_series_equal(old["rating"], card.ratings["rating"])
     widths = [table["high"] - table["low"] for table in (old, card.ratings)]

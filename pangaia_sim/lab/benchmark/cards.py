@@ -53,7 +53,16 @@ class Scorecard:
     @classmethod
     def load(cls, path: PathLike) -> Scorecard:
         """Read what `save` wrote, or what `pangaia evaluate --json` printed."""
-        data = read_json(path, MAX_BYTES)
+        return cls._of(read_json(path, MAX_BYTES), path)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if "deals" not in saved:  # It was pickled by 542cdb3.
+            tables = {name: saved[name].to_dict("records") for name in ("matches", "ratings")}
+            saved = vars(self._of(saved | tables | {"format": 1}, "a pickle"))
+        vars(self).update(saved)
+
+    @classmethod
+    def _of(cls, data: Any, path: PathLike) -> Scorecard:
         try:
             if data["format"] > FORMAT:
                 raise InputError(f"{path} has format {data['format']}; upgrade pangaia-sim")
