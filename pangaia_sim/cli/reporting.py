@@ -15,12 +15,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pangaia_sim.cli.terminal import print_table, printable, progress_bar
+from pangaia_sim.cli.terminal import printable, progress_bar
 
 if TYPE_CHECKING:
     from pangaia_sim.lab.reports.document import Report
 
-MAX_ROWS = 40
 LOG_SECONDS = 15
 
 Folder = Annotated[
@@ -65,36 +64,7 @@ def print_sentences(sentences: Iterable[str]) -> None:
         print(textwrap.fill(printable(sentence), width, subsequent_indent="  "))
 
 
-def _print_win_rates(report: Report) -> None:
-    summary = report.tables["summary"]
-    names = summary["setup"]
-    if summary["lineup"].nunique() > 1 or (names == "").all():
-        names = (names + "; " + summary["lineup"]).str.removeprefix("; ")
-    if "adapted" in summary:
-        names += summary["adapted"].map({False: ", before adapting", True: ", after adapting"})
-    rows = [
-        (
-            name,
-            row.label,
-            f"{row.win_rate:.1%}",
-            f"{row.low:.1%} to {row.high:.1%}",
-            f"{row.games:,}",
-        )
-        for name, row in zip(names, summary.head(MAX_ROWS).itertuples(), strict=False)
-    ]
-    print_table(report.title, ("case", "", "wins", "95% interval", "games"), rows)
-    if len(summary) > MAX_ROWS:
-        print(f"and {len(summary) - MAX_ROWS:,} more rows in summary.csv")
-
-
 def print_report(report: Report, page: Path) -> None:
-    """Print the win rates, the findings, and last, where it stays in sight, the verdict."""
-    ranking = report.ranking
-    if len(report.tables["summary"]) > MAX_ROWS and ranking is not None:
-        print_table(report.title, list(ranking), ranking.head(MAX_ROWS).to_numpy())
-        print("A gap is the worst seat's, in percentage points. summary.csv has every win rate.")
-    else:
-        _print_win_rates(report)
-    print_sentences(report.findings)
-    print_sentences(["Verdict", *report.verdict])
+    """Print the verdict, and leave the rest to the page."""
+    print_sentences([report.title, "Verdict", *report.verdict, *report.caveats])
     print(printable(f"\nWrote {page}"))

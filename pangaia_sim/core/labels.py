@@ -1,12 +1,18 @@
-"""Short labels for agents whose names would flood a table or a plot."""
+"""What people read for a seat, and for an agent whose name would flood a table or a plot."""
 
 from __future__ import annotations
 
 import hashlib
 
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 MAX_LABEL = 80
 HEAD, TAIL = 24, 12  # The characters that a label keeps of a longer name.
 VERSUS = " vs "  # Between the names of a line-up.
+
+
+def seat_name(seat: int) -> str:
+    """Name a seat, like `first seat`. Columns, flags and files count seats from 0."""
+    return f"{ORDINALS[seat]} seat"
 
 
 def short_label(name: str) -> str:

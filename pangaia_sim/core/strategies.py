@@ -23,6 +23,9 @@ class Strategy(NamedTuple):
     words: str  # Such as "building a wall".
     actions: Collection[int]
     case: int = 0  # Unless it is 0, an action counts only where the game's `is_case` says so.
+    group: str = ""  # Such as "cards": a study can rank those of a group by their worth,
+    title: str = ""  # and then calls this one so.
+    exclusive: bool = False  # Whether a seat takes just one of its group, as it does a class.
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ A game's package may have a module `topics` with any of these:
 - `READINGS`, a tuple of the readings of its rulebook that a report has to point out.
 - `OPTIONS`, the setup keys besides `players` for all of whose values the stock agents were made.
 - `HEAD_START`, the setup key of any points that seats are given, which are no lead until the end.
+- `PROGRESS`, the column that says how near a lost solo or co-operative game came, if not the score.
 """
 
 from __future__ import annotations

@@ -7,6 +7,7 @@ folders from which this process loaded results are where such a path is looked f
 from __future__ import annotations
 
 import copy
+import dataclasses
 import functools
 import tempfile
 from collections.abc import Mapping
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 NET = "net"
 FULL_SKILL = 100
+LEVELS = {"casual": 40, "regular": 70, "expert": FULL_SKILL}  # Not matched to real players.
 NETS = "nets"  # The subfolder that holds a folder for each training.
 NESTING = 2  # How deep in the folder that has its networks a file of results may lie.
 
@@ -45,6 +47,29 @@ def handicaps_of(net: Agent) -> dict[str, Any]:
 
 def restricted(net: Any, restriction: Restriction) -> Agent:
     return renamed(RestrictedAgent(net, restriction), net.name) if restriction else net
+
+
+def held(agent: Agent, rule: str, name: str) -> Agent:
+    """Return an agent with one more restriction, which is its name."""
+    old = restriction_of(agent)
+    new = dataclasses.replace(old, **{rule: (*getattr(old, rule), name)})
+    made = RestrictedAgent(unrestricted(agent), new)
+    made.name = f"{rule}={name}"
+    if agent.spec and not old:
+        made.spec = f"{agent.spec}{',' if ':' in agent.spec else ':'}{made.name}"
+    return made
+
+
+def at_skill(net: Agent, skill: int) -> Agent:
+    made = copy.copy(unrestricted(net))
+    made.name, made.spec, made.skill = f"{NET}:skill={skill}", None, skill
+    return restricted(made, restriction_of(net))
+
+
+def players_of_skill(skill: int) -> str:
+    """Write a skill like `casual players (skill 40)`."""
+    level = next((name for name, own in LEVELS.items() if own == skill), None)
+    return f"{level} players (skill {skill})" if level else f"players of skill {skill}"
 
 
 def renamed(agent: Agent, name: str) -> Agent:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import textwrap
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -15,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.labels import seat_name, short_label
 from pangaia_sim.core.paths import check_output
 from pangaia_sim.lab.estimates import win_rates
 
@@ -27,9 +29,12 @@ WIDTH = 8.0
 LABEL_WIDTH = 38  # In characters.
 LINE_HEIGHT = 0.17  # In inches, as is the width.
 LINES, MAX_LINES = 2, 8  # Of a label: as a rule, and where it takes more to tell labels apart.
+_MORE = " ..."
 _STYLE: Any = {
     "text.parse_math": False,  # A name with dollar signs is text.
     "text.usetex": False,
+    "svg.fonttype": "none",  # Text stays text, so the reader's own fonts show any script.
+    "svg.hashsalt": "pangaia",
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -52,10 +57,12 @@ def styled() -> Iterator[None]:
 def label(text: Any, width: int = LABEL_WIDTH, lines: int = LINES) -> str:
     """Fit a user's name on a few printable lines."""
     plain = "".join(c if c.isprintable() else " " for c in str(text))
-    return "\n".join(textwrap.wrap(plain, width, max_lines=lines, placeholder=" ..."))
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in plain)
+    width = max(width * len(plain) // max(len(plain) + wide, 1), len(_MORE) + 1)
+    return "\n".join(textwrap.wrap(plain, width, max_lines=lines, placeholder=_MORE))
 
 
-def _told_apart(axes: Axes, names: Sequence[Any], width: int) -> list[str]:
+def told_apart(axes: Any, names: Sequence[Any], width: int) -> list[str]:
     """Return labels with enough lines to differ, and make the figure taller by those lines."""
     for lines in range(LINES, MAX_LINES + 1):
         texts = [label(short_label(str(name)), width, lines) for name in names]
@@ -67,7 +74,7 @@ def _told_apart(axes: Axes, names: Sequence[Any], width: int) -> list[str]:
 
 
 def name_rows(axes: Axes, names: Iterable[Any]) -> None:
-    texts = _told_apart(axes, list(names), LABEL_WIDTH)
+    texts = told_apart(axes, list(names), LABEL_WIDTH)
     axes.set_yticks(range(len(texts)), texts)
 
 
@@ -77,7 +84,7 @@ def as_percent(share: float, place: float) -> str:
 
 
 def add_legend(axes: Axes, handles: Sequence[Any], names: Iterable[Any]) -> None:
-    titles = _told_apart(axes, list(names), 28)
+    titles = told_apart(axes, list(names), 28)
     axes.legend(handles, titles, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
 
 
@@ -158,11 +165,17 @@ def win_rate_plot(results: pd.DataFrame, cooperative: bool = False) -> Figure:
         rates = win_rates(results, by)
         names = {by: "label", "win_rate": "value"} | ({} if cooperative else {"fair": "mark"})
         if by == "seat":
-            rates[by] = [f"seat {seat}" for seat in rates[by]]
+            rates[by] = list(map(seat_name, rates[by]))
         if by != "agent" or len(rates) > 1:
             title = "Shared win rate" if cooperative else f"Win rate by {by}"
             panels[title] = rates.rename(columns=names)
     return interval_plot(panels, "win rate, with its 95% interval")
+
+
+def as_svg(figure: Figure) -> bytes:
+    with styled(), io.BytesIO() as file:
+        figure.savefig(file, format="svg", metadata={"Date": None})
+        return file.getvalue()
 
 
 def save_plot(figure: Figure, path: PathLike) -> None:

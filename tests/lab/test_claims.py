@@ -324,4 +324,5 @@ def test_a_whole_report_on_no_effect_rarely_claims_anything(rng):
 def test_the_manual_names_a_real_test_for_every_claim():
     page = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text()
     named = set(re.findall(r"`(test_\w+)`", page))
-    assert named and named <= set(globals())
+    source = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("test_*.py"))
+    assert named and named <= set(re.findall(r"def (test_\w+)", source))

@@ -8,10 +8,10 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_sim.cli import main
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.lab.store import jobs
 from pangaia_sim.lab.studies.running import plan_of
 from pangaia_sim.lab.studies.tuning import checks, running, trials
-from pangaia_sim.lab.studies.tuning.targets import distance, misses
 
 SEATS = {
     "game": "gods", "agents": "random", "second_agents": "random", "games": 2, "second_games": 2,
@@ -37,15 +37,17 @@ def made_up(changes, lacking, worth):
     rates, goal = strengths / strengths.sum(), 1 / len(strengths)
     gaps = abs(rates - goal)
     return pd.DataFrame({
-        "aim": "even_seats", "measure": "a seat", "goal": goal, "value": rates,
+        "aim": "even_seats", "goal": goal, "value": rates, "miss": rates - goal, "games": 1,
+        "measure": [f"the {seat_name(seat)}'s win rate" for seat in range(len(rates))],
+        "excess": np.maximum(gaps - 0.02, 0), "most": 0.02, "has_goal": True, "compared": True,
+        "unit": "share", "who": "net", "skill": None,
         "low": rates - 0.005, "high": rates + 0.005, "off": gaps > 0.025, "met": gaps < 0.015,
     })  # fmt: skip
 
 
 def with_trials(monkeypatch, lacking, worth):
     def measure(space, store, changes):
-        measured = made_up(changes, lacking, worth)
-        return distance(measured, 0.02), misses(measured).tolist()
+        return made_up(changes, lacking, worth)["miss"].tolist()
 
     monkeypatch.setattr(trials, "measure", measure)
 
@@ -56,9 +58,11 @@ def with_checks(monkeypatch, lacking, worth, faults=()):
 
     def checked(space, store, name, plan):
         changes = plan.design.variants["tuned"]
-        asked.extend([changes["extra_points.2"]] if plan.adapt else [])
-        before, after = (made_up(one, lacking, worth) for one in ({}, changes))
-        return checks.Check(name, changes, plan, None, before, after, list(faults))
+        asked.extend([changes["extra_points.2"]] if plan.adapt and plan.design.skills == [] else [])
+        both = [
+            made_up(one, lacking, worth).assign(setup_id=n) for n, one in enumerate(({}, changes))
+        ]
+        return checks.Check(name, changes, plan, None, pd.concat(both), list(faults))
 
     monkeypatch.setattr(checks, "checked", checked)
     return asked
@@ -102,8 +106,8 @@ def test_a_tuning_that_names_no_agent_searches_quickly_and_ends_with_adapted_pla
     monkeypatch.setattr(checks, "MOST_CHECKED", 1)
     monkeypatch.setattr("pangaia_sim.lab.studies.adapting.MATCH_GAMES", 4)
     (file := tmp_path / "a.toml").write_text(
-        'game = "gods"\ngames = 4\nsecond_games = 2\n[setup]\nturns = 3\npoints.territory = 4\n'
-        "[ranges]\nextra_points.2 = [1, 3]\n[target]\neven_seats = true\n"
+        'game = "gods"\ngames = 4\nsecond_games = 2\nskills = false\n[setup]\nturns = 3\n'
+        "points.territory = 4\n[ranges]\nextra_points.2 = [1, 3]\n[target]\neven_seats = true\n"
     )
     assert main(["tune", str(file), "--out", str(tmp_path), "--workers", "1"]) == 0
     assert len(trained) == 2 * (5 + 1)
@@ -143,7 +147,7 @@ def test_with_adapt_every_trial_and_check_is_trained(adapting_pig, tmp_path, tra
     }  # fmt: skip
     tuned = ps.tune(tuning, tmp_path, workers=1)
     assert len(trained) == 2 + 2 * 2
-    assert tuned.changes == {"goal": 10} and tuned.checks["runs"].tolist() == [2] * 4
+    assert tuned.changes == {"goal": 10} and tuned.checks["runs"].tolist() == [2] * 8
     assert ps.tune(tuning, tmp_path, workers=1).findings == tuned.findings and len(trained) == 6
 
 

@@ -76,7 +76,7 @@ def test_the_page_stands_alone_keeps_names_as_text_and_its_games_replay(tmp_path
     page = (tmp_path / "report.html").read_text()
     assert "<script" not in page
     assert "=&lt;script&gt;$\\x$" in page
-    assert set(re.findall(r'(?:src|href)="(#|.{5})', page)) == {"#", "data:"}
+    assert set(re.findall(r'(?:src|href)="(#|.{5})', page)) == {"#", "data:", "games"}
     assert page.count("<img") == len(list(tmp_path.glob("*.png"))) > 5
     assert f"'{name}" in set(pd.read_csv(tmp_path / "summary.csv")["setup"])
 

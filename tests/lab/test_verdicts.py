@@ -45,7 +45,7 @@ def test_the_fairest_variant_is_named_with_its_cost_but_is_unconfirmed_without_a
     )
     seats = report.tables["win_rate_by_seat"].query("label == 'first seat'").set_index("setup")
     best, verdict = (seats["value"] - 0.5).abs().idxmin(), " ".join(report.verdict)
-    assert len(report.verdict) == 5 and f"The fairest of 4 variants is {best}," in verdict
+    assert len(report.verdict) == 7 and f"The fairest of 4 variants is {best}," in verdict
     assert "heuristic was not made for these rules (" in verdict
     assert f"The variant {best} makes" in verdict and "is a confirmed" not in verdict
 

@@ -23,6 +23,7 @@ def command(
     from pangaia_sim.core.misfits import warn_of_misfits
     from pangaia_sim.lab.reports.document import report
     from pangaia_sim.lab.store.store import opened
+    from pangaia_sim.lab.studies.measuring import Measuring
     from pangaia_sim.lab.studies.running import diagnoses_of, plan_of, run
 
     with plain_warnings():
@@ -32,6 +33,8 @@ def command(
         if plan.adapt:
             print(f"First net adapts: {training_cost(plan)}", flush=True)
         warn_of_misfits(plan.misfits)
+        if games := Measuring(plan).games:
+            print(f"Then its measures: {games:,} more games", flush=True)
         for key, part in diagnoses_of(plan).items():
             print(f"Then {key}: {part.cost()}", flush=True)
         with going_on(), opened(out, workers, scheduler, long_progress) as store:

@@ -59,8 +59,10 @@ def named(setup: ForestsSetup) -> dict[str, Strategy]:
     cards = [card for card, name in enumerate(CARDS) if name in setup.rituals]
     kinds = {"ritual": Strategy("playing any Ritual", rituals)}
     for shape in sorted({int(CARD_SHAPE[card]) for card in cards}):
-        words = f"playing a {SHAPES[shape].title()}"
-        kinds[SHAPES[shape]] = Strategy(words, rituals, Case.SHAPE + shape)
+        title = SHAPES[shape].title()
+        kinds[SHAPES[shape]] = Strategy(
+            f"playing a {title}", rituals, Case.SHAPE + shape, "shapes", title
+        )
     if setup.secret_ritual:
         kinds["secret"] = Strategy("playing the secret Ritual", [Act.RITUAL + SECRET])
     kinds["rest"] = Strategy("resting", [Act.REST])
@@ -70,8 +72,9 @@ def named(setup: ForestsSetup) -> dict[str, Strategy]:
         kinds["under_tree"] = Strategy("planting under a Tree", _all(Act.PLANT), Case.UNDER_TREE)
     kinds["treetop"] = Strategy("growing any Treetop", _all(Act.SLOT), Case.TREETOP)
     for slot in range(SLOTS):
-        words = f"growing the Treetop of slot {slot + 1}"
-        kinds[f"slot_{slot + 1}"] = Strategy(words, [Act.SLOT + slot], Case.TREETOP)
+        title = f"slot {slot + 1}"
+        words = f"growing the Treetop of {title}"
+        kinds[tidy(title)] = Strategy(words, [Act.SLOT + slot], Case.TREETOP, "slots", title)
     if setup.players == 1:
         kinds["heal"] = Strategy("healing a tile", _all(Act.HEAL))
         kinds["trade"] = Strategy("trading Resources", _all(Act.TRADE))
@@ -80,11 +83,12 @@ def named(setup: ForestsSetup) -> dict[str, Strategy]:
         kinds["blessing"] = Strategy("playing any Blessing", _all(Act.PLAY))
         for kind, name in enumerate(BLESSINGS):
             if setup.blessing_deck.get(name):
-                words = f"playing {name.replace('_', ' ').title()}"
-                kinds[name] = Strategy(words, [Act.PLAY + kind])
+                title = name.replace("_", " ").title()
+                kinds[name] = Strategy(f"playing {title}", [Act.PLAY + kind], 0, "blessings", title)
     for card in cards:
-        words = f"playing the card {CARDS[card].title()}"
-        kinds[tidy(CARDS[card])] = Strategy(words, rituals, Case.CARD + card)
+        title = CARDS[card].title()
+        words = f"playing the card {title}"
+        kinds[tidy(title)] = Strategy(words, rituals, Case.CARD + card, "cards", title)
     return kinds
 
 

@@ -51,6 +51,7 @@ _played = naming(Happening.SCORED)
 _PEAKS = [kind for kind, card in enumerate(CARDS) if card.startswith("peak")]
 
 HEAD_START = "extra_points"
+PROGRESS = "treetops_bound"
 OPTIONS = ("map", "achievements", "blessings")
 
 READINGS = (

@@ -30,7 +30,9 @@ def named(setup: GodsSetup) -> dict[str, Strategy]:
         while not name or name in kinds:
             name = tidy(f"{name} card")
         if card.copies:
-            kinds[name] = Strategy(f"playing {card.name}", [Action.PLAY + kind])
+            kinds[name] = Strategy(
+                f"playing {card.name}", [Action.PLAY + kind], 0, "cards", card.name
+            )
     walls, cards = setup.walls_per_turn > 0, any(card.copies for card in setup.powers)
     occurs = {"wall": walls, "break": walls, "challenge": setup.challenge}
     occurs |= {"pick_up": cards, "power": cards}

@@ -25,10 +25,13 @@ def named(setup: SproutSetup) -> dict[str, Strategy]:
     if setup.book_uses:
         kinds["answer"] = Strategy("a Book's answer from the Mind pile", _all(Action.ANSWER))
     for index, name in enumerate(CLASSES):
-        kinds[name] = Strategy(f"choosing to be a {name.title()}", [Action.CLASS + index])
+        words = f"choosing to be a {name.title()}"
+        kinds[name] = Strategy(words, [Action.CLASS + index], 0, "classes", name.title(), True)
     for index, stat in enumerate(STATS):
         words = f"choosing {stat.title()} as the main stat"
-        kinds[f"main_{stat}"] = Strategy(words, [Action.MAIN + index])
+        kinds[f"main_{stat}"] = Strategy(
+            words, [Action.MAIN + index], 0, "stats", stat.title(), True
+        )
     return kinds
 
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pandas as pd
 
-from pangaia_sim.core.labels import short_label
-from pangaia_sim.lab.reports.evidence import Evidence, seat_name
+from pangaia_sim.core.labels import seat_name, short_label
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.stats.claims import in_report, is_clear
 from pangaia_sim.lab.stats.estimator import changes, estimate, paired, with_interval
@@ -105,7 +105,7 @@ def counterparts(evidence: Evidence, cell: int, others: pd.DataFrame) -> list[in
     return list(others.index) if len(others) == 1 else []
 
 
-def _pairs(evidence: Evidence) -> Iterator[tuple[int, int]]:
+def with_baselines(evidence: Evidence) -> Iterator[tuple[int, int]]:
     """Yield each cell with each baseline: its counterpart on a setup one change away."""
     by_setup = dict(list(evidence.cells.groupby("setup_id")))
     for cell, setup_id in enumerate(evidence.cells["setup_id"]):
@@ -153,5 +153,5 @@ def change_exhibit(key: str, frame: pd.DataFrame, opening: str = "Change in") ->
 
 def change_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     """Return the differences of each setup from its baselines, by the keys of `CHANGES`."""
-    frames = compared(evidence, list(_pairs(evidence)), "changes")
+    frames = compared(evidence, list(with_baselines(evidence)), "changes")
     return {key: change_exhibit(key, frame) for key, frame in frames.items()}

@@ -9,12 +9,15 @@ import pandas as pd
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.misfits import Misfits, caution, merged
+from pangaia_sim.core.setup import resolve
 from pangaia_sim.core.topics import declared
 from pangaia_sim.core.values import as_typed
+from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.seating import BIAS, has_biased_seatings
 from pangaia_sim.legacy.misfits import misfits_of
 
+MAX_SETUPS = 20  # That are searched for assumed components.
 _OPENINGS = {
     True: "Played under former rules, since corrected",
     False: "Assumed readings of the rules, which can decide much",
@@ -38,6 +41,20 @@ def readings(rules: Rules, setups: Sequence[Mapping[str, Any]]) -> Iterator[str]
                 clauses.append(f"{reading.meaning} ({key})")
         if clauses:
             yield f"{opening}: {'; '.join(clauses)}."
+
+
+def assumptions(rules: Rules, setups: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    """Name the components that no rulebook gives, and that some of these setups leave as ours."""
+    kept = set()
+    for setup in setups[:MAX_SETUPS]:
+        usual = resolve(rules.setup, {"players": setup["players"]}, "").model_dump(mode="json")
+        kept |= {key for key, value in usual.items() if setup.get(key) == value}
+    fields = rules.setup.model_fields.items()
+    if keys := [
+        k for k, one in fields if k in kept and (one.description or "").startswith("Assumed")
+    ]:
+        names = listing([f"`{key}`" for key in keys], len(keys))
+        yield f"All this rests on assumed components, and your game may have others: {names}."
 
 
 def unadapted(evidence: Evidence, cells: pd.DataFrame) -> Misfits:

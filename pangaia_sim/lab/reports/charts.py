@@ -27,16 +27,20 @@ def _grid(names: Sequence[Any], height: float, title: str) -> tuple[Figure, list
     for spare in range(len(names), len(panels)):
         panels[spare].remove()
         panels[spare - across].tick_params(labelbottom=True)
-    for axes, name in zip(panels, names, strict=False):
-        axes.set_title(plots.label(name, 78 // across, 3), fontsize=9, fontweight="normal")
+    for axes, name in zip(panels, plots.told_apart(figure, names, 78 // across), strict=False):
+        axes.set_title(name, fontsize=9, fontweight="normal")
     figure.suptitle(plots.label(title, 76), x=0.01, ha="left", fontsize=11, fontweight="bold")
     return figure, panels[: len(names)]
 
 
 def _finish(figure: Figure, unit: str, legend: Mapping[Any, Any]) -> None:
     """Put the unit and one legend under all panels."""
-    names = [plots.label(name, 28) for name in legend]
-    how: Any = {"loc": "outside lower center", "ncols": min(len(names), 5), "fontsize": 9}
+    names = plots.told_apart(figure, list(legend), 28)
+    how: Any = {
+        "loc": "outside lower center",
+        "ncols": min(len(names), 5 if max(map(len, names), default=0) < 16 else 3),
+        "fontsize": 9,
+    }
     if legend:
         figure.legend(list(legend.values()), names, title=unit, **how)
     else:

@@ -17,7 +17,7 @@ from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.locks import locked
 from pangaia_sim.core.paths import STUDY_RESULTS, check_writable, checked_path, is_study
 from pangaia_sim.lab.play.repeating import with_moves
-from pangaia_sim.lab.plots import save_plot
+from pangaia_sim.lab.plots import as_svg, save_plot
 from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
@@ -40,7 +40,6 @@ class Report:
         self.title: str = evidence.provenance.get("title") or f"A study of {evidence.rules.title}"
         outline = Outline(evidence)
         self.verdict, self.sections = outline.verdict, outline.sections
-        self.ranking = outline.ranking[0].shown if outline.ranking else None  # As text.
         bias, cautions = caveats.bias(results), list(caveats.cautions(evidence))
         self.caveats = bias + cautions
         self.findings = [
@@ -82,13 +81,16 @@ class Report:
         ):
             for name, frame in self.tables.items():
                 write_csv(frame, stage / f"{name}.csv")
+            charts = {}
             for name, exhibit in self._exhibits.items():
                 if exhibit.tells_apart(self.evidence):
-                    save_plot(self.plot(name), stage / f"{name}.png")
+                    save_plot(figure := self.plot(name), stage / f"{name}.png")
+                    figure.set_layout_engine("none")  # It is laid out already.
+                    charts[name] = as_svg(figure)
             games = notable.notable_games(self.evidence)
-            games["command"] = list(notable.store_records(self.evidence, games, stage))
+            games[["command", "page"]] = list(notable.store_records(self.evidence, games, stage))
             write_csv(self.evidence.named(games), stage / f"{GAMES_TO_WATCH}.csv")
-            (stage / PAGE).write_text(page.render(self, stage, games), "utf-8")
+            (stage / PAGE).write_text(page.render(self, charts, games), "utf-8")
         return out / PAGE
 
 

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.core import topics
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.reports import charts, wording
-from pangaia_sim.lab.reports.evidence import Evidence, seat_name
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet, stacked
 from pangaia_sim.lab.reports.sample import Course, Sample
 from pangaia_sim.lab.stats.claims import in_report, is_clear

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,6 @@ from pangaia_sim.lab.play.schema import COLUMNS, UNCHANGED
 from pangaia_sim.lab.stats.fitness import Fitness
 from pangaia_sim.lab.stats.rows import KEYS, by_case, columns_of
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 PHASES = ("before adapting", "after adapting")
 MAX_FOCUS = 6  # Cells that one plot can show side by side.
 NONE = -1
@@ -28,8 +28,14 @@ LOST = (
 )
 
 
-def seat_name(seat: int) -> str:
-    return f"{ORDINALS[seat]} seat"
+def quoted(word: str) -> str:
+    """Quote a variant's name if a sentence could not be read with it. `key=value` is left."""
+    is_setting = re.match(r"[\w.]+=", word)
+    return (
+        f'"{word}"'
+        if re.search(r"[,;:()\u3001\uff0c]|\. | and ", word) and not is_setting
+        else word
+    )
 
 
 class Evidence:
@@ -66,7 +72,7 @@ class Evidence:
         cells["lineup"] = [short_label(str(lineup)) for lineup in cells["lineup"]]
         entries = [self.setups[setup_id] for setup_id in cells["setup_id"]]
         cells["setup"] = [entry.get("label", "") for entry in entries]
-        cells["words"] = [entry.get("words", []) for entry in entries]
+        cells["words"] = [list(map(quoted, entry.get("words", []))) for entry in entries]
         cells["source"] = [entry.get("source", 0) for entry in entries]
         cells["cooperative"] = [
             self.rules.cooperative(resolve(self.rules.setup, setup, "the results' setup"))

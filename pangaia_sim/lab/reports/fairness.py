@@ -164,7 +164,7 @@ def _draw(evidence: Evidence, cells: pd.DataFrame, reference: str) -> charts.Fig
         frame["panel"] = pd.Categorical(
             kept["phase"], kept.sort_values("adapted")["phase"].unique()
         )
-    mark = f"{100 * TOLERANCE:g} points"
+    mark = f"{100 * TOLERANCE:g} percentage points"
     return charts.intervals(
         frame, title, "gap in percentage points, with 95% intervals", percent=True, mark=mark
     )

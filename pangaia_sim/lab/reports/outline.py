@@ -7,14 +7,25 @@ from typing import TypeVar
 import pandas as pd
 
 from pangaia_sim.core import topics
-from pangaia_sim.lab.reports import adapting, balance, course, fairness, findings, joining, usage
+from pangaia_sim.lab.reports import (
+    adapting,
+    balance,
+    caveats,
+    course,
+    fairness,
+    findings,
+    joining,
+    moved,
+    usage,
+    verdict,
+)
+from pangaia_sim.lab.reports.aims import Answer
 from pangaia_sim.lab.reports.diagnosis import sections as diagnosis
 from pangaia_sim.lab.reports.edges import Edges
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit, Section, Sheet
 from pangaia_sim.lab.reports.sample import Sample
 from pangaia_sim.lab.reports.topics import topic_exhibit, topics_of
-from pangaia_sim.lab.reports.verdict import verdict
 
 T = TypeVar("T")
 _CHANGES = (
@@ -47,10 +58,26 @@ class Outline:
             columns=[name for topic in running for name in topic.columns.values()],
         )
         edges = Edges(evidence, self.topics, self.sample, rates.get("seat", pd.DataFrame()))
-        moved = {key: exhibit.estimates for key, exhibit in changes.items()}
-        self.verdict = verdict(evidence, rates, moved, edges.causes)
+        changed = {key: exhibit.estimates for key, exhibit in changes.items()}
+        diagnosed, most_moved = (
+            diagnosis.sections(evidence, rates, changed),
+            moved.sentences(evidence),
+        )
+        answers = (
+            [Answer(evidence, asked)] if (asked := evidence.provenance.get("measures")) else []
+        )
+        told = [sentence for answer in answers for sentence in answer.sentences()]
+        self.verdict = [
+            *evidence.fitness.faults,
+            *(told or [*verdict.on_wins(evidence, rates, changed, edges.causes), *most_moved[:1]]),
+            *(section.findings[0] for section in diagnosed if section.findings),
+            *caveats.assumptions(
+                evidence.rules, [evidence.setup_of(n) for n in evidence.cells["setup_id"].unique()]
+            ),
+        ]
         self.ranking = [fairness.sheet(evidence, rates["seat"])] if "seat" in rates else []
         sections = (
+            *(answer.section() for answer in answers),
             Section(
                 "Win rates",
                 "",
@@ -61,12 +88,12 @@ class Outline:
                 "What the changes do",
                 _JOINED if "sources" in evidence.provenance else _CHANGES,
                 list(changes.values()),
-                [*joining.findings(evidence), *findings.on_changes(evidence, changes)],
+                [*joining.findings(evidence), *findings.on_changes(evidence, changes), *most_moved],
                 folded=len(evidence.cells) > len(evidence.focus),
             ),
             adapting.section(evidence),
             edges.section,
-            *diagnosis.sections(evidence, rates, moved),
+            *diagnosed,
             self._uses(),
             *self._details(),
         )

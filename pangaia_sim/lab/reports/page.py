@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import json
 import re
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -77,8 +76,8 @@ def _table(evidence: Evidence, exhibit: Exhibit | Sheet) -> dict[str, Any]:
     }
 
 
-def _inline(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+def _inline(image: bytes, kind: str = "png") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
 
 
 def _with_code(text: str) -> Markup:
@@ -86,8 +85,8 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def render(report: Any, out: Path, games: pd.DataFrame) -> str:
-    """Return a `Report`'s page. Its plots are read from `out`."""
+def render(report: Any, charts: dict[str, bytes], games: pd.DataFrame) -> str:
+    """Return a `Report`'s page. `charts` are SVG, by the names of their tables."""
     evidence = report.evidence
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
@@ -96,7 +95,6 @@ def render(report: Any, out: Path, games: pd.DataFrame) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    fields = evidence.rules.setup.model_fields.items()
     setup_ids = evidence.cells["setup_id"].unique()
     return environment.get_template("report.html.jinja").render(
         report=report,
@@ -104,14 +102,13 @@ def render(report: Any, out: Path, games: pd.DataFrame) -> str:
         provenance=evidence.provenance,
         cells=evidence.cells,
         table_of=lambda exhibit: _table(evidence, exhibit),
-        plots={path.stem: _inline(path.read_bytes()) for path in out.glob("*.png")},
+        plots={name: _inline(svg, "svg+xml") for name, svg in charts.items()},
         inline=_inline,
         with_code=_with_code,
         origins=[source["attrs"]["pangaia"] for source in evidence.provenance.get("sources", ())]
         or [evidence.provenance],
         focus=list(evidence.cells["name"][evidence.focus]),
         games=games.assign(case=evidence.of(games, "name")).to_dict("records"),
-        assumed=[key for key, field in fields if "assumed" in (field.description or "").casefold()],
         setups=[
             evidence.setups[setup_id] | {"setup": evidence.setup_of(setup_id)}
             for setup_id in setup_ids[:MAX_SETUPS]

@@ -1,4 +1,4 @@
-"""What opens a report: any faults, the answer, the fairest variant, and what it costs."""
+"""The verdict of a study that names no measure: who wins, the fairest variant, and its cost."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from pangaia_sim.lab.reports.findings import cause
 from pangaia_sim.lab.reports.wording import rate, sentence
 from pangaia_sim.lab.stats.claims import TOLERANCE
 
-MAX_SENTENCES = 5  # Besides those on faults.
+MAX_SENTENCES = 5
 FINEST = 0.005  # The least distance from a bound that it is worth advising on.
 # The subjects in the order of their telling. Where there are too many, the highest numbers go.
 _SUBJECTS = {
@@ -28,13 +28,13 @@ _WITHIN = f"{100 * TOLERANCE:g} percentage points"
 _ADAPT = "(put `adapt = true` in the study)"
 
 
-def verdict(
+def on_wins(
     evidence: Evidence,
     wins: Mapping[str, pd.DataFrame],
     changes: Mapping[str, pd.DataFrame],
     causes: Mapping[int, str],
 ) -> list[str]:
-    """`causes` says, by cell, where its edge comes from."""
+    """Answer the usual question. `causes` says, by cell, where its edge comes from."""
     told: dict[str, str] = {}
     told |= _joined(evidence, changes)
     if "seat" in wins:
@@ -46,7 +46,7 @@ def verdict(
     if "standing" not in told and (why := _strangers(evidence, evidence.cells)):
         told["unadapted"] = f"all this may change with players who adapt, since {why} {_ADAPT}"
     kept = sorted(told, key=_SUBJECTS.__getitem__)[:MAX_SENTENCES]
-    return evidence.fitness.faults + [sentence(told[one]) for one in _SUBJECTS if one in kept]
+    return [sentence(told[one]) for one in _SUBJECTS if one in kept]
 
 
 def _strangers(evidence: Evidence, cells: pd.DataFrame) -> str:

@@ -15,7 +15,8 @@ WITHIN, OUTSIDE, UNCLEAR = "within", "outside", "unclear"
 MOST_RUNS = 100  # That it is worth advising.
 # A report may make a false claim 5% of the time. This is how its parts share that risk.
 RISK = {
-    "seats": 0.35, "agents": 0.05, "strongest": 0.05, "changes": 0.15, "variants": 0.02,
+    "seats": 0.3, "measures": 0.04, "moved": 0.01,
+    "agents": 0.05, "strongest": 0.05, "changes": 0.15, "variants": 0.02,
     "costs": 0.02, "shared costs": 0.01, "adapting": 0.025, "gains": 0.025, "edges": 0.025,
     "uses": 0.025, "strategies": 0.15, "steps": 0.025, "rungs": 0.05, "maps": 0.025,
 }  # fmt: skip
@@ -34,10 +35,16 @@ def standing(frame: Any, goal: Any, tolerance: Any = TOLERANCE, claims: float = 
     Otherwise it is `UNCLEAR`. Of so many `claims`, any is false at most 5% of the time. To claim
     that all of several estimates are within is one claim, since one of them must err for it.
     """
-    low, high = (end - np.asarray(goal) for end in interval(frame, claims=claims))
-    room = np.asarray(tolerance) + _ROUNDING
+    goal, room = np.asarray(goal), np.asarray(tolerance)
+    return placing(frame, goal - room, goal + room, claims)
+
+
+def placing(frame: Any, least: Any, most: Any, claims: Any = 1) -> Any:
+    """Like `standing`, for a range that may be open at either end."""
+    low, high = interval(frame, claims=claims)
+    least, most = np.asarray(least) - _ROUNDING, np.asarray(most) + _ROUNDING
     sound = np.isfinite(np.asarray(frame["floor"], float)) | (frame["deals"] >= LEAST_DEALS)
-    within, outside = (low >= -room) & (high <= room), (low > room) | (high < -room)
+    within, outside = (low >= least) & (high <= most), (low > most) | (high < least)
     return np.select([sound & within, sound & outside], [WITHIN, OUTSIDE], UNCLEAR)
 
 

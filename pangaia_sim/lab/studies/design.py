@@ -20,6 +20,7 @@ from pangaia_sim.core.values import real
 from pangaia_sim.games import is_path, rules_of
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play.simulation import listed
+from pangaia_sim.lab.studies.aims import Measures, Skills, Target
 from pangaia_sim.lab.studies.requests import Ladder, Maps, Strategies
 from pangaia_sim.legacy.folders import OldFolder, old_folder
 
@@ -69,6 +70,8 @@ class Question(Model):
     adapt: Annotated[Adapt | Literal[False] | None, BeforeValidator(_switch)] = None
     agents: Agents = [NET]
     setup: dict[str, Any] = Field(default_factory=dict)
+    target: Target | None = None
+    skills: Skills = None  # With None, a target is also judged at the usual lower skills.
 
 
 class Design(Question):
@@ -78,6 +81,7 @@ class Design(Question):
     record: Flag = False
     sweep: dict[str, Any] = Field(default_factory=dict)
     variants: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    measures: Measures = []
     strategies: Strategies = None
     ladder: Ladder = None
     maps: Maps = None

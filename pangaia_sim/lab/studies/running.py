@@ -22,6 +22,7 @@ from pangaia_sim.lab.studies.diagnosis.ladder import Ladder
 from pangaia_sim.lab.studies.diagnosis.maps import Maps
 from pangaia_sim.lab.studies.diagnosis.probes import Part, Runner
 from pangaia_sim.lab.studies.diagnosis.strategies import Strategies
+from pangaia_sim.lab.studies.measuring import Measuring
 from pangaia_sim.lab.studies.plan import Plan
 
 DIAGNOSES: dict[str, Callable[[Plan, Any], Part]] = {
@@ -57,6 +58,7 @@ def plan_of(source: Source, out: PathLike | None = None) -> Plan:
     with within(name_of(source)):
         plan = Plan(design, old)
         diagnoses_of(plan)
+        Measuring(plan).check()
     return plan
 
 
@@ -66,6 +68,8 @@ def run(plan: Plan, store: Store, folder: Path) -> Path:
     origin = provenance_of(plan, store)
     if plan.adapt:
         origin["adaptation"] = adaptation(plan, store)
+    if (measuring := Measuring(plan)).aims:
+        origin["measures"] = measuring.measure(store, "measures")
     if parts := diagnoses_of(plan):
         origin["diagnosis"] = {key: part.measure(Runner(store)) for key, part in parts.items()}
     return store.write_results(folder, rows_of(plan, played), {"pangaia": plain(origin)})

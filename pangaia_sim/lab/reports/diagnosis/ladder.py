@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.labels import seat_name, short_label
 from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports.diagnosis import rungs, wording
 from pangaia_sim.lab.reports.diagnosis.stored import PARTY, STORED
-from pangaia_sim.lab.reports.evidence import Evidence, seat_name
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet, in_part
 from pangaia_sim.lab.stats.claims import in_report, is_clear
 from pangaia_sim.lab.stats.estimator import SHARE, SHARE_CHANGE, interval, with_interval
@@ -118,7 +118,8 @@ def _checks(checks: pd.DataFrame) -> Sheet:
     grid = rows.pivot_table("text", ["setup", "finding", "study"], "rung", "first", "", sort=False)
     shown = wording.without_setup(grid.rename_axis(columns=None).reset_index())
     note = (
-        "Figures are points of win rate: above the fair share, or above the other setup. A finding "
+        "Figures are percentage points of win rate above the fair share, or above the other setup. "
+        "A finding "
         "holds where the rung clearly shows it too. It is absent where the rung clearly "
         "shows less than half of it, and unclear where the rung's games are too few."
     )

@@ -79,8 +79,8 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
     )
     note = (
         "The standard deviation is that of a seat's chance to win, from deal to deal, in "
-        "points. Both figures are corrected for the noise of so few plays. They depend on the "
-        "players: the fewer their slips, the more is left to the deal."
+        "percentage points. Both figures are corrected for the noise of so few plays. They depend "
+        "on the players: the fewer their slips, the more is left to the deal."
     )
     findings = [
         _sentence(rows, summary["adapted"], summary["plays"])

@@ -12,12 +12,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.labels import ORDINALS, seat_name
 from pangaia_sim.core.maps import maps_of
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.diagnosis.stored import ANY, gaps
-from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Section, Sheet
 from pangaia_sim.lab.stats.claims import in_report, is_clear
 from pangaia_sim.lab.stats.estimator import SHARE, with_interval

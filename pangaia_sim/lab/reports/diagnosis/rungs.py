@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pangaia_sim.core.labels import ORDINALS, seat_name
 from pangaia_sim.lab.reports.diagnosis import wording
 from pangaia_sim.lab.reports.diagnosis.stored import PARTY
-from pangaia_sim.lab.reports.evidence import ORDINALS, Evidence, seat_name
+from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.stats.claims import enough, in_report
 from pangaia_sim.lab.stats.estimator import SHARE, SHARE_CHANGE, interval
 

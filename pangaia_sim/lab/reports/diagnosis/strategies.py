@@ -85,22 +85,26 @@ def _sentences(rows: pd.DataFrame, who: str, margin: float) -> Iterator[str]:
     before = rows[~rows["adapted"]].set_index("strategy")
     named = {verdict: part["strategy"].tolist() for verdict, part in last.groupby("verdict")}
 
+    moves = before["move"]
+
     def names(verdict: str) -> str:
-        return listing(named[verdict], MAX_NAMED)
+        return listing(list(moves[named[verdict]]), MAX_NAMED)
 
     top = last[last["matters"]].head(4)
-    costs = [f"{row['strategy']} {_cost(row, 'never')}" for _, row in top.iterrows()]
+    costs = [f"{row['move']} {_cost(row, 'never')}" for _, row in top.iterrows()]
     opening = f"With {rows['setup'].iloc[0]}, for {who}"
     if costs:
-        yield f"{opening}, forbidding a move costs most for {listing(costs)} points of win rate."
+        yield f"{opening}, forbidding a move costs most for {listing(costs)} percentage points."
     else:
         yield f"{opening}, no kind of move is clearly worth anything."
     if DOMINANT in named:
         yield f"Dominant, so that always taking it costs little or nothing: {names(DOMINANT)}."
     if DEAD in named:
         rare = [name for name in named[DEAD] if before["games_changed"][name] < SELDOM]
-        told = f"Dead, so that forbidding it costs under {100 * margin:g} points: {names(DEAD)}"
-        seldom = "" if last["adapted"].any() or not rare else listing(rare, MAX_NAMED)
+        told = (
+            f"Dead, so that forbidding it costs under {100 * margin:g}% of the wins: {names(DEAD)}"
+        )
+        seldom = "" if last["adapted"].any() or not rare else listing(list(moves[rare]), MAX_NAMED)
         if seldom:
             told += f" ({'' if rare == named[DEAD] else seldom + ': '}hardly ever played)"
         yield f"{told}."
@@ -112,11 +116,11 @@ def _sentences(rows: pd.DataFrame, who: str, margin: float) -> Iterator[str]:
         first = last[last["verdict"] == UNCLEAR].iloc[0]
         yield (
             f"For {len(named[UNCLEAR])} of {len(last)} there is too little evidence; "
-            f"{first['strategy']} would take {first['would_take']}."
+            f"{first['move']} would take {first['would_take']}."
         )
     was = before["verdict"]
     moved = [
-        f"{name} from {was[name]} to {now}"
+        f"{moves[name]} from {was[name]} to {now}"
         for name, now in zip(last["strategy"], last["verdict"], strict=True)
         if now != was[name] and UNCLEAR not in (now, was[name])
     ]
@@ -149,10 +153,10 @@ def _draw_setup(pair: Any, rows: pd.DataFrame, margin: float) -> None:
     for axes, (rule, title) in zip(pair, _PANELS.items(), strict=True):
         ends = {"value": rule, "low": f"{rule}_low", "high": f"{rule}_high"}
         drawn = pd.DataFrame({key: 100 * rows[name] for key, name in ends.items()})
-        drawn["label"] = rows["strategy"]
+        drawn["label"] = rows["move"]
         if rows["adapted"].any():
             drawn["series"] = stages
-        plots.draw_intervals(axes, drawn, "points of win rate lost", percent=False)
+        plots.draw_intervals(axes, drawn, "percentage points of win rate lost", percent=False)
         axes.axvspan(-100 * margin, 100 * margin, color="#e9e9e9", zorder=0)
         axes.axvline(0, color="#444444", linewidth=0.8, zorder=1)
         axes.set_title(title, weight="normal", size=10)
@@ -183,7 +187,7 @@ def _by_setup(frame: pd.DataFrame) -> list[Sheet]:
     texts = last["verdict"] + [f" ({100 * cost:z.1f})" for cost in last["never"]]
     grid = last.assign(text=texts).pivot_table("text", "strategy", "setup", "first", "", sort=False)
     grid = grid.rename_axis(columns=None).reset_index()
-    note = "Each verdict, with the points of win rate that forbidding the move costs."
+    note = "Each verdict, with the percentage points of win rate that forbidding the move costs."
     return [Sheet(VERDICTS, grid, note=note)] if frame["setup_id"].nunique() > 1 else []
 
 
@@ -206,9 +210,10 @@ def section(evidence: Evidence, summary: Mapping[str, Any]) -> Section | None:
             "compared with a free net that had the same training. Intervals count the runs."
         )
     note = (
-        f"Lines are 95% intervals, and the grey band is the margin of {100 * margin:g} points. "
+        f"Lines are 95% intervals, and the grey band is the margin of {100 * margin:g} "
+        "percentage points. "
         "Dead: forbidding it costs less than the margin. Dominant: always taking it costs less "
-        f"than the margin, and forbidding it more than {100 * MUCH * margin:g} points. Useful: "
+        f"than the margin, and forbidding it more than twice the margin. Useful: "
         "forbidding it costs something, and it is clearly not dominant. Harmful: forbidding it "
         "gains. Verdicts allow for the number of comparisons. "
         '"Played in" is the share of games that forbidding it changes.'

@@ -10,7 +10,7 @@ import pandas as pd
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab.play.schema import UNCHANGED
-from pangaia_sim.lab.reports.evidence import Evidence
+from pangaia_sim.lab.reports.evidence import Evidence, quoted
 
 MAX_TOLD = 3  # The setups that get sentences, and plots, of their own.
 
@@ -33,7 +33,7 @@ def players(evidence: Evidence, setup_id: int) -> int:
 def label(evidence: Evidence, setup_id: int) -> str:
     """Name a setup, like `3 players (blessings=true)`."""
     count = players(evidence, setup_id)
-    words = evidence.setups[setup_id].get("words", [])
+    words = map(quoted, evidence.setups[setup_id].get("words", []))
     details = ", ".join(word for word in words if word not in (f"players={count}", UNCHANGED))
     return f"{counted(count, 'player')} ({details})" if details else counted(count, "player")
 

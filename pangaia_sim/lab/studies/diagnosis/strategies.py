@@ -16,6 +16,7 @@ from pangaia_sim.core.agents import Agent, CompiledAgent, RestrictedAgent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.restrictions import OPTIONS
 from pangaia_sim.core.strategies import kind_named, strategies_of
+from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import renamed, restriction_of, unrestricted
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.store.jobs import Train
@@ -32,17 +33,6 @@ from pangaia_sim.lab.studies.requests import StrategiesRequest
 
 FREE, CONTROL = "free", "control"
 TRAINING_SHARE = 4  # A restricted net starts from the adapted one, and gets 1/4 of its games.
-
-
-def _held(agent: Agent, rule: str, name: str) -> Agent:
-    """Return an agent with one more restriction, which is its name."""
-    old = restriction_of(agent)
-    new = dataclasses.replace(old, **{rule: (*getattr(old, rule), name)})
-    made = RestrictedAgent(unrestricted(agent), new)
-    made.name = f"{rule}={name}"
-    if agent.spec and not old:
-        made.spec = f"{agent.spec}{',' if ':' in agent.spec else ':'}{made.name}"
-    return made
 
 
 def _changed(held: pd.DataFrame, free: pd.DataFrame) -> float:
@@ -80,7 +70,7 @@ class Strategies:
         old = restriction_of(subject.agent)
         names = [name for name in strategies_of(subject.game) if name in self.words]
         names = [name for name in names if name not in (*old.never, *old.always)]
-        return [_held(subject.agent, rule, name) for name in names for rule in OPTIONS]
+        return [nets.held(subject.agent, rule, name) for name in names for rule in OPTIONS]
 
     def _probe(self, subject: Subject, lineups: list[list[Agent]]) -> Probe:
         games = subject.games_for(self.request, subject.agent)

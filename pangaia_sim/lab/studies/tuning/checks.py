@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import tomlkit
 
@@ -14,10 +15,11 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.sources import typed_name
 from pangaia_sim.core.values import as_typed
+from pangaia_sim.core.wording import listing
 from pangaia_sim.games import is_path, source_of
-from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.play.schema import UNCHANGED, plain_data
-from pangaia_sim.lab.reports.caveats import readings
+from pangaia_sim.lab.reports import aims
+from pangaia_sim.lab.reports.caveats import assumptions, readings
 from pangaia_sim.lab.stats.fitness import faults
 from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.store.store import Store
@@ -26,13 +28,16 @@ from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.running import plan_of, run
 from pangaia_sim.lab.studies.tuning import model
 from pangaia_sim.lab.studies.tuning.space import TUNED, Point, Space
-from pangaia_sim.lab.studies.tuning.targets import distance, misses
-from pangaia_sim.lab.studies.tuning.trials import Trials
+from pangaia_sim.lab.studies.tuning.trials import Trials, measured_in, misses_of
 
 FIRST, SECOND = "check", "second"  # The checks' names, which their folders have too.
 MOST_CHECKED = 4  # Setups: the winner of the trials, and then its neighbours.
 CONFIRMATION = "# The tuned setup beside the unchanged one, with agents that adapt to each."
 PRECISION = 0.01
+_TABLE = [
+    "check", "lineup", "variant", "runs", "aim", "measure", "goal", "value", "low", "high", "off",
+    "met", "games",
+]  # fmt: skip
 
 
 class Check(NamedTuple):
@@ -40,66 +45,107 @@ class Check(NamedTuple):
     changes: dict[str, Any]
     plan: Plan
     path: Path  # Of its results, until the next check of the same name.
-    before: pd.DataFrame  # The target's measures in the unchanged setup.
-    after: pd.DataFrame
+    measures: pd.DataFrame  # In the unchanged setup and in this one, at each skill.
     faults: list[str]  # Why its results are not fit to judge.
+
+    def _own(self, setup_id: int) -> pd.DataFrame:
+        rows = self.measures
+        return rows[(rows["setup_id"] == setup_id) & rows["skill"].isna()]
+
+    @property
+    def after(self) -> pd.DataFrame:
+        return self._own(1)
+
+    @property
+    def before(self) -> pd.DataFrame:
+        return self._own(0)
 
     @property
     def holds(self) -> bool:
-        return not self.faults and bool(self.after["met"].all())
+        return not self.faults and aims.holds(self.after)
 
     def table(self, variant: str) -> pd.DataFrame:
         """`variant` names its setup. The unchanged one is shown beside the winner only."""
-        parts = (
-            {UNCHANGED: self.before, TUNED: self.after}
-            if variant == TUNED
-            else {variant: self.after}
-        )
-        lineup = short_label(self.plan.cells[0].job.lineup.label)
-        about = {"check": self.name, "lineup": lineup, "runs": self.plan.runs}
-        frame = pd.concat(part.assign(**about, variant=name) for name, part in parts.items())
-        return frame[["check", "lineup", "variant", "runs", *self.after.columns]]
+        rows = self.measures if variant == TUNED else self.after
+        return rows.assign(
+            check=self.name, lineup=rows["who"].map(short_label), runs=self.plan.runs,
+            variant=np.where(rows["setup_id"] == 0, UNCHANGED, variant),
+        )[_TABLE]  # fmt: skip
 
 
 def checked(space: Space, store: Store, name: str, plan: Plan) -> Check:
     """Run a check's study. Any of several setups may pass, so each has to pass more clearly."""
-    path, target = run(plan, store, store.folder / name), space.tuning.target
-    results, tries = load_results(path), MOST_CHECKED if plan.adapt and name == FIRST else 1
-    final = results[results["adapted"]] if plan.adapt else results
-    before, after = (
-        target.measure(final[final["variant"] == variant], tries) for variant in (UNCHANGED, TUNED)
-    )
-    return Check(name, plan.design.variants[TUNED], plan, path, before, after, faults(results))
+    results = load_results(path := run(plan, store, store.folder / name))
+    tries = MOST_CHECKED if plan.adapt and name == FIRST else 1
+    found = aims.measured(results.attrs["pangaia"]["measures"], tries)
+    return Check(name, plan.design.variants[TUNED], plan, path, found, faults(results))
 
 
-def confirmed(space: Space, store: Store, trials: Trials) -> tuple[Check, list[Check]]:
+def _walk(
+    space: Space, trials: Trials, point: Point | None, measure: Callable[[Point], pd.DataFrame]
+) -> dict[Point, pd.DataFrame]:
+    """Measure a point, and while it is not shown to hold, the neighbour that is expected to."""
+    found: dict[Point, pd.DataFrame] = {}
+    misses: dict[Point, Any] = {}
+    while point is not None and len(found) < MOST_CHECKED:
+        found[point] = measure(point)
+        misses[point] = misses_of(space, found[point])
+        done = aims.holds(found[point]) or misses[point] is None
+        point = None if done else model.neighbour(space, trials.misses, misses)
+    return found
+
+
+def _nearest(found: Mapping[Point, pd.DataFrame]) -> Point:
+    def rank(point: Point) -> tuple[bool, float, float]:
+        rows = found[point]
+        return not aims.holds(rows), aims.distances(rows).sum(), (rows["miss"] ** 2).sum()
+
+    return min(found, key=rank)
+
+
+def confirmed(space: Space, store: Store, trials: Trials) -> tuple[Point, Check, list[Check]]:
     """Check the best trial, and while adapted players find it wanting, a neighbour.
 
-    Return the one that holds, or else the nearest, and the others.
+    Return the one that holds or else the nearest, its check at every skill, and the other checks.
     """
     checks: dict[Point, Check] = {}
-    point: Point | None = trials.best
-    while point is not None:
-        checks[point] = last = checked(space, store, FIRST, space.check(space.changes(point)))
-        if last.holds or not last.plan.adapt or len(checks) == MOST_CHECKED:
-            break
-        found = {one: misses(check.after).tolist() for one, check in checks.items()}
-        point = model.neighbour(space, trials.misses, found)
-    best = min(checks.values(), key=lambda check: (not check.holds, distance(check.after)))
-    others = [check for check in checks.values() if check is not best]
-    # The folder is to have the winner's results. Its games are all in the store.
-    return best if best is last else checked(space, store, FIRST, best.plan), others
+
+    def measure(point: Point) -> pd.DataFrame:
+        checks[point] = checked(space, store, FIRST, space.check(space.changes(point)))
+        return checks[point].after
+
+    best = (
+        _nearest(_walk(space, trials, trials.best, measure))
+        if space.check({}).adapt
+        else trials.best
+    )
+    last = checked(space, store, FIRST, space.check(space.changes(best), skills=True))
+    return best, last, [check for point, check in checks.items() if point != best]
+
+
+def needs(space: Space, store: Store, trials: Trials, point: Point, best: Check) -> Iterator[str]:
+    """Say for each further skill whether the winner holds, and if it misses, what comes nearer."""
+    further = best.measures[(best.measures["setup_id"] > 0) & best.measures["skill"].notna()]
+    for skill, rows in further.groupby("skill"):
+
+        def measure(at: Point, skill: Any = skill, rows: pd.DataFrame = rows) -> pd.DataFrame:
+            plan = space.for_skill(space.changes(at), int(skill))
+            return rows if at == point else measured_in(plan, store)
+
+        found = (
+            _walk(space, trials, point, measure) if aims.distances(rows).sum() else {point: rows}
+        )
+        yield f"For {aims.players(rows)}, it {aims.outcome(rows)}: {aims.figures(rows)}."
+        if (own := _nearest(found)) != point:
+            yield (
+                f"  Nearest for them, without adapting, is {told(space.changes(own))}: "
+                f"{aims.figures(found[own])}."
+            )
 
 
 def told(changes: Mapping[str, Any]) -> str:
     words = ", ".join(f"{key} = {as_typed(value)}" for key, value in changes.items())
     return words or "the unchanged setup"
-
-
-def _figure(row: Any) -> str:
-    if row.aim == "rounds":
-        return f"{row.value:.1f} ({row.low:.1f} to {row.high:.1f})"
-    return percent(row.value, row.low, row.high)
 
 
 def _outcome(check: Check) -> str:
@@ -118,9 +164,10 @@ def _sentences(check: Check) -> Iterator[str]:
     who = f"{who}, adapted in {runs} runs" if runs else who
     games = check.plan.cells[-1].job.games
     yield f"{told(check.changes)}, with {who}, in {games:,} games on fresh deals:"
-    for old, new in zip(check.before.itertuples(), check.after.itertuples(), strict=True):
-        goal = format(new.goal, "g" if new.aim == "rounds" else ".1%")
-        yield f"  {new.measure} is {_figure(new)}, from {_figure(old)}; the goal is {goal}."
+    before = {row.measure: aims.figure(row) for row in check.before.itertuples()}
+    for row in check.after.itertuples():
+        was = f", from {before[row.measure]}" if row.measure in before else ""
+        yield f"  {row.measure} is {aims.figure(row)}{was}; the goal is {aims.goal(row)}."
     yield from (f"  {fault}" for fault in check.faults)
     yield f"  {_outcome(check)}"
 
@@ -138,19 +185,37 @@ def _verdict(best: Check, count: int) -> str:
     return f"Not confirmed: no setup was shown to hold with adapted players; {which}."
 
 
+def _trade_off(space: Space, trials: Trials) -> Iterator[str]:
+    """Where no trial met every aim, name the unbeaten one that came nearest to each."""
+    table, points = trials.table, list(trials.misses)
+    if "unbeaten" in table and table["distance"].min() > 0:
+        ranked = table[table["unbeaten"]].sort_values("loss").filter(regex=r"^distance\.")
+        ranked = ranked.rename(columns=lambda name: name.removeprefix("distance."))
+        yield "No trial met every aim. Of those that no other beats in all of them:"
+        for number, own in ranked.idxmin().groupby(ranked.idxmin(), sort=False):
+            gaps = [f"{aim} by {gap:.1%}" for aim, gap in ranked.loc[number].items() if gap]
+            changes, names = told(space.changes(points[number])), listing(list(own.index))
+            yield f"  nearest for {names} is {changes}; it misses {listing(gaps)}."
+
+
 def findings(
-    space: Space, trials: Trials, best: Check, others: list[Check], second: Check | None
-) -> Iterator[str]:
+    space: Space, trials: Trials, best: Check, others: list[Check], second: Check | None,
+    for_skills: Iterable[str],
+) -> Iterator[str]:  # fmt: skip
     """Tell of the trials, of each check, and last of what it all comes to."""
     table, first = trials.table, told(space.changes(trials.best))
-    if space.tuning.target.tolerance is not None and not table["distance"][table["loss"].idxmin()]:
+    if space.is_tolerant and not table["distance"][table["loss"].idxmin()]:
         yield f"The smallest change that met the target in {len(table)} trials is {first}."
     else:
         yield f"The best of {len(table)} trials is {first}."
-    for check in filter(None, (*others, best, second)):
+    yield from _trade_off(space, trials)
+    for check in (*others, best):
         yield from _sentences(check)
+    yield from for_skills
+    yield from _sentences(second) if second else ()
     game = best.plan.cases[-1].game
     yield from readings(game.rules, [game.setup_dict])
+    yield from assumptions(game.rules, [game.setup_dict])
     yield _verdict(best, 1 + len(others))
 
 
@@ -172,6 +237,8 @@ def confirmation(space: Space, changes: Mapping[str, Any]) -> str | None:
         "setup": keys.changed(game.rules, {}, tuning.setup) | {"players": game.players},
         "variants": {TUNED: dict(changes)},
     })  # fmt: skip
+    short_forms = tuning.target.model_dump(exclude={"others"}, exclude_defaults=True)
+    design["target"] = short_forms | tuning.target.others
     try:
         plan_of(design)
         return f"{CONFIRMATION}\n{tomlkit.dumps(design)}"

@@ -1,7 +1,7 @@
 """Proposing the setup to try next, from a linear model of the trials so far.
 
-A sampler sees one distance for each trial. The model sees how far each seat is off, and to which
-side, so it needs only a few trials for each key.
+A sampler sees one distance for each trial. The model sees how far each measure is off, and to
+which side, so it needs only a few trials for each key.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pangaia_sim.lab.stats.aims import excess
 from pangaia_sim.lab.stats.claims import TOLERANCE
 from pangaia_sim.lab.studies.tuning.space import Point, Space
 
@@ -60,11 +61,12 @@ def neighbour(
     last, found = list(checked.items())[-1]
     candidates = _candidates(space, np.array(last), len(tried))
     expected = _expected(space, points, misses, np.vstack([last, candidates]))
-    worst = np.abs(expected[1:] - expected[0] + found).max(axis=1)
-    aim = AIM * (space.tuning.target.tolerance or TOLERANCE)
-    for index in np.lexsort((space.steps(candidates).sum(axis=1), np.maximum(worst, aim))):
+    least, most = space.goals[["least_checked", "most_checked"]].to_numpy().T
+    margin = (1 - AIM) * np.where(np.isinf(most - least), TOLERANCE, (most - least) / 2)
+    now, *worst = excess(expected - expected[0] + found, least + margin, most - margin).max(axis=1)
+    for index in np.lexsort((space.steps(candidates).sum(axis=1), worst)):
         point = tuple(candidates[index].tolist())
-        if worst[index] >= np.abs(found).max():
+        if not worst[index] < now:
             return None
         if point not in checked and space.is_valid(point):
             return point
@@ -101,8 +103,8 @@ def _candidates(space: Space, best: NDArray[np.int64], seed: int) -> NDArray[np.
     rng, shape = np.random.default_rng(seed), (CANDIDATES, len(best))
     sizes = np.array([len(values) for values in space.values.values()])
     near = np.clip(best + rng.integers(-2, 3, shape), 0, sizes - 1)
-    ways: list[Any] = [space.home, best, near, rng.integers(sizes, size=shape)]
-    return np.unique(np.choose(rng.integers(len(ways), size=shape), ways), axis=0)
+    draws: list[Any] = [space.home, best, near, rng.integers(sizes, size=shape)]
+    return np.unique(np.choose(rng.integers(len(draws), size=shape), draws), axis=0)
 
 
 def _inputs(
@@ -119,8 +121,7 @@ def _inputs(
 
 
 def _excess(space: Space, misses: NDArray[np.float64]) -> NDArray[np.float64]:
-    beyond = np.maximum(np.abs(misses) - (space.tuning.target.tolerance or 0), 0)
-    return np.sqrt(np.mean(beyond**2, axis=1))
+    return np.sqrt(np.mean(space.excess(misses) ** 2, axis=1))
 
 
 def _losses(

@@ -52,7 +52,8 @@ def space_of(source: Source, out: PathLike | None = None) -> Space:
 def run(space: Space, out: PathLike | None, workers: int | None, bar: Bar) -> Tuned:
     with opened(out, workers, bar=bar) as store:
         tried = trials.search(space, store, bar)
-        best, others = checks.confirmed(space, store, tried)
+        point, best, others = checks.confirmed(space, store, tried)
+        for_skills = list(checks.needs(space, store, tried, point, best))
         warn_of_misfits(best.plan.misfits)
         plan = space.second(best.changes)
         second = checks.checked(space, store, checks.SECOND, plan) if plan else None
@@ -61,7 +62,7 @@ def run(space: Space, out: PathLike | None, workers: int | None, bar: Bar) -> Tu
         tuned = Tuned(
             best.changes, best.plan.cases[-1].game, tried.table,
             pd.concat([*tables, *(one.table(TUNED) for one in kept)], ignore_index=True),
-            list(checks.findings(space, tried, best, others, second)),
+            list(checks.findings(space, tried, best, others, second, for_skills)),
             confirmed=best.holds and bool(best.plan.adapt),
         )  # fmt: skip
         if out is not None:

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from pydantic import Field
 
@@ -19,13 +20,16 @@ from pangaia_sim.core.errors import InputError, shown, whole, within
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.setup import between, resolve
 from pangaia_sim.core.values import as_typed
-from pangaia_sim.lab.nets import NET, is_net
+from pangaia_sim.lab.nets import NET, at_skill, is_net
 from pangaia_sim.lab.play.simulation import MAX_GAMES
-from pangaia_sim.lab.store.keys import AgentKeys
+from pangaia_sim.lab.reports.measures import measures_in
+from pangaia_sim.lab.stats.aims import distances, excess
+from pangaia_sim.lab.stats.claims import TOLERANCE
 from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies.aims import Target
 from pangaia_sim.lab.studies.design import Agents, Design, Question, number
+from pangaia_sim.lab.studies.measuring import Measuring
 from pangaia_sim.lab.studies.plan import Plan, has_network
-from pangaia_sim.lab.studies.tuning.targets import Target
 from pangaia_sim.legacy.folders import OldFolder
 
 MAX_TRIALS = 5000
@@ -65,7 +69,6 @@ class Space:
         with within("agents"):
             self.agents, self.second_agents = self._agents()
         self.unchanged = self.plan({})
-        self._check_agents()
         self.values: dict[str, Sequence[Any]] = {}
         with within("ranges"):
             for key, ends in keys.dotted(self.rules, tuning.ranges).items():
@@ -80,7 +83,19 @@ class Space:
         if "players" in self.values:
             raise InputError("players cannot be searched; tune each number of players by itself")
         self.size = math.prod(map(len, self.values.values()))
-        self._check_values()
+        games = list(self._checked_values())
+        with within("target"):
+            Measuring(self.check({}, skills=True)).check(games)
+        # By measure: its aim, and the misses that count as none in a trial, and in a check.
+        self.goals = pd.DataFrame(
+            [
+                (aim.name, one.label, *aim.bounds(one.unit, 0), *aim.bounds(one.unit, TOLERANCE))
+                for aim in tuning.target.aims
+                for one in measures_in(self.unchanged.cases[0].game, aim.measures)
+            ],
+            columns=["aim", "measure", "least", "most", "least_checked", "most_checked"],
+        )
+        self.is_tolerant = bool((self.goals["least"] < self.goals["most"]).all())
         with within("second_agents"):
             self.second({})
 
@@ -97,18 +112,14 @@ class Space:
             raise InputError("with adapt and second_agents, they must include net, which adapts")
         return [NET] * len(tuning.agents), tuning.agents
 
-    def _check_agents(self) -> None:
-        """A strong agent wins from any seat, which would make every setup's seats look even."""
-        lineup, target = self.unchanged.cells[0].job.lineup, self.tuning.target
-        kinds = {AgentKeys().of(one, lineup.game) for one in lineup.agents}
-        about_seats = target.even_seats or target.seat is not None
-        if about_seats and len(kinds) > 1 and not self.old:
-            raise InputError(
-                "agents: seats are compared between equal agents; name one for all seats, "
-                "and another as second_agents"
-            )
+    def excess(self, misses: Any) -> Any:
+        """Return how far the misses of a trial, or of several, lie outside the target."""
+        return excess(np.asarray(misses), *self.goals[["least", "most"]].to_numpy().T)
 
-    def _check_values(self) -> None:
+    def distances(self, misses: Sequence[float]) -> pd.Series:
+        return distances(self.excess(misses), self.goals["aim"])
+
+    def _checked_values(self) -> Iterator[Game]:
         """Try each end and each choice, so that a typing error is found before the search."""
         for key, values in self.values.items():
             for value in (values[0], values[-1]) if isinstance(values, range) else values:
@@ -117,7 +128,7 @@ class Space:
                 others = [{k: v[i] for k, v in self.values.items()} for i in (0, -1)]
                 for beside in ({}, *others):
                     try:
-                        self.plan(beside | {key: value})
+                        yield self.plan(beside | {key: value}).cases[0].game
                         break
                     except InputError as fault:
                         faults.append(fault)
@@ -126,7 +137,11 @@ class Space:
 
     def _plan(self, agents: list[Any], adapt: Any, **keywords: Any) -> Plan:
         given: dict[str, Any] = {name: getattr(self.tuning, name) for name in Question.model_fields}
-        given |= keywords | {"agents": agents, "adapt": adapt if self.holds_net(agents) else False}
+        given |= (
+            {"skills": False}
+            | keywords
+            | {"agents": agents, "adapt": adapt if self.holds_net(agents) else False}
+        )
         return Plan(Design(**given), self.old)
 
     def plan(self, changes: Mapping[str, Any]) -> Plan:
@@ -136,14 +151,24 @@ class Space:
         adapt = {"games": tuning.adapt.games, "runs": 1} if tuning.adapt else False
         if tuning.adapt is None and NET in self.agents and not has_network(Game(self.rules, setup)):
             adapt = {"runs": 1}
-        plan = self._plan(self.agents, adapt, setup=setup, games=tuning.games)
-        with within("target"):
-            tuning.target.check(plan.cases[0].game)
-        return plan
+        return self._plan(self.agents, adapt, setup=setup, games=tuning.games)
 
-    def check(self, changes: Mapping[str, Any]) -> Plan:
+    @property
+    def _check_games(self) -> int:
+        return self.tuning.check_games or 4 * self.tuning.games
+
+    def check(self, changes: Mapping[str, Any], skills: bool = False) -> Plan:
         """The study that measures a setup on fresh deals, beside the unchanged one."""
-        return self._study(changes, self.agents, self.tuning.check_games or 4 * self.tuning.games)
+        further = {"skills": self.tuning.skills} if skills else {}
+        return self._study(changes, self.agents, self._check_games, **further)
+
+    def for_skill(self, changes: Mapping[str, Any], skill: int) -> Plan:
+        """One setup on the check's deals, with players of a skill who do not adapt."""
+        setup = keys.changed(self.rules, self.unchanged.base, changes)
+        return self._plan(
+            [at_skill(agent(self.agents[0]), skill)], False, setup=setup, games=self._check_games,
+            seed=(self.tuning.seed + 1) % (MAX_SEED + 1),
+        )  # fmt: skip
 
     def second(self, changes: Mapping[str, Any]) -> Plan | None:
         """The same with other agents, unless none is named and the game has no usual one."""
@@ -158,7 +183,9 @@ class Space:
         except InputError:
             return None
 
-    def _study(self, changes: Mapping[str, Any], agents: list[Any], games: int) -> Plan:
+    def _study(
+        self, changes: Mapping[str, Any], agents: list[Any], games: int, **further: Any
+    ) -> Plan:
         adapt: Any = self.tuning.adapt
         if adapt:
             adapt = {"games": adapt.games, "runs": max(adapt.runs, LEAST_RUNS)}
@@ -166,6 +193,7 @@ class Space:
             agents, True if adapt is None else adapt, games=games,
             seed=(self.tuning.seed + 1) % (MAX_SEED + 1), variants={TUNED: dict(changes)},
             setup=self.unchanged.base | {"players": self.unchanged.cases[0].game.players},
+            **further,
         )  # fmt: skip
 
     @functools.cached_property

@@ -14,11 +14,14 @@ import pandas as pd
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.progress import Bar
 from pangaia_sim.core.values import as_typed
+from pangaia_sim.lab.reports.aims import measured
+from pangaia_sim.lab.stats.aims import frontier
 from pangaia_sim.lab.store.keys import all_built_in
 from pangaia_sim.lab.store.store import Store
+from pangaia_sim.lab.studies.measuring import Measuring
+from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.tuning import model
 from pangaia_sim.lab.studies.tuning.space import Point, Space
-from pangaia_sim.lab.studies.tuning.targets import distance, misses
 
 SAMPLED = 4  # With a tolerance, one trial in so many is the sampler's, in case the model misleads.
 
@@ -29,27 +32,35 @@ class Trials(NamedTuple):
     best: Point
 
 
-def measure(
-    space: Space, store: Store, changes: dict[str, Any]
-) -> tuple[float | None, list[float] | None]:
-    """Return a trial's distance from the target, and each measure's miss."""
-    target = space.tuning.target
+def measured_in(plan: Plan, store: Store) -> pd.DataFrame:
+    """Return the measures of a plan, with no results or report."""
+    return measured(Measuring(plan).measure(store))
+
+
+def misses_of(space: Space, found: pd.DataFrame) -> list[float] | None:
+    """Return each measure's miss, unless the setup lacks one of them."""
+    misses = space.goals.merge(
+        found.drop_duplicates(["aim", "measure"]), "left", ["aim", "measure"]
+    )["miss"]
+    return None if misses.isna().any() else misses.tolist()
+
+
+def measure(space: Space, store: Store, changes: dict[str, Any]) -> list[float] | None:
     try:
-        job = space.plan(changes).cells[-1].job
+        plan = space.plan(changes)
     except InputError:
-        return None, None
-    (games,) = store.play([job], None)
-    measured = target.measure(games.rows())
-    return distance(measured, target.tolerance), misses(measured).tolist()
+        return None
+    return misses_of(space, measured_in(plan, store))
 
 
 def _measured_before(space: Space) -> dict[str, tuple[float | None, list[float] | None]]:
     """An earlier release kept its trials' figures, by their changes, and not their games."""
     tuning, plan = space.tuning, space.unchanged
     lineup = plan.cells[0].job.lineup
-    if not (space.old and all_built_in(lineup.agents)):
+    if tuning.target.others or not (space.old and all_built_in(lineup.agents)):
         return {}
-    search = tuning.seed, tuning.games, tuning.target.model_dump(), plan.training_games or None
+    target = tuning.target.model_dump(exclude={"others"})
+    search = tuning.seed, tuning.games, target, plan.training_games or None
     return space.old.trials(lineup, *search)
 
 
@@ -70,7 +81,7 @@ def search(space: Space, store: Store, bar: Bar) -> Trials:
     with _quiet_optuna(), bar("trials", count, 0) as advance:
         sampler = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=tuning.seed % 2**32))
         points: dict[Point, list[float] | None] = {}  # With their misses.
-        modelled = tuning.target.tolerance is not None and space.size > count
+        modelled = space.is_tolerant and space.size > count
         for start in [] if modelled else space.starts():
             sampler.enqueue_trial(start)
         for number in range(count):
@@ -84,17 +95,26 @@ def search(space: Space, store: Store, bar: Bar) -> Trials:
                 trial, point = _ask(sampler, space)
             changes = space.changes(point)
             known = before.get(json.dumps(changes, sort_keys=True, default=str))
-            miss, points[point] = known or measure(space, store, changes)
+            points[point] = misses = known[1] if known else measure(space, store, changes)
+            by_aim = space.distances(misses).add_prefix("distance.").to_dict() if misses else {}
+            miss = known[0] if known else sum(by_aim.values()) if by_aim else None
             loss = None if miss is None else miss + tuning.change_cost * len(changes)
-            if loss is not None and tuning.target.tolerance is not None:
+            if loss is not None and space.is_tolerant:
                 loss += model.STEP_COST * int(space.steps(np.array([point])).sum())
             sampler.tell(trial, float("inf") if loss is None else loss)
             values = {f"setup.{key}": _cell(value) for key, value in space.at(point).items()}
-            rows.append({"trial": number, **values, "distance": miss, "loss": loss})
+            rows.append(
+                {"trial": number, **values, "distance": miss, "loss": loss}
+                | (by_aim if len(by_aim) > 1 else {})
+            )
             advance(1)
     trials = pd.DataFrame(rows).astype({"distance": float, "loss": float})
     if trials["loss"].isna().all():
-        raise InputError("no trial was a valid setup; narrow the ranges")
+        raise InputError(
+            "no trial was a valid setup in which every measure occurs; narrow the ranges"
+        )
+    if len(by_aims := trials.filter(regex=r"^distance\.").columns):
+        trials["unbeaten"] = frontier(trials[by_aims])
     ties = trials.index[trials["loss"] == trials["loss"].min()]
     best = min((list(points)[number] for number in ties), key=lambda p: len(space.changes(p)))
     return Trials(trials, points, best)
