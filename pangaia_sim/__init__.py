@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pangaia_sim.lab.play.luck import with_luck as with_luck
     from pangaia_sim.lab.play.simulation import simulate as simulate
     from pangaia_sim.lab.play.tournament import tournament as tournament
+    from pangaia_sim.lab.playtests.comparison import playtests as playtests
     from pangaia_sim.lab.replay import GameRecord as GameRecord
     from pangaia_sim.lab.reports.document import report as report
     from pangaia_sim.lab.review.analysis import analyse as analyse
@@ -48,6 +49,7 @@ _HOMES = {
     "export_games": "lab.export",
     "load_results": "lab.store.results",
     "make": "games",
+    "playtests": "lab.playtests.comparison",
     "report": "lab.reports.document",
     "review": "lab.review.games",
     "save_results": "lab.store.results",

@@ -1,0 +1,1 @@
+"""A table's own games: `notes` reads what people noted, and `comparison` finds who plays alike."""
