@@ -307,7 +307,7 @@ def test_the_command_writes_results_and_a_report(tmp_path, capsys):
     assert main(["study", str(file), "--out", str(tmp_path)]) == 0
     summary, rates = pd.read_csv(tmp_path / "summary.csv"), ps.load_results(tmp_path)
     assert summary["win_rate"].tolist() == pytest.approx(rates.groupby("seat")["win"].mean())
-    assert f"{summary['low'][0]:.1%} to {summary['high'][0]:.1%}" in capsys.readouterr().out
+    assert ps.report(tmp_path).verdict[0] in capsys.readouterr().out
     page = (tmp_path / "report.html").read_text()
     (tmp_path / "report.html").unlink()
     assert main(["report", str(tmp_path)]) == 0
