@@ -22,6 +22,7 @@ def read(tmp_path, text, encoding="utf-8"):
     "text",
     [
         BY_GAME,
+        "Game,1,2,Rounds,Notes\nA,2.1E+01,17,9,test\nB,15,24,11,\n",
         "Game;Date;Second seat;First seat;Rounds;Notes\n1;3.4.25;17;21;9;fun, long\n2;;24;15;11;\n",
         "Our playtests\n\n\tP1\tP2\tRounds played\t\n\t21.0\t17,00\t9\t\n"
         "\t\t\n\t15\t24\t11\nAverage\t18\t20.5\t10",
@@ -54,6 +55,8 @@ def test_names_say_nothing_of_the_order_of_play(tmp_path, text):
         ("player,rounds\nAl,9\nBo,ten\n", ["no column of scores", "which game", "'ten'"]),
         ("score 1,score 2,rounds\n21,,9\n1S,24,0\n", ["line 2 lacks", "'1S'", "'0' is no length"]),
         ("game,seat,score,rounds\n1,1,3,9\n1,1,4,8\n", ["a seat twice", "two numbers of rounds"]),
+        ("game,score\n,21\n1,17\n2,15\n2,24\n", ["line 2 has no other seat", "line 3 has"]),
+        ("game,name,points,total\n1,Al,3,21\n1,Bo,4,17\n", ["several columns of scores"]),
         ("21,17\n15,24\n", ["no row of headings"]),
         ("score 1,score 2\n", ["no games"]),
         ("", ["empty"]),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -22,17 +23,22 @@ SCORE, SEAT, GAME, ROUNDS, NAME, OTHER = "score", "seat", "game", "rounds", "nam
 _WORDS = {
     SCORE: {"score", "scores", "points", "pts", "vp", "total", "result"},
     ROUNDS: {"rounds", "round", "turns", "length"},
-    SEAT: {"seat", "order", "position", "start"},
+    SEAT: {"seat", "order", "start"},
     GAME: {"game", "games", "playtest", "test", "match", "play", "no", "nr", "id", "number"},
     NAME: {"name", "names", "player", "players", "who", "agent", "person", "p"},
     OTHER: {
         "date", "day", "time", "minutes", "min", "mins", "duration", "winner", "win", "won", "note",
         "notes", "comment", "comments", "rank", "place", "margin", "diff", "difference", "mean",
         "average", "sum", "deal", "seed", "map", "version", "rating", "fun", "year", "of",
+        "position",
     },
 }  # fmt: skip
 _SHORT_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _PLACES = {word: n for words in (ORDINALS, _SHORT_ORDINALS) for n, word in enumerate(words, 1)}
+_NUMBER = re.compile(
+    r"([+-]?[0-9]{1,7}(?:\.[0-9]{1,2}|(?:\.[0-9]{1,15})?e[+-]?[0-9]{1,2})?)"
+    r" ?(?:pts?|points?|vp|rounds?)?"
+)
 _BLANKS = {"", "-", "\u2013", "\u2014", "?", "n/a", "na"}
 _TOTALS = {"total", "totals", "sum", "mean", "average", "avg", "median"}
 _SHAPES = (
@@ -87,11 +93,10 @@ def _saved(path: Path, game: Game) -> Playtest:
 
 
 def _number(text: str) -> int | None:
-    text = text.replace("\u2212", "-")
-    match = re.fullmatch(
-        r"([+-]?\d{1,7})(?:[.,]0{1,2})? ?(?:pts?|points?|vp|rounds?)?\.?", text.casefold()
-    )
-    return int(match[1]) if match and abs(int(match[1])) <= MAX_NUMBER else None
+    """Read a whole number, however a spreadsheet shows it. 1.000 is ambiguous, so it is none."""
+    match = _NUMBER.fullmatch(text.casefold().replace("\u2212", "-").replace(",", "."))
+    number = float(match[1]) if match else 0.5
+    return int(number) if number.is_integer() and abs(number) <= MAX_NUMBER else None
 
 
 def _place(text: str) -> int | None:
@@ -140,6 +145,7 @@ def _rows(path: Path) -> tuple[Row, list[Row]]:
 
 
 def _clean(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell)
     return " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split()).removeprefix("'")
 
 
@@ -148,9 +154,11 @@ def _numbers_in(row: Row) -> int:
 
 
 def _is_data(row: Row) -> bool:
-    """A row of headings may have seats' numbers, but then it has a word of ours too."""
-    named = any(tidy(cell) in known for cell in row.cells for known in _WORDS.values())
-    return _numbers_in(row) > 0 and not named
+    """A row of headings may count the seats, but then it has a word of ours too."""
+    numbers = [number for cell in row.cells if (number := _number(cell)) is not None]
+    counts = len(numbers) > 1 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+    named = any(_heading(cell).kind in (GAME, ROUNDS) for cell in row.cells)
+    return bool(numbers) and not (counts and named)
 
 
 def _is_remark(row: Row) -> bool:
@@ -195,11 +203,13 @@ class _Table:
         named = [n for n in scores if n in placed] or placed
         if not self.rows:
             self.faults.append("it has no games")
+        by_seat = len(self._columns(NAME)) == 1 or self._column(SEAT) is not None
+        if len(named) < 2 and len(scores) > 1 and by_seat:
+            self.faults.append("it has several columns of scores for a seat; keep only the total")
         if len(named) > 1 or len(scores) > 1:
             return self._by_game(named if len(named) > 1 else scores)
         if scores:
             return self._by_seat(scores[0])
-        by_seat = self._column(NAME) is not None or self._column(SEAT) is not None
         if len(unknown) > 1 and not by_seat:  # People's names.
             return self._by_game(unknown)
         self.faults.append("it has no column of scores")
@@ -246,7 +256,11 @@ class _Table:
 
     def _by_seat(self, column: int) -> list[Playtest]:
         found = []
-        for rows in self._grouped():
+        games = list(self._grouped())
+        if any(len(rows) > 1 for rows in games):
+            alone = [rows[0].line for rows in games if len(rows) == 1]
+            self.faults += [f"the game of line {line} has no other seat" for line in alone]
+        for rows in games:
             places = [_place(row.at(self._column(SEAT))) for row in rows]
             if in_order := None not in places:
                 if len(set(places)) < len(places):
