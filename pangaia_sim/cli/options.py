@@ -20,6 +20,15 @@ def _load(file: str | None) -> None:
         rules_of(Path(file))
 
 
+def _give(files: list[Path] | None) -> list[Path] | None:
+    if files:
+        from pangaia_sim.core.rule_files import read
+
+        for file in files:
+            read(file)
+    return files
+
+
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
 # Loading the file is all that it takes for a stored game to find its rules.
 GameFile = Annotated[
@@ -27,6 +36,11 @@ GameFile = Annotated[
     typer.Option(
         "--game", metavar="FILE.py", callback=_load, help="The file of a game of your own."
     ),
+]
+# For a stored game too, reading the files is all that it takes.
+RuleFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--rules", metavar="FILE.py", callback=_give, help="House rules. Repeatable."),
 ]
 Agents = Annotated[
     list[str] | None,
@@ -44,13 +58,20 @@ Settings = Annotated[
 ]
 
 
-def setup_keys(file: Path | None, settings: list[str] | None) -> dict[str, Any]:
-    """Return the keys of a setup file, with those of `--set` in their place."""
+def setup_keys(
+    file: Path | None, settings: list[str] | None, rules: list[Path] | None = None
+) -> dict[str, Any]:
+    """Return the keys of a setup file, with those of `--set` in their place and `--rules` added."""
+    from pangaia_sim.core.rule_files import KEY
     from pangaia_sim.core.setup_files import keys_of
 
     keys = keys_of(read_toml(file), str(file)) if file else {}
     for key, value in (parse_pair(setting, "--set") for setting in settings or ()):
         keys = {old: kept for old, kept in keys.items() if not _covers(key, old)} | {key: value}
+    if rules:
+        earlier = [keys.pop(key) for key in list(keys) if tidy(key) == KEY]
+        listed = [path for it in earlier for path in (it if isinstance(it, list) else [it])]
+        keys[KEY] = [*listed, *map(str, rules)]
     return keys
 
 

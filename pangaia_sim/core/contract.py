@@ -18,6 +18,7 @@ from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.setup import Setup
 
 if TYPE_CHECKING:
+    from pangaia_sim.core.hooks import Hooks
     from pangaia_sim.core.state import State
 
 MAX_SEATS = 6
@@ -174,9 +175,20 @@ class Rules:
     # Actions that draw what cannot be used in the same turn, so that a plan may go on past them.
     idle_draws: Collection[int] = ()
 
+    hooks: Hooks | None = None  # For a game that takes house rules.
+    # Set in the rules that `pangaia_sim.house_rules` derives for a setup: its `Amendment`.
+    house: Any = None
+
+    @property
+    def base(self) -> Rules:
+        """These rules without any house rules."""
+        return self.house.base if self.house else self
+
 
 def optional_module(rules: Rules, name: str) -> ModuleType | None:
     """Import a module of a game's package, such as `features`, if the game has it."""
+    if rules.house and name in rules.house.PARTS:
+        return getattr(rules.house, name)
     is_package, module = (
         hasattr(import_module(rules.package), "__path__"),
         f"{rules.package}.{name}",

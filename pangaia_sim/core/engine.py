@@ -19,7 +19,9 @@ from pangaia_sim.core.compiled.memory import (
     copy_bytes,
     local,
 )
-from pangaia_sim.core.contract import FORCED, MAX_ACTIONS, Header, Outcome, Rules, emit
+from pangaia_sim.core.contract import FORCED, MASK_WORDS, MAX_ACTIONS, Header, Outcome, Rules, emit
+from pangaia_sim.core.errors import RuleError
+from pangaia_sim.core.hooks import Hooks, house_of, housed, program_of
 from pangaia_sim.core.records import Array, Record, field
 
 NO_ACTION = -1
@@ -149,6 +151,54 @@ def rollouts(
     return 0
 
 
+def _house_loop(hooks: Hooks, step: Any, refresh: Any, words: int) -> Any:
+    """Return `advance` for a table with house rules, as a kernel."""
+    at_rest, resume = hooks.at_rest, hooks.resume
+
+    @inline_kernel
+    def offer(s: Any, t: Any) -> int:
+        program = program_of(t)
+        if house_of(s, t).asking:
+            return call(program.amend, s, t)
+        choices, guarded = refresh(s, t), 0
+        for index in range(words):
+            guarded |= s.legal[index] & program.guarded[index]
+        return call(program.amend, s, t) if guarded != 0 or choices == 0 else choices
+
+    @inline_kernel
+    def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
+        program, h, decisions = program_of(t), house_of(s, t), 0
+        if h.playing:
+            raise RuleError("a house rule's error has cut this game off: it cannot go on")
+        s.log, h.playing = log, 1
+        while True:
+            if action != NO_ACTION:
+                if (program.watched[action >> 6] >> (action & 63) & 1) | h.barring:
+                    action = call(program.intercept, s, t, action)
+                if action != NO_ACTION:
+                    step(s, t, action)
+            while h.queued and not h.asking and (h.paused or s.over or at_rest(s)):
+                moment = call(program.settle, s, t)
+                if moment != 0:
+                    resume(s, t, moment)
+            choices, n = offer(s, t), 0
+            if h.postponed and not h.asking:
+                action = h.postponed - 1
+                continue
+            if until not in (TO_DECISION, ONE_STEP) and choices != 0:
+                n = below(array_at(np.int64, until, 1), 0, choices)
+                decisions += choices > 1
+            elif choices != 1 or until == ONE_STEP:
+                break
+            fits = program.words == words
+            action = nth_legal(s, words, n) if fits else nth_legal(s, MASK_WORDS, n)
+            emit(s, FORCED, s.player, action, 0, 0)
+        s.log = h.playing = 0
+        return decisions
+
+    return advance
+
+
 class Engine:
     """The entries of one game. Each is compiled or loaded when it is first used."""
 
@@ -173,8 +223,13 @@ class Engine:
             s.choices = choices
             return choices
 
+        amendable = rules.hooks is not None
+        house_loop = _house_loop(rules.hooks, step, refresh, words) if rules.hooks else None
+
         def deal(s: Any, t: Any, players: int, seed: int, log: int) -> int:
             clear(s)
+            if amendable and housed(t):
+                copy_bytes(house_of(s, t), program_of(t).blank, program_of(t).size)
             s.players, s.log = players, log
             rekey(s.chance, seed)
             deal_game(s, t)
@@ -197,6 +252,8 @@ class Engine:
             return decisions
 
         def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
+            if amendable and housed(t):
+                return house_loop(s, t, action, until, log)  # type: ignore[misc]
             if until not in (TO_DECISION, ONE_STEP):
                 return play_at_random(s, t, array_at(np.int64, until, 1))
             s.log = log
@@ -222,6 +279,8 @@ class Engine:
                 if s.over:
                     break
                 resample_game(s, t, seat)
+                if amendable and housed(t):
+                    break  # Only the caller knows what house rules offer.
                 if seat == s.player or refresh(s, t) > 1:
                     break
             return 0
@@ -268,4 +327,6 @@ class Engine:
         )
 
 
-engine_of = functools.cache(Engine)
+@functools.cache
+def engine_of(rules: Rules) -> Engine:
+    return rules.house.engine(rules) if rules.house else Engine(rules)

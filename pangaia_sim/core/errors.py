@@ -30,6 +30,10 @@ class ActionError(InputError):
     """An action that is unknown, or illegal in its position."""
 
 
+class RuleError(InputError):
+    """A mistake in a house rule, found as its file is read or in the course of a game."""
+
+
 def shown(value: Any) -> str:
     """Quote a user's value for a message: on one line, and cut short if it is long."""
     try:

@@ -14,6 +14,7 @@ from pangaia_sim.core import engine, positions
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.contract import Event, Rules
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown, whole
+from pangaia_sim.core.rule_files import KEY
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.core.sources import imported, source_hash, typed_name
 from pangaia_sim.core.state import State, listening
@@ -33,16 +34,23 @@ class Game:
     """Deals and reads states. Make one with `pangaia_sim.make`."""
 
     def __init__(self, rules: Rules, setup: Mapping[str, Any]) -> None:
+        rules = rules.base
+        self.setup: Any = resolve(rules.setup, setup, f"{rules.name} setup")
+        if rules.hooks and self.setup.house_rules:
+            rules, self.setup = rules.hooks.amend(self.setup)
         self.rules = rules
         self.name = rules.name
-        self.setup: Any = resolve(rules.setup, setup, f"{rules.name} setup")
         self.players: int = self.setup.players
         self.cooperative = rules.cooperative(self.setup)
         self.action_names = rules.actions
         self.num_actions = len(rules.actions)
         self.observation_size = rules.observation.dtype.itemsize // 4
-        self.table = rules.pack(self.setup)
         self.engine = engine.engine_of(rules)
+
+    @functools.cached_property
+    def table(self) -> Any:
+        """The packed setup. House rules are compiled for it, and so only when a game is played."""
+        return self.rules.pack(self.setup)
 
     def new(self, seed: int | None = None, log: list[Event] | None = None) -> State:
         """Deal a game. What chance did is appended to `log`, if one is given."""
@@ -148,14 +156,15 @@ class Game:
         return hash((self.name, self.players))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.rules, self.setup.model_dump_json())
+        return _restore, (self.rules.base, self.setup.model_dump_json())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Game:
         return self
 
     def __repr__(self) -> str:
         given = sorted(self.setup.model_fields_set | {"players"})
-        keys = "".join(f", {key}={shown(self.setup_dict[key])}" for key in given)
+        shows = self.setup_dict | {KEY: [file["name"] for file in self.setup_dict.get(KEY, ())]}
+        keys = "".join(f", {key}={shown(shows[key])}" for key in given)
         return f"make({typed_name(self.rules)!r}{keys})"
 
 

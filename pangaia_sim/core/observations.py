@@ -111,6 +111,8 @@ def observer_of(rules: Rules, version: Any) -> Observer:
 
 @functools.cache
 def _observer_of(rules: Rules, version: int) -> Observer:
+    if rules.house:
+        return rules.house.observer(version)
     if version == 0:
         size = rules.observation.dtype.itemsize // 4
         return Observer(engine_of(rules).observe, rules.observation, np.float32, size)

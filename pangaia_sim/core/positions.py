@@ -10,6 +10,7 @@ from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.engine import NO_ACTION, ONE_STEP, TO_DECISION
 from pangaia_sim.core.errors import InputError, PositionError, shown, tidy
+from pangaia_sim.core.rule_files import KEY
 from pangaia_sim.core.setup import Flag, Model, between, check_size, resolve, validate
 
 if TYPE_CHECKING:
@@ -95,11 +96,11 @@ def _check_origin(game: Game, head: Envelope) -> None:
         model, current = game.rules.setup, head.rules in (None, game.rules.version)
         keys = head.setup if current else model.stored(head.setup)
         theirs = resolve(model, keys, "the position's setup")
-        for key, value in theirs.model_dump(mode="json").items():
-            if value != game.setup_dict[key]:
+        for key, value in ({KEY: None} | theirs.model_dump(mode="json")).items():
+            if value != game.setup_dict.get(key):
                 raise PositionError(
                     f"the position has another setup: its {key} is {shown(value)}, "
-                    f"and this game's is {shown(game.setup_dict[key])}"
+                    f"and this game's is {shown(game.setup_dict.get(key))}"
                 )
 
 

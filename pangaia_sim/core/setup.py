@@ -19,8 +19,9 @@ from pydantic import (
 )
 from pydantic_core import to_jsonable_python
 
-from pangaia_sim.core.errors import InputError, SetupError, lookup, shown, tidy, whole
+from pangaia_sim.core.errors import InputError, RuleError, SetupError, lookup, shown, tidy, whole
 from pangaia_sim.core.files import Parts
+from pangaia_sim.core.rule_files import KEY, RuleFiles, with_keywords
 
 M = TypeVar("M", bound="Model")
 S = TypeVar("S", bound="Setup")
@@ -83,6 +84,17 @@ class Setup(Model):
             if any(getattr(self, key)[self.players :]):
                 seats = f"{self.players} seat{'s' * (self.players > 1)}"
                 warnings.warn(f"{game} setup: {key} has no effect beyond the {seats}", stacklevel=1)
+
+
+class AmendableSetup(Setup):
+    """The setup of a game that takes house rules. A whole setup without any lacks the key."""
+
+    house_rules: RuleFiles = Field(
+        default=(),
+        exclude_if=lambda files: not files,
+        description="The paths of rule files, which apply in this order: see docs/house-rules.md. "
+        "A rule's keyword is a key too, like rich_peaks.amount.",
+    )
 
 
 def between(low: int, high: int) -> Any:
@@ -154,6 +166,13 @@ def resolve(model: type[S], keys: Mapping[str, Any], subject: str) -> S:
     """Build a setup from keys, of which a dotted one, like `slots.1.cost`, changes one part."""
     check_size(keys, subject, SetupError)
     keys = dict(pair for key, value in keys.items() for pair in _opened(key, value, False))
+    if KEY in model.model_fields:
+        try:
+            keys = with_keywords(keys, model.model_fields)
+        except InputError as error:
+            raise (
+                error if isinstance(error, RuleError) else SetupError(f"{subject}: {error}")
+            ) from None
     dotted = {k: v for k, v in keys.items() if isinstance(k, str) and "." in k}
     plain = {k: v for k, v in keys.items() if k not in dotted}
     if not dotted:

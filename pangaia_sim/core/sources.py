@@ -22,7 +22,7 @@ _hashes: dict[Rules, str] = {}
 
 def is_importable(rules: Rules) -> bool:
     """Whether these are the `RULES` of their package, and no changed copy of those."""
-    return getattr(sys.modules.get(rules.package), "RULES", None) is rules
+    return getattr(sys.modules.get(rules.package), "RULES", None) is rules.base
 
 
 def source_hash(rules: Rules) -> str | None:
@@ -71,7 +71,7 @@ def imported(package: str) -> Rules:
 def _reduce(rules: Rules) -> tuple[Any, ...]:
     if rules in FILES:
         return rules_in, (FILES[rules],)
-    if is_importable(rules):
+    if is_importable(rules):  # House rules are in the setup, and need not come along.
         return imported, (rules.package,)
     raise pickle.PicklingError(
         f"these rules of {rules.name} are not the RULES of {rules.package}, so no other process "

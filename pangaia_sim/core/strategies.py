@@ -7,7 +7,7 @@ each word that begins the name of an action is a kind of move.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -52,12 +52,15 @@ class Strategies:
 def declared(rules: Rules) -> Strategies:
     if module := optional_module(rules, "strategies"):
         return module.STRATEGIES
-    verbs = [name.split()[0] for name in rules.actions]
-    named = {
+    return Strategies(rules, lambda setup: by_first_word(rules.actions))
+
+
+def by_first_word(actions: Sequence[str]) -> dict[str, Strategy]:
+    verbs = [name.split()[0] for name in actions]
+    return {
         verb: Strategy(f"playing {verb}", [n for n, other in enumerate(verbs) if other == verb])
         for verb in verbs
     }
-    return Strategies(rules, lambda setup: named)
 
 
 def kind_named(name: str, kinds: Collection[str]) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from pangaia_sim.core.errors import InputError, PositionError, lookup, shown, tidy, unknown
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.rule_files import KEY
 from pangaia_sim.core.state import State
 from pangaia_sim.games import rules_of
 
@@ -26,7 +27,8 @@ def game_from(game: str | Game, setup: Mapping[str, Any], options: tuple[str, ..
     rules = rules_of(game)
     keys = [*rules.setup.model_fields, *options]
     for key in setup:
-        lookup(key.partition(".")[0], keys, "option or setup key")
+        if not ("." in key and KEY in setup):  # Or else it may be a house rule's keyword.
+            lookup(key.partition(".")[0], keys, "option or setup key")
     return Game(rules, setup)
 
 

@@ -76,7 +76,7 @@ def source_of(rules: Rules) -> dict[str, Any] | None:
     if rules in FILES:
         return {"file": FILES[rules].name, "hash": FILES[rules].hash}
     module = GAMES.get(rules.name) or installed().get(rules.name)
-    if module and is_importable(rules) and import_module(module).RULES is rules:
+    if module and is_importable(rules) and import_module(module).RULES is rules.base:
         return None
     return {"file": None, "hash": source_hash(rules)}
 
@@ -116,9 +116,10 @@ def stored_rules(name: Any, source: Any = None) -> Rules:
 def make_stored(name: str, setup: Mapping[str, Any], source: Any = None) -> Game:
     """Return the game of a whole setup from a stored file, by the rules that it was made with."""
     from pangaia_sim.core.game import Game
+    from pangaia_sim.core.rule_files import as_given
 
     rules = stored_rules(name, source)
-    return Game(rules, rules.setup.stored(setup))
+    return Game(rules, rules.setup.stored(as_given(setup)))
 
 
 def _installed_rules(name: Any) -> Rules:

@@ -105,6 +105,6 @@ def heuristic_of(rules: Rules) -> Heuristic:
     if found is None and find_spec(module):
         found = import_module(module).HEURISTIC
     # One for another game of the same name would read the wrong memory.
-    if found is None or found.rules.position is not rules.position:
+    if found is None or found.rules.position is not rules.base.position:
         raise InputError(f"{rules.name} has no heuristic yet; the agents random and uct need none")
     return found

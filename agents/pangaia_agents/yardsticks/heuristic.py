@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pangaia_agents.heuristics import Ratings, heuristic_of
+from pangaia_agents.yardsticks.housed import bind
 from pangaia_agents.yardsticks.weighted import WeightedAgent
 from pangaia_sim.core.chance import below, uniform
 from pangaia_sim.core.compiled.bits import each
@@ -78,7 +79,6 @@ class HeuristicAgent(WeightedAgent):
 
     def prepare(self, game: Game) -> Player:
         heuristic = heuristic_of(game.rules)
-        weights = heuristic.weights(**self.weights_in(game))
-        rate, _ = heuristic.entries
+        rate, _, weights = bind(heuristic, heuristic.weights(**self.weights_in(game)), game)
         memory = Memory(rate=rate.address, weights=address(weights), epsilon=self.epsilon)
         return Player(game, choose, memory, keep=weights)

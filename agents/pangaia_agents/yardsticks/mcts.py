@@ -9,6 +9,7 @@ import numpy as np
 from pangaia_agents.heuristics import Values, heuristic_of
 from pangaia_agents.search.budget import SearchAgent
 from pangaia_agents.yardsticks import guided
+from pangaia_agents.yardsticks.housed import bind
 from pangaia_agents.yardsticks.weighted import WeightedAgent
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.game import Game
@@ -68,8 +69,8 @@ class MctsAgent(SearchAgent, WeightedAgent):
 
     def prepare(self, game: Game) -> Player:
         heuristic, knobs = heuristic_of(game.rules), self._knobs(game)
-        weights = heuristic.weights(**self.weights_in(game))
-        rate, evaluate = heuristic.entries
+        own = heuristic.weights(**self.weights_in(game))
+        rate, evaluate, weights = bind(heuristic, own, game)
         memory = guided.Memory(rate=rate.address, evaluate=evaluate.address, **knobs)
         nodes = 8 * (1 + int(knobs["grow"])) * self.sims
         baselines = np.empty(min(self.sims, guided.WORLDS) * int(knobs["paired"]), Values.dtype)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pangaia_sim.cli.judging import AsJson, Judge, judge_for, show
-from pangaia_sim.cli.options import GameFile, Until
+from pangaia_sim.cli.options import GameFile, RuleFiles, Until
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import progress_bar
 
@@ -20,6 +20,7 @@ def command(
     judge: Judge = None,
     as_json: AsJson = False,
     game: GameFile = None,
+    rules: RuleFiles = None,
 ) -> None:
     """Give each seat's chance to win in a position, and the best few turns."""
     from pangaia_sim.cli.speech import say

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pangaia_sim.cli.options import GAME_HELP, GameFile, Settings, SetupFile, setup_keys
+from pangaia_sim.cli.options import GAME_HELP, GameFile, RuleFiles, Settings, SetupFile, setup_keys
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core.errors import InputError, shown, tidy
@@ -36,7 +36,7 @@ def command(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The deal; by default a new one.")] = None,
     setup: SetupFile = None,
-    settings: Settings = None,
+    settings: Settings = None, rules: RuleFiles = None,
     resume: Annotated[
         Path | None, typer.Option(metavar="FILE.json", help="Go on with a saved game.")
     ] = None,
@@ -88,7 +88,7 @@ def command(
     elif game is None:
         raise InputError(f"name a game ({', '.join(GAMES)}), or a saved one after --resume")
     else:
-        record = _dealt(game, setup_keys(setup, settings), seed, specs, web)
+        record = _dealt(game, setup_keys(setup, settings, rules), seed, specs, web)
     make_agent = agent if specs else built_in
     seated = [None if spec == HUMAN else make_agent(spec) for spec in record.agents]
     path = _place(save, resume, record.game.name)

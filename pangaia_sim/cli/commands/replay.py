@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.options import GameFile, Until
+from pangaia_sim.cli.options import GameFile, RuleFiles, Until
 from pangaia_sim.cli.records import GameId, OwnAgents, Source, check_apart, record_of
 from pangaia_sim.cli.speech import say
 from pangaia_sim.core.errors import InputError
@@ -29,6 +29,7 @@ def command(
     ] = False,
     agents: OwnAgents = None,
     game: GameFile = None,
+    rules: RuleFiles = None,
 ) -> None:
     """Show a saved game, or one game of some results, as text, a web page or a GIF."""
     from pangaia_sim.core.paths import check_output

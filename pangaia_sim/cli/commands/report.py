@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.options import GameFile
+from pangaia_sim.cli.options import GameFile, RuleFiles
 from pangaia_sim.cli.reporting import plain_warnings, print_report
 
 
@@ -23,6 +23,7 @@ def command(
         ),
     ] = None,
     game: GameFile = None,
+    rules: RuleFiles = None,
 ) -> None:
     """Make a report from saved results, or compare several."""
     from pangaia_sim.lab.reports.document import PAGE, home_of, report

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pangaia_sim.cli.judging import AsJson, Judge, judge_for, show
-from pangaia_sim.cli.options import GameFile, Until
+from pangaia_sim.cli.options import GameFile, RuleFiles, Until
 from pangaia_sim.cli.records import GameId, OwnAgents, Source, check_apart, record_of
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import printable, progress_bar
@@ -26,6 +26,7 @@ def command(
     as_json: AsJson = False,
     agents: OwnAgents = None,
     game: GameFile = None,
+    rules: RuleFiles = None,
 ) -> None:
     """Give a game's win chances, each seat's costliest moves, and luck apart from skill."""
     from pangaia_sim.core.paths import check_output

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.options import (
+    Agents,
+    GameName,
+    RuleFiles,
+    Seed,
+    Settings,
+    SetupFile,
+    Workers,
+    setup_keys,
+)
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
@@ -26,6 +35,7 @@ def command(
     record: Annotated[bool, typer.Option("--record", help="Keep every game's moves.")] = False,
     setup: SetupFile = None,
     settings: Settings = None,
+    rules: RuleFiles = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.parquet|.csv", help="Save the results.")
     ] = None,
@@ -42,7 +52,7 @@ def command(
     if record and not out:
         raise InputError("--record stores the moves with the results, so it needs --out")
     agents, games = agents or ["random"], whole(games, "games", 1, MAX_GAMES)
-    made = game_for(game, agents, setup_keys(setup, settings))
+    made = game_for(game, agents, setup_keys(setup, settings, rules))
     if out:
         keeping.check(out, games * made.players)
     if plot:

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pangaia_sim.cli.options import Agents, GameName, Seed, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.options import (
+    Agents,
+    GameName,
+    RuleFiles,
+    Seed,
+    Settings,
+    SetupFile,
+    Workers,
+    setup_keys,
+)
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.labels import short_label
@@ -23,6 +32,7 @@ def command(
     workers: Workers = None,
     setup: SetupFile = None,
     settings: Settings = None,
+    rules: RuleFiles = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.parquet|.csv", help="Save every game's results.")
     ] = None,
@@ -32,7 +42,7 @@ def command(
     from pangaia_sim.games import make
     from pangaia_sim.lab.play.tournament import Tournament
 
-    made = make(game, **setup_keys(setup, settings))
+    made = make(game, **setup_keys(setup, settings, rules))
     field = Tournament(made, agents or [], games)
     if out:
         keeping.check(out, field.games * made.players)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pangaia_sim.cli.options import GameName, Settings, SetupFile, Workers, setup_keys
+from pangaia_sim.cli.options import GameName, RuleFiles, Settings, SetupFile, Workers, setup_keys
 from pangaia_sim.cli.reporting import Folder, long_progress
 from pangaia_sim.cli.terminal import print_table, printable
 from pangaia_sim.core.paths import checked_path
@@ -17,6 +17,7 @@ def command(
     out: Folder,
     setup: SetupFile = None,
     settings: Settings = None,
+    rules: RuleFiles = None,
     minutes: Annotated[float | None, typer.Option(help="How long; by default 2.")] = None,
     games: Annotated[
         int | None, typer.Option(help="How many games, in place of --minutes. It is repeatable.")
@@ -48,7 +49,7 @@ def command(
     ]
     try:
         trained = train(
-            game, setup_keys(setup, settings), minutes=minutes, games=games, start=start,
+            game, setup_keys(setup, settings, rules), minutes=minutes, games=games, start=start,
             against=against, never=never, always=always, workers=workers, seed=seed, out=out,
             display=long_progress, command=shlex.join(["pangaia", "train", game, *words]),
         )  # fmt: skip

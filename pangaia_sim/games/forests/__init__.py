@@ -1,9 +1,10 @@
 """Forests of Pangaia. docs/forests.md gives the phases, actions and rulings that it follows."""
 
 from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.hooks import Hooks
 from pangaia_sim.games.forests import columns, names, observation, setup, state
 from pangaia_sim.games.forests.data import reading, writing
-from pangaia_sim.games.forests.rules import dealing, scoring, secrets, turns
+from pangaia_sim.games.forests.rules import dealing, rounds, scoring, secrets, turns
 from pangaia_sim.games.forests.words import (
     briefs,
     descriptions,
@@ -46,4 +47,5 @@ RULES = Rules(
     brief=briefs.brief,
     details=briefs.DETAILS,
     package=__name__,
+    hooks=Hooks("pangaia_sim.house_rules.forests", rounds.at_rest, rounds.resume),
 )

@@ -13,7 +13,7 @@ from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
     BLESSING_KINDS,
     BLESSINGS,
-    CARD_KINDS,
+    CARD_ROOM,
     CARD_SHAPE,
     ENDINGS,
     EVIL,
@@ -40,7 +40,7 @@ class Single(Record):
     extra_points: int = column()
     rituals_played: int = column()
     trees: int = column()
-    ending: int = column(*ENDINGS)
+    ending: int = column(*ENDINGS[: Ending.HOUSE_RULE])
     title: int = column("untitled", *TITLES)  # This and the next three are for solo.
     defeat: int = column("undefeated", "max_rounds", "rituals", "corruption")
     treetops_bound: int = column()
@@ -76,7 +76,7 @@ def report(s: Position, t: Table, seat: int, out: Single) -> None:
             out.defeat = 1 if s.truncated else 2 if s.ending == Ending.RITUALS else 3
 
     cells = array_at(np.int32, address_of(out), WIDTH)
-    for card in range(CARD_KINDS):
+    for card in range(CARD_ROOM):
         cells[BY_SHAPE + CARD_SHAPE[card]] += s.rituals[seat, card]
     for shape in range(len(s.ritual_life[seat])):
         cells[LIFE_BY_SHAPE + shape] = s.ritual_life[seat, shape]

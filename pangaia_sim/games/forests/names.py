@@ -7,8 +7,11 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from pangaia_sim.core.contract import MAX_ACTIONS
+
 SEATS = 4
 TREES = 10
+MAX_TREES = 16  # By a house rule.
 SLOTS = 6
 SEEDS = 4
 OPEN_CARDS = 3
@@ -43,8 +46,9 @@ TRAIL, STAR, PEAK = range(3)
 SHAPES = ("trail", "star", "peak")
 _CARDS = [(TRAIL, a, b) for a, b in combinations_with_replacement(range(4), 2)]
 _CARDS += [(shape, a, a) for shape in (STAR, PEAK) for a in range(4)]
+NEW_KINDS = 3  # Room for the Rituals of house rules, which count as Stars, and for their Blessings.
 CARD_SHAPE, CARD_FIRST, CARD_SECOND = (
-    np.array(part, np.int8) for part in zip(*_CARDS, strict=True)
+    np.array(part, np.int8) for part in zip(*_CARDS, *[(STAR, 0, 0)] * NEW_KINDS, strict=True)
 )
 CARDS = tuple(
     f"{SHAPES[shape]} {ELEMENTS[a]}" + (f" {ELEMENTS[b]}" if shape == TRAIL else "")
@@ -145,6 +149,7 @@ class Ending(IntEnum):
     RITUALS_PLAYED = 7
     LIFE = 8
     ROUND = 9
+    HOUSE_RULE = 10
 
 
 class Source(IntEnum):
@@ -212,6 +217,7 @@ ACHIEVEMENTS, BLESSINGS = lower_names(Achievement), lower_names(Blessing)
 PHASES, STAGES = lower_names(Phase), lower_names(Stage)
 PLANTINGS, ENDINGS = lower_names(Planting), lower_names(Ending)
 BLESSING_KINDS, ACHIEVEMENT_KINDS, CARD_KINDS = len(BLESSINGS), len(ACHIEVEMENTS), len(CARDS)
+BLESSING_ROOM, CARD_ROOM = BLESSING_KINDS + NEW_KINDS, CARD_KINDS + NEW_KINDS
 
 _PAYMENTS = [
     "+".join(name for i, name in enumerate(ELEMENTS) if chosen >> i & 1) or "life"
@@ -241,4 +247,6 @@ ACTIONS = tuple(
     for noun in nouns
 )
 # Each action's kind. What is left, `action - ACT_OF[action]`, is the space, slot or card it names.
-ACT_OF = np.repeat(list(Act), np.diff([*Act, len(ACTIONS)]))
+# The actions of house rules come after the game's, and have the kind NONE.
+ACT_OF = np.repeat([*Act, NONE], np.diff([*Act, len(ACTIONS), MAX_ACTIONS]))
+KEEP_NEW, PLAY_NEW = len(ACTIONS), len(ACTIONS) + NEW_KINDS  # Plus the new kind of Blessing.

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.errors import InputError, lookup, shown, whole
-from pangaia_sim.core.setup import Flag, Model, Setup, between, named
+from pangaia_sim.core.setup import AmendableSetup, Flag, Model, between, named
 from pangaia_sim.games.forests.data import maps
 from pangaia_sim.games.forests.house_rules import End, Extras, Order, RitualScores, seats_in
 from pangaia_sim.games.forests.names import (
@@ -95,7 +95,7 @@ def _solo(keys: dict[str, Any]) -> bool:
     return keys.get("players") == 1
 
 
-class ForestsSetup(Setup):
+class ForestsSetup(AmendableSetup):
     players: Annotated[int, between(1, SEATS)] = Field(
         2, description="1 (solo, against the Corrupted Spirit) to 4."
     )
@@ -332,8 +332,8 @@ def pack(setup: ForestsSetup) -> Table:
     t.slot_life[:] = [sum(slots[i].life for i in members(some)) for some in range(1 << SLOTS)]
     for seat, element in enumerate(setup.rest_resources):
         t.rest_element[seat] = ELEMENTS.index(element)
-    t.rituals[:] = [setup.rituals.count(card) for card in CARDS]
-    t.blessing_deck[:] = [n * setup.blessings for n in setup.blessing_deck.values()]
+    t.rituals[: len(CARDS)] = [setup.rituals.count(card) for card in CARDS]
+    t.blessing_deck[: len(BLESSINGS)] = [n * setup.blessings for n in setup.blessing_deck.values()]
     t.weather_deck[:] = list(setup.weather_deck.values())
     _pack_house_rules(setup, t)
     if setup.is_drawn:

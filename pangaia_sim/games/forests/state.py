@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.contract import Header
-from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.hooks import Amendable
+from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.forests.names import (
-    BLESSING_KINDS,
-    CARD_KINDS,
+    BLESSING_ROOM,
+    CARD_ROOM,
     CELLS,
     LOCKS,
     OPEN_CARDS,
@@ -25,7 +26,7 @@ MAX_COST = 8
 NEVER = 2**15 - 1  # A limit that no count reaches.
 
 
-class Table(Record):
+class Table(Amendable):
     """The setup and the map."""
 
     near: Array = field(np.int64, CELLS)  # The cells adjacent to each.
@@ -48,8 +49,8 @@ class Table(Record):
     slot_life: Array = field(np.int8, 1 << SLOTS)  # The Life shown by each set of slots.
     rest_element: Array = field(np.int8, SEATS)
 
-    rituals: Array = field(np.int8, CARD_KINDS)  # Copies in the box, as are the next two.
-    blessing_deck: Array = field(np.int8, BLESSING_KINDS)
+    rituals: Array = field(np.int8, CARD_ROOM)  # Copies in the box, as are the next two.
+    blessing_deck: Array = field(np.int8, BLESSING_ROOM)
     weather_deck: Array = field(np.int8, len(WEATHERS))
     ritual_count: int = field(np.int8)
     achievements: int = field(np.int16)  # The set that the setup names, or NONE to draw two.
@@ -64,7 +65,7 @@ class Table(Record):
     blessings_before_binding: int = field(np.int8)
     fresh_seeds_grow: int = field(np.int8)
 
-    # The house rules.
+    # The house rules that are setup keys.
     extra_life: Array = field(np.int8, SEATS)
     extra_resources: Array = field(np.int8, SEATS)
     extra_points: Array = field(np.int8, SEATS)
@@ -133,6 +134,7 @@ class Position(Header):
     deck: int = field(np.int8)  # How many cards.
     secret: Array = field(np.int8, SEATS)
     known: Array = field(np.int8, SEATS)  # Whether the secret card came from the open row.
+    second: Array = field(np.int8, SEATS)  # 1 more than a card that a house rule offers instead.
     prayers: Array = field(np.int8, SEATS)  # How many Rituals each has played.
     achievements: int = field(np.int16)  # The set in play.
 
@@ -143,13 +145,13 @@ class Position(Header):
     blight: Array = field(np.int8, SPACES)  # Corrupted Treetops.
 
     # Copies of each kind of card.
-    unseen: Array = field(np.int8, CARD_KINDS)  # In the deck or left in the box.
-    rituals: Array = field(np.int8, SEATS, CARD_KINDS)  # Played.
-    hand: Array = field(np.int8, SEATS, BLESSING_KINDS)
-    played: Array = field(np.int8, SEATS, BLESSING_KINDS)
-    seen: Array = field(np.int8, SEATS, BLESSING_KINDS)  # Known by that seat to be in the deck.
-    blessing_deck: Array = field(np.int8, BLESSING_KINDS)
-    offered: Array = field(np.int8, BLESSING_KINDS)  # Drawn, to keep one.
+    unseen: Array = field(np.int8, CARD_ROOM)  # In the deck or left in the box.
+    rituals: Array = field(np.int8, SEATS, CARD_ROOM)  # Played.
+    hand: Array = field(np.int8, SEATS, BLESSING_ROOM)
+    played: Array = field(np.int8, SEATS, BLESSING_ROOM)
+    seen: Array = field(np.int8, SEATS, BLESSING_ROOM)  # Known by that seat to be in the deck.
+    blessing_deck: Array = field(np.int8, BLESSING_ROOM)
+    offered: Array = field(np.int8, BLESSING_ROOM)  # Drawn, to keep one.
     blessings_left: int = field(np.int8)
     hand_size: Array = field(np.int8, SEATS)
 

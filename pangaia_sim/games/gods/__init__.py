@@ -1,6 +1,7 @@
 """Planet of the Gods: claim a mountain layer by layer, wall rivals off, and fight for the top."""
 
 from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.hooks import Hooks
 from pangaia_sim.games.gods.columns import BY_CARD, Columns, report
 from pangaia_sim.games.gods.data.reading import read
 from pangaia_sim.games.gods.data.writing import write
@@ -8,7 +9,7 @@ from pangaia_sim.games.gods.observation import Observation, observe
 from pangaia_sim.games.gods.rules.dealing import deal
 from pangaia_sim.games.gods.rules.scoring import outcome
 from pangaia_sim.games.gods.rules.secrets import resample
-from pangaia_sim.games.gods.rules.turns import offer, step
+from pangaia_sim.games.gods.rules.turns import at_rest, offer, resume, step
 from pangaia_sim.games.gods.setup import GodsSetup
 from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Happening, Position, Table, pack
 from pangaia_sim.games.gods.words.descriptions import aliases, brief, describe
@@ -43,6 +44,7 @@ RULES = Rules(
     describe=describe,
     narrate=narrate,
     package=__name__,
+    hooks=Hooks("pangaia_sim.house_rules.gods", at_rest, resume),
     aliases=aliases,
     why_not=why_not,
     guide=guide,

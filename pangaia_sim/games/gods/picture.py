@@ -190,7 +190,7 @@ def _hand(
 ) -> None:
     hand, powers = data["seats"][seat]["hand"], state.game.setup.powers
     cards = [
-        Card(card.name, card_text(card), f"play card {kind}" if seat == state.player else "")
+        Card(card.name, card_text(card, state), f"play card {kind}" if seat == state.player else "")
         for kind, card in enumerate(powers, 1)
         for _ in range(hand.count(card.name) if face_up else 0)
     ]

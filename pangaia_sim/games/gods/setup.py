@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from pangaia_sim.core.errors import shown, tidy
-from pangaia_sim.core.setup import Flag, Model, Setup, between, by_seat, named, sized
+from pangaia_sim.core.setup import AmendableSetup, Flag, Model, between, by_seat, named, sized
 from pangaia_sim.games.gods.rules.board import CORNERS, LAYERS, MAX_DISTANCE
 
 SEATS = 4
@@ -22,6 +22,7 @@ MAX_EVENT_CARDS = 32
 MAX_KINDS = 12
 MAX_COPIES = 50
 MAX_MARCH = 3
+MAX_MOVES = 23  # In a turn, under house rules.
 MAX_NAME = 24
 EFFECTS = ("harvest", "fertility", "march", "earthquake", "plague", "war_cry")  # Keys of a card.
 
@@ -93,7 +94,7 @@ def _default_powers() -> tuple[PowerCard, ...]:
     )
 
 
-class GodsSetup(Setup):
+class GodsSetup(AmendableSetup):
     players: Annotated[int, between(2, SEATS)] = Field(
         default=2, description="How many play, 2 to 4."
     )

@@ -8,8 +8,9 @@ import numpy as np
 
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import Header
+from pangaia_sim.core.hooks import Amendable
 from pangaia_sim.core.jit import inline_kernel
-from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.gods.rules.board import DIRECTIONS, LAYERS, NAMES, SPACES, WORDS
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
@@ -119,7 +120,7 @@ class Position(Header):
     top_turns: Array = field(np.int16, SEATS)  # Its turns that ended with it on the top.
 
 
-class Table(Record):
+class Table(Amendable):
     """The setup. A field that is not described is the key, or the card's key, of that name."""
 
     turns: int = field(np.int16)

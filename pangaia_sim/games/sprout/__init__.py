@@ -1,6 +1,7 @@
 """Sprout in Wasteland: a co-operative campaign of card challenges, for 1 to 6 lines of plants."""
 
 from pangaia_sim.core.contract import Rules
+from pangaia_sim.core.hooks import Hooks
 from pangaia_sim.games.sprout.columns import Columns, report
 from pangaia_sim.games.sprout.data.reading import read
 from pangaia_sim.games.sprout.data.writing import write
@@ -8,7 +9,7 @@ from pangaia_sim.games.sprout.observation import Observation, observe
 from pangaia_sim.games.sprout.rules.dealing import deal
 from pangaia_sim.games.sprout.rules.scoring import outcome
 from pangaia_sim.games.sprout.rules.secrets import resample
-from pangaia_sim.games.sprout.rules.turns import offer, step
+from pangaia_sim.games.sprout.rules.turns import at_rest, offer, resume, step
 from pangaia_sim.games.sprout.setup import SproutSetup, pack
 from pangaia_sim.games.sprout.state import ACTIONS, Happening, Position, Table
 from pangaia_sim.games.sprout.words.descriptions import ALIASES, brief, describe
@@ -43,6 +44,7 @@ RULES = Rules(
     describe=describe,
     narrate=narrate,
     package=__name__,
+    hooks=Hooks("pangaia_sim.house_rules.sprout", at_rest, resume),
     aliases=lambda setup: ALIASES,
     why_not=why_not,
     guide=guide,

@@ -15,7 +15,7 @@ class Columns(Record):
     main_stat: int = column(*STATS)
     generations: int = column()  # The first ancestor and the last heir included.
     perished: int = column()  # 1 for the seat whose species did.
-    ending: int = column(*(ending.name.lower() for ending in Ending))
+    ending: int = column(*(ending.name.lower() for ending in Ending if ending < Ending.HOUSE_RULE))
     start_strength: int = column()
     start_speed: int = column()
     start_mind: int = column()

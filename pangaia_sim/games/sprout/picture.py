@@ -23,8 +23,9 @@ from pangaia_sim.games.pictures.palette import (
 from pangaia_sim.games.pictures.panes import Card
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 from pangaia_sim.games.sprout.data.cards import card_named
-from pangaia_sim.games.sprout.rules.cards import LETTERS, MAX_STAT, RANKS, STATS, SYMBOLS, VALUES
-from pangaia_sim.games.sprout.state import ROUNDS, TARGETS
+from pangaia_sim.games.sprout.rules.cards import LETTERS, MAX_STAT, RANKS, STATS, SYMBOLS
+from pangaia_sim.games.sprout.state import TARGETS
+from pangaia_sim.games.sprout.words import text
 from pangaia_sim.games.sprout.words.guide import abilities
 from pangaia_sim.games.sprout.words.text import points_to_spend
 
@@ -116,8 +117,8 @@ def _challenge(p: Picture, area: Area, state: State, data: dict[str, Any]) -> No
         lull = "The party is taking root" if not state.round else "Each plant may evolve"
         parts.panel(p, area, "The campaign is over" if state.over else lull)
         return
-    host = (state.round - 1) % state.game.players
-    stage = "lost" if data["phase"] == "return" else f"round {challenge['round']} of {ROUNDS}"
+    host, rounds = state.position.host, text.rounds(state)
+    stage = "lost" if data["phase"] == "return" else f"round {challenge['round']} of {rounds}"
     parts.panel(p, area, f"{challenge['kind'].title()} challenge · seat {host} hosts · {stage}")
     for index in range(len(challenge["cards"])):
         place = Area(area.x + 8 + index * 354, area.y + 30, 354, 132)
@@ -127,7 +128,7 @@ def _challenge(p: Picture, area: Area, state: State, data: dict[str, Any]) -> No
 
 def _target(p: Picture, area: Area, state: State, challenge: dict[str, Any], index: int) -> None:
     target, x, y = challenge["cards"][index], area.x + 10, area.y + 8
-    goal = VALUES[card_named(target["card"])] * state.game.setup.challenge_scale
+    goal = text.goal(state, card_named(target["card"]))
     stat, fallen = STATS[LETTERS.index(target["card"][-1])].title(), target["fallen"]
     if challenge["target"] == index:
         p.box(x - 5, y - 5, 91, 126, GOLD, radius=13)

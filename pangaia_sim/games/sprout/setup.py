@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import shown
-from pangaia_sim.core.setup import Flag, Model, Setup, between, named
+from pangaia_sim.core.setup import AmendableSetup, Flag, Model, between, named
 from pangaia_sim.games.sprout.rules.cards import MAX_STAT, STATS, SUITS
 from pangaia_sim.games.sprout.state import CLASSES, ROUNDS, UNPICKED, Table
 
@@ -89,7 +89,7 @@ def _harsh(keys: dict[str, Any]) -> bool:
     return keys["difficulty"] == "harsh"
 
 
-class SproutSetup(Setup):
+class SproutSetup(AmendableSetup):
     sparse = ("party",)
 
     players: Annotated[int, between(1, MAX_SEATS)] = Field(2, description="How many play.")

@@ -9,11 +9,13 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.contract import MAX_SEATS, Header
-from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.hooks import Amendable
+from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.sprout.rules.cards import RANKS, STATS, SUITS
 
 ROUNDS = 3
 MOST_PLAYED = ROUNDS + 1  # By one player in one challenge: round cards and Magic.
+MAX_ROUNDS, MAX_TOTAL, NEW_CLASSES = 6, 10_000, 3  # What house rules have room for.
 UNPICKED = -1  # A class or a main stat.
 
 
@@ -50,6 +52,7 @@ class Phase(IntEnum):
 # Sets of phases.
 AIMED = bitset((Phase.CONTROL, Phase.KEEP, Phase.MAGIC))  # The turn has its target.
 FIGHTING = AIMED | bitset([Phase.TURN])  # A challenge is being played, and is not yet lost.
+MAKING = (Phase.CLASS, Phase.MAIN, Phase.POINTS)
 
 
 CLASSES = tuple(role.name.lower() for role in Role)
@@ -97,6 +100,9 @@ class Action(IntEnum):
 
 # GROUP[action]: its `Action`. Less that, the action is its place in the run.
 GROUP = np.array([max(a for a in Action if a <= n) for n in range(len(ACTIONS))], np.int8)
+# Only house rules have these actions: to be a new class, and to return a fifth or later card.
+NEW_CLASS, RETURN_LATER = len(ACTIONS), len(ACTIONS) + NEW_CLASSES
+LATER_CARDS = MAX_ROUNDS - ROUNDS
 
 
 class Happening(IntEnum):
@@ -181,7 +187,7 @@ class Position(Header):
     first_stats: Array = field(np.int8, MAX_SEATS, SUITS)
 
 
-class Table(Record):
+class Table(Amendable):
     """The setup. The first fields are its keys of the same names."""
 
     challenges: int = field(np.int16)
@@ -191,6 +197,7 @@ class Table(Record):
     book_uses: int = field(np.int8)
     everyone_returns: int = field(np.int8)
     evolve_below: int = field(np.int8)
+    new_classes: int = field(np.int8)  # The set that house rules add.
 
     # Each seat's character before it is made.
     role: Array = field(np.int8, MAX_SEATS)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pangaia_sim.core.agents import GROUP, Agent, CompiledAgent, agent, build
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.rule_files import as_given
 from pangaia_sim.games import make_stored, stored_rules
 from pangaia_sim.lab import nets
 
@@ -47,7 +48,7 @@ def stored_game(name: str, version: Any, setup: Mapping[str, Any], source: Any =
     """Return a stored game by the rules that it was played under, or refuse if they are gone."""
     rules = stored_rules(name, source)
     if version == rules.version:
-        return Game(rules, setup)
+        return Game(rules, as_given(setup))
     if rules.setup.former and version in range(1, rules.version):
         return make_stored(name, setup, source)
     newer = isinstance(version, int) and version > rules.version

@@ -10,6 +10,7 @@ from pathlib import Path
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game_files import FILES
+from pangaia_sim.core.rule_files import GIVEN
 from pangaia_sim.core.sources import typed_name
 
 # Within double quotes, cmd or PowerShell still acts on these, and they have no escape in common.
@@ -26,10 +27,13 @@ def quoted(path: PathLike) -> str:
 
 
 def saved_game(path: PathLike, rules: Rules | None = None) -> str:
-    """The arguments that name a saved game, and any game file that it needs."""
-    if rules is None or rules not in FILES:
-        return quoted(path)
-    return f"{quoted(path)} --game {quoted(typed_name(rules))}"
+    """The arguments that name a saved game, and any game file or rule files that it needs."""
+    words = [quoted(path)]
+    if rules in FILES:
+        words += ["--game", quoted(typed_name(rules))]
+    for name, digest in rules.house.files if rules and rules.house else ():
+        words += ["--rules", quoted(GIVEN.get(digest, name))]
+    return " ".join(words)
 
 
 def replay_command(path: PathLike, rules: Rules | None = None) -> str:

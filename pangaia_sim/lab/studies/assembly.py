@@ -52,9 +52,11 @@ def _columns(plan: Plan, played: Sequence[Games]) -> dict[str, Any]:
 def _labels(plan: Plan) -> dict[str, list[str]]:
     """Return all that each column of names can hold."""
     lineups = [cell.job.lineup for cell in plan.cells]
-    labels = {
-        name: list(one.labels) for name, one in plan.rules.columns.fields.items() if one.labels
-    }
+    labels: dict[str, list[str]] = {}
+    for rules in dict.fromkeys(case.game.rules for case in plan.cases):  # House rules add some.
+        for name, one in rules.columns.fields.items():
+            if one.labels:
+                labels.setdefault(name, []).extend(one.labels)
     labels["lineup"] = [lineup.label for lineup in lineups]
     labels["agent"] = [name for lineup in lineups for name in lineup.options]
     for name, value in plan.cases[0].columns.items():

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, lookup, shown, tidy
+from pangaia_sim.core.rule_files import KEY, keywords_in
 from pangaia_sim.core.setup import names_parts
 from pangaia_sim.core.values import as_typed
 
@@ -24,6 +28,14 @@ def _leaves(
         yield key, value
 
 
+def _head(rules: Rules, head: str, parts: int) -> str:
+    """A key of two parts may be a house rule's keyword, which only the whole setup can tell."""
+    fields = rules.setup.model_fields
+    if parts == 1 and KEY in fields and tidy(head) not in fields:
+        return tidy(head)
+    return lookup(head, fields, "setup key")
+
+
 def spelt(
     rules: Rules, keys: Mapping[str, Any], opened: Callable[[str, Mapping[Any, Any]], bool]
 ) -> dict[str, Any]:
@@ -31,7 +43,7 @@ def spelt(
     found: dict[str, Any] = {}
     for key, given in keys.items():
         head, *rest = str(key).split(".")
-        head = lookup(head, rules.setup.model_fields, "setup key")
+        head = _head(rules, head, len(rest) + isinstance(given, Mapping))
         for name, value in _leaves(".".join((head, *map(tidy, rest))), given, opened):
             if name in found:
                 raise InputError(f"the key {shown(name)} is given twice")
@@ -62,6 +74,9 @@ def changed(rules: Rules, base: Mapping[str, Any], changes: Mapping[str, Any]) -
 
 def value_at(setup: Any, key: str) -> Any:
     """Return the part of a whole setup that a dotted key names, or None."""
+    for name, value in keywords_in(setup).items():
+        if tidy(name) == tidy(key):
+            return value
     for part in key.split("."):
         if isinstance(setup, list) and part.isdecimal():
             setup = dict(enumerate(setup, 1)).get(int(part))
@@ -86,6 +101,8 @@ def labels_of(key: str, values: Sequence[Any]) -> list[Any]:
     """Return values for a column: numbers and flags as they are, and a label for all else."""
     if len({type(value) for value in values}) == 1 and isinstance(values[0], int | float):
         return list(values)
+    if key == KEY:
+        values = [[Path(str(path)).name for path in np.ravel(paths)] for paths in values]
     texts = [as_typed(value).replace('"', "") for value in values]
     plain = [len(t) <= MAX_LABEL and t.isprintable() and texts.count(t) == 1 for t in texts]
     return [text if plain[i] else f"{key} #{i + 1}" for i, text in enumerate(texts)]

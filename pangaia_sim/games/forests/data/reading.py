@@ -7,7 +7,8 @@ import warnings
 from typing import Any
 
 from pangaia_sim.core.compiled.bits import bitset, members
-from pangaia_sim.core.errors import InputError, PositionError
+from pangaia_sim.core.errors import InputError, PositionError, tidy
+from pangaia_sim.core.hooks import added
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.setup import validate
@@ -31,6 +32,7 @@ from pangaia_sim.games.forests.names import (
     LAKE,
     LOCKS,
     MARKERS,
+    MAX_TREES,
     NONE,
     PHASES,
     SEEDS,
@@ -48,12 +50,15 @@ from pangaia_sim.games.forests.names import (
 from pangaia_sim.games.forests.rules.solo.dealing import STARTING_ENERGY
 from pangaia_sim.games.forests.rules.tiles import finish_map
 from pangaia_sim.games.forests.state import NEVER, Position, Table
+from pangaia_sim.games.forests.words.titles import NewCard, blessing_names, ritual_names
 
 TOKENS_A_ROUND = 20  # Room that a count must leave for each round still to come.
 _parse_map = functools.lru_cache(maxsize=64)(maps.parse)
 
 
 def read(state: State, data: dict[str, Any]) -> None:
+    if new := {tidy(name): name for name in (*added(state, "ritual"), *added(state, "blessing"))}:
+        data = _with_new_cards(data, new)
     given = validate(schema.Written, data, "position", PositionError)
     s, t = state.position, state.table
     require(len(given.seats) == s.players, f"it has {len(given.seats)} seats, not {s.players}")
@@ -67,15 +72,23 @@ def read(state: State, data: dict[str, Any]) -> None:
         _corruption(s, t, given.solo, given.pending.loose)
     for seat, board in enumerate(given.seats):
         _board(s, t, seat, board, given.pending.returning * (seat == s.player))
-    read_rituals(s, t, given)
-    read_blessings(s, t, given)
+    read_rituals(s, t, given, ritual_names(state))
+    read_blessings(s, t, given, blessing_names(state))
     read_achievements(s, t, given.achievements)
-    read_pending(s, t, given.pending)
+    read_pending(s, t, given.pending, ritual_names(state))
     if given.solo:
         _weather(s, t, given.solo)
     _ending(s, t)
-    for doubt in doubts(s, t, given):
+    for doubt in doubts(s, t, given, ritual_names(state)):
         warnings.warn(f"position: {doubt}", stacklevel=4)  # At the call of `from_dict`.
+
+
+def _with_new_cards(data: Any, new: dict[str, str]) -> Any:
+    if isinstance(data, dict):
+        return {key: _with_new_cards(value, new) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_with_new_cards(value, new) for value in data]
+    return NewCard(new[tidy(data)]) if isinstance(data, str) and tidy(data) in new else data
 
 
 def _map(t: Table, lines: Any, players: int) -> None:
@@ -124,7 +137,8 @@ def _slots(numbers: list[int], what: str) -> int:
 
 def _board(s: Position, t: Table, seat: int, given: schema.Seat, returning: int) -> None:
     trunks = members(s.trees[seat] | s.captive)
-    require(len(trunks) <= TREES, f"seat {seat} has {len(trunks)} Trees; there are {TREES}")
+    most = MAX_TREES if t.house else TREES
+    require(len(trunks) <= most, f"seat {seat} has {len(trunks)} Trees; there are {most}")
     away = returning + sum(s.level[space] - s.blight[space] - 1 for space in trunks)
     filled = list(range(away + 1, SLOTS + 1)) if given.treetops is None else given.treetops
     total = away + len(filled)
@@ -138,7 +152,7 @@ def _board(s: Position, t: Table, seat: int, given: schema.Seat, returning: int)
     require(planted <= owned, f"seat {seat} has planted {planted} Seeds and has unlocked {owned}")
     s.supply[seat] = owned - planted
 
-    room = schema.MAX_TOKENS - TOKENS_A_ROUND * (t.max_rounds - s.round)
+    room = schema.MAX_TOKENS - (0 if t.house else TOKENS_A_ROUND * (t.max_rounds - s.round))
     most = max(given.life, *given.resources.values(), *given.ritual_life.values(), *given.grown)
     require(
         most <= room, f"seat {seat} has a count of {most}, and the limit in this round is {room}"
@@ -190,6 +204,7 @@ def _weather(s: Position, t: Table, given: schema.Solo) -> None:
 def _ending(s: Position, t: Table) -> None:
     require(s.over == (s.phase == Phase.OVER), "over and the phase disagree")
     require(s.truncated == (s.ending == Ending.MAX_ROUNDS), "truncated and the ending disagree")
+    require(t.house or s.ending != Ending.HOUSE_RULE, "the setup has no house rules to end it")
     row = sum(card != NONE for card in s.open)
     no_cards = row <= t.end_cards and s.phase not in (*CHOOSING_TREES, Phase.REPLACE)
     if not t.solo:
@@ -207,7 +222,7 @@ def _ending(s: Position, t: Table) -> None:
         require(s.ending or s.phase < Phase.FINAL_GROWTH, "the game has ended with no ending")
         return
     markers, healed = s.corrupted.bit_count() // 3, s.treetops[EVIL].bit_count() == SLOTS
-    endings = (*SOLO_ENDINGS, Ending.MAX_ROUNDS) if s.over else (Ending.NONE,)
+    endings = (*SOLO_ENDINGS, Ending.MAX_ROUNDS, Ending.HOUSE_RULE) if s.over else (Ending.NONE,)
     require(s.ending in endings, "its ending is not of solo")
     require(markers <= MARKERS, f"{markers} tiles are corrupted; there are {MARKERS} markers")
     require((markers == MARKERS) == (s.ending == Ending.CORRUPTION), "markers and ending disagree")

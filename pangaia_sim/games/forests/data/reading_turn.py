@@ -15,7 +15,6 @@ from pangaia_sim.games.forests.data.writing import (
 )
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
-    CARDS,
     EVIL,
     NONE,
     PEAK,
@@ -77,7 +76,7 @@ def spaces_at(t: Table, names: Iterable[str]) -> int:
     return bitset(space_at(t, name) for name in names)
 
 
-def read_pending(s: Position, t: Table, given: Pending) -> None:
+def read_pending(s: Position, t: Table, given: Pending, rituals: tuple[str, ...]) -> None:
     phase = Phase(s.phase)
     s.stage = STAGE_OF.get(phase, STAGES.index(given.stage or "treetops"))
     needed, allowed = KEYS.get(phase, ((), ()))
@@ -101,7 +100,7 @@ def read_pending(s: Position, t: Table, given: Pending) -> None:
     if given.planting or s.targets or s.to_plant or given.placed:
         _planting(s, t, given)
     if given.ritual and given.origin:
-        _ritual(s, t, CARDS.index(given.ritual), PLACES.index(given.origin))
+        _ritual(s, t, rituals.index(given.ritual), PLACES.index(given.origin))
     if given.slot:
         _slot(s, t)
     require(phase != Phase.OWNER or not s.level[s.space], "Grow a Seed is aimed at a Tree")
@@ -114,11 +113,15 @@ def _check_order(s: Position, t: Table) -> None:
     require(not t.solo or s.phase not in (Phase.FINAL_GROWTH, Phase.REWARD), "not a phase of solo")
     require(s.stage != Stage.WEATHER or s.phase == Phase.RETURN, "the player cannot act in weather")
     starting = s.phase in (Phase.START_LAKE, Phase.START_SEED)
-    require(starting == (s.round == 0), "round 0 is the setup, and no other")
+    is_cut_short = t.house and s.over
+    require(starting == (s.round == 0) or is_cut_short, "round 0 is the setup, and no other")
     seat = s.player if starting else NONE
     while seat != NONE:
         placed = seat == s.player and s.phase == Phase.START_SEED
-        fresh = not (s.seeded[seat] or s.trees[seat]) and bool(s.spirits[seat]) == placed
+        if t.house:  # Rules may have put Trees and Spirits down.
+            fresh = s.supply[seat] > 0 and (s.spirits[seat] or not placed)
+        else:
+            fresh = not (s.seeded[seat] or s.trees[seat]) and bool(s.spirits[seat]) == placed
         require(fresh, f"the pieces of seat {seat} do not suit this step of the setup")
         seat = t.next_opener[seat]
 
@@ -148,7 +151,7 @@ def _ritual(s: Position, t: Table, card: int, origin: int) -> None:
         require(own and not s.involved & ~s.forest, "the Ritual involves Trees that are not there")
         require(CARD_SHAPE[card] != PEAK or s.involved.bit_count() == 1, "a Peak is one Tree")
     if s.phase in (Phase.TRAIL_END, Phase.TRAIL):
-        require(CARD_SHAPE[card] == TRAIL, f"{CARDS[card]} is no Trail")
+        require(CARD_SHAPE[card] == TRAIL, "its Ritual is no Trail")
         require(s.involved >> s.space & 1, "the Trail's head is not on it")
     if s.phase == Phase.TRAIL:
         apart = not (t.near[s.space] | 1 << s.space) >> s.trail_end & 1
@@ -156,7 +159,9 @@ def _ritual(s: Position, t: Table, card: int, origin: int) -> None:
 
 
 def _slot(s: Position, t: Table) -> None:
-    require(s.price <= t.cost[s.slot], f"the price is above the cost of slot {s.slot + 1}")
+    require(
+        t.house or s.price <= t.cost[s.slot], f"the price is above the cost of slot {s.slot + 1}"
+    )
     if s.binding:
         require(s.loose and not s.treetops[EVIL] >> s.slot & 1, "there is nothing to bind there")
     else:

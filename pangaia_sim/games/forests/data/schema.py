@@ -18,6 +18,7 @@ from pangaia_sim.games.forests.names import (
     LOCKS,
     MAX_ENERGY,
     MAX_RITUALS,
+    MAX_TREES,
     OPEN_CARDS,
     PHASES,
     PLANTINGS,
@@ -28,7 +29,6 @@ from pangaia_sim.games.forests.names import (
     SPACE_NAMES,
     STAGES,
     TILE_NAMES,
-    TREES,
     WEATHERS,
 )
 from pangaia_sim.games.forests.setup import Card, copies
@@ -86,6 +86,7 @@ class Seat(Pieces):
     treetops: Slots | None = None  # By default the Trees took theirs from the first slots.
     unlocked: list[Annotated[str, named(LOCKS, "Seed")]] | None = None
     secret: Annotated[str, _or_unknown(card_named)] | None = None
+    second_secret: Card | None = None  # While a house rule has the seat keep one of two.
     secret_known: Flag = False
     rituals: list[Card] = Field([], max_length=MAX_RITUALS)
     blessings: Hand = []
@@ -110,15 +111,15 @@ class Pending(Model):
     fresh: Spaces = []
     planting: Annotated[str, named(PLANTINGS, "planting")] | None = None
     targets: Spaces = []
-    to_plant: Annotated[int, between(0, TREES)] = 0
+    to_plant: Annotated[int, between(0, MAX_TREES)] = 0
     placed: Seeds = {}
     space: Space | None = None
     trail_end: Space | None = None
     ritual: Card | None = None
     origin: Annotated[str, named(PLACES, "place")] | None = None
     involved: Spaces = []
-    vacated: Spaces = Field([], max_length=TREES)
-    fallen: Spaces = Field([], max_length=TREES)
+    vacated: Spaces = Field([], max_length=MAX_TREES)
+    fallen: Spaces = Field([], max_length=MAX_TREES)
     peak: Annotated[int, between(0, 1 + SLOTS)] = 0
     returning: Annotated[int, between(0, SLOTS)] = 0
     loose: Annotated[int, between(0, SLOTS)] = 0
@@ -127,7 +128,7 @@ class Pending(Model):
     price: Annotated[int, between(0, MAX_COST)] = 0
     binding: Flag = False
     to_gain: Annotated[int, between(0, 2)] = 0
-    offered: Blessings = Field([], max_length=3)
+    offered: Blessings = Field([], max_length=10)
 
 
 class Written(Model):
@@ -135,6 +136,7 @@ class Written(Model):
     phase: Annotated[str, named(PHASES, "phase")] = "grow"
     ending: Annotated[str, named(ENDINGS, "ending")] | None = None
     open_rituals: Annotated[list[Card | None], Field(max_length=OPEN_CARDS)] | None = None
+    discarded_rituals: list[Card] = Field([], max_length=MAX_RITUALS)  # By house rules.
     deck: Annotated[int, between(0, MAX_RITUALS)] | None = None
     achievements: list[Annotated[str, named(ACHIEVEMENTS, "Achievement")]] | None = None
     seats: list[Seat] = Field(max_length=SEATS)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from pangaia_sim.core.hooks import in_force
 from pangaia_sim.core.wording import counted
-from pangaia_sim.games.forests.names import ELEMENTS, MARKERS, SEEDS, SLOTS, TREES, Phase
+from pangaia_sim.games.forests.hooks import Number
+from pangaia_sim.games.forests.names import CARDS, ELEMENTS, MARKERS, SEEDS, SLOTS, TREES, Phase
 from pangaia_sim.games.forests.picture import pieces
 from pangaia_sim.games.forests.picture.pieces import EVIL, GROUNDS
 from pangaia_sim.games.forests.words.descriptions import blessing_effect
 from pangaia_sim.games.forests.words.guide import ritual_rule, slot_rule
 from pangaia_sim.games.forests.words.narration import WEATHER_ACTIONS
-from pangaia_sim.games.forests.words.titles import blessing_name, card_title
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
 from pangaia_sim.games.pictures import Picture, parts
 from pangaia_sim.games.pictures.palette import FOREST, GOLD, INK, MUTED, RULE, SHADE, WHITE
 from pangaia_sim.games.pictures.panes import Card
@@ -33,6 +35,9 @@ def ritual_card(p: Picture, x: float, y: float, card: str | None) -> None:
     shape, *elements = card.split()
     p.box(x, y, CARD_WIDTH, CARD_HEIGHT, WHITE, INK)
     middle, level = x + CARD_WIDTH / 2, y + 42
+    if not elements:  # A house rule's.
+        p.text(middle, level, titled(card), 12, face="bold", anchor="middle", room=CARD_WIDTH - 4)
+        return
     p.text(middle, y + 11, shape.title(), 12, face="bold", anchor="middle")
     p.text(middle, y + 73, "-".join(elements), 12, MUTED, anchor="middle")
     if shape == "trail":
@@ -57,6 +62,8 @@ def card_back(p: Picture, x: float, y: float, label: object) -> None:
 
 
 def meaning_of(state: State, card: str | None) -> str:
+    if card and card not in CARDS:
+        return f"{card_title(card)}. To play it, {state.game.rules.house.about(card)}."
     return f"{card_title(card)}. {ritual_rule(state.game.setup, card)}" if card else ""
 
 
@@ -134,7 +141,8 @@ def _stocks(p: Picture, x: float, y: float, state: State, data: dict[str, Any], 
     stock(x + 226, 34, state.position.supply[seat], "Seeds in the supply.", "seed supply")
     pieces.treetop(p, x + 271, y + 5, 9, seat)
     captive = len(data["solo"]["captive"]) if data["solo"] else 0
-    stock(x + 260, 42, TREES - len(one["trees"]) - captive, "Trees in the supply.")
+    trees = in_force(state, Number.TREE_LIMIT, TREES, seat)
+    stock(x + 260, 42, trees - len(one["trees"]) - captive, "Trees in the supply.")
 
 
 def _secret(
@@ -155,9 +163,11 @@ def _blessings(
     """The hand, after the Blessings that the seat drew, while it chooses one to keep."""
     hand, is_moving = data["seats"][seat]["blessings"], seat == state.player
     drawn = data["pending"].get("offered", []) if is_moving else []
-    cards = [Card(f"{blessing_name(it)}?", blessing_effect(it), f"keep {it}") for it in drawn]
+    cards = [
+        Card(f"{blessing_name(it)}?", blessing_effect(it, state), f"keep {it}") for it in drawn
+    ]
     cards += [
-        Card(blessing_name(it), blessing_effect(it), f"play {it}" if is_moving else "")
+        Card(blessing_name(it), blessing_effect(it, state), f"play {it}" if is_moving else "")
         for it in hand
     ]
     parts.row(p, area, f"Blessings: {len(hand)}", parts.stacked(cards) if face_up else (), BLESSED)

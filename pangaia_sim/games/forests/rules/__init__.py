@@ -22,8 +22,8 @@ Solo Mode                solo/
    End of Game           the win: solo/binding.py; the markers: solo/corrupted_spirit.py;
                          the last Ritual: ending.py
 
-The house rules are numbers in the table, which dealing.py, patterns.py, ending.py and scoring.py
-read where the rulebook has its own.
+House rules that are setup keys are numbers in the table. Those of a rule file come in wherever a
+kernel calls `core.hooks`, with a moment or a number of ../hooks.py.
 
 All of them use board.py to move pieces and cards.py to draw. secrets.py deals again what a seat
 cannot see. In every kernel `s` is the position and `t` the table, both declared in ../state.py.

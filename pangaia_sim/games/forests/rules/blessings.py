@@ -5,9 +5,13 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
+from pangaia_sim.core.hooks import ask, use
 from pangaia_sim.core.records import Array
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
     BLESSING_KINDS,
+    BLESSING_ROOM,
+    PLAY_NEW,
     SEATS,
     Act,
     Blessing,
@@ -15,7 +19,7 @@ from pangaia_sim.games.forests.names import (
     Planting,
     Stage,
 )
-from pangaia_sim.games.forests.rules.board import elements_held, gain, plantable, trees_left
+from pangaia_sim.games.forests.rules.board import can_add_tree, elements_held, gain, plantable
 from pangaia_sim.games.forests.rules.cards import draw_blessings, put_back
 from pangaia_sim.games.forests.rules.decay import remove_tree
 from pangaia_sim.games.forests.rules.growth import grow_tree
@@ -32,17 +36,24 @@ DISCOUNT = 2  # Of Grow a Treetop.
 @inline_kernel
 def kinds_among(cards: Array) -> int:
     kinds = 0
-    for kind in range(BLESSING_KINDS):
+    for kind in range(BLESSING_ROOM):
         kinds |= (cards[kind] > 0) << kind
     return kinds
 
 
+@inline_kernel
+def offer_kinds(s: Position, first: int, first_new: int, kinds: int) -> None:
+    """Allow an action for each of some kinds. Those of house rules have theirs apart."""
+    allow_all(s, first, kinds & (bit(BLESSING_KINDS) - 1))
+    allow_all(s, first_new, kinds >> BLESSING_KINDS)
+
+
 @kernel
-def blessable_seeds(s: Position) -> int:
+def blessable_seeds(s: Position, t: Table) -> int:
     """The spaces on which Grow a Seed can grow someone's Seed."""
     spaces = 0
     for seat in range(SEATS):
-        spaces |= s.seeded[seat] if trees_left(s, seat) > 0 else 0
+        spaces |= s.seeded[seat] if can_add_tree(s, t, seat) else 0
     return spaces & ~s.forest
 
 
@@ -53,18 +64,18 @@ def owner_at(s: Position, steps: int) -> int:
 
 
 @kernel
-def offer_owners(s: Position) -> None:
+def offer_owners(s: Position, t: Table) -> None:
     for steps in range(max(s.players, 2)):
         owner = owner_at(s, steps)
-        allow_all(s, Act.OWNER + steps, has(s.seeded[owner], s.space) and trees_left(s, owner) > 0)
+        allow_all(s, Act.OWNER + steps, has(s.seeded[owner], s.space) and can_add_tree(s, t, owner))
 
 
 @kernel
 def with_target(s: Position, t: Table) -> int:
     """The kinds of Blessing that would have something to act on."""
     trees = s.trees[s.player]
-    kinds = bit(Blessing.GAIN_ELEMENTS) | bit(Blessing.GAIN_LIFE)
-    kinds |= (blessable_seeds(s) != 0) << Blessing.GROW_SEED
+    kinds = bit(Blessing.GAIN_ELEMENTS) | bit(Blessing.GAIN_LIFE) | -bit(BLESSING_KINDS)
+    kinds |= (blessable_seeds(s, t) != 0) << Blessing.GROW_SEED
     kinds |= (growable_slots(s, t, DISCOUNT) != 0) << Blessing.GROW_TREETOP
     kinds |= (trees != 0) << Blessing.DECAY_TREE
     kinds |= (plantable(s, t) != 0) << Blessing.PLANT_SEEDS
@@ -76,16 +87,19 @@ def with_target(s: Position, t: Table) -> int:
 @kernel
 def offer_blessings(s: Position, t: Table) -> None:
     if s.hand_size[s.player] > 0:
-        allow_all(s, Act.PLAY, kinds_among(s.hand[s.player]) & with_target(s, t))
+        offer_kinds(s, Act.PLAY, PLAY_NEW, kinds_among(s.hand[s.player]) & with_target(s, t))
     if s.blessings_left > 0 and not t.solo:
-        allow_all(s, Act.BUY, elements_held(s, s.player, PRICE))
+        price = ask(s, t, Number.BLESSING_PRICE, PRICE, s.player, 0, 0)
+        allow_all(s, Act.BUY, elements_held(s, s.player, price))
 
 
 @kernel
-def buy(s: Position, element: int) -> None:
+def buy(s: Position, t: Table, element: int) -> None:
     """Pay two equal Resources, and draw three cards to keep one."""
-    s.resources[s.player, element] -= PRICE
-    draw_blessings(s, s.offered, ON_OFFER)
+    price = use(s, t, Number.BLESSING_PRICE, PRICE, s.player, 0, 0)
+    draws = use(s, t, Number.BLESSING_DRAW, ON_OFFER, s.player, 0, 0)
+    s.resources[s.player, element] -= price
+    draw_blessings(s, s.offered, draws)
     s.phase = Phase.KEEP
 
 
@@ -94,7 +108,7 @@ def keep(s: Position, kept: int) -> None:
     s.offered[kept] -= 1
     s.hand[s.player, kept] += 1
     s.hand_size[s.player] += 1
-    for kind in range(BLESSING_KINDS):
+    for kind in range(BLESSING_ROOM):
         s.seen[s.player, kind] += s.offered[kind]
     s.blessings_left += put_back(s, s.offered)
     s.phase = Phase.CARRY_ON
@@ -119,7 +133,7 @@ def play(s: Position, t: Table, kind: int) -> None:
         s.to_gain, s.phase = 2, Phase.GAIN
     elif kind == Blessing.GAIN_LIFE:
         s.life[seat] += 1
-    else:
+    elif kind < BLESSING_KINDS:
         element = kind - Blessing.LORD_SUN
         gain(s, seat, element, count(s.trees[seat] & t.lands[element]))
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, but_lowest, count, each, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
+from pangaia_sim.core.hooks import ask
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import ALL_SLOTS, ALL_SPACES, EVIL, HERO, TREES, Happening
 from pangaia_sim.games.forests.state import Position, Table
 
@@ -49,6 +51,12 @@ def plantable(s: Position, t: Table) -> int:
 def trees_left(s: Position, seat: int) -> int:
     """Trees in supply. A captive one is the player's, though it stands among the Corrupted."""
     return TREES - count(s.trees[seat] ^ s.captive)
+
+
+@inline_kernel
+def can_add_tree(s: Position, t: Table, seat: int) -> bool:
+    limit = ask(s, t, Number.TREE_LIMIT, TREES, seat, 0, 0) if seat < s.players else TREES
+    return TREES - trees_left(s, seat) < limit
 
 
 @inline_kernel

@@ -7,7 +7,7 @@ from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import emit
 from pangaia_sim.core.records import Array
-from pangaia_sim.games.forests.names import BLESSING_KINDS, NONE, Happening, Source
+from pangaia_sim.games.forests.names import BLESSING_ROOM, NONE, Happening, Source
 from pangaia_sim.games.forests.state import Position
 
 
@@ -54,7 +54,7 @@ def bless(s: Position, wanted: int) -> None:
 def put_back(s: Position, cards: Array) -> int:
     """Return Blessings to the deck's counts, and say how many they were."""
     total = 0
-    for kind in range(BLESSING_KINDS):
+    for kind in range(BLESSING_ROOM):
         s.blessing_deck[kind] += cards[kind]
         total += cards[kind]
     clear(cards)

@@ -6,11 +6,12 @@ from pangaia_sim.core.chance import one_of
 from pangaia_sim.core.compiled.bits import bit, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import allow_all, emit
+from pangaia_sim.core.hooks import When, happen
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     ALL_SLOTS,
-    BLESSING_KINDS,
-    CARD_KINDS,
+    BLESSING_ROOM,
+    CARD_ROOM,
     NONE,
     OPEN_CARDS,
     SEATS,
@@ -30,7 +31,7 @@ from pangaia_sim.games.forests.state import Position, Table
 
 @kernel
 def deal_rituals(s: Position, t: Table) -> None:
-    for card in range(CARD_KINDS):
+    for card in range(CARD_ROOM):
         s.unseen[card] = t.rituals[card]
     s.deck = t.ritual_count
     for place in range(OPEN_CARDS):
@@ -66,13 +67,14 @@ def deal(s: Position, t: Table) -> None:
         s.life[seat], s.supply[seat], s.treetops[seat] = 1, 1, ALL_SLOTS
     deal_rituals(s, t)
     deal_achievements(s, t)
-    for kind in range(BLESSING_KINDS):
+    for kind in range(BLESSING_ROOM):
         s.blessing_deck[kind] = t.blessing_deck[kind]
         s.blessings_left += t.blessing_deck[kind]
     if t.solo:
         set_up(s, t)
     give_extras(s, t)
     s.player, s.phase = t.first_opener, Phase.START_LAKE
+    happen(s, t, When.SETUP, NONE, 0, 0, 0)
 
 
 @kernel

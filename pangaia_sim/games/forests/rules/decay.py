@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import bit
-from pangaia_sim.core.compiled.jit import kernel
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
+from pangaia_sim.core.hooks import happen, housed
+from pangaia_sim.games.forests.hooks import Moment
 from pangaia_sim.games.forests.names import Happening
 from pangaia_sim.games.forests.rules.board import around
 from pangaia_sim.games.forests.state import Position, Table
+
+
+@inline_kernel
+def tell_of_decay(s: Position, t: Table, seat: int, space: int) -> None:
+    if housed(t) and seat < s.players:  # In solo, not of the Corrupted Spirit's Trees.
+        happen(s, t, Moment.DECAY, seat, space, 0, 0)
 
 
 @kernel
@@ -19,6 +27,7 @@ def decay(s: Position, t: Table, seat: int, space: int) -> bool:
     s.level[space] -= 1
     s.returning += 1
     emit(s, Happening.DECAYED, seat, space, s.level[space], 0)
+    tell_of_decay(s, t, seat, space)
     return False
 
 
@@ -31,3 +40,4 @@ def remove_tree(s: Position, t: Table, seat: int, space: int) -> None:
     s.beside_trees = around(t, s.forest)
     s.level[space] = 0
     emit(s, Happening.DECAYED, seat, space, 0, 0)
+    tell_of_decay(s, t, seat, space)

@@ -5,17 +5,20 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
+from pangaia_sim.core.hooks import happen
+from pangaia_sim.games.forests.hooks import Moment
 from pangaia_sim.games.forests.names import HERO, NONE, SEATS, Ending, Happening, Phase
 from pangaia_sim.games.forests.rules.patterns import playable
 from pangaia_sim.games.forests.state import Position, Table
 
 
 @kernel
-def trigger_end(s: Position, cause: int) -> None:
+def trigger_end(s: Position, t: Table, cause: int) -> None:
     """Make this round the last. The first cause stands."""
     if s.ending == Ending.NONE:
         s.ending = cause
         emit(s, Happening.END_TRIGGERED, s.player, cause, 0, 0)
+        happen(s, t, Moment.LAST_ROUND, s.player, 0, 0, 0)
 
 
 @kernel
@@ -39,7 +42,7 @@ def cards_in_row(s: Position) -> int:
 def end_by_cards(s: Position, t: Table) -> None:
     """The last open Ritual has been taken, or by a house rule all but one or two."""
     if cards_in_row(s) <= t.end_cards and not t.solo:
-        trigger_end(s, Ending.CARDS)
+        trigger_end(s, t, Ending.CARDS)
 
 
 @inline_kernel
@@ -67,9 +70,9 @@ def limit_reached(s: Position, t: Table) -> int:
 def end_after_turn(s: Position, t: Table) -> None:
     for seat in range(SEATS):
         if is_stuck(s, t, seat):
-            trigger_end(s, Ending.TREES)
+            trigger_end(s, t, Ending.TREES)
     if t.ends_early and limit_reached(s, t) != Ending.NONE:
-        trigger_end(s, limit_reached(s, t))
+        trigger_end(s, t, limit_reached(s, t))
 
 
 @inline_kernel

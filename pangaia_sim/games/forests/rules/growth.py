@@ -5,8 +5,11 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.games.forests.names import SEATS, Act, Phase
+from pangaia_sim.core.hooks import ask, changes, happen, use
+from pangaia_sim.games.forests.hooks import Moment, Number
+from pangaia_sim.games.forests.names import SEATS, TREES, Act, Phase
 from pangaia_sim.games.forests.rules.board import (
+    can_add_tree,
     element_of,
     gain,
     put_tree,
@@ -66,10 +69,24 @@ def growable(s: Position, t: Table, seat: int, ripe: int, life: int) -> int:
     return spaces
 
 
+@kernel
+def growable_in_house(s: Position, t: Table, life: int) -> int:
+    """`growable` for the mover, where house rules can put a price on any space."""
+    seat, spaces = s.player, 0
+    if can_add_tree(s, t, seat):
+        for space in each(s.ripe & s.seeded[seat] & ~s.forest):
+            usual = price_of_growth(s, t, seat, space)
+            spaces |= (ask(s, t, Number.GROWTH_PRICE, usual, seat, space, 0) <= life) << space
+    return spaces
+
+
 @inline_kernel
 def offer_growth(s: Position, t: Table, life: int) -> None:
     """Only Seeds of earlier turns grow, and none has to."""
-    allow_all(s, Act.GROW, growable(s, t, s.player, s.ripe, life))
+    if changes(t, Number.GROWTH_PRICE) or changes(t, Number.TREE_LIMIT):
+        allow_all(s, Act.GROW, growable_in_house(s, t, life))
+    else:
+        allow_all(s, Act.GROW, growable(s, t, s.player, s.ripe, life))
     allow(s, Act.DONE)
 
 
@@ -78,7 +95,7 @@ def harvest(s: Position, t: Table, seat: int, space: int) -> None:
     """Take back a seat's Seeds from under a new Tree, for 1 Resource but in the final growth."""
     recall_seeds(s, seat, space)
     if s.phase != Phase.FINAL_GROWTH:
-        gain(s, seat, element_of(t, space), 1)
+        gain(s, seat, element_of(t, space), use(s, t, Number.HARVEST, 1, seat, space, 0))
 
 
 @kernel
@@ -88,16 +105,20 @@ def grow_tree(s: Position, t: Table, seat: int, space: int) -> None:
     for sower in range(s.players):
         if has(s.seeded[sower], space):
             harvest(s, t, sower, space)
+    happen(s, t, Moment.GROWTH, seat, space, 0, 0)
 
 
 @inline_kernel
 def grow(s: Position, t: Table, space: int) -> None:
     """Grow one of the mover's Seeds, as part of the phase's simultaneous growth."""
     seat = s.player
-    if has(contested(s, seat), space):
-        s.life[seat] -= price_of_growth(s, t, seat, space)
+    use(s, t, Number.TREE_LIMIT, TREES, seat, 0, 0)
+    if has(contested(s, seat), space) or changes(t, Number.GROWTH_PRICE):
+        usual = price_of_growth(s, t, seat, space)
+        s.life[seat] -= use(s, t, Number.GROWTH_PRICE, usual, seat, space, 0)
         grow_tree(s, t, seat, space)
     else:  # With no rival's Seed on its space, a Seed always grows.
         put_tree(s, t, seat, space)
         harvest(s, t, seat, space)
+        happen(s, t, Moment.GROWTH, seat, space, 0, 0)
     s.fresh |= bit(space)

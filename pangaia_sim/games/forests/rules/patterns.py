@@ -7,9 +7,12 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
+from pangaia_sim.core.hooks import ask, changes
 from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
     CARD_FIRST,
+    CARD_KINDS,
     CARD_SECOND,
     CARD_SHAPE,
     MAX_RITUAL_LIFE,
@@ -66,11 +69,29 @@ def trail_starts(s: Position, t: Table, starts: int, ends: int) -> int:
     return found
 
 
+@inline_kernel
+def is_new(t: Table, card: int) -> bool:
+    """Whether a house rule has added this Ritual."""
+    return changes(t, Number.PATTERN) and card >= CARD_KINDS
+
+
+@kernel
+def new_pattern(s: Position, t: Table, seat: int, card: int, space: int) -> int:
+    """The Trees of a new Ritual that begins with a seat's own Tree; none if it cannot."""
+    trees = ask(s, t, Number.PATTERN, 0, seat, card, space) & s.forest
+    return trees if has(trees, space) else 0
+
+
 @kernel
 def anchors(s: Position, t: Table, seat: int, card: int) -> int:
     """The Trees with which a seat can begin a Ritual: a Peak, a Star's centre or a Trail's end."""
     if card == NONE:
         return 0
+    if is_new(t, card):
+        found = 0
+        for space in each(s.trees[seat]):
+            found |= (new_pattern(s, t, seat, card, space) != 0) << space
+        return found
     own = s.trees[seat] & t.lands[CARD_FIRST[card]]
     if CARD_SHAPE[card] == STAR:
         return own & s.beside_trees
@@ -102,6 +123,8 @@ def playable(s: Position, t: Table, seat: int) -> int:
         lone_peak = there & (shape == PEAK) & (lone & first != 0)
         places |= ((likely & (shape == STAR)) | (lone_peak & (t.min_peak_level == 1))) << place
         unsure |= (likely | lone_peak) << place
+    if changes(t, Number.PATTERN):
+        places, unsure = 0, bit(OPEN_CARDS + 1) - 1
     for place in each(unsure & ~places):
         if anchors(s, t, seat, card_at(s, seat, place)) != 0:
             places |= bit(place)
@@ -144,6 +167,9 @@ def scoring(s: Position, t: Table, seat: int, trees: int) -> int:
     for space in each(0 if t.solo else trees & ~scored):
         if s.level[space] == 1:
             scored |= bit(space)
+    for space in each(trees if changes(t, Number.TREE_SCORES) else 0):
+        usual = int(has(scored, space))
+        scored ^= (ask(s, t, Number.TREE_SCORES, usual, seat, space, 0) ^ usual) << space
     return scored
 
 
@@ -168,9 +194,11 @@ def best_trail(s: Position, t: Table, start: int, ends: int, worth: int) -> int:
 @kernel
 def best_score(s: Position, t: Table, seat: int, card: int) -> int:
     """The most Life that a card could give a seat now; 0 if it cannot be fulfilled."""
-    best = 0
+    best = most = 0
     for space in each(anchors(s, t, seat, card)):
-        if CARD_SHAPE[card] == TRAIL:
+        if is_new(t, card):
+            size = count(scoring(s, t, seat, new_pattern(s, t, seat, card, space)))
+        elif CARD_SHAPE[card] == TRAIL:
             ends = trail_ends(s, t, seat, card, space)
             size = best_trail(s, t, space, ends, scoring(s, t, seat, s.forest))
         elif CARD_SHAPE[card] == STAR:
@@ -178,4 +206,9 @@ def best_score(s: Position, t: Table, seat: int, card: int) -> int:
         else:
             size = s.level[space]
         best = max(best, size)
+        if changes(t, Number.RITUAL_LIFE):  # Then a smaller Ritual can be worth more.
+            usual = ritual_life(t, CARD_SHAPE[card], size)
+            most = max(most, ask(s, t, Number.RITUAL_LIFE, usual, seat, card, size))
+    if changes(t, Number.RITUAL_LIFE):
+        return most
     return ritual_life(t, CARD_SHAPE[max(card, 0)], best)

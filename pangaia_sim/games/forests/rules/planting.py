@@ -6,6 +6,8 @@ from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel
 from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import allow_all
+from pangaia_sim.core.hooks import ask, changes, happen, use
+from pangaia_sim.games.forests.hooks import Moment, Number
 from pangaia_sim.games.forests.names import SEEDS, Act, Phase, Planting
 from pangaia_sim.games.forests.rules.board import plantable, put_seeds, take_seeds
 from pangaia_sim.games.forests.state import Position, Table
@@ -71,6 +73,12 @@ def place_seed(s: Position, t: Table) -> None:
         s.targets = bit(space)
     elif s.planting == Planting.ONE_EACH:
         s.targets &= ~bit(space)
+    if changes(t, Number.SPIRIT_SEEDS) and s.planting == Planting.BY_SPIRIT:
+        most = ask(s, t, Number.SPIRIT_SEEDS, SEEDS, s.player, space, 0)
+        if s.placed[space] >= most:
+            use(s, t, Number.SPIRIT_SEEDS, SEEDS, s.player, space, 0)
+            s.to_plant = 0
+    happen(s, t, Moment.PLANTING, s.player, space, 0, 0)
     s.space, s.phase = 0, Phase.PLANT
     if not t.solo and open_targets(s, t) == 0:  # In solo the player may still want to heal.
         end_planting(s, t)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import kernel
 from pangaia_sim.core.contract import allow, emit
+from pangaia_sim.core.hooks import changes, happen, use
+from pangaia_sim.games.forests.hooks import Moment, Number
 from pangaia_sim.games.forests.names import (
     CARD_SHAPE,
     DECK,
@@ -25,7 +27,14 @@ from pangaia_sim.games.forests.rules.board import element_of, gain
 from pangaia_sim.games.forests.rules.cards import bless, draw_ritual
 from pangaia_sim.games.forests.rules.decay import decay, remove_tree
 from pangaia_sim.games.forests.rules.ending import end_by_cards, row_is_empty
-from pangaia_sim.games.forests.rules.patterns import card_at, ritual_life, scoring, star
+from pangaia_sim.games.forests.rules.patterns import (
+    card_at,
+    is_new,
+    new_pattern,
+    ritual_life,
+    scoring,
+    star,
+)
 from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.rules.solo.binding import purge
 from pangaia_sim.games.forests.state import Position, Table
@@ -48,7 +57,11 @@ def pray(s: Position, place: int) -> None:
 def choose_tree(s: Position, t: Table, space: int) -> None:
     """Add a Tree to the Ritual, which scores once it has them all."""
     shape = CARD_SHAPE[s.ritual]
-    s.involved |= star(s, t, space) if shape == STAR else bit(space)
+    if is_new(t, s.ritual):
+        s.involved = new_pattern(s, t, s.player, s.ritual, space)
+        use(s, t, Number.PATTERN, 0, s.player, s.ritual, space)
+    else:
+        s.involved |= star(s, t, space) if shape == STAR else bit(space)
     if shape != TRAIL:
         score(s, t)
     elif s.phase == Phase.ANCHOR:
@@ -68,15 +81,20 @@ def score(s: Position, t: Table) -> None:
     """The mover gains Life, and a rival 1 Resource for each of its Trees of level 2 or more."""
     seat, shape = s.player, CARD_SHAPE[s.ritual]
     scored = scoring(s, t, seat, s.involved)
-    life = ritual_life(t, shape, s.level[lowest(s.involved)] if shape == PEAK else count(scored))
+    for space in each(s.involved if changes(t, Number.TREE_SCORES) and shape != PEAK else 0):
+        usual = has(s.trees[seat], space) or (s.level[space] == 1 and not t.solo)
+        use(s, t, Number.TREE_SCORES, int(usual), seat, space, 0)
+    size = s.level[lowest(s.involved)] if shape == PEAK else count(scored)
+    life = use(s, t, Number.RITUAL_LIFE, ritual_life(t, shape, size), seat, s.ritual, size)
     s.life[seat] += life
     s.ritual_life[seat, shape] += life
     s.rituals[seat, s.ritual] += 1
     s.prayers[seat] += 1
     emit(s, Happening.SCORED, seat, s.ritual, life, 0)
+    happen(s, t, Moment.RITUAL, seat, s.ritual, life, s.involved)
     for owner in range(s.players):
-        for space in each(s.involved & ~scored & s.trees[owner]):
-            gain(s, owner, element_of(t, space), 1)
+        for space in each(s.involved & ~scored & ~s.trees[seat] & s.trees[owner]):
+            gain(s, owner, element_of(t, space), use(s, t, Number.TRIBUTE, 1, owner, space, 0))
     if s.origin == SECRET and not row_is_empty(s):
         s.phase = Phase.REPLACE
     else:
@@ -129,7 +147,9 @@ def decay_trees(s: Position, t: Table) -> None:
     own = s.involved & s.trees[seat]
     if t.solo:
         purge(s, t, s.involved & s.trees[EVIL])
-    if CARD_SHAPE[s.ritual] == PEAK:
+    if changes(t, Number.DECAY):
+        decay_in_house(s, t, own)
+    elif CARD_SHAPE[s.ritual] == PEAK:
         s.peak, s.vacated = s.level[lowest(own)], own
         remove_tree(s, t, seat, lowest(own))
     else:
@@ -138,6 +158,21 @@ def decay_trees(s: Position, t: Table) -> None:
                 s.vacated |= bit(space)
     s.involved = s.ritual = s.origin = 0
     s.stage, s.phase = Stage.RITUAL, Phase.CARRY_ON
+
+
+@kernel
+def decay_in_house(s: Position, t: Table, own: int) -> None:
+    """House rules say how many levels each Tree loses. A Peak that stays gives no planting."""
+    seat, is_peak = s.player, CARD_SHAPE[s.ritual] == PEAK
+    for space in each(own):
+        level = s.level[space]
+        lost = use(s, t, Number.DECAY, level if is_peak else 1, seat, s.ritual, space)
+        if lost >= level:
+            s.vacated |= bit(space)
+            s.peak = level * is_peak
+            remove_tree(s, t, seat, space)
+        for _ in range(lost if lost < level else 0):
+            decay(s, t, seat, space)
 
 
 @kernel

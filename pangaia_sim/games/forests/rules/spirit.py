@@ -5,6 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
+from pangaia_sim.core.hooks import use
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import LAKE, SEATS, SEEDS, TILES, Act, Phase, Planting, Stage
 from pangaia_sim.games.forests.rules.board import empty_slots, gain, plantable
 from pangaia_sim.games.forests.rules.patterns import playable
@@ -57,6 +59,7 @@ def move_spirit(s: Position, t: Table, lake: int) -> None:
 def rest(s: Position, t: Table) -> None:
     """Rest: leave the map, and gain a Resource for each empty slot."""
     seat = s.player
+    element = use(s, t, Number.REST_ELEMENT, t.rest_element[seat], seat, 0, 0)
+    gain(s, seat, element, use(s, t, Number.REST_GAIN, count(empty_slots(s, seat)), seat, 0, 0))
     s.spirits[seat] = 0
-    gain(s, seat, t.rest_element[seat], count(empty_slots(s, seat)))
     s.stage, s.phase = Stage.TREETOPS, Phase.TREETOPS

@@ -7,7 +7,9 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bit, count, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.games.forests.names import Happening, Phase, Planting
+from pangaia_sim.core.hooks import ask, changes, happen, use
+from pangaia_sim.games.forests.hooks import Moment, Number
+from pangaia_sim.games.forests.names import SLOTS, Happening, Phase, Planting
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
 from pangaia_sim.games.forests.rules.planting import grant_planting
 from pangaia_sim.games.forests.state import MAX_COST, Position, Table
@@ -19,10 +21,20 @@ FEWER_THAN = np.array(
 )
 
 
+@kernel
+def slots_within(s: Position, t: Table, means: int) -> int:
+    slots = 0
+    for slot in range(SLOTS):
+        slots |= (ask(s, t, Number.TREETOP_COST, t.cost[slot], s.player, slot, 0) <= means) << slot
+    return slots
+
+
 @inline_kernel
 def affordable(s: Position, t: Table, discount: int) -> int:
     """The slots whose cost the mover could pay, in Resources of different elements and Life."""
     means = count(elements_held(s, s.player, 1)) + s.life[s.player] + discount
+    if changes(t, Number.TREETOP_COST):
+        return slots_within(s, t, means)
     return t.within[min(means, MAX_COST)]
 
 
@@ -33,7 +45,8 @@ def growable_slots(s: Position, t: Table, discount: int) -> int:
 
 @inline_kernel
 def choose_slot(s: Position, t: Table, slot: int, discount: int) -> None:
-    s.slot, s.price, s.phase = slot, max(t.cost[slot] - discount, 0), Phase.PAY
+    cost = use(s, t, Number.TREETOP_COST, t.cost[slot], s.player, slot, 0)
+    s.slot, s.price, s.phase = slot, max(cost - discount, 0), Phase.PAY
 
 
 @inline_kernel
@@ -70,8 +83,10 @@ def crown(s: Position, t: Table, space: int) -> None:
     s.level[space] += 1
     s.grown[seat, slot] += 1
     unlock_seeds(s, t, seat)
-    if t.plants[slot] > 0:
-        grant_planting(s, Planting.FREELY, t.near[space] & t.spaces, t.plants[slot])
+    happen(s, t, Moment.TREETOP, seat, space, slot, 0)
+    seeds = use(s, t, Number.TREETOP_SEEDS, t.plants[slot], seat, slot, space)
+    if seeds > 0:
+        grant_planting(s, Planting.FREELY, t.near[space] & t.spaces, seeds)
     s.slot, s.phase = 0, Phase.CARRY_ON
 
 

@@ -5,12 +5,16 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
+from pangaia_sim.core.hooks import is_awaited, place_of
 from pangaia_sim.games.forests.names import (
     ACT_OF,
     ALL_ELEMENTS,
+    BLESSING_KINDS,
     DECK,
     EVIL,
+    KEEP_NEW,
     LAKE,
+    PLAY_NEW,
     Act,
     Phase,
     Planting,
@@ -72,11 +76,11 @@ def offer_rarer(s: Position, t: Table) -> None:
     elif phase == Phase.RETURN:
         allow_all(s, Act.SLOT, empty_slots(s, seat))
     elif phase == Phase.KEEP:
-        allow_all(s, Act.KEEP, blessings.kinds_among(s.offered))
+        blessings.offer_kinds(s, Act.KEEP, KEEP_NEW, blessings.kinds_among(s.offered))
     elif phase == Phase.BLESSED_SEED:
-        allow_all(s, Act.GROW, blessings.blessable_seeds(s))
+        allow_all(s, Act.GROW, blessings.blessable_seeds(s, t))
     elif phase == Phase.OWNER:
-        blessings.offer_owners(s)
+        blessings.offer_owners(s, t)
     elif phase == Phase.BLESSED_SLOT:
         allow_all(s, Act.SLOT, treetops.growable_slots(s, t, blessings.DISCOUNT))
     elif phase == Phase.GAIN:
@@ -105,7 +109,7 @@ def offer_between_actions(s: Position, t: Table) -> None:
         if at_lake:
             healing.offer_healing(s, t)
         if idle or at_lake or phase in (Phase.GROWING, Phase.BIND):
-            healing.offer_trades(s)
+            healing.offer_trades(s, t)
 
 
 @inline_kernel
@@ -161,8 +165,12 @@ def step_rarer(s: Position, t: Table, action: int) -> None:
         rituals.take_reward(s, t, act == Act.TAKE)
 
     # Gaia's Blessings.
+    elif action >= PLAY_NEW:
+        blessings.play(s, t, BLESSING_KINDS + action - PLAY_NEW)
+    elif action >= KEEP_NEW:
+        blessings.keep(s, BLESSING_KINDS + action - KEEP_NEW)
     elif act == Act.BUY:
-        blessings.buy(s, which)
+        blessings.buy(s, t, which)
     elif act == Act.KEEP:
         blessings.keep(s, which)
     elif act == Act.PLAY:
@@ -176,9 +184,9 @@ def step_rarer(s: Position, t: Table, action: int) -> None:
 
     # Solo.
     elif act == Act.TRADE:
-        healing.trade(s, which)
+        healing.trade(s, t, which)
     elif act == Act.HEAL:
-        healing.heal(s, which)
+        healing.heal(s, t, which)
     elif phase == Phase.BIND and act == Act.DONE:
         binding.decline(s)
     elif phase == Phase.CLEANSE:
@@ -192,7 +200,7 @@ def step_rarer(s: Position, t: Table, action: int) -> None:
     elif act == Act.GROW:
         growth.grow(s, t, which)
     else:
-        rounds.begin_final_growth(s, s.player + 1)
+        rounds.begin_final_growth(s, t, place_of(s, t, s.player) + 1)
 
 
 @inline_kernel
@@ -219,7 +227,7 @@ def choose_slot(s: Position, t: Table, slot: int) -> None:
 @inline_kernel
 def pass_idle_phases(s: Position, t: Table) -> None:
     """Leave the phases in which `done` would be forced, which is quicker than offering it."""
-    if s.phase == Phase.TREETOPS and treetops.growable_slots(s, t, 0) == 0:
+    if s.phase == Phase.TREETOPS and not is_awaited(s, t) and not treetops.growable_slots(s, t, 0):
         rounds.end_turn(s, t)
-    if s.phase in (Phase.GROW, Phase.GROWING) and s.ripe & ~s.forest == 0:
+    if s.phase in (Phase.GROW, Phase.GROWING) and s.ripe & ~s.forest == 0 and not is_awaited(s, t):
         rounds.end_growth(s, t)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.hooks import in_force
 from pangaia_sim.core.state import State
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
     ACTIONS,
+    BLESSINGS,
+    CARD_KINDS,
     CARD_SHAPE,
-    CARDS,
     CHOOSING_TREES,
     ELEMENTS,
     LOCKS,
@@ -18,8 +21,9 @@ from pangaia_sim.games.forests.names import (
     Ending,
     Phase,
 )
-from pangaia_sim.games.forests.rules.blessings import DISCOUNT
-from pangaia_sim.games.forests.words.titles import blessing_name, card_title
+from pangaia_sim.games.forests.rules.blessings import DISCOUNT, PRICE
+from pangaia_sim.games.forests.rules.solo.healing import TRADE_RATE
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title, ritual_names
 
 TASKS = {
     "grow": "grow Seeds",
@@ -58,7 +62,9 @@ ENDS = {
     Ending.RITUALS_PLAYED: "a player had played enough Rituals",
     Ending.LIFE: "a player had enough Life",
     Ending.ROUND: "the last round was played",
+    Ending.HOUSE_RULE: "a house rule has ended the game",
 }
+KEEPING = "keep one of the Blessings drawn"
 _DONE = {
     "grow": "grow no Seeds",
     "growing": "grow no more Seeds",
@@ -107,7 +113,8 @@ def describe(state: State, action: int) -> str:
             )
             return f"{how} tile {noun}" + _paying(state, action)
         case "tree":
-            words = _TREE.get(phase, _ANCHOR[CARD_SHAPE[s.ritual]]).format(noun)
+            first = "begin the Ritual on {}" if s.ritual >= CARD_KINDS else None
+            words = _TREE.get(phase, first or _ANCHOR[CARD_SHAPE[s.ritual]]).format(noun)
             return words + (_scoring(state, action) if s.phase in CHOOSING_TREES else "")
         case "pay":
             paid = [f"1 {ELEMENTS[element].title()}" for element in members(action - Act.PAY)]
@@ -120,12 +127,14 @@ def describe(state: State, action: int) -> str:
         case "done":
             return _DONE[phase]
         case "rest":
-            gained = SLOTS - s.treetops[seat].bit_count()
-            return f"rest, gaining {gained} {ELEMENTS[t.rest_element[seat]].title()}"
+            gained = in_force(state, Number.REST_GAIN, SLOTS - s.treetops[seat].bit_count(), seat)
+            element = in_force(state, Number.REST_ELEMENT, t.rest_element[seat], seat)
+            return f"rest, gaining {gained} {ELEMENTS[element].title()}"
         case "ritual":
             secret = action - Act.RITUAL == SECRET
             card = s.secret[seat] if secret else s.open[action - Act.RITUAL]
-            words = f"pray with the {'secret' if secret else 'open'} {card_title(CARDS[card])}"
+            title = card_title(ritual_names(state)[card])
+            words = f"pray with the {'secret' if secret else 'open'} {title}"
             return words + _scoring(state, action)
         case "slot":
             return _slot(state, action - Act.SLOT)
@@ -134,7 +143,8 @@ def describe(state: State, action: int) -> str:
         case "take" if noun == "deck":
             return "draw a new secret Ritual from the deck"
         case "take":
-            return f"take the open {card_title(CARDS[s.open[action - Act.TAKE]])} into the hand"
+            card = s.open[action - Act.TAKE]
+            return f"take the open {card_title(ritual_names(state)[card])} into the hand"
         case "owner":
             whose = "of Evil" if t.solo else f"of seat {(seat + int(noun)) % s.players}"
             return "grow one's own Seed" if noun == "0" else f"grow the Seed {whose}"
@@ -143,14 +153,16 @@ def describe(state: State, action: int) -> str:
         case "keep" | "play":
             return f"{verb} the Blessing {blessing_name(noun)} ({blessing_effect(noun)})"
         case "buy":
-            return f"buy a Blessing for 2 {noun.title()}"
-    return f"trade 3 {noun.title()} for 1 Life"
+            price = in_force(state, Number.BLESSING_PRICE, PRICE, seat)
+            return f"buy a Blessing for {price} {noun.title()}"
+    price = in_force(state, Number.TRADE_PRICE, TRADE_RATE, seat)
+    return f"trade {price} {noun.title()} for 1 Life"
 
 
 def announce(state: State, action: int) -> str:
     """The same, for a seat that must not learn which Blessing is kept."""
     keeping = state.position.phase == Phase.KEEP
-    return "keep one of the Blessings drawn" if keeping else describe(state, action)
+    return KEEPING if keeping else describe(state, action)
 
 
 def life_paid(state: State, action: int) -> int:
@@ -178,18 +190,21 @@ def _scoring(state: State, action: int) -> str:
     return f", for {'up to ' * (len(scores) > 1)}{max(scores)} Life"
 
 
-def blessing_effect(blessing: str) -> str:
+def blessing_effect(blessing: str, state: State | None = None) -> str:
+    if state is not None and blessing not in BLESSINGS:
+        return state.game.rules.house.about(blessing)
     element = blessing.removeprefix("lord_").title()
     return _EFFECTS.get(blessing, f"1 {element} for each own Tree on {element}")
 
 
 def _slot(state: State, slot: int) -> str:
     s, shown = state.position, state.game.setup.slots[slot]
+    cost = in_force(state, Number.TREETOP_COST, shown.cost, s.player, slot)
     if s.phase == Phase.BIND:
         blessings = shown.life * state.game.setup.blessings
-        terms = f"cost {shown.cost}" + (f", Blessings {blessings}" if blessings else "")
+        terms = f"cost {cost}" + (f", Blessings {blessings}" if blessings else "")
         return f"bind a Corrupted Treetop in slot {slot + 1} ({terms})"
-    cost = max(shown.cost - DISCOUNT, 0) if s.phase == Phase.BLESSED_SLOT else shown.cost
+    cost = max(cost - DISCOUNT, 0) if s.phase == Phase.BLESSED_SLOT else cost
     terms = f"cost {cost}" + (f", plants {shown.plants}" if shown.plants else "")
     terms += f", {shown.life} Life if empty at the end" if shown.life else ""
     if s.phase == Phase.RETURN:

@@ -6,8 +6,6 @@ from pangaia_sim.core.contract import Event
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
-    BLESSINGS,
-    CARDS,
     ELEMENTS,
     EVIL,
     LOCKS,
@@ -17,25 +15,33 @@ from pangaia_sim.games.forests.names import (
     WEATHERS,
 )
 from pangaia_sim.games.forests.words.house_rules import cause_of_end
-from pangaia_sim.games.forests.words.titles import blessing_name, card_title, titled
+from pangaia_sim.games.forests.words.titles import (
+    blessing_name,
+    blessing_names,
+    card_title,
+    ritual_names,
+    titled,
+)
 
 WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
 
 
 def narrate(state: State, event: Event, seat: int | None) -> str:
     who, a, b = f"seat {event.seat}", event.a, event.b
-    sees = seat in (None, event.seat)
+    sees, cards = seat in (None, event.seat), ritual_names(state)
     match event.kind:
         case "ritual_drawn" if event.seat == NONE:
-            return f"the {card_title(CARDS[a])} is turned face up"
+            return f"the {card_title(cards[a])} is turned face up"
         case "ritual_drawn":
-            return f"{who} draws {f'the {card_title(CARDS[a])}' if sees else 'a Ritual'} in secret"
+            return f"{who} draws {f'the {card_title(cards[a])}' if sees else 'a Ritual'} in secret"
         case "achievement_drawn":
             return f"the Achievement {titled(ACHIEVEMENTS[a])} is in play"
         case "blessing_drawn":
-            return f"{who} draws {blessing_name(BLESSINGS[a]) if sees else 'a Blessing'}"
+            return (
+                f"{who} draws {blessing_name(blessing_names(state)[a]) if sees else 'a Blessing'}"
+            )
         case "scored":
-            return f"{who} gains {b} Life from the {card_title(CARDS[a])}"
+            return f"{who} gains {b} Life from the {card_title(cards[a])}"
         case "gained":
             return f"{who} gains {b} {ELEMENTS[a].title()}" if b else ""
         case "decayed":

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.hooks import in_force
 from pangaia_sim.core.state import State
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
     ACT_OF,
     ACTIONS,
@@ -30,7 +32,7 @@ from pangaia_sim.games.forests.names import (
 from pangaia_sim.games.forests.rules.blessings import DISCOUNT, PRICE
 from pangaia_sim.games.forests.rules.solo.healing import ENERGY_PRICE, MARKER_PRICE, TRADE_RATE
 from pangaia_sim.games.forests.words.descriptions import TASKS
-from pangaia_sim.games.forests.words.titles import blessing_name, card_title
+from pangaia_sim.games.forests.words.titles import blessing_name, card_title, ritual_names
 
 _IDLE = (Phase.GROW, Phase.SPIRIT, Phase.TREETOPS, Phase.BIND)
 _GROWING = (Phase.GROW, Phase.GROWING, Phase.FINAL_GROWTH)
@@ -154,7 +156,7 @@ def _tree(state: State, space: int, name: str) -> str:
     if not s.trees[s.player] >> space & 1:
         return f"the Tree on {name} is {'Corrupted' if t.solo else 'not yours'}"
     wanted = (CARD_SECOND if s.phase == Phase.TRAIL_END else CARD_FIRST)[s.ritual]
-    if t.element[space // 3] != wanted:
+    if t.element[space // 3] != wanted and s.ritual < len(CARDS):
         return f"this Tree must stand on {ELEMENTS[wanted].title()}, and {name} does not"
     if s.phase == Phase.TRAIL_END and space == s.space:
         return f"the Trail begins on {name}, and must end on another Tree"
@@ -163,6 +165,8 @@ def _tree(state: State, space: int, name: str) -> str:
 
 def _demand(state: State, card: int) -> str:
     """What a Ritual asks of the forest."""
+    if card >= len(CARDS):
+        return f"the {card_title(ritual_names(state)[card])} needs Trees as its house rule says"
     first, second = (ELEMENTS[of[card]].title() for of in (CARD_FIRST, CARD_SECOND))
     needs = f"the {card_title(CARDS[card])} needs a Tree of yours on {first}"
     if CARD_SHAPE[card] == PEAK:
@@ -192,7 +196,8 @@ def _slot(state: State, slot: int) -> str:
         return f"{name} is empty"
     elif not s.trees[seat]:
         return "you have no Tree for a Treetop"
-    cost = state.table.cost[slot] - DISCOUNT * (s.phase == Phase.BLESSED_SLOT)
+    cost = in_force(state, Number.TREETOP_COST, state.table.cost[slot], seat, slot)
+    cost -= DISCOUNT * (s.phase == Phase.BLESSED_SLOT)
     means = sum(held > 0 for held in s.resources[seat]) + s.life[seat]
     return f"{name} costs {cost} in Resources of different elements or Life; you can pay {means}"
 
@@ -215,8 +220,9 @@ def _blessing(state: State, kind: Act, which: int) -> str:
             return "Blessings cannot be bought in the solo game"
         if not s.blessings_left:
             return "the deck of Blessings is empty"
-        if (held := s.resources[seat][which]) < PRICE:
-            return f"a Blessing costs {PRICE} {ELEMENTS[which].title()}, and you have {held}"
+        price = in_force(state, Number.BLESSING_PRICE, PRICE, seat)
+        if (held := s.resources[seat][which]) < price:
+            return f"a Blessing costs {price} {ELEMENTS[which].title()}, and you have {held}"
     elif not s.hand[seat][which]:
         return f"you do not hold {blessing_name(BLESSINGS[which])}"
     if s.phase not in _IDLE:
@@ -228,7 +234,8 @@ def _blessing(state: State, kind: Act, which: int) -> str:
 
 def _healing(state: State, tile: int) -> str:
     s, name = state.position, f"tile {TILE_NAMES[tile]}"
-    price = ENERGY_PRICE if s.energy[tile] else MARKER_PRICE
+    usual = ENERGY_PRICE if s.energy[tile] else MARKER_PRICE
+    price = in_force(state, Number.HEALING_PRICE, usual, s.player, tile)
     if s.phase != Phase.PLANT or s.planting != Planting.BY_SPIRIT:
         return "the Spirit heals only while it plants from a Lake"
     if s.life[s.player] < price:

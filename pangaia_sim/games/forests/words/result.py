@@ -8,7 +8,7 @@ from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import Result
 from pangaia_sim.core.state import State
 from pangaia_sim.core.wording import counted, listed
-from pangaia_sim.games.forests.columns import TIED, WON, Columns
+from pangaia_sim.games.forests.columns import TIED, WON
 from pangaia_sim.games.forests.names import ACHIEVEMENTS, EVIL, SLOTS, TITLES, Ending
 from pangaia_sim.games.forests.words.house_rules import cause_of_end
 from pangaia_sim.games.forests.words.titles import titled
@@ -23,7 +23,7 @@ _PARTS = {
 
 
 def _reports(state: State) -> list[Any]:
-    reports = [Columns() for _ in range(state.game.players)]
+    reports = [state.game.rules.columns() for _ in range(state.game.players)]
     for seat, report in enumerate(reports):
         state.game.engine.report(state.position, state.table, seat, report)
     return reports
@@ -53,6 +53,6 @@ def result(state: State) -> Result:
     remarks = [f"What ended the game: {cause}."]
     remarks += [f"{titled(name)} goes to {seats}." for name, seats in leaders(state).items()]
     scores = state.scores()
-    if (scores == scores.max()).sum() > (state.wins() > 0).sum():
+    if not state.table.house and (scores == scores.max()).sum() > (state.wins() > 0).sum():
         remarks.append("The better secret Ritual broke the tie.")
     return Result(parts, remarks)

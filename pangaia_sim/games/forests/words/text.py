@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.hooks import in_force
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.data import maps
 from pangaia_sim.games.forests.data.writing import write
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
     ELEMENTS,
     EVIL,
@@ -121,7 +123,8 @@ def _slots(filled: list[int]) -> str:
 
 def _board(state: State, seat: int, board: dict[str, Any], own: bool) -> list[str]:
     resources = ", ".join(f"{n} {element}" for element, n in board["resources"].items())
-    trees = TREES - (state.position.trees[seat] | state.position.captive).bit_count()
+    trees = in_force(state, Number.TREE_LIMIT, TREES, seat)
+    trees -= (state.position.trees[seat] | state.position.captive).bit_count()
     lines = [
         f"Seat {seat} ({_letter(state, seat)}): score {state.scores()[seat]}; "
         f"{board['life']} Life; {resources}",

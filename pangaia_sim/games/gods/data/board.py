@@ -70,7 +70,7 @@ def read_links(s: Position, t: Table, written: dict[str, str | None]) -> None:
             require(link == NOWHERE, f"the corner {NAMES[space]} cannot have a link")
         else:
             require(space not in links, f"the link of {NAMES[space]} is given twice")
-            _check_link(s, space, link)
+            _check_link(s, t, space, link)
         links[space] = link
     _lead_home(s, links)
     if s.spaces[TOP] < SEATS and TOP not in links:
@@ -79,18 +79,18 @@ def read_links(s: Position, t: Table, written: dict[str, str | None]) -> None:
     s.link[:] = [links.get(space, NOWHERE) for space in range(SPACES)]
 
 
-def _check_link(s: Position, space: int, link: int) -> None:
+def _check_link(s: Position, t: Table, space: int, link: int) -> None:
     name, owner = NAMES[space], s.spaces[space]
     require(owner < SEATS, f"{name} has a link but no owner")
     if link == NOWHERE:
-        from_top = DISTANCE[TOP, space] == 1 and s.spaces[TOP] < SEATS
+        from_top = t.house or (DISTANCE[TOP, space] == 1 and s.spaces[TOP] < SEATS)
         require(
             from_top, f"{name} needs a link: only a holder's claim next to the top can lack one"
         )
         return
     require(s.spaces[link] == owner, f"{name} links to {NAMES[link]}, which is not its owner's")
     require(link != TOP, f"{name} links to the top, which no space can")
-    adjacent = space == TOP or DISTANCE[space, link] == 1
+    adjacent = t.house or space == TOP or DISTANCE[space, link] == 1
     require(adjacent, f"{name} links to {NAMES[link]}, which is not adjacent")
 
 
@@ -102,6 +102,9 @@ def _lead_home(s: Position, links: dict[int, int]) -> None:
             same_land = other != TOP and s.spaces[other] == s.spaces[space]
             if same_land and links.setdefault(other, space) == space:
                 reached.append(other)
+        # House rules can link a space to a distant one.
+        far = (at for at, link in links.items() if link == space and DISTANCE[at, space] > 1)
+        reached += [at for at in far if at != TOP]
     for space in sorted(set(range(SPACES)) - {TOP, *reached}):
         if s.spaces[space] < SEATS:
             require(False, f"{NAMES[space]} has no way back: it is cut off, or its links loop")

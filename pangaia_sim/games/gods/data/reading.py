@@ -16,11 +16,12 @@ from pangaia_sim.games.gods.rules.board import NAMES, SPACES, TOP, neighbours
 from pangaia_sim.games.gods.setup import (
     MAX_AMOUNT,
     MAX_KINDS,
-    MAX_MARCH,
+    MAX_MOVES,
     MAX_TURNS,
     MAX_WALLS_PER_TURN,
     SEATS,
     GodsSetup,
+    PowerCard,
 )
 from pangaia_sim.games.gods.state import NO_CARD, WALLED, Phase, Position, Source
 
@@ -46,12 +47,12 @@ class Seat(Model):
     walls_built: Stock = 0
     walls_broken: Stock = 0
     top_round: Round = 0
-    top_turns: Round = 0
+    top_turns: Annotated[int, between(0, 2**15 - 1)] = 0
 
 
 class Turn(Model):
     phase: Annotated[str, named([phase.name.lower() for phase in Phase], "phase")] = "act"
-    moves: Annotated[int, between(0, 1 + MAX_MARCH)] = 1
+    moves: Annotated[int, between(0, MAX_MOVES)] = 1
     walls: Annotated[int, between(0, MAX_WALLS_PER_TURN)] = 0
     played: Flag = False
     battled: Flag = False
@@ -68,7 +69,9 @@ class Written(Model):
 def read(state: State, data: dict[str, Any]) -> None:
     given = validate(Written, data, "position", PositionError)
     s, setup = state.position, state.game.setup
-    require(1 <= s.round <= setup.turns, f"round must be from 1 to {setup.turns}, not {s.round}")
+    # House rules can bring about what the rulebook cannot, so some checks are only for the latter.
+    last = MAX_TURNS if setup.house_rules else setup.turns
+    require(1 <= s.round <= last, f"round must be from 1 to {last}, not {s.round}")
     require(not s.truncated, "Planet of the Gods is never truncated")
     seats = [Seat()] * s.players if given.seats is None else given.seats
     require(len(seats) == s.players, f"seats lists {len(seats)} seats for {s.players} players")
@@ -127,7 +130,8 @@ def _read_seat(state: State, seat: int, written: Seat) -> None:
     require(written.battles_won <= written.battles, f"seat {seat} won more battles than it fought")
     require(written.top_round <= s.round, f"seat {seat}'s top_round is still to come")
     ended = s.round - (seat >= s.player and not s.over)
-    require(written.top_turns <= ended, f"seat {seat}'s top_turns is more than its {ended} turns")
+    fits = t.house or written.top_turns <= ended
+    require(fits, f"seat {seat}'s top_turns is more than its {ended} turns")
 
     s.pawn[seat] = pawn
     starts = {"population": t.start_population, "resources": t.start_resources[seat]}
@@ -165,7 +169,7 @@ def _picked_up(s: Position, setup: GodsSetup, name: str | None, dealt: list[int]
 
 
 def _read_end(s: Position, setup: GodsSetup, turn: Turn | None) -> None:
-    is_last = (s.round, s.player) == (setup.turns, s.players - 1)
+    is_last = bool(setup.house_rules) or (s.round, s.player) == (setup.turns, s.players - 1)
     require(is_last, f"the game is over only after seat {s.players - 1} in round {setup.turns}")
     require(turn in (None, Turn(moves=0)), "the game is over, but a turn is under way")
     s.picked_up = NO_CARD
@@ -185,6 +189,15 @@ def _read_turn(s: Position, setup: GodsSetup, turn: Turn, dealt: list[int]) -> N
         card for kind, card in enumerate(setup.powers) if turn.played and s.played[seat][kind]
     ]
     require(played or not turn.played, f"a card was played this turn, but seat {seat} lists none")
+    if not setup.house_rules:
+        _check_turn(s, setup, turn, played)
+    if s.phase == Phase.EARTHQUAKE:
+        require(any(card.earthquake for card in played), "no Earthquake was played this turn")
+        by_a_wall = any(s.spaces[space] == WALLED for space in neighbours(s.pawn[seat]))
+        require(by_a_wall, "the Earthquake has no wall next to the pawn")
+
+
+def _check_turn(s: Position, setup: GodsSetup, turn: Turn, played: list[PowerCard]) -> None:
     most = 1 + max((card.march for card in played), default=0)
     most -= setup.pickup_uses_move and turn.picked_up is not None
     require(turn.moves <= most, f"{turn.moves} moves are left, of at most {most}")
@@ -193,10 +206,6 @@ def _read_turn(s: Position, setup: GodsSetup, turn: Turn, dealt: list[int]) -> N
         f"{turn.walls} walls were built this turn, of at most {setup.walls_per_turn}",
     )
     require(s.spaces[TOP] < SEATS or not turn.battled, "there was a battle, but no holder")
-    if s.phase == Phase.EARTHQUAKE:
-        require(any(card.earthquake for card in played), "no Earthquake was played this turn")
-        by_a_wall = any(s.spaces[space] == WALLED for space in neighbours(s.pawn[seat]))
-        require(by_a_wall, "the Earthquake has no wall next to the pawn")
 
 
 def _check_room(s: Position, setup: GodsSetup, seat: int) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from pangaia_sim.core.hooks import NOBODY, When, pauses
 from pangaia_sim.core.jit import kernel
 from pangaia_sim.games.gods.rules.board import EVERYWHERE, NOWHERE, SPACES, WORDS
 from pangaia_sim.games.gods.rules.territory import settle
-from pangaia_sim.games.gods.rules.turns import open_turn
+from pangaia_sim.games.gods.rules.turns import open_round
 from pangaia_sim.games.gods.state import EDGE, FREE, NO_CARD, Position, Table
 
 
@@ -24,4 +25,5 @@ def deal(s: Position, t: Table) -> None:
         s.pawn[seat] = t.corner[seat]
         s.population[seat], s.resources[seat] = t.start_population, t.start_resources[seat]
     s.round, s.picked_up = 1, NO_CARD
-    open_turn(s, t, 0)
+    if not pauses(s, t, When.SETUP, NOBODY, 0, 0, 0):
+        open_round(s, t)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from pangaia_sim.core.chance import below
 from pangaia_sim.core.contract import emit
+from pangaia_sim.core.hooks import happen, use
 from pangaia_sim.core.jit import inline_kernel
+from pangaia_sim.games.gods.hooks import Moment, Number
 from pangaia_sim.games.gods.state import Happening, Position, Source, Table
 
 
@@ -12,8 +14,10 @@ from pangaia_sim.games.gods.state import Happening, Position, Source, Table
 def draw_event(s: Position, t: Table, seat: int) -> None:
     """Draw a card, apply it and put it back. No stock falls below 0."""
     card = below(s.chance, Source.EVENTS + seat, t.event_cards)
-    population = max(t.event_population[card], -s.population[seat])
-    resources = max(t.event_resources[card], -s.resources[seat])
+    population = use(s, t, Number.EVENT_POPULATION, t.event_population[card], seat, 0, 0)
+    resources = use(s, t, Number.EVENT_RESOURCES, t.event_resources[card], seat, 0, 0)
+    population, resources = max(population, -s.population[seat]), max(resources, -s.resources[seat])
     s.population[seat] += population
     s.resources[seat] += resources
     emit(s, Happening.EVENT, seat, card, population, resources)
+    happen(s, t, Moment.EVENT, seat, population, resources, 0)

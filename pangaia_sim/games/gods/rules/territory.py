@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import lowest
-from pangaia_sim.core.compiled.jit import inline_kernel
+from pangaia_sim.core.compiled.bits import each, has, lowest
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.hooks import ask, changes, use
+from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.board import (
     ADJACENT,
     LAYER,
@@ -36,16 +38,30 @@ def directions_to(around: int, content: int) -> int:
 
 
 @inline_kernel
-def claimable(s: Position, t: Table, seat: int, word: int) -> int:
-    """One word of the set of spaces that a seat reaches and can pay for.
-
-    A pawn reaches the spaces in front of it and beside it. From the top, it reaches all that are
-    adjacent to its territory.
-    """
+def within_reach(s: Position, seat: int, word: int) -> int:
+    """The spaces in front of a pawn and beside it; from the top, all next to its territory."""
     pawn = s.pawn[seat]
-    reach = ONWARD[pawn, word] | when(pawn == TOP, s.border[seat, word])
+    return ONWARD[pawn, word] | when(pawn == TOP, s.border[seat, word])
+
+
+@inline_kernel
+def claimable(s: Position, t: Table, seat: int, word: int) -> int:
+    """One word of the set of spaces that a seat reaches and can pay for."""
+    if changes(t, Number.CLAIM_COST) or changes(t, Number.REACH):
+        return claimable_in_house(s, t, seat, word)
     layers = t.layers_for_population[min(s.population[seat], MAX_AMOUNT)]
-    return reach & s.free[word] & ON_LAYERS[layers, word]
+    return within_reach(s, seat, word) & s.free[word] & ON_LAYERS[layers, word]
+
+
+@kernel
+def claimable_in_house(s: Position, t: Table, seat: int, word: int) -> int:
+    usual, found = within_reach(s, seat, word), 0
+    for member in each(s.free[word] & (-1 if changes(t, Number.REACH) else usual)):
+        space = 64 * word + member
+        if ask(s, t, Number.REACH, int(has(usual, member)), seat, space, 0):
+            cost = ask(s, t, Number.CLAIM_COST, t.claim_cost[LAYER[space]], seat, space, 0)
+            found |= (cost <= s.population[seat]) << member
+    return found
 
 
 @inline_kernel
@@ -86,8 +102,13 @@ def stand_on_top(s: Position, seat: int) -> None:
 def claim(s: Position, t: Table, seat: int, space: int) -> None:
     """Pay for a space and take its gains. The pawn steps onto it, unless it is on the top."""
     layer, pawn = LAYER[space], s.pawn[seat]
-    s.population[seat] += t.population_gain[layer] - t.claim_cost[layer]
-    s.resources[seat] += t.resource_gain[layer]
+    if changes(t, Number.REACH):
+        usual = has(within_reach(s, seat, space >> 6), space & 63)
+        use(s, t, Number.REACH, int(usual), seat, space, 0)
+    cost = use(s, t, Number.CLAIM_COST, t.claim_cost[layer], seat, space, 0)
+    population = use(s, t, Number.POPULATION_GAIN, t.population_gain[layer], seat, space, 0)
+    s.resources[seat] += use(s, t, Number.RESOURCE_GAIN, t.resource_gain[layer], seat, space, 0)
+    s.population[seat] += population - cost
     if pawn == TOP:
         settle(s, seat, space, link_from_top(s, seat, space))
         return

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.jit import inline_kernel
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
+from pangaia_sim.core.hooks import NOBODY, When, first_seat, happen, housed, next_seat, pauses, use
+from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.battles import battle, can_challenge, rivals_to_battle
 from pangaia_sim.games.gods.rules.board import (
     TOP,
@@ -44,21 +46,62 @@ WALLS_CARRIED = (1 << (64 - WALLS_IN_FIRST_WORD)) - 1
 @inline_kernel
 def open_turn(s: Position, t: Table, seat: int) -> None:
     """A turn has one event and one move. The cards that the seat holds become ready to play."""
-    s.player, s.moves, s.ready = seat, 1, s.held[seat]
+    s.player, s.ready = seat, s.held[seat]
+    s.moves = use(s, t, Number.MOVES, 1, seat, 0, 0)
+    happen(s, t, When.TURN_START, seat, 0, 0, 0)
     draw_event(s, t, seat)
 
 
 @inline_kernel
+def open_round(s: Position, t: Table) -> None:
+    if not pauses(s, t, When.ROUND_START, NOBODY, 0, 0, 0):
+        open_turn(s, t, first_seat(s, t))
+
+
+@inline_kernel
 def end_turn(s: Position, t: Table, seat: int) -> None:
-    """The game is over once every seat has had its `turns`."""
     s.top_turns[seat] += s.pawn[seat] == TOP
     s.walls, s.has_played, s.has_battled, s.picked_up = 0, 0, 0, NO_CARD
-    following = rival_of(s, seat, 1)
-    if s.round + (following == 0) > t.turns:
+    if housed(t):
+        s.ready = s.held[seat]  # As in any turn with no card played, in case the game pauses.
+    if not pauses(s, t, When.TURN_END, seat, 0, 0, 0):
+        pass_turn(s, t)
+
+
+@inline_kernel
+def pass_turn(s: Position, t: Table) -> None:
+    following = next_seat(s, t)
+    if following != NOBODY:
+        open_turn(s, t, following)
+    elif not pauses(s, t, When.ROUND_END, NOBODY, 0, 0, 0):
+        end_round(s, t)
+
+
+@inline_kernel
+def end_round(s: Position, t: Table) -> None:
+    """The game is over once every seat has had its `turns`."""
+    if s.round >= use(s, t, Number.TURNS, t.turns, NOBODY, 0, 0):
         s.over, s.ready = 1, 0
     else:
-        s.round += following == 0
-        open_turn(s, t, following)
+        s.round += 1
+        open_round(s, t)
+
+
+@inline_kernel
+def at_rest(s: Position) -> bool:
+    return s.phase == Phase.ACT
+
+
+@kernel
+def resume(s: Position, t: Table, moment: int) -> None:
+    if moment == When.TURN_END:
+        pass_turn(s, t)
+    elif moment == When.ROUND_END:
+        end_round(s, t)
+    elif moment == When.SETUP:
+        open_round(s, t)
+    else:
+        open_turn(s, t, first_seat(s, t))
 
 
 @inline_kernel
@@ -80,7 +123,7 @@ def offer_moves(s: Position, t: Table, seat: int, around: int) -> None:
 @inline_kernel
 def offer_extras(s: Position, t: Table, seat: int, by_a_wall: bool) -> None:
     """Walls, Power cards and the holder's battle may come before or after the move."""
-    sites, more_sites = wall_sites(s, t, seat, 0), wall_sites(s, t, seat, 1)
+    sites, more_sites = wall_sites(s, t, seat)
     pickup, cards = can_pick_up(s, t), playable(s, t, seat, by_a_wall)
     rivals = rivals_to_battle(s, seat)
     allow_all(s, Action.WALL, sites)

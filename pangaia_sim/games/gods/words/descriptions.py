@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.hooks import in_force
 from pangaia_sim.core.wording import counted
+from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
 from pangaia_sim.games.gods.setup import GodsSetup, PowerCard
 from pangaia_sim.games.gods.state import GROUP, Action, Phase
@@ -24,7 +26,7 @@ def place(space: int) -> str:
     return f"the top ({NAMES[TOP]})" if space == TOP else NAMES[space]
 
 
-def card_text(card: PowerCard) -> str:
+def card_text(card: PowerCard, state: State | None = None) -> str:
     """A Power card's price and effects."""
     effects = {
         f"gain {goods(card.fertility, card.harvest)}": card.fertility or card.harvest,
@@ -33,8 +35,32 @@ def card_text(card: PowerCard) -> str:
         f"make every rival lose {card.plague} population": card.plague,
         f"add {card.war_cry} to the spins of the next battle": card.war_cry,
     }
-    does = " and ".join(words for words, amount in effects.items() if amount) or "do nothing"
+    does = " and ".join(words for words, amount in effects.items() if amount)
+    if not does and state is not None and state.game.rules.house:
+        does = state.game.rules.house.about(card.name)
+    does = does or "do nothing"
     return f"pay {goods(card.population_price, card.resource_price)} to {does}"
+
+
+def claim_cost(state: State, space: int) -> int:
+    usual = state.table.claim_cost[LAYER[space]]
+    return in_force(state, Number.CLAIM_COST, usual, state.player, space)
+
+
+def wall_number(state: State, key: str) -> int:
+    """A setup key about walls, as house rules leave it for the seat to move."""
+    return in_force(state, Number[key.upper()], getattr(state.table, key), state.player)
+
+
+def priced(state: State, kind: int) -> PowerCard:
+    """A card with the prices that the seat to move would pay."""
+    card = state.game.setup.powers[kind]
+    return card.model_copy(
+        update={
+            key: in_force(state, Number[key.upper()], getattr(card, key), state.player, kind)
+            for key in ("population_price", "resource_price")
+        }
+    )
 
 
 def describe(state: State, action: int) -> str:
@@ -43,19 +69,23 @@ def describe(state: State, action: int) -> str:
     which = action - group
     match group:
         case Action.CLAIM:
-            layer = LAYER[which]
-            gain = goods(setup.population_gain[layer], setup.resource_gain[layer])
-            cost = goods(setup.claim_cost[layer], 0)
+            layer, about = LAYER[which], (s.player, which)
+            gain = goods(
+                in_force(state, Number.POPULATION_GAIN, setup.population_gain[layer], *about),
+                in_force(state, Number.RESOURCE_GAIN, setup.resource_gain[layer], *about),
+            )
+            cost = goods(claim_cost(state, which), 0)
             return f"claim {place(which)} on layer {layer + 1}, paying {cost} to gain {gain}"
         case Action.WALL:
-            return f"build a wall on {NAMES[which]}, paying {goods(0, setup.wall_cost)}"
+            cost = goods(0, wall_number(state, "wall_cost"))
+            return f"build a wall on {NAMES[which]}, paying {cost}"
         case Action.WALK:
             return f"walk to {NAMES[NEIGHBOUR[s.pawn[s.player], which]]}"
         case Action.BREAK:
             wall = f"the wall on {NAMES[NEIGHBOUR[s.pawn[s.player], which]]}"
             if s.phase == Phase.EARTHQUAKE:
                 return f"bring down {wall}"
-            return f"break {wall}, paying {goods(0, setup.break_cost)}"
+            return f"break {wall}, paying {goods(0, wall_number(state, 'break_cost'))}"
         case Action.CHALLENGE:
             return f"challenge seat {s.spaces[TOP]} for the top"
         case Action.PASS:
@@ -67,7 +97,7 @@ def describe(state: State, action: int) -> str:
         case Action.BATTLE:
             return f"battle seat {(s.player + which + 1) % s.players}, staking the top"
         case Action.PLAY:
-            return f"play {setup.powers[which].name}: {card_text(setup.powers[which])}"
+            return f"play {setup.powers[which].name}: {card_text(priced(state, which), state)}"
 
 
 def brief(state: State, action: int) -> str:

@@ -20,7 +20,9 @@ def _narrate_event(state: State, event: Event) -> str:
         if any(amounts):
             parts.append(f"{verb} {goods(*amounts)}")
     words = f"draws an event: {', '.join(parts) or 'nothing happens'}"
-    if (event.b, event.c) != (card.population, card.resources):
+    if state.table.house and (event.b, event.c) != (card.population, card.resources):
+        words += f" (in all, {event.b:+} population and {event.c:+} resources)"
+    elif (event.b, event.c) != (card.population, card.resources):
         words += f" (it has {goods(max(-event.b, 0), max(-event.c, 0))} to lose)"
     return words
 

@@ -16,7 +16,7 @@ from pangaia_sim.games.gods.rules.board import (
     neighbours,
 )
 from pangaia_sim.games.gods.state import FREE, GROUP, NO_CARD, WALLED, Action, Phase
-from pangaia_sim.games.gods.words.descriptions import goods, place
+from pangaia_sim.games.gods.words.descriptions import claim_cost, goods, place, priced, wall_number
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -89,18 +89,19 @@ def _claiming(state: State, space: int) -> str:
         return f"{name} does not share a side with your pawn's space, {NAMES[pawn]}"
     elif LAYER[space] < LAYER[pawn]:
         return f"{name} lies on a lower layer than your pawn"
-    return _short_of(state, name, state.game.setup.claim_cost[LAYER[space]], 0)
+    return _short_of(state, name, claim_cost(state, space), 0)
 
 
 def _building(state: State, space: int) -> str:
-    s, setup = state.position, state.game.setup
+    s = state.position
+    most, steps = wall_number(state, "walls_per_turn"), wall_number(state, "wall_range")
     if space == TOP:
         return "no wall may stand on the top"
-    if s.walls >= setup.walls_per_turn:
-        return f"a turn allows {counted(setup.walls_per_turn, 'wall')}"
-    if DISTANCE[s.pawn[s.player], space] > setup.wall_range:
-        return f"{NAMES[space]} is more than {counted(setup.wall_range, 'step')} from your pawn"
-    return _short_of(state, "a wall", 0, setup.wall_cost)
+    if s.walls >= most:
+        return f"a turn allows {counted(most, 'wall')}"
+    if DISTANCE[s.pawn[s.player], space] > steps:
+        return f"{NAMES[space]} is more than {counted(steps, 'step')} from your pawn"
+    return _short_of(state, "a wall", 0, wall_number(state, "wall_cost"))
 
 
 def _stepping(state: State, group: Action, direction: int) -> str:
@@ -111,7 +112,7 @@ def _stepping(state: State, group: Action, direction: int) -> str:
     if group == Action.BREAK:
         if s.spaces[space] != WALLED:
             return f"no wall stands on {NAMES[space]}"
-        return _short_of(state, "breaking a wall", 0, state.game.setup.break_cost)
+        return _short_of(state, "breaking a wall", 0, wall_number(state, "break_cost"))
     if s.pawn[seat] == TOP:
         return "the holder's pawn stays on the top"
     if s.spaces[space] != seat:
@@ -132,7 +133,7 @@ def _playing(state: State, kind: int) -> str:
     s, cards = state.position, state.game.setup.powers
     if kind >= len(cards):
         return f"this game has {counted(len(cards), 'kind')} of Power card"
-    card = cards[kind]
+    card = priced(state, kind)
     if not s.hand[s.player][kind]:
         return f"you hold no {card.name}"
     if s.has_played:

@@ -109,7 +109,7 @@ def _cards(state: State, open_hands: list[int]) -> list[str]:
         for kind, card in enumerate(setup.powers):
             if number := s.hand[seat][kind]:
                 new = " (one is new)" if (seat, kind) == (s.player, s.picked_up) else ""
-                lines.append(f"  {number} {card.name}{new}: {card_text(card)}")
+                lines.append(f"  {number} {card.name}{new}: {card_text(card, state)}")
     return lines
 
 

@@ -17,7 +17,9 @@ from pangaia_sim.games.sprout.rules.cards import (
     suit_members,
 )
 from pangaia_sim.games.sprout.state import (
+    MAKING,
     MOST_PLAYED,
+    ROUNDS,
     UNPICKED,
     Kind,
     Phase,
@@ -28,7 +30,12 @@ from pangaia_sim.games.sprout.state import (
 
 
 def check(s: Position, t: Table) -> None:
+    """House rules can bring about much that the rulebook cannot, so less is asked under them."""
     _check_campaign(s, t)
+    if t.house and s.phase not in MAKING:
+        _check_housed(s, t)
+        return
+    require(s.bout <= ROUNDS, f"a challenge has {ROUNDS} rounds")
     for seat in range(s.players):
         _check_character(s, t, seat)
         if s.round == 0:
@@ -44,6 +51,16 @@ def check(s: Position, t: Table) -> None:
         _check_phase(s, t)
 
 
+def _check_housed(s: Position, t: Table) -> None:
+    for seat in range(s.players):
+        require(s.perished >> seat & 1 or 0 not in s.stats[seat], f"seat {seat} has a stat of 0")
+        has_decided = s.phase == Phase.EVOLVE and (seat < s.player or not s.round)
+        can_host = s.resources[seat].bit_count() >= 2
+        require(can_host or not has_decided, f"seat {seat} had to evolve, but has not")
+    if s.cards[0] and s.phase != Phase.TURN:
+        _check_phase(s, t)
+
+
 def _check_campaign(s: Position, t: Table) -> None:
     require(not s.truncated, "a campaign is never truncated")
     require(s.over == (s.phase == Phase.OVER), "over must be true just in the phase 'over'")
@@ -52,9 +69,10 @@ def _check_campaign(s: Position, t: Table) -> None:
     require(s.won <= finished, f"{s.won} challenges are won, of {finished} that are finished")
     require(s.perished.bit_count() <= s.over, "the game ends as soon as one species perishes")
     if s.over:
-        require(s.perished or s.round == t.challenges, "the game is over before its last challenge")
+        is_due = t.house or s.perished or s.round == t.challenges
+        require(is_due, "the game is over before its last challenge")
         require(s.player == 0, "player is 0 once the game is over")
-    last = s.round == t.challenges
+    last = s.round == t.challenges and not t.house
     require(s.phase != Phase.EVOLVE or not last, "there is no choice to evolve after the last")
     require(sum(s.faced) <= s.round, "the tally has more challenges than were played")
     fits = all(won <= faced for won, faced in zip(s.beaten, s.faced, strict=True))

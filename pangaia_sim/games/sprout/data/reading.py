@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import MAX_SEATS
-from pangaia_sim.core.errors import PositionError
+from pangaia_sim.core.errors import PositionError, lookup
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.games.sprout.data import checks
@@ -18,7 +18,6 @@ from pangaia_sim.games.sprout.rules.cards import (
     ALL_CARDS,
     KING,
     MAX_STAT,
-    MAX_VALUE,
     STATS,
     SUITS,
     new_piles,
@@ -26,24 +25,24 @@ from pangaia_sim.games.sprout.rules.cards import (
 from pangaia_sim.games.sprout.setup import (
     DECK,
     MAX_CHALLENGES,
-    ClassName,
     Row,
     StatName,
     index_of,
 )
 from pangaia_sim.games.sprout.state import (
     AIMED,
-    CLASSES,
     FIGHTING,
     KINDS,
-    MOST_PLAYED,
+    MAKING,
+    MAX_ROUNDS,
+    MAX_TOTAL,
     PHASES,
-    ROUNDS,
     UNPICKED,
     Kind,
     Phase,
     Position,
 )
+from pangaia_sim.games.sprout.words.text import class_names
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -52,9 +51,9 @@ if TYPE_CHECKING:
 Card = Annotated[int, BeforeValidator(card_named)]
 Cards = Annotated[list[Card], Field(max_length=DECK)]
 Level = Annotated[int, between(0, MAX_STAT)]
-Change = Annotated[int, between(-KING, KING)]
+Change = Annotated[int, between(-4 * KING, 4 * KING)]
 Count = Annotated[int, between(0, MAX_CHALLENGES)]
-Uses = Annotated[int, between(0, MOST_PLAYED * MAX_CHALLENGES)]
+Uses = Annotated[int, between(0, 2 * MAX_ROUNDS * MAX_CHALLENGES)]
 
 
 class Stats(Row):
@@ -80,7 +79,7 @@ class ByKind(Row):
 class Seat(Model):
     """Left out, a character is as the setup has it, and cards lie as at the start of a life."""
 
-    character_class: ClassName | None = None
+    character_class: str | None = None
     main_stat: StatName | None = None
     stats: Stats | None = None
     memory: Memory = Field(default_factory=Memory)
@@ -88,7 +87,7 @@ class Seat(Model):
     generation: Annotated[int, between(1, MAX_CHALLENGES + 1)] = 1
     perished: Flag = False
     magic_used: Flag = False
-    answers: Annotated[int, between(0, ROUNDS)] = 0
+    answers: Annotated[int, between(0, MAX_ROUNDS)] = 0
     piles: Cards | None = None
     resources: Cards | None = None
     played: Cards = Field([])
@@ -98,13 +97,13 @@ class Seat(Model):
 
 class Target(Model):
     card: Card
-    total: Annotated[int, between(0, MAX_SEATS * MOST_PLAYED * MAX_VALUE)] = 0
+    total: Annotated[int, between(0, MAX_TOTAL)] = 0
     fallen: Flag = False
 
 
 class Challenge(Model):
     kind: Annotated[str, named(KINDS, "kind")]
-    round: Annotated[int, between(1, ROUNDS)] = 1
+    round: Annotated[int, between(1, MAX_ROUNDS)] = 1
     cards: list[Target] = Field(max_length=2)
     target: Annotated[int, between(0, 1)] | None = None
     held: list[Card] = Field([], max_length=2)
@@ -125,6 +124,7 @@ class Tally(Model):
 class Written(Model):
     phase: Annotated[str, named(PHASES, "phase")] = "turn"
     won: Count = 0
+    host: Annotated[int, between(0, MAX_SEATS - 1)] | None = None  # If a house rule chose it.
     challenge: Challenge | None = None
     party: list[Seat] = Field(max_length=MAX_SEATS)
     tally: Tally = Field(default_factory=Tally)
@@ -135,12 +135,16 @@ def read(state: State, data: dict[str, Any]) -> None:
     s = state.position
     require(len(given.party) == s.players, f"party needs one entry for each of {s.players} seats")
     s.phase, s.won = PHASES.index(given.phase), given.won
-    s.host = max(s.round - 1, 0) % s.players
+    s.host, housed = max(s.round - 1, 0) % s.players, state.table.house
+    if given.host is not None and given.host != s.host:
+        require(housed and given.host < s.players, f"seat {s.host} is the host")
+        s.host = given.host
     in_challenge = bool(FIGHTING >> s.phase & 1) or s.phase == Phase.RETURN
     fault = "needs a challenge" if in_challenge else "has no challenge"
     require(in_challenge == (given.challenge is not None), f"the phase {given.phase!r} {fault}")
     fault = f"round is 0 just while making characters; this is round {s.round}, in {given.phase!r}"
-    require((s.round == 0) == (s.phase in (Phase.CLASS, Phase.MAIN, Phase.POINTS)), fault)
+    waits = housed and s.phase in (Phase.EVOLVE, Phase.OVER)  # Rules may act before challenge 1.
+    require((s.round == 0) == (s.phase in MAKING) or waits, fault)
     if given.challenge is not None:
         _read_challenge(s, given.challenge)
     for seat, entry in enumerate(given.party):
@@ -168,7 +172,8 @@ def _read_challenge(s: Position, given: Challenge) -> None:
 
 def _read_character(state: State, seat: int, given: Seat) -> None:
     s, fixed = state.position, state.game.setup.character(seat)
-    s.role[seat] = index_of(given.character_class or fixed.character_class, CLASSES)
+    names, name = class_names(state), given.character_class or fixed.character_class
+    s.role[seat] = index_of(name and lookup(name, names, "class", PositionError), names)
     s.main[seat] = index_of(given.main_stat or fixed.main_stat, STATS)
     s.stats[seat][:] = given.stats.numbers() if given.stats else state.table.stats[seat]
     s.memory[seat][:] = given.memory.numbers()
@@ -177,13 +182,13 @@ def _read_character(state: State, seat: int, given: Seat) -> None:
     s.perished |= given.perished << seat
     s.magic_used |= given.magic_used << seat
     made = UNPICKED not in (s.role[seat], s.main[seat])
-    require(made or s.round == 0, f"seat {seat} needs a character_class and a main_stat")
+    require(made or s.phase in MAKING, f"seat {seat} needs a character_class and a main_stat")
 
 
 def _read_cards(s: Position, seat: int, given: Seat) -> None:
     places = (given.piles, given.resources, given.played, given.set_aside, given.discards)
     listed = [card for place in places for card in place or ()] + on_table(s, seat)
-    if s.round == 0:
+    if s.phase in MAKING:
         require(not listed, f"seat {seat} has cards, but characters are still being made")
         return
     require(s.cards[0] or not given.set_aside, f"seat {seat} set cards aside with no challenge")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.games.sprout.data.cards import NAMES, names_of
 from pangaia_sim.games.sprout.rules.cards import ALL_CARDS, STATS
-from pangaia_sim.games.sprout.state import AIMED, CLASSES, KINDS, PHASES, UNPICKED, Position
+from pangaia_sim.games.sprout.state import AIMED, KINDS, PHASES, UNPICKED, Position
+from pangaia_sim.games.sprout.words.text import class_names
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -21,7 +22,7 @@ def on_table(s: Position, seat: int) -> list[int]:
 
 def set_aside(s: Position, seat: int) -> int:
     placed = s.piles[seat] | s.resources[seat] | s.played[seat] | s.discards[seat]
-    return ALL_CARDS & ~placed & ~bitset(on_table(s, seat)) if s.round else 0
+    return ALL_CARDS & ~placed & ~bitset(on_table(s, seat)) if s.round or placed else 0
 
 
 def write(state: State) -> dict[str, Any]:
@@ -29,8 +30,9 @@ def write(state: State) -> dict[str, Any]:
     return {
         "phase": PHASES[s.phase],
         "won": s.won,
+        **({"host": s.host} if s.host != max(s.round - 1, 0) % s.players else {}),
         "challenge": _write_challenge(s) if s.cards[0] else None,
-        "party": [_write_seat(s, seat) for seat in seats],
+        "party": [_write_seat(state, seat) for seat in seats],
         "tally": {
             "played": _by_name(KINDS, s.faced),
             "won": _by_name(KINDS, s.beaten),
@@ -64,9 +66,10 @@ def _write_challenge(s: Position) -> dict[str, Any]:
     }
 
 
-def _write_seat(s: Position, seat: int) -> dict[str, Any]:
+def _write_seat(state: State, seat: int) -> dict[str, Any]:
+    s, classes = state.position, class_names(state)
     return {
-        "character_class": None if s.role[seat] == UNPICKED else CLASSES[s.role[seat]],
+        "character_class": None if s.role[seat] == UNPICKED else classes[s.role[seat]],
         "main_stat": None if s.main[seat] == UNPICKED else STATS[s.main[seat]],
         "stats": _by_name(STATS, s.stats[seat]),
         "memory": _by_name(STATS, s.memory[seat]),

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from pangaia_sim.core.chance import weighted
 from pangaia_sim.core.compiled.bits import bit, count, has, nth
-from pangaia_sim.core.compiled.jit import inline_kernel
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.contract import allow_all, emit
+from pangaia_sim.core.hooks import NOBODY, When, ask, happen, housed, use
+from pangaia_sim.games.sprout.hooks import Moment, Number
 from pangaia_sim.games.sprout.rules.cards import ALL_CARDS, NO_CARD, suit_of, take, value_of
 from pangaia_sim.games.sprout.state import (
+    LATER_CARDS,
     MOST_PLAYED,
+    RETURN_LATER,
+    ROUNDS,
     Action,
     Happening,
     Kind,
@@ -24,7 +29,8 @@ from pangaia_sim.games.sprout.state import (
 
 @inline_kernel
 def goal_of(s: Position, t: Table, target: int) -> int:
-    return value_of(s.cards[target]) * t.challenge_scale
+    card = s.cards[target]
+    return ask(s, t, Number.GOAL, value_of(card) * t.challenge_scale, s.host, card, 0)
 
 
 @inline_kernel
@@ -45,6 +51,17 @@ def deal_card(s: Position) -> int:
     return card
 
 
+@kernel
+def tell_of_challenge(s: Position, t: Table) -> None:
+    for card in s.cards:
+        if card != NO_CARD:
+            use(s, t, Number.GOAL, value_of(card) * t.challenge_scale, s.host, card, 0)
+    use(s, t, Number.ROUNDS, ROUNDS, s.host, 0, 0)
+    happen(s, t, When.ROUND_START, NOBODY, 0, 0, 0)
+    happen(s, t, Moment.BOUT, NOBODY, 0, 0, 0)
+    happen(s, t, When.TURN_START, s.host, 0, 0, 0)
+
+
 @inline_kernel
 def begin_challenge(s: Position, t: Table) -> None:
     """The next host deals: easy keeps the lower of two cards, normal has one, complex has two.
@@ -53,7 +70,9 @@ def begin_challenge(s: Position, t: Table) -> None:
     """
     s.host = seat_after(s, s.host, s.round > 0)
     s.round += 1
-    s.kind = kind = weighted(s.chance, Source.KINDS, t.challenge_mix)
+    s.host = use(s, t, Number.HOST, s.host, NOBODY, 0, 0)
+    kind = weighted(s.chance, Source.KINDS, t.challenge_mix)
+    s.kind = kind = use(s, t, Number.KIND, kind, s.host, 0, 0)
     s.faced[kind] += 1
     emit(s, Happening.CHALLENGE, s.host, kind, s.round, 0)
     first = deal_card(s)
@@ -62,6 +81,8 @@ def begin_challenge(s: Position, t: Table) -> None:
     s.cards[1] = second if kind == Kind.COMPLEX else NO_CARD
     s.standing = bit(targets(s)) - 1
     s.phase, s.player, s.bout = Phase.TURN, s.host, 1
+    if housed(t):
+        tell_of_challenge(s, t)
     if s.log != 0:
         for target in range(targets(s)):
             emit(s, Happening.FACED, s.host, s.cards[target], goal_of(s, t, target), 0)
@@ -74,17 +95,18 @@ def draw_resource(s: Position, seat: int) -> int:
 
 
 @inline_kernel
-def draw_reward(s: Position, seat: int, suits: int) -> None:
+def draw_reward(s: Position, t: Table, seat: int, suits: int) -> None:
     """A resource card of a challenge card's suit joins that pile, and gives the heir +1."""
     card = draw_resource(s, seat)
-    joins = int(has(suits, suit_of(card)))
+    joins = use(s, t, Number.REWARD_JOINS, int(has(suits, suit_of(card))), seat, card, 0)
     s.piles[seat] |= joins << card
     s.memory[seat, suit_of(card)] += joins
     emit(s, Happening.REWARD, seat, card, joins, 0)
+    happen(s, t, Moment.REWARD, seat, card, joins, 0)
 
 
 @inline_kernel
-def win_challenge(s: Position) -> None:
+def win_challenge(s: Position, t: Table) -> None:
     """Every player achieves the challenge's suits, and draws a reward."""
     s.won += 1
     s.beaten[s.kind] += 1
@@ -93,8 +115,9 @@ def win_challenge(s: Position) -> None:
     for places in range(s.players):
         seat = seat_after(s, s.host, places)
         s.achieved[seat] |= suits
-        if s.resources[seat] != 0:
-            draw_reward(s, seat, suits)
+        for _ in range(use(s, t, Number.REWARDS, 1, seat, 0, 0)):
+            if s.resources[seat] != 0:
+                draw_reward(s, t, seat, suits)
 
 
 @inline_kernel
@@ -112,15 +135,21 @@ def ask_for_return(s: Position, t: Table, first: int) -> bool:
 def offer_returns(s: Position, t: Table) -> None:
     for places in range(1 if t.everyone_returns else s.players):
         played = count(s.played[seat_after(s, s.player, places)])
-        allow_all(s, Action.RETURN + MOST_PLAYED * places, bit(played) - 1)
+        allow_all(s, Action.RETURN + MOST_PLAYED * places, bit(min(played, MOST_PLAYED)) - 1)
+        if played > MOST_PLAYED:
+            later = min(played - MOST_PLAYED, LATER_CARDS)
+            allow_all(s, RETURN_LATER + LATER_CARDS * places, bit(later) - 1)
 
 
 @inline_kernel
 def returned_by(s: Position, action: int) -> tuple[int, int]:
     """The owner and the card that a legal `return` action means."""
-    index = action - Action.RETURN
-    owner = seat_after(s, s.player, index // MOST_PLAYED)
-    return owner, nth(s.played[owner], index % MOST_PLAYED)
+    places, index = divmod(action - Action.RETURN, MOST_PLAYED)
+    if action >= RETURN_LATER:
+        places, index = divmod(action - RETURN_LATER, LATER_CARDS)
+        index += MOST_PLAYED
+    owner = seat_after(s, s.player, places)
+    return owner, nth(s.played[owner], index)
 
 
 @inline_kernel
@@ -152,4 +181,4 @@ def clear_challenge(s: Position) -> None:
 def lose_challenge(s: Position, t: Table) -> bool:
     """True if a card has yet to be returned."""
     emit(s, Happening.LOST, s.host, s.won, s.round, 0)
-    return ask_for_return(s, t, 0)
+    return use(s, t, Number.MUST_RETURN, 1, s.host, 0, 0) != 0 and ask_for_return(s, t, 0)

@@ -6,7 +6,7 @@ from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.contract import allow_all
 from pangaia_sim.core.jit import inline_kernel
 from pangaia_sim.games.sprout.rules.cards import ALL_CARDS, KING, MAX_STAT, SUITS, card_of
-from pangaia_sim.games.sprout.state import UNPICKED, Action, Phase, Position, Table
+from pangaia_sim.games.sprout.state import NEW_CLASS, UNPICKED, Action, Phase, Position, Role, Table
 
 ALL_FOUR = 0b1111  # Of suits, or of classes.
 
@@ -52,6 +52,12 @@ def offer_character(s: Position, t: Table) -> None:
     else:
         first = Action.CLASS if s.phase == Phase.CLASS else Action.MAIN
         allow_all(s, first, ALL_FOUR)
+        allow_all(s, NEW_CLASS, t.new_classes * (s.phase == Phase.CLASS))
+
+
+@inline_kernel
+def class_of(action: int) -> int:
+    return action - Action.CLASS if action < NEW_CLASS else Role.SAGE + 1 + action - NEW_CLASS
 
 
 @inline_kernel
@@ -59,7 +65,7 @@ def shape_character(s: Position, action: int) -> None:
     if s.phase == Phase.POINTS:
         s.stats[s.player, action - Action.RAISE] += 1
     elif s.phase == Phase.CLASS:
-        s.role[s.player] = action - Action.CLASS
+        s.role[s.player] = class_of(action)
     else:
         s.main[s.player] = action - Action.MAIN
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.contract import emit
+from pangaia_sim.core.hooks import ask, use
 from pangaia_sim.core.jit import inline_kernel
+from pangaia_sim.games.sprout.hooks import Number
 from pangaia_sim.games.sprout.rules.cards import Suit, card_of, of_suit, ranks_in, suit_of
 from pangaia_sim.games.sprout.rules.challenges import draw_resource
 from pangaia_sim.games.sprout.rules.rounds import draw, pile
@@ -58,14 +60,15 @@ def can_gamble(s: Position) -> bool:
 
 
 @inline_kernel
-def gamble(s: Position) -> None:
+def gamble(s: Position, t: Table) -> None:
     """Spend a Speed card to turn over a card of the host's resource deck. A club wins."""
     s.ability_uses[s.player] += 1
     s.played[s.player] |= bit(draw(s, Suit.SPEED, Happening.DREW))
     if s.resources[s.host] != 0:
         turned = draw_resource(s, s.host)
         emit(s, Happening.TURNED, s.host, turned, 0, 0)
-        s.standing = suit_of(turned) != Suit.SPEED
+        is_club = int(suit_of(turned) == Suit.SPEED)
+        s.standing = 1 - use(s, t, Number.GAMBLE_WINS, is_club, s.player, turned, 0)
         if s.log != 0 and s.standing == 0:
             emit(s, Happening.FELL, s.player, s.cards[0], Cause.GAMBLE, 0)
 
@@ -73,11 +76,13 @@ def gamble(s: Position) -> None:
 @inline_kernel
 def can_answer(s: Position, t: Table) -> bool:
     """Book, "I have an answer": a Mind card may stand for a card of any other suit."""
-    return is_a(s, Role.BOOK) & (s.answers[s.player] < t.book_uses) & (pile(s, Suit.MIND) != 0)
+    most = ask(s, t, Number.ANSWERS, t.book_uses, s.player, 0, 0)
+    return is_a(s, Role.BOOK) & (s.answers[s.player] < most) & (pile(s, Suit.MIND) != 0)
 
 
 @inline_kernel
-def count_answer(s: Position) -> None:
+def count_answer(s: Position, t: Table) -> None:
+    use(s, t, Number.ANSWERS, t.book_uses, s.player, 0, 0)
     s.answers[s.player] += 1
     s.ability_uses[s.player] += 1
 

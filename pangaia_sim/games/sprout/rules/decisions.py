@@ -82,7 +82,7 @@ def begin_turn(s: Position, t: Table, action: int) -> bool:
         s.target = action - group
         suit = suit_of(s.cards[s.target])
         if group == Action.ANSWER:
-            count_answer(s)
+            count_answer(s, t)
             suit = Suit.MIND
         card = draw(s, suit, Happening.DREW)
         if can_control(s, suit):
@@ -93,7 +93,7 @@ def begin_turn(s: Position, t: Table, action: int) -> bool:
         card = choose(s, ACE + place)
     else:
         if group == Action.GAMBLE:
-            gamble(s)
+            gamble(s, t)
         return False
     return play_round_card(s, t, card)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, each, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all, emit
+from pangaia_sim.core.hooks import ask, changes, happen, housed, use
+from pangaia_sim.games.sprout.hooks import Moment, Number
 from pangaia_sim.games.sprout.rules.cards import (
     ALL_CARDS,
     MAX_STAT,
@@ -22,9 +24,18 @@ from pangaia_sim.games.sprout.state import (
 
 
 @inline_kernel
-def must_evolve(s: Position, t: Table, seat: int) -> bool:
+def is_spent(s: Position, t: Table, seat: int) -> bool:
     """Assumed: a plant that has run out of cards cannot live on."""
     return (s.piles[seat] == 0) | (count(s.resources[seat]) < t.evolve_below)
+
+
+@inline_kernel
+def must_evolve(s: Position, t: Table, seat: int) -> bool:
+    must = is_spent(s, t, seat)
+    if housed(t):  # Whatever they say, a host needs two cards to deal.
+        must = ask(s, t, Number.MUST_EVOLVE, int(must), seat, 0, 0) != 0
+        must |= count(s.resources[seat]) < 2
+    return must
 
 
 @inline_kernel
@@ -34,26 +45,30 @@ def offer_evolving(s: Position, t: Table) -> None:
 
 
 @inline_kernel
-def draw_penalties(s: Position, seat: int) -> None:
+def draw_penalties(s: Position, t: Table, seat: int) -> None:
     """Each suit not achieved costs the heir 1 in the suit of a resource card, or else its own."""
     for missing in each(ALL_FOUR & ~s.achieved[seat]):
-        if s.resources[seat] != 0:
-            card = draw_resource(s, seat)
-            emit(s, Happening.PENALTY, seat, card, 0, 0)
-            s.memory[seat, suit_of(card)] -= 1
-        else:
-            emit(s, Happening.WEAKENED, seat, missing, 0, 0)
-            s.memory[seat, missing] -= 1
+        for _ in range(use(s, t, Number.PENALTIES, 1, seat, missing, 0)):
+            if s.resources[seat] != 0:
+                card = draw_resource(s, seat)
+                emit(s, Happening.PENALTY, seat, card, 0, 0)
+                s.memory[seat, suit_of(card)] -= 1
+            else:
+                emit(s, Happening.WEAKENED, seat, missing, 0, 0)
+                s.memory[seat, missing] -= 1
 
 
 @kernel
-def evolve(s: Position, seat: int) -> bool:
+def evolve(s: Position, t: Table, seat: int) -> bool:
     """Give the heir the plant's stats plus its memory. False if one is 0: the species perishes."""
-    draw_penalties(s, seat)
+    if changes(t, Number.MUST_EVOLVE):
+        use(s, t, Number.MUST_EVOLVE, int(is_spent(s, t, seat)), seat, 0, 0)
+    draw_penalties(s, t, seat)
     withered = 0
     stat_bytes = 0
     for suit in range(SUITS):
         stat = min(max(s.stats[seat, suit] + s.memory[seat, suit], 0), MAX_STAT)
+        stat = use(s, t, Number.HEIR_STAT, stat, seat, suit, 0)
         s.stats[seat, suit] = stat
         s.memory[seat, suit] = 0
         withered |= (stat == 0) << suit
@@ -67,4 +82,5 @@ def evolve(s: Position, seat: int) -> bool:
     s.generation[seat] += 1
     build_piles(s, seat)
     emit(s, Happening.EVOLVED, seat, s.generation[seat], stat_bytes, 0)
+    happen(s, t, Moment.EVOLVE, seat, 0, 0, 0)
     return True

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
+from pangaia_sim.core.hooks import NOBODY, When, ask, happen, housed, pauses, use
+from pangaia_sim.games.sprout.hooks import Moment, Number
 from pangaia_sim.games.sprout.rules.cards import (
     ACE,
     Suit,
@@ -65,12 +67,14 @@ def tell_of_card(s: Position, t: Table, falls: bool) -> None:
 def play(s: Position, t: Table, card: int) -> None:
     """Add a card to the target's total. It falls at its goal, or to an ace that ends its pile."""
     s.played[s.player] |= bit(card)
-    s.totals[s.target] += value_of(card)
+    s.totals[s.target] += use(s, t, Number.CARD_VALUE, value_of(card), s.player, card, s.target)
     last_ace = (rank_of(card) == ACE) & (pile(s, suit_of(card)) == 0)
-    falls = last_ace | (s.totals[s.target] >= goal_of(s, t, s.target))
+    fells = use(s, t, Number.CARD_FELLS, int(last_ace), s.player, card, s.target) != 0
+    falls = fells | (s.totals[s.target] >= goal_of(s, t, s.target))
     if s.log != 0:
         tell_of_card(s, t, falls)
     s.standing &= ~(falls << s.target)
+    happen(s, t, Moment.CARD, s.player, card, s.target, 0)
 
 
 @inline_kernel
@@ -82,14 +86,24 @@ def play_round_card(s: Position, t: Table, card: int) -> bool:
 
 @inline_kernel
 def end_turn(s: Position, t: Table) -> bool:
-    """Everyone plays in a round that has begun, and there are three. True if play goes on."""
+    """True if play goes on."""
     s.phase, s.target = Phase.TURN, 0
+    return pauses(s, t, When.TURN_END, s.player, 0, 0, 0) or pass_turn(s, t)
+
+
+@inline_kernel
+def pass_turn(s: Position, t: Table) -> bool:
+    """Everyone plays in a round that has begun, and there are three. True if play goes on."""
     s.player = seat_after(s, s.player, 1)
     round_ends = s.player == s.host
-    if not round_ends & ((s.standing == 0) | (s.bout == ROUNDS)):
+    rounds = ask(s, t, Number.ROUNDS, ROUNDS, s.host, 0, 0)
+    if not round_ends & ((s.standing == 0) | (s.bout >= rounds)):
         s.bout += round_ends
+        if housed(t) and round_ends:
+            happen(s, t, Moment.BOUT, NOBODY, 0, 0, 0)
+        happen(s, t, When.TURN_START, s.player, 0, 0, 0)
         return True
     if s.standing != 0:
         return lose_challenge(s, t)
-    win_challenge(s)
+    win_challenge(s, t)
     return False

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.jit import inline_kernel
+from pangaia_sim.core.compiled.bits import bit
+from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
+from pangaia_sim.core.hooks import NOBODY, When, pauses, use
+from pangaia_sim.games.sprout.hooks import Number
+from pangaia_sim.games.sprout.rules.cards import ALL_CARDS
 from pangaia_sim.games.sprout.rules.challenges import (
     begin_challenge,
     clear_challenge,
@@ -27,7 +31,7 @@ from pangaia_sim.games.sprout.rules.decisions import (
     offer_round_card,
 )
 from pangaia_sim.games.sprout.rules.evolving import evolve, offer_evolving
-from pangaia_sim.games.sprout.rules.rounds import end_turn
+from pangaia_sim.games.sprout.rules.rounds import end_turn, pass_turn
 from pangaia_sim.games.sprout.state import (
     Action,
     Phase,
@@ -43,12 +47,20 @@ def end_campaign(s: Position) -> None:
 
 @inline_kernel
 def after_challenge(s: Position, t: Table) -> None:
-    """Each player may evolve between two challenges, and all must after the last."""
+    won, kind, cards = int(s.standing == 0), s.kind, (bit(s.cards[0]) | bit(s.cards[1])) & ALL_CARDS
     clear_challenge(s)
     s.phase, s.player = Phase.EVOLVE, 0
+    if not pauses(s, t, When.ROUND_END, NOBODY, won, kind, cards):
+        between_challenges(s, t)
+
+
+@inline_kernel
+def between_challenges(s: Position, t: Table) -> None:
+    """Each player may evolve between two challenges, and all must after the last."""
     if s.round == t.challenges:
+        use(s, t, Number.WINS_NEEDED, t.wins_needed, NOBODY, 0, 0)
         for seat in range(s.players):
-            if not evolve(s, seat):
+            if not evolve(s, t, seat):
                 break
         end_campaign(s)
 
@@ -97,9 +109,24 @@ def step(s: Position, t: Table, action: int) -> None:
     elif s.phase != Phase.EVOLVE:
         if not play_in_challenge(s, t, action):
             after_challenge(s, t)
-    elif action == Action.EVOLVE and not evolve(s, s.player):
+    elif action == Action.EVOLVE and not evolve(s, t, s.player):
         end_campaign(s)
     elif s.player + 1 < s.players:
         s.player += 1
     else:
         begin_challenge(s, t)
+
+
+@inline_kernel
+def at_rest(s: Position) -> bool:
+    return s.phase == Phase.TURN or s.phase == Phase.EVOLVE
+
+
+@kernel
+def resume(s: Position, t: Table, moment: int) -> None:
+    if moment == When.SETUP:
+        begin_challenge(s, t)
+    elif moment == When.ROUND_END:
+        between_challenges(s, t)
+    elif not pass_turn(s, t):
+        after_challenge(s, t)

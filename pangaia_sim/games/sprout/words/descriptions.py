@@ -38,7 +38,7 @@ def describe(state: State, action: int) -> str:
     holding = f"play the {FACES[s.held[0]]} and " if s.held[0] else ""
     match run:
         case Action.CLASS:
-            return f"be a {class_name(index)}, {ABILITIES[index]}"
+            return f"be a {class_name(state, index)}, {ABILITIES[index]}"
         case Action.MAIN:
             return f"make {stat_name(index)} the main stat, adding its King to the pile"
         case Action.RAISE:
@@ -67,10 +67,7 @@ def describe(state: State, action: int) -> str:
         case Action.LIVE_ON:
             return "live on without evolving"
         case Action.RETURN:
-            owner = (s.player + index // MOST_PLAYED) % s.players
-            card = members(s.played[owner])[index % MOST_PLAYED]
-            cost = f"costing the heir 1 {stat_name(card >> 4)}"
-            return f"return the {FACES[card]} to the resource deck of {who(state, owner)}, {cost}"
+            return returning(state, *divmod(index, MOST_PLAYED))
         case Action.RECALL:
             recalled = FACES[SPADE_ACE + index]
             return f"set the {FACES[s.held[0]]} aside and play the discarded {recalled}"
@@ -79,6 +76,14 @@ def describe(state: State, action: int) -> str:
         case _:
             target, rank = divmod(action - Action.CHOOSE, len(RANKS))
             return f"play the {FACES[DIAMOND_ACE + rank]} {_toward(s, target)}"
+
+
+def returning(state: State, places: int, index: int) -> str:
+    """The return of a played card of the seat so many places on."""
+    owner = (state.player + places) % state.game.players
+    card = members(state.position.played[owner])[index]
+    cost = f"costing the heir 1 {stat_name(card >> 4)}"
+    return f"return the {FACES[card]} to the resource deck of {who(state, owner)}, {cost}"
 
 
 def brief(state: State, action: int) -> str:

@@ -39,7 +39,7 @@ def why_not(state: State, action: int) -> str:
     run = Action(GROUP[action])
     index = action - run
     if s.round and _ABILITY_OF.get(run, s.role[seat]) != s.role[seat]:
-        return f"only a {class_name(_ABILITY_OF[run])} may do that"
+        return f"only a {class_name(state, _ABILITY_OF[run])} may do that"
     match s.phase, run:
         case Phase.POINTS, Action.RAISE:
             full = s.stats[seat][index] >= MAX_STAT

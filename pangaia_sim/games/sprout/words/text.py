@@ -5,9 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.hooks import NOBODY, added, in_force
 from pangaia_sim.games.sprout.data.cards import FACES
+from pangaia_sim.games.sprout.hooks import Number
 from pangaia_sim.games.sprout.rules.cards import RANKS, SYMBOLS, VALUES, Suit, suit_members
-from pangaia_sim.games.sprout.state import AIMED, KINDS, ROUNDS, UNPICKED, Phase, Position, Role
+from pangaia_sim.games.sprout.state import (
+    AIMED,
+    CLASSES,
+    KINDS,
+    ROUNDS,
+    UNPICKED,
+    Phase,
+    Position,
+    Role,
+)
 
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
@@ -31,8 +42,25 @@ def stat_name(suit: int) -> str:
     return Suit(suit).name.title()
 
 
-def class_name(role: int) -> str:
-    return Role(role).name.title()
+def class_names(state: State) -> tuple[str, ...]:
+    return (*CLASSES, *added(state, "class"))
+
+
+def class_name(state: State, role: int) -> str:
+    return class_names(state)[role].replace("_", " ").title()
+
+
+def goal(state: State, card: int) -> int:
+    usual = VALUES[card] * state.table.challenge_scale
+    return in_force(state, Number.GOAL, usual, state.position.host, card)
+
+
+def rounds(state: State) -> int:
+    return in_force(state, Number.ROUNDS, ROUNDS, state.position.host)
+
+
+def wins_needed(state: State) -> int:
+    return in_force(state, Number.WINS_NEEDED, state.table.wins_needed, NOBODY)
 
 
 def who(state: State, seat: int) -> str:
@@ -56,26 +84,27 @@ def text(state: State, seat: int | None) -> str:
 def _heading(state: State) -> str:
     s, t = state.position, state.table
     stage = f"challenge {s.round} of {t.challenges}" if s.round else "making characters"
-    return f"Sprout in Wasteland · {stage} · {s.won} won, {t.wins_needed} needed"
+    return f"Sprout in Wasteland · {stage} · {s.won} won, {wins_needed(state)} needed"
 
 
 def _challenge(state: State) -> list[str]:
     s = state.position
-    lines = [f"{KINDS[s.kind].title()} challenge of seat {s.host}, round {s.bout} of {ROUNDS}"]
+    kind = KINDS[s.kind].title()
+    lines = [f"{kind} challenge of seat {s.host}, round {s.bout} of {rounds(state)}"]
     for target, card in enumerate(filter(None, s.cards)):
-        total, goal = s.totals[target], VALUES[card] * state.table.challenge_scale
+        total, needed = s.totals[target], goal(state, card)
         fallen = not s.standing >> target & 1
-        filled = BAR if fallen else BAR * total // goal
+        filled = BAR if fallen else min(BAR * total // needed, BAR)
         aimed = AIMED >> s.phase & 1 and target == s.target
         notes = "  fallen" * fallen + "  ◂ target" * aimed
-        lines.append(f"  {FACES[card]:>3}  {'█' * filled:░<{BAR}}  {total} of {goal}{notes}")
+        lines.append(f"  {FACES[card]:>3}  {'█' * filled:░<{BAR}}  {total} of {needed}{notes}")
     return lines
 
 
 def _character(state: State, seat: int, viewer: int | None) -> list[str]:
     s = state.position
     facts = [who(state, seat) + ", you" * (seat == viewer)]
-    facts.append("no class yet" if s.role[seat] == UNPICKED else class_name(s.role[seat]))
+    facts.append("no class yet" if s.role[seat] == UNPICKED else class_name(state, s.role[seat]))
     if s.round:
         facts.append(f"generation {s.generation[seat]}")
     else:
@@ -123,5 +152,5 @@ def _ending(state: State) -> str:
     s = state.position
     if s.perished:
         return f"The party loses: the species of {who(state, members(s.perished)[0])} has perished."
-    verdict = "wins" if s.won >= state.table.wins_needed else "loses"
+    verdict = "wins" if state.wins()[0] else "loses"
     return f"The party {verdict}, with {s.won} of {state.table.challenges} challenges won."

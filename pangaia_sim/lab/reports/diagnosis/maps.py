@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import ORDINALS, seat_name
 from pangaia_sim.core.maps import maps_of
+from pangaia_sim.core.rule_files import KEY
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.reports.diagnosis import wording
@@ -102,7 +103,7 @@ def _draw_ends(evidence: Evidence, ends: pd.DataFrame, key: str) -> Figure:
             grid = part.subplots(2, half, squeeze=False)
             for axes, one in zip(grid.ravel(), [*maps[:half], *maps[: half - 1 : -1]], strict=True):
                 first = one.iloc[0]
-                keys = evidence.setup_of(first["setup_id"]) | {key: first["drawing"]}
+                keys = evidence.setup_of(first["setup_id"]) | {key: first["drawing"], KEY: []}
                 pixels = _cropped(declared.picture(Game(evidence.rules, keys)).rgb_array())
                 axes.imshow(pixels)
                 axes.set_axis_off()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
+from pangaia_sim.core.hooks import ask, use
+from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import HERO, LAKE, MAX_ENERGY, Act
 from pangaia_sim.games.forests.rules.board import elements_held, tile_spaces
 from pangaia_sim.games.forests.state import Position, Table
@@ -15,13 +17,14 @@ MARKER_PRICE = 6
 
 
 @kernel
-def offer_trades(s: Position) -> None:
-    allow_all(s, Act.TRADE, elements_held(s, HERO, TRADE_RATE))
+def offer_trades(s: Position, t: Table) -> None:
+    price = ask(s, t, Number.TRADE_PRICE, TRADE_RATE, HERO, 0, 0)
+    allow_all(s, Act.TRADE, elements_held(s, HERO, price))
 
 
 @kernel
-def trade(s: Position, element: int) -> None:
-    s.resources[HERO, element] -= TRADE_RATE
+def trade(s: Position, t: Table, element: int) -> None:
+    s.resources[HERO, element] -= use(s, t, Number.TRADE_PRICE, TRADE_RATE, HERO, 0, 0)
     s.life[HERO] += 1
 
 
@@ -38,7 +41,8 @@ def is_adjacent(t: Table, lake: int, tile: int) -> bool:
 
 @inline_kernel
 def can_heal(s: Position, t: Table, lake: int, tile: int) -> bool:
-    return is_adjacent(t, lake, tile) and price_of_healing(s, tile) <= s.life[HERO]
+    price = ask(s, t, Number.HEALING_PRICE, price_of_healing(s, tile), HERO, tile, 0)
+    return is_adjacent(t, lake, tile) and price <= s.life[HERO]
 
 
 @kernel
@@ -50,8 +54,8 @@ def offer_healing(s: Position, t: Table) -> None:
 
 
 @kernel
-def heal(s: Position, tile: int) -> None:
+def heal(s: Position, t: Table, tile: int) -> None:
     """Add 1 Land Energy, which also lifts a Corruption Marker."""
-    s.life[HERO] -= price_of_healing(s, tile)
+    s.life[HERO] -= use(s, t, Number.HEALING_PRICE, price_of_healing(s, tile), HERO, tile, 0)
     s.energy[tile] += 1
     s.corrupted &= ~tile_spaces(tile)
