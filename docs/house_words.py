@@ -1,0 +1,108 @@
+"""Write each game's words into docs/house-rules.md: `python -m docs.house_words`."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pangaia_sim.house_rules import forests, gods, sprout
+from pangaia_sim.house_rules.vocabulary import NUMBER, Moment, Quantity, Vocabulary, Word
+
+PAGE = Path(__file__).with_name("house-rules.md")
+MARK = "<!-- What follows is written by python -m docs.house_words. -->"
+GAMES = (forests.VOCABULARY, gods.VOCABULARY, sprout.VOCABULARY)
+Entries = dict[str, list[str]]  # By kind of word.
+
+
+def _details(moment: Moment) -> str:
+    return ", ".join([*(["seat"] if moment.has_seat else []), *moment.details])
+
+
+def _number(name: str, number: Quantity) -> str:
+    is_bounded = number.kind is NUMBER and number.high <= 100
+    limits = f", {number.low} to {number.high}" if is_bounded else ""
+    return f"`{name}({_details(number)})`: {number.about}{limits}."
+
+
+def _word(word: Word) -> str:
+    parameters = [
+        it.name if it.default is None else f"{it.name}={it.default}" for it in word.parameters
+    ]
+    call = f"({', '.join(parameters)})" if parameters or word.tells else ""
+    opposite = f" and `{word.opposite}`" if word.opposite else ""
+    about = word.about.rstrip(".,")
+    return f"`{word.name}{call}`{opposite}: {about[0].lower()}{about[1:]}."
+
+
+def _traits(words: Vocabulary) -> Iterator[str]:
+    for noun in words.nouns:
+        found = [it for (of, _), it in words.traits.items() if of is noun]
+        notes = [f" ({it.about[0].lower()}{it.about[1:-1]})" if it.about else "" for it in found]
+        if found:
+            listed = (f"`.{it.name}`{note}" for it, note in zip(found, notes, strict=True))
+            yield f"A {noun}: {', '.join(listed)}."
+
+
+def entries(words: Vocabulary) -> Entries:
+    own = list(dict.fromkeys(words.words.values()))
+    shown = {
+        name: it
+        for name, it in words.numbers.items()
+        if name not in ("points", "team", "turn_order")
+    }
+    return {
+        "Moments": [
+            f"`{when} {name}({_details(it)})`: {it.about}."
+            for (when, name), it in words.moments.items()
+        ],
+        "Moves": [words.about_moves, f"Details: {', '.join(f'`{it}`' for it in words.details)}."],
+        "Numbers": [_number(name, it) for name, it in shown.items()],
+        "Facts": [_word(it) for it in own if not it.tells],
+        "Things": [
+            *_traits(words),
+            f"Constants: {', '.join(f'`{it}`' for it in words.constants)}."
+            if words.constants
+            else "",
+        ],
+        "Verbs": [_word(it) for it in own if it.tells],
+        "New cards": [
+            f"`@{name}{_options(it.options)}`: {it.about[0].lower()}{it.about[1:]}"
+            for name, it in words.cards.items()
+        ],
+    }
+
+
+def _options(options: dict[str, int]) -> str:
+    return f"({', '.join(f'{key}={value}' for key, value in options.items())})" if options else ""
+
+
+def _shared(games: Iterable[Entries]) -> Entries:
+    first, *others = games
+    return {
+        kind: [it for it in listed if all(it in other[kind] for other in others)]
+        for kind, listed in first.items()
+    }
+
+
+def _section(title: str, listed: Entries, *known: Entries) -> Iterator[str]:
+    yield f"### {title}"
+    for kind, items in listed.items():
+        if new := [it for it in items if it and not any(it in other[kind] for other in known)]:
+            yield textwrap.fill(f"**{kind}.** {' '.join(new)}", 125, break_on_hyphens=False)
+
+
+def page() -> str:
+    games = [entries(words) for words in GAMES]
+    every, rivals = _shared(games), _shared(games[:2])
+    parts = [*_section("Every game", every), *_section("Forests and Gods", rivals, every)]
+    for words, listed in zip(GAMES, games, strict=True):
+        parts += _section(
+            words.rules.title, listed, every, *([rivals] if words is not GAMES[2] else [])
+        )
+    written = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
+    return "\n\n".join([written + MARK, *parts]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
