@@ -15,9 +15,10 @@ import torch
 from torch.nn.functional import huber_loss
 
 import pangaia_sim as ps
-from agents.examples.self_play_ppo import Config, Network, Player, train
 from pangaia_agents.search.batched import BatchSearch
 from pangaia_sim.core.misfits import MisfitWarning
+
+from .self_play_ppo import Config, Network, Player, train
 
 
 def clone(game: ps.Game, network: Network, steps: int, rng: Any) -> None:
