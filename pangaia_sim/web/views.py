@@ -7,10 +7,11 @@ from typing import Any
 
 from pangaia_sim.core.contract import optional_module
 from pangaia_sim.core.errors import whole
+from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.state import State
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, palette, parts, picture_of
-from pangaia_sim.games.pictures.panes import Figure, Pane, least_size
+from pangaia_sim.games.pictures.panes import Figure, Pane, Row, least_size
 from pangaia_sim.games.pictures.shapes import Area, Shape
 from pangaia_sim.lab.replay.narration import Step
 from pangaia_sim.lab.replay.sitting import HUMAN
@@ -66,7 +67,7 @@ class Views:
         picture = picture_of(state, seat)
         return {
             "step": step,
-            "panes": _panes(picture, match.viewer),
+            "panes": _panes(picture, match.viewer) + _house_rules(state.game),
             "mover": None if state.over else state.player,
             "stage": picture.stage,
             "period": picture.period,
@@ -150,7 +151,7 @@ def _midway(step: Step, told: int, seat: int | None) -> State:
     """A game's picture may have `midway`, for steps in which much happens."""
     rules = step.after.game.rules
     events = [event for event in step.events if rules.narrate(step.after, event, seat)]
-    midway = getattr(optional_module(rules, "picture"), "midway", None)
+    midway = getattr(optional_module(rules.base, "picture"), "midway", None)
     told = whole(told, "told", 0, len(events))
     return midway(step.before, step.after, events[:told]) if midway and step.before else step.after
 
@@ -170,14 +171,27 @@ def _panes(picture: Picture, viewer: int | None) -> list[Data]:
     """The viewer's comes before the other seats'. A picture without figures is shown whole."""
     panes = sorted(picture.panes, key=lambda it: (it.seat is not None, it.seat != viewer))
     if not any(pane.figures for pane in panes):
-        panes = [Pane(figures=[Figure(BELOW_BANNER, picture.shapes[1:], picture.spots)])]
-    return [vars(pane) | {"figures": list(map(_figure, pane.figures))} for pane in panes]
+        panes = [Pane(figures=[Figure(BELOW_BANNER, slice(1, None), slice(None))])]
+    return [
+        vars(pane) | {"figures": [_figure(picture, it) for it in pane.figures]} for pane in panes
+    ]
 
 
-def _figure(figure: Figure) -> Data:
-    spots = [spot._asdict() for spot in figure.spots]
+def _house_rules(game: Game) -> list[Data]:
+    """A pane that keeps a rule file's rules in sight, since the picture draws the usual ones."""
+    rules = game.rules.guide(game.setup)["House rules"] if game.rules.house else ()
+    return [vars(Pane("House rules", rows=list(map(Row, rules))))] if rules else []
+
+
+def _figure(picture: Picture, figure: Figure) -> Data:
+    spots = [spot._asdict() for spot in picture.spots[figure.spots]]
     area = figure.area
-    return {"area": area, "svg": _svg(figure.shapes), "least": least_size(area), "spots": spots}
+    return {
+        "area": area,
+        "svg": _svg(picture.shapes[figure.shapes]),
+        "least": least_size(area),
+        "spots": spots,
+    }
 
 
 def _choices(state: State, picture: Picture) -> list[Data]:

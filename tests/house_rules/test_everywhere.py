@@ -13,6 +13,7 @@ from pangaia_sim.cli import main
 from pangaia_sim.core import rule_files
 from pangaia_sim.envs import gods_v0, gods_v1
 from tests.house_rules.files import house, legal, recipe, written
+from tests.play.games import brief_training  # noqa: F401  A fixture.
 from tests.words import names
 
 pytestmark = pytest.mark.filterwarnings("ignore")

@@ -95,7 +95,7 @@ def test_the_parts_of_a_score_add_up_with_nothing_left_over(label):
     *parts, total = result_of(state).parts.values()
     assert [sum(points) for points in zip(*parts, strict=True)] == total == list(state.scores())
     assert len(parts) > 1 or label == "solo"
-    assert "House rules" not in result_text(state)
+    assert "Other" not in result_text(state)
 
 
 def test_the_end_names_the_awards_the_title_and_the_cause_of_a_loss():

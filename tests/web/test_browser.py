@@ -6,6 +6,7 @@ import pangaia_sim as ps
 from pangaia_sim.lab.replay.sitting import HUMAN
 from pangaia_sim.lab.review.outcome import result_of
 from tests.firefox import firefox
+from tests.house_rules.files import written
 from tests.play.games import forced_payment, played
 from tests.play.test_browser import browser  # noqa: F401  A fixture.
 from tests.web.page import Page
@@ -319,6 +320,25 @@ def test_a_better_turn_is_marked_and_stays_marked_when_play_goes_on(chromium, pa
         for action in better["actions"]:
             assert action in page.find(".advised[data-actions]").get_attribute("data-actions")
             page.play(action)
+
+
+def test_house_rules_are_shown_played_scored_and_reviewed(chromium, path):
+    rules = written("gods", """
+        @before("turn")
+        def tithe(game, seat):
+            '''Pay a resource for <b>9</b> points.'''
+            if game.resources(seat) and game.may(seat):
+                game.lose_resources(seat)
+                game.award(seat, 9)
+    """)  # fmt: skip
+    with served(new_game(house_rules=[rules], turns=2), path) as client:
+        page = Page(chromium, client.address, NARROW)
+        assert "Pay a resource for <b>9</b> points." in page.text("#panes")
+        page.play("choose yes")
+        page.play_out(client.match)
+        page.wait_for("#graph")
+        assert "House rules" in page.text("#result") and "Other" not in page.text("#result")
+        assert not page.count(".caveat") and page.flaws() == []
 
 
 def test_users_names_stay_text(chromium, tmp_path):

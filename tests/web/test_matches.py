@@ -194,7 +194,10 @@ def test_a_legal_action_has_one_spot_at_most_and_that_lies_in_a_pane(label):
         picture = picture_of(state, state.player)
         assert picture.advice and picture.stage
         drawn = [
-            (it.area, spot) for pane in picture.panes for it in pane.figures for spot in it.spots
+            (it.area, spot)
+            for pane in picture.panes
+            for it in pane.figures
+            for spot in picture.spots[it.spots]
         ]
         assert [spot for _, spot in drawn] == picture.spots
         for area, spot in drawn:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pangaia_sim.games.pictures.shapes import Area, Shape, Spot
+from pangaia_sim.games.pictures.shapes import Area
 
 LEGIBLE = 11  # The least size of text on a page,
 NARROWEST = 360  # and the least width at which it shows a figure. Both are in pixels.
@@ -16,8 +16,8 @@ class Figure(NamedTuple):
     """A drawing that a page scales as a whole."""
 
     area: Area
-    shapes: Sequence[Shape]
-    spots: Sequence[Spot]
+    shapes: slice  # Of the picture's, as is the next.
+    spots: slice
 
 
 class Card(NamedTuple):

@@ -106,7 +106,8 @@ class Picture:
         """What is drawn within is a figure of the latest pane, with text that a phone can show."""
         shapes, spots, self.least = len(self.shapes), len(self.spots), least_size(area)
         yield
-        self.panes[-1].figures.append(Figure(area, self.shapes[shapes:], self.spots[spots:]))
+        drawn = slice(shapes, len(self.shapes)), slice(spots, len(self.spots))
+        self.panes[-1].figures.append(Figure(area, *drawn))
         self.least = 0.0
 
     def box(

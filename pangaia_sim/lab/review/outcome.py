@@ -14,7 +14,8 @@ def result_of(state: State) -> Result:
     if not parts:
         return Result({}, remarks)
     scores = state.scores()
-    parts = {**parts, "House rules": scores - np.sum(list(parts.values()), axis=0)}
+    if any(rest := scores - np.sum(list(parts.values()), axis=0)):
+        parts = {**parts, "Other": rest}
     shown = {name: points for name, points in parts.items() if any(points)} | {"Score": scores}
     return Result({name: list(map(int, points)) for name, points in shown.items()}, remarks)
 
