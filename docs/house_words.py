@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -15,24 +14,26 @@ GAMES = (forests.VOCABULARY, gods.VOCABULARY, sprout.VOCABULARY)
 Entries = dict[str, list[str]]  # By kind of word.
 
 
-def _details(moment: Moment) -> str:
-    return ", ".join([*(["seat"] if moment.has_seat else []), *moment.details])
+def _line(code: str, about: str, details: Iterable[str] = ()) -> str:
+    taken = ", ".join(f"`{name}`" for name in details)
+    return f"{code}{f' with {taken}' if taken else ''}: {about[0].upper()}{about[1:].rstrip('.')}."
+
+
+def _details(moment: Moment) -> list[str]:
+    return [*(["seat"] if moment.has_seat else []), *moment.details]
 
 
 def _number(name: str, number: Quantity) -> str:
     is_bounded = number.kind is NUMBER and number.high <= 100
-    limits = f", {number.low} to {number.high}" if is_bounded else ""
-    return f"`{name}({_details(number)})`: {number.about}{limits}."
+    limits = f" ({number.low} to {number.high})" if is_bounded else ""
+    return _line(f"`{name}`", number.about + limits, _details(number))
 
 
 def _word(word: Word) -> str:
-    parameters = [
-        it.name if it.default is None else f"{it.name}={it.default}" for it in word.parameters
-    ]
-    call = f"({', '.join(parameters)})" if parameters or word.tells else ""
-    opposite = f" and `{word.opposite}`" if word.opposite else ""
-    about = word.about.rstrip(".,")
-    return f"`{word.name}{call}`{opposite}: {about[0].lower()}{about[1:]}."
+    names = [it.name if it.default is None else f"{it.name}={it.default}" for it in word.parameters]
+    call = f"({', '.join(names)})" if names or word.tells else ""
+    opposite = f", `{word.opposite}`" if word.opposite else ""
+    return _line(f"`{word.name}{call}`{opposite}", word.about)
 
 
 def _traits(words: Vocabulary) -> Iterator[str]:
@@ -53,7 +54,7 @@ def entries(words: Vocabulary) -> Entries:
     }
     return {
         "Moments": [
-            f"`{when} {name}({_details(it)})`: {it.about}."
+            _line(f'`@{when}("{name}")`', it.about, _details(it))
             for (when, name), it in words.moments.items()
         ],
         "Moves": [words.about_moves, f"Details: {', '.join(f'`{it}`' for it in words.details)}."],
@@ -67,8 +68,7 @@ def entries(words: Vocabulary) -> Entries:
         ],
         "Verbs": [_word(it) for it in own if it.tells],
         "New cards": [
-            f"`@{name}{_options(it.options)}`: {it.about[0].lower()}{it.about[1:]}"
-            for name, it in words.cards.items()
+            _line(f"`@{name}{_options(it.options)}`", it.about) for name, it in words.cards.items()
         ],
     }
 
@@ -89,7 +89,8 @@ def _section(title: str, listed: Entries, *known: Entries) -> Iterator[str]:
     yield f"### {title}"
     for kind, items in listed.items():
         if new := [it for it in items if it and not any(it in other[kind] for other in known)]:
-            yield textwrap.fill(f"**{kind}.** {' '.join(new)}", 125, break_on_hyphens=False)
+            yield f"**{kind}**"
+            yield "\n".join(f"- {it}" for it in new)
 
 
 def page() -> str:

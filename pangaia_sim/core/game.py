@@ -36,7 +36,7 @@ class Game:
     def __init__(self, rules: Rules, setup: Mapping[str, Any]) -> None:
         rules = rules.base
         self.setup: Any = resolve(rules.setup, setup, f"{rules.name} setup")
-        if rules.hooks and self.setup.house_rules:
+        if rules.hooks and getattr(self.setup, KEY):
             rules, self.setup = rules.hooks.amend(self.setup)
         self.rules = rules
         self.name = rules.name

@@ -216,7 +216,7 @@ class Amendment:
     def _display(self, players: int) -> list[list[int]]:
         """By seat, the places in a `Display` that these rules can fill, own counts first."""
         plan, uses = self.plan, self.plan.mentioned
-        first = {name: offset // 4 for name, (_, offset) in Display.dtype.fields.items()}  # type: ignore[union-attr]
+        first = {name: offset // 4 for name, (_, offset, *_) in Display.dtype.fields.items()}  # type: ignore[union-attr]
         seats = plan.vocabulary.most_seats
         sizes = {
             "question": len(plan.questions),
@@ -238,7 +238,7 @@ class Amendment:
         rows = []
         for seat in range(players):
             order = [(seat + n) % players if n < players else -1 for n in range(seats)]
-            small, large = [], []
+            small, large = list[int](), list[int]()
             for counter in plan.counters:
                 cells = (
                     first["cells"] + counter.first + np.arange(counter.size).reshape(counter.shape)
@@ -327,7 +327,8 @@ class Amendment:
 
     def pack(self, setup: Any) -> Any:
         """Equal setups share a `Program` for good, so their tables are equal and stay valid."""
-        table, values = self.base.pack(setup), {}
+        table: Any = self.base.pack(setup)
+        values: dict[str, int] = {}
         for file in setup.house_rules:
             values |= file.keywords
             rule_files.GIVEN.setdefault(file.hash, file.name)
@@ -404,7 +405,8 @@ class Amendment:
     def features(self) -> Any:
         own = features_of(self.base)
         position, candidate = own.groups
-        fields = {it.name: getattr(own, it.name) for it in dataclasses.fields(own)} | {
+        fields: dict[str, Any] = {it.name: getattr(own, it.name) for it in dataclasses.fields(own)}
+        fields |= {
             "rules": self.rules,
             "position": groups("Seen", **position, **learning.SEEN),
             "candidate": groups("Candidate", **candidate, **learning.CANDIDATE),

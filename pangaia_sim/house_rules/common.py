@@ -31,7 +31,8 @@ def every_seat(s: Any, t: Any) -> int:
 
 
 SEAT = Noun("seat", [f"seat {seat}" for seat in range(MAX_SEATS)], every_seat)
-Seat, Seats = Annotated[int, SEAT], Annotated[int, Many(SEAT)]
+Seat = Annotated[int, SEAT]
+Seats = Annotated[int, Many(SEAT)]
 
 TURNS = {
     ("before", "turn"): Moment(When.TURN_START, "a turn begins"),
@@ -47,7 +48,9 @@ PARTY = {"victory": Quantity(Verdict.VICTORY, "whether a party wins", 0, 1, Fals
 RIVALS = {
     "turn_order": Quantity(Verdict.TURN_ORDER, "as `@turn_order` gives it", -MAX_VALUE, MAX_VALUE),
     "team": Quantity(Verdict.TEAM, "as `@teams` gives it", -MAX_VALUE, MAX_VALUE),
-    "rank": Quantity(Verdict.RANK, "what decides the winner: the score", -MAX_VALUE, MAX_VALUE),
+    "rank": Quantity(
+        Verdict.RANK, "what decides the winner, usually the score", -MAX_VALUE, MAX_VALUE
+    ),
     "tie_break": Quantity(Verdict.TIE_BREAK, "what decides between equals", -MAX_VALUE, MAX_VALUE),
 }
 
@@ -188,7 +191,7 @@ def declare_turns(words: Vocabulary) -> None:
 
     @words.word("{seat} {done:gain} turn", opposite="skip_turn", fault="over ten turns are owed")
     def extra_turn(s: Any, t: Any, seat: Seat, amount: int = 1) -> int:
-        """Give a seat another turn, straight after this one or its next."""
+        """Give a seat another turn straight after its own, or make it miss one."""
         h = house_of(s, t)
         if abs(h.turns[seat] + amount) > MAX_OWED:
             return FAULT

@@ -60,6 +60,10 @@ def literal(number: int, kind: Kind = NUMBER) -> Value:
     return Value(kind, (f"({number})",))
 
 
+def article(kind: Kind) -> str:
+    return f"{'an' if str(kind)[0] in 'aeiou' else 'a'} {kind}"
+
+
 def width(kind: Kind) -> int:
     return kind.of.words if isinstance(kind, Many) else 1
 
@@ -194,7 +198,7 @@ class Expressions:
                 fits = value.kind in (NUMBER, NOTHING)
             if fits:
                 return value._replace(kind=kind)
-        self.refuse(node, f"this must be a {kind}, not a {value.kind}")
+        self.refuse(node, f"this must be {article(kind)}, not {article(value.kind)}")
 
     def _number_of(self, node: ast.AST, text: str, noun: Noun) -> int:
         if noun in (OPTION, NOTHING):
@@ -222,7 +226,7 @@ class Expressions:
 
     def _is_true(self, node: ast.AST, value: Value) -> str:
         if not value.words:
-            self.refuse(node, f"a {value.kind} is neither true nor false")
+            self.refuse(node, f"{article(value.kind)} is neither true nor false")
         if isinstance(value.kind, Many) or value.kind in PLAIN:
             return f"({' | '.join(value.words)} != 0)"
         return f"({value.code} != {NONE})"
@@ -308,7 +312,7 @@ class Expressions:
             if isinstance(many.kind, Many):
                 return f"holds({many.pair}, {self.converted(node, one, many.kind.of).code})"
             if many.kind is not LIST:
-                self.refuse(among, f"`in` needs a set or a list, not a {many.kind}")
+                self.refuse(among, f"`in` needs a set or a list, not {article(many.kind)}")
             items = many.keys or many.items
             return " or ".join(self._compared(node, one, ast.Eq(), it) for it in items) or "False"
         found = self.code.variable("0")
@@ -427,7 +431,7 @@ class Expressions:
                 yield self._item(node, listed, place)
             return
         if not isinstance(many.kind, Many):
-            self.refuse(node, f"a {many.kind} has no items to go through")
+            self.refuse(node, f"{article(many.kind)} has no items to go through")
         low, high = (self.code.variable(word, lasting=True) for word in (*many.words, "0")[:2])
         with self.fuelled_loop(node):
             self.code.add(f"if {low} | {high} == 0: break")
@@ -478,13 +482,13 @@ class Expressions:
         if isinstance(many.kind, Many):
             return many
         if many.kind is not LIST:
-            self.refuse(node, f"this must be a set, a range or a list, not a {many.kind}")
+            self.refuse(node, f"this must be a set, a range or a list, not {article(many.kind)}")
         return self.converted(node, many, self._set_of(node, many.items))
 
     def _set_of(self, node: ast.AST, items: Sequence[Value]) -> Many:
         kind = self.shared_kind(items)
         if isinstance(kind, Many) or kind in (LIST, NOTHING):
-            self.refuse(node, f"a set cannot hold a {kind}")
+            self.refuse(node, f"a set cannot hold {article(kind)}")
         return Many(NUMBER if kind is FLAG else kind)
 
     def _built_in(self, node: ast.Call, name: str) -> Value:
@@ -511,7 +515,7 @@ class Expressions:
                 if isinstance(many.kind, Many):
                     return self.new(NUMBER, " + ".join(f"count({word})" for word in many.words))
                 if many.kind is not LIST:
-                    self.refuse(node, f"len needs a set or a list, not a {many.kind}")
+                    self.refuse(node, f"len needs a set or a list, not {article(many.kind)}")
                 return literal(len(many.items))
         total = self.new(NUMBER, "1" if name == "all" else "0", lasting=True)
         with self.each(argument) as item:

@@ -84,9 +84,13 @@ BLESSING = Noun("blessing", names.BLESSINGS)
 ACHIEVEMENT = Noun("achievement", names.ACHIEVEMENTS)
 PHASE = Noun("phase", names.STAGES[: Stage.RITUAL])
 WEATHER = Noun("weather", names.WEATHERS)
-Space, Spaces = Annotated[int, SPACE], Annotated[int, Many(SPACE)]
-Lake, Lakes = Annotated[int, LAKE], Annotated[int, Many(LAKE)]
-Element, Shape, Ritual = Annotated[int, ELEMENT], Annotated[int, SHAPE], Annotated[int, RITUAL]
+Space = Annotated[int, SPACE]
+Spaces = Annotated[int, Many(SPACE)]
+Lake = Annotated[int, LAKE]
+Lakes = Annotated[int, Many(LAKE)]
+Element = Annotated[int, ELEMENT]
+Shape = Annotated[int, SHAPE]
+Ritual = Annotated[int, RITUAL]
 
 MOMENTS = common.SETUP | common.ROUNDS | common.TURNS
 MOMENTS |= {
@@ -95,7 +99,7 @@ MOMENTS |= {
         ritual=RITUAL, life=NUMBER, trees=Many(SPACE),
     ),
     ("after", "growth"): Moment(hooks.Moment.GROWTH, "a Seed has become a Tree", space=SPACE),
-    ("after", "planting"): Moment(hooks.Moment.PLANTING, "each Seed but the first", space=SPACE),
+    ("after", "planting"): Moment(hooks.Moment.PLANTING, "of each Seed in a turn", space=SPACE),
     ("after", "treetop"): Moment(hooks.Moment.TREETOP, "one is grown", space=SPACE, slot=ORDINAL),
     ("after", "decay"): Moment(hooks.Moment.DECAY, "the seat's Tree has decayed", space=SPACE),
     ("after", "grow_phase"): Moment(hooks.Moment.GROW_PHASE, "the Spirit Action is next"),
@@ -131,13 +135,13 @@ NUMBERS |= {
     "harvest": Quantity(
         Number.HARVEST, "Resources for a Seed under a new Tree", 0, 20, room=_room, space=SPACE
     ),
-    "tree_limit": Quantity(Number.TREE_LIMIT, "the Trees that a seat can grow", 0, names.MAX_TREES),
-    "spirit_seeds": Quantity(Number.SPIRIT_SEEDS, "the most it plants", 1, 4, space=SPACE),
+    "tree_limit": Quantity(Number.TREE_LIMIT, "Trees; see `end.trees` too", 0, names.MAX_TREES),
+    "spirit_seeds": Quantity(Number.SPIRIT_SEEDS, "the most for a Plant", 1, 4, space=SPACE),
     "rest_gain": Quantity(Number.REST_GAIN, "Resources for a Rest", 0, 20, room=_room),
-    "rest_element": Quantity(Number.REST_ELEMENT, "their element", 0, 3, kind=ELEMENT),
+    "rest_element": Quantity(Number.REST_ELEMENT, "what a Rest yields", 0, 3, kind=ELEMENT),
     "treetop_cost": Quantity(Number.TREETOP_COST, "a slot's cost", 0, MAX_COST, slot=ORDINAL),
     "treetop_seeds": Quantity(
-        Number.TREETOP_SEEDS, "the Seeds that it plants", 0, 4, slot=ORDINAL, space=SPACE
+        Number.TREETOP_SEEDS, "the Seeds that a slot plants", 0, 4, slot=ORDINAL, space=SPACE
     ),
     "blessing_price": Quantity(Number.BLESSING_PRICE, "in equal Resources", 1, 100),
     "blessing_draw": Quantity(Number.BLESSING_DRAW, "the Blessings to keep one of", 1, 10),
@@ -497,13 +501,13 @@ def spirit(s: Position, t: Table, seat: Seat) -> Lake:
 
 @words.fact
 def rituals(s: Position, t: Table, seat: Seat) -> int:
-    """How many Rituals it has played,"""
+    """How many Rituals it has played."""
     return s.prayers[seat]
 
 
 @words.fact
 def rituals_of(s: Position, t: Table, seat: Seat, shape: Shape) -> int:
-    """and how many of one shape."""
+    """How many of one shape."""
     played = 0
     for card in range(CARD_ROOM):
         played += s.rituals[seat, card] * (CARD_SHAPE[card] == shape)
@@ -599,13 +603,13 @@ def is_last_round(s: Position, t: Table) -> bool:
 
 @words.fact
 def corrupted_trees(s: Position, t: Table) -> Spaces:
-    """In solo."""
+    """In solo, their spaces."""
     return s.trees[EVIL] if t.solo else 0
 
 
 @words.fact
 def bound_treetops(s: Position, t: Table) -> int:
-    """In solo."""
+    """In solo, how many."""
     return count(s.treetops[EVIL]) if t.solo else 0
 
 
@@ -622,7 +626,7 @@ TOO_MUCH = f"a seat would hold more than {MAX_HELD:,}"
 
 @words.word("{seat} {done:gain} {element}", opposite="lose", fault=TOO_MUCH)
 def gain(s: Position, t: Table, seat: Seat, element: Element, amount: int = 1) -> int:
-    """Resources."""
+    """Add Resources, or take them."""
     done = bounded(s.resources[seat, element], amount, MAX_HELD)
     s.resources[seat, element] += 0 if done == FAULT else done
     return done
@@ -630,7 +634,7 @@ def gain(s: Position, t: Table, seat: Seat, element: Element, amount: int = 1) -
 
 @words.word("{seat} {done:gain} Life", opposite="lose_life", fault=TOO_MUCH)
 def gain_life(s: Position, t: Table, seat: Seat, amount: int = 1) -> int:
-    """Life."""
+    """Add Life, or take it."""
     done = bounded(s.life[seat], amount, MAX_HELD)
     s.life[seat] += 0 if done == FAULT else done
     return done
@@ -638,7 +642,7 @@ def gain_life(s: Position, t: Table, seat: Seat, amount: int = 1) -> int:
 
 @words.word("{seat} plants a Seed on {space}")
 def plant(s: Position, t: Table, seat: Seat, space: Space) -> bool:
-    """A Seed from the supply."""
+    """Plant a Seed from the supply, from round 1 on."""
     # Before the first round, a seat needs its one Seed for the setup.
     if s.round == 0 or s.supply[seat] == 0 or not has(board.plantable(s, t), space):
         return False
@@ -659,7 +663,7 @@ def unplant(s: Position, t: Table, seat: Seat, space: Space) -> bool:
 
 @words.word("{seat} unlocks a Seed")
 def unlock_seed(s: Position, t: Table, seat: Seat) -> bool:
-    """The first that is locked."""
+    """Unlock its next Seed."""
     lock = lowest(~s.unlocked[seat])
     if lock >= len(t.lock):
         return False
@@ -779,7 +783,7 @@ def steal_blessing(s: Position, t: Table, seat: Seat, rival: Seat) -> bool:
 
 @words.word("the open {ritual} is discarded", loud=True)
 def discard_ritual(s: Position, t: Table, ritual: Ritual) -> bool:
-    """An open one. The deck refills the row."""
+    """Discard an open Ritual. The deck refills the row."""
     for place in range(OPEN_CARDS):
         if s.open[place] == ritual and (s.deck > 0 or not t.solo):
             s.open[place] = cards.draw_ritual(s, NONE)
@@ -790,7 +794,7 @@ def discard_ritual(s: Position, t: Table, ritual: Ritual) -> bool:
 
 @words.word("{seat} shows its secret Ritual")
 def reveal_secret(s: Position, t: Table, seat: Seat) -> bool:
-    """To all."""
+    """Show a secret Ritual to all."""
     if s.secret[seat] == NONE or s.known[seat]:
         return False
     s.known[seat] = 1

@@ -18,6 +18,7 @@ from pangaia_sim.house_rules.expressions import (
     TEXT,
     Expressions,
     Value,
+    article,
     literal,
     width,
 )
@@ -214,7 +215,9 @@ class Function(Expressions):
         else:
             kind = self.shared_kind([known, value])
             if isinstance(kind, Many) and kind != known.kind:
-                self.refuse(node, f"{name} was a {known.kind}, and cannot become a {kind}")
+                self.refuse(
+                    node, f"{name} was {article(known.kind)}, and cannot become {article(kind)}"
+                )
             kind = NOTHING if known.kind is NOTHING and kind in PLAIN else kind
             self.variables[name] = known._replace(kind=kind)
             self.store(node, self.variables[name], value)
@@ -279,7 +282,7 @@ class Function(Expressions):
         found = [trait for trait in traits if trait.name == name]
         if len(found) != 1:
             names = [] if found else [trait.name for trait in traits]
-            self.refuse(node, unknown(f"trait of a {thing.kind}:", name, names))
+            self.refuse(node, unknown(f"trait of {article(thing.kind)}:", name, names))
         return self._called(node, found[0], [thing])
 
     def _arguments(

@@ -77,7 +77,8 @@ from pangaia_sim.house_rules.vocabulary import (
 MAX_HELD = 100_000  # Of population, resources or a War Cry's bonus.
 SPACE = Noun("space", NAMES, words=WORDS)
 CARD = Noun("card", lambda setup: [card.name for card in setup.powers])
-Space, Card = Annotated[int, SPACE], Annotated[int, CARD]
+Space = Annotated[int, SPACE]
+Card = Annotated[int, CARD]
 Spaces = Annotated[tuple[int, int], Many(SPACE)]
 
 MOMENTS = common.SETUP | common.ROUNDS | common.TURNS
@@ -112,7 +113,7 @@ NUMBERS |= {
     "resource_gain": Quantity(
         Number.RESOURCE_GAIN, "for a claim", 0, 1000, room=_resource_room, space=SPACE
     ),
-    "reach": Quantity(Number.REACH, "whether it can be claimed", 0, 1, kind=FLAG, space=SPACE),
+    "reach": Quantity(Number.REACH, "whether it is within reach", 0, 1, kind=FLAG, space=SPACE),
     "moves": Quantity(Number.MOVES, "in a turn", 0, MAX_MOVES - MAX_MARCH),
     "wall_cost": Quantity(Number.WALL_COST, "in resources", 0, 1000),
     "break_cost": Quantity(Number.BREAK_COST, "in resources", 0, 1000),
@@ -126,10 +127,10 @@ NUMBERS |= {
         Number.EVENT_POPULATION, "what an event changes", -1000, 1000, room=_population_room
     ),
     "event_resources": Quantity(
-        Number.EVENT_RESOURCES, "likewise", -1000, 1000, room=_resource_room
+        Number.EVENT_RESOURCES, "what an event changes", -1000, 1000, room=_resource_room
     ),
     "population_price": Quantity(Number.POPULATION_PRICE, "of a Power card", 0, 1000, card=CARD),
-    "resource_price": Quantity(Number.RESOURCE_PRICE, "likewise", 0, 1000, card=CARD),
+    "resource_price": Quantity(Number.RESOURCE_PRICE, "of a Power card", 0, 1000, card=CARD),
     "turns": Quantity(Number.TURNS, "the last round, asked after each", 1, MAX_TURNS, False),
 }  # fmt: skip
 
@@ -335,7 +336,7 @@ def top_turns(s: Position, t: Table, seat: Seat) -> int:
 
 @words.fact
 def holder(s: Position, t: Table) -> Seat:
-    """Of the top."""
+    """The seat on the top, or `None`."""
     return space_owner(s, t, TOP)
 
 
@@ -402,13 +403,13 @@ def _add(stocks: object, seat: int, amount: int) -> int:
 
 @words.word("{seat} {done:gain} population", opposite="lose_population", fault=TOO_MUCH)
 def gain_population(s: Position, t: Table, seat: Seat, amount: int = 1) -> int:
-    """Population."""
+    """Add population, or take it."""
     return _add(s.population, seat, amount)
 
 
 @words.word("{seat} {done:gain} resources", opposite="lose_resources", fault=TOO_MUCH)
 def gain_resources(s: Position, t: Table, seat: Seat, amount: int = 1) -> int:
-    """Resources."""
+    """Add resources, or take them."""
     return _add(s.resources, seat, amount)
 
 

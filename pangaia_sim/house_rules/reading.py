@@ -81,7 +81,7 @@ def read(files: Sequence[RuleFile], vocabulary: Vocabulary) -> tuple[list[Rule],
     counters: list[Counter] = []
     for file in files:
         source, names = Source(file.name), set[str]()
-        taken = {tidy(it.name) for it in (*rules, *counters)}
+        taken = {tidy(it.name) for it in rules} | {tidy(it.name) for it in counters}
         for node in parse(file.name, file.text).body:
             name = _declare(source, node, vocabulary)
             if name is None:

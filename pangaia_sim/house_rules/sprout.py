@@ -69,8 +69,11 @@ SUIT = Noun("suit", STATS, constants=True)
 CLASS = Noun("class", CLASSES, constants=True)
 KIND = Noun("kind", KINDS, constants=True)
 TARGET = Noun("target", TARGETS)
-Card, Cards = Annotated[int, CARD], Annotated[int, Many(CARD)]
-Suit, Target, Class = Annotated[int, SUIT], Annotated[int, TARGET], Annotated[int, CLASS]
+Card = Annotated[int, CARD]
+Cards = Annotated[int, Many(CARD)]
+Suit = Annotated[int, SUIT]
+Target = Annotated[int, TARGET]
+Class = Annotated[int, CLASS]
 
 MOMENTS = common.TURNS | {
     ("after", "setup"): Moment(When.SETUP, "the characters are made", False),
@@ -79,8 +82,12 @@ MOMENTS = common.TURNS | {
         When.ROUND_END, "before anyone evolves", False, won=FLAG, kind=KIND, cards=Many(CARD)
     ),
     ("before", "round"): Moment(hooks.Moment.BOUT, "of a challenge", False),
-    ("after", "card"): Moment(hooks.Moment.CARD, "one has been played", card=CARD, target=TARGET),
-    ("after", "reward"): Moment(hooks.Moment.REWARD, "one has been drawn", card=CARD, joined=FLAG),
+    ("after", "card"): Moment(
+        hooks.Moment.CARD, "a card has been played", card=CARD, target=TARGET
+    ),
+    ("after", "reward"): Moment(
+        hooks.Moment.REWARD, "a reward has been drawn", card=CARD, joined=FLAG
+    ),
     ("after", "evolve"): Moment(hooks.Moment.EVOLVE, "the heir has sprouted"),
 }
 NUMBERS = common.POINTS | common.PARTY
@@ -91,13 +98,13 @@ NUMBERS |= {
     "host": Quantity(Number.HOST, "of the next challenge", 0, MAX_SEATS, False, kind=SEAT),
     "card_value": Quantity(Number.CARD_VALUE, "what a card adds", 0, 100, card=CARD, target=TARGET),
     "card_fells": Quantity(
-        Number.CARD_FELLS, "whether it wins outright, as a last ace does", 0, 1, kind=FLAG,
+        Number.CARD_FELLS, "whether it fells its target, as a last ace does", 0, 1, kind=FLAG,
         card=CARD, target=TARGET,
     ),
     "gamble_wins": Quantity(Number.GAMBLE_WINS, "with the card turned", 0, 1, kind=FLAG, card=CARD),
     "answers": Quantity(Number.ANSWERS, "a Book's, in a challenge", 0, MAX_ROUNDS),
     "rewards": Quantity(Number.REWARDS, "cards drawn after a win", 0, 3),
-    "reward_joins": Quantity(Number.REWARD_JOINS, "its pile", 0, 1, kind=FLAG, card=CARD),
+    "reward_joins": Quantity(Number.REWARD_JOINS, "whether it joins", 0, 1, kind=FLAG, card=CARD),
     "must_return": Quantity(Number.MUST_RETURN, "whether a loss costs a card", 0, 1, kind=FLAG),
     "penalties": Quantity(Number.PENALTIES, "for a suit not achieved", 0, 5, suit=SUIT),
     "heir_stat": Quantity(Number.HEIR_STAT, "at 0 the species perishes", 0, MAX_STAT, suit=SUIT),
@@ -304,13 +311,13 @@ def target_total(s: Position, t: Table, target: Target) -> int:
 
 @words.fact
 def challenge(s: Position, t: Table) -> int:
-    """Its number, from 1,"""
+    """Its number, from 1."""
     return s.round
 
 
 @words.fact
 def challenges_(s: Position, t: Table) -> int:
-    """of so many."""
+    """How many the campaign has."""
     return t.challenges
 
 
@@ -340,19 +347,19 @@ def kind(s: Position, t: Table) -> Annotated[int, KIND]:
 
 @words.fact
 def targets(s: Position, t: Table) -> Annotated[int, Many(TARGET)]:
-    """Its one or two cards,"""
+    """Its one or two cards, `"first"` and `"second"`."""
     return bit(challenges.targets(s)) - 1 if s.cards[0] != NO_CARD else 0
 
 
 @words.fact
 def standing(s: Position, t: Table) -> Annotated[int, Many(TARGET)]:
-    """and those that have not fallen."""
+    """The targets that have not fallen."""
     return s.standing
 
 
 @words.word(asks=True)
 def goal(s: Position, t: Table, target: Target) -> int:
-    """What one needs."""
+    """What a target needs."""
     return challenges.goal_of(s, t, target) if s.cards[target] != NO_CARD else 0
 
 
@@ -376,13 +383,13 @@ def main_stat(s: Position, t: Table, seat: Seat) -> Suit:
 
 @words.fact
 def stat(s: Position, t: Table, seat: Seat, suit: Suit) -> int:
-    """One of its stats,"""
+    """One of its stats."""
     return s.stats[seat, suit]
 
 
 @words.fact
 def memory(s: Position, t: Table, seat: Seat, suit: Suit) -> int:
-    """and what its heir's will differ by."""
+    """What its heir's stat will differ by."""
     return s.memory[seat, suit]
 
 
@@ -400,31 +407,31 @@ def achieved(s: Position, t: Table, seat: Seat) -> Annotated[int, Many(SUIT)]:
 
 @words.fact
 def piles(s: Position, t: Table, seat: Seat) -> Cards:
-    """The cards in its piles,"""
+    """The cards in its piles."""
     return s.piles[seat]
 
 
 @words.fact
 def pile(s: Position, t: Table, seat: Seat, suit: Suit) -> Cards:
-    """in one of them,"""
+    """Those in one pile."""
     return of_suit(s.piles[seat], suit)
 
 
 @words.fact
 def resources(s: Position, t: Table, seat: Seat) -> Cards:
-    """in its resource deck,"""
+    """Those in its resource deck."""
     return s.resources[seat]
 
 
 @words.fact
 def played(s: Position, t: Table, seat: Seat) -> Cards:
-    """played in this challenge,"""
+    """Those played in this challenge."""
     return s.played[seat]
 
 
 @words.fact
 def discards(s: Position, t: Table, seat: Seat) -> Cards:
-    """and discarded before it."""
+    """Those discarded before it."""
     return s.discards[seat]
 
 
@@ -490,7 +497,7 @@ def raise_stat(s: Position, t: Table, seat: Seat, suit: Suit, amount: int = 1) -
 
 @words.word("{seat} achieves {suit}")
 def achieve(s: Position, t: Table, seat: Seat, suit: Suit) -> bool:
-    """A suit."""
+    """Count a suit as achieved."""
     is_new = not has(s.achieved[seat], suit)
     s.achieved[seat] |= bit(suit)
     return is_new

@@ -26,6 +26,7 @@ from pangaia_sim.house_rules.runtime import (
 from pangaia_sim.house_rules.vocabulary import (
     FLAG,
     NUMBER,
+    NUMBER_OF,
     OPTION,
     ORDINAL,
     Kind,
@@ -40,7 +41,6 @@ from pangaia_sim.house_rules.vocabulary import (
 MAX_KERNELS = 120
 MAX_LINES = 2500  # Of generated source. So many take about a minute to compile.
 MAX_DEEDS = 500  # In one round.
-NUMBER_OF = {"points": "points", "turn_order": "turn_order", "teams": "team"}  # By decorator.
 
 
 class Trigger(NamedTuple):

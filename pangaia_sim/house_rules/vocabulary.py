@@ -16,7 +16,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 NONE = -1  # What `None` is to a kernel.
 FAULT = -(2**62)  # A verb returns this if it cannot be carried out, and must not be ignored.
 MAX_VALUE = 10**9  # Of any number in a rule, so that a product fits 64 bits.
-DECORATORS = ("before", "after", "forbid", "change", "action", "points", "turn_order", "teams")
+DECORATORS = ("before", "after", "forbid", "change", "action")
+# The decorators that change one number, if the game has it.
+NUMBER_OF = {"points": "points", "turn_order": "turn_order", "teams": "team"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,7 +228,8 @@ class Vocabulary:
 
     @property
     def decorators(self) -> tuple[str, ...]:
-        return (*DECORATORS, *self.cards)
+        own = (name for name, number in NUMBER_OF.items() if number in self.numbers)
+        return (*DECORATORS, *own, *self.cards)
 
     def export(self, name: str) -> Any:
         """A module's `__getattr__`, so that an editor or `python` finds a rule file's imports."""

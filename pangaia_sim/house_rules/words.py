@@ -12,6 +12,7 @@ from pangaia_sim.core.engine import NO_ACTION, ONE_STEP
 from pangaia_sim.core.hooks import NOBODY
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import as_typed
+from pangaia_sim.games.pictures.shapes import Spot
 from pangaia_sim.house_rules.functions import Question
 from pangaia_sim.house_rules.positions import counted, house_in, places
 from pangaia_sim.house_rules.reading import Rule
@@ -91,7 +92,7 @@ class Words:
 
     def result(self, state: State) -> Result:
         parts, remarks = self.base.result(as_for_mover(state))
-        columns = [state.game.rules.columns() for _ in range(state.game.players)]
+        columns: list[Any] = [state.game.rules.columns() for _ in range(state.game.players)]
         for seat, report in enumerate(columns):
             state.game.engine.report(state.position, state.table, seat, report)
         points = [report.house_points for report in columns]
@@ -191,8 +192,10 @@ class Words:
             picture.advice = f"Seat {state.player} is asked by {self.asking(question)}"
             if question.noun.name == "space":
                 spaces = set(self.plan.names_of(question.noun))
-                for index, spot in enumerate(picture.spots):
-                    named = spaces.intersection(name.split()[-1] for name in spot.actions)
-                    choices = tuple(f"choose {name}" for name in named)
-                    picture.spots[index] = spot._replace(actions=choices)
+                picture.spots[:] = [_as_choice(spot, spaces) for spot in picture.spots]
         return picture
+
+
+def _as_choice(spot: Spot, spaces: set[str]) -> Spot:
+    named = spaces.intersection(action.split()[-1] for action in spot.actions)
+    return spot._replace(actions=tuple(f"choose {space}" for space in named))

@@ -1,5 +1,6 @@
 """House rules go wherever a setup goes."""
 
+import io
 import json
 import pickle
 import re
@@ -12,8 +13,10 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.core import rule_files
 from pangaia_sim.envs import gods_v0, gods_v1
+from pangaia_sim.lab.replay.sitting import HUMAN
 from tests.house_rules.files import house, legal, recipe, written
 from tests.play.games import brief_training  # noqa: F401  A fixture.
+from tests.web.serving import served
 from tests.words import names
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -197,14 +200,37 @@ def test_the_yardsticks_answer_a_new_choice_by_its_outcome(tithe, agent, reward,
     assert state.game.action_names[ps.agent(agent).act(state, 1)] == answer
 
 
-def test_a_space_of_the_picture_stands_for_its_choice():
-    game = ps.make("gods", house_rules=[recipe("landslide")])
+def test_the_browser_offers_a_choice_of_spaces_on_its_map(tmp_path):
+    game = ps.make("gods", house_rules=[recipe("landslide")], **SHORT)
     board = ["0........", *["........."] * 7, "......111"]
-    state = game.from_dict({"board": board, "seats": [{"hand": ["landslide"]}, {}]})
-    state.apply("play landslide")
-    picture = state.picture(0)
-    assert legal(state) <= {action for spot in picture.spots for action in spot.actions}
-    assert names(picture.advice, "landslide")
+    start = game.from_dict({"board": board, "seats": [{"hand": ["landslide"]}, {}]})
+    record = ps.GameRecord(game, 1, agents=(HUMAN, "random"), start=start)
+    with served(record, tmp_path / "gods-1.json") as client:
+        panes = client.ask("move", action="play card 7")["scene"]["panes"]
+        spots = (spot for pane in panes for figure in pane["figures"] for spot in figure["spots"])
+        assert set(client.legal) == {"choose g9", "choose h9"}
+        assert set(client.legal) <= {action for spot in spots for action in spot["actions"]}
+        client.finish()
+
+
+def test_the_terminal_asks_a_rules_question(tithe, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("choose yes\nplay card 1\nquit\n"))
+    _, said = run(capsys, f"play gods --rules {tithe} -a random --seed 1")
+    assert names(said, "Pay a resource for points", "gains 2 points", "--rules", tithe)
+
+
+@pytest.mark.ci
+def test_a_short_training_learns_which_option_of_a_rule_pays():
+    lines = """
+        @before("turn")
+        def boon(game, seat):
+            if game.choose(seat, ["a", "b", "c", "d"]) == "c":
+                game.award(seat, 15)
+    """
+    game = ps.make("gods", house_rules=[written("gods", lines)])
+    shipped, trained = "net:sims=0", ps.train(game, games=3000, workers=1, curve=False)
+    for agent, low, high in ((shipped, 0, 10), (trained, 15, 20)):  # Of 20 turns.
+        assert low <= ps.simulate(game, agent, 10, seed=9, workers=1)["fired_boon"].mean() <= high
 
 
 @pytest.mark.ci

@@ -26,9 +26,9 @@ def section(evidence: Evidence) -> Section:
         if not rows[column].any():
             idle.append(f"The house rule {name} never fired.")
         for seat, own in rows.groupby("seat"):
-            frames[f"{name}, {seat_name(int(seat))}"] = estimate(own, own[column])  # type: ignore[arg-type]
+            frames[f"{name}, {seat_name(int(seat))}"] = estimate(own, own[column])
     counters = {
-        f"{name.removeprefix('counter_')}, {seat_name(int(seat))}": estimate(own, own[name])  # type: ignore[arg-type]
+        f"{name.removeprefix('counter_')}, {seat_name(int(seat))}": estimate(own, own[name])
         for name in evidence.rows.columns[evidence.rows.columns.str.startswith("counter_")]
         for seat, own in evidence.where([bool(names) for names in by_cell]).groupby("seat")
     }

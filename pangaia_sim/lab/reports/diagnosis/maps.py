@@ -103,7 +103,8 @@ def _draw_ends(evidence: Evidence, ends: pd.DataFrame, key: str) -> Figure:
             grid = part.subplots(2, half, squeeze=False)
             for axes, one in zip(grid.ravel(), [*maps[:half], *maps[: half - 1 : -1]], strict=True):
                 first = one.iloc[0]
-                keys = evidence.setup_of(first["setup_id"]) | {key: first["drawing"], KEY: []}
+                keys = evidence.setup_of(first["setup_id"]) | {key: first["drawing"]}
+                keys.pop(KEY, None)  # A report runs no house rule.
                 pixels = _cropped(declared.picture(Game(evidence.rules, keys)).rgb_array())
                 axes.imshow(pixels)
                 axes.set_axis_off()
