@@ -60,7 +60,8 @@ def wins(game: ps.Game, agent: Any, games: int) -> float:
 def main() -> dict[str, Any]:
     """Return the wins against a careless `heuristic` after each stage, and the scorecard."""
     game = ps.make("gods", turns=3)
-    network, found = Network(game), {}
+    network = Network(game)
+    found: dict[str, Any] = {}
     print("Untrained")
     found["untrained"] = wins(game, Player(network=network), 400)
     print("Cloned")

@@ -36,5 +36,7 @@ def command(
     print_table("Interquartile mean", ("method", "seeds", "wins (95% interval)"), rows)
     if rows := [(one, over, percent(*rest)) for one, over, *rest in found.improvement.to_numpy()]:
         print_table("Probability of improvement", ("method", "over", "(95% interval)"), rows)
+    if (found.methods["seeds"] == 1).any():
+        print("With one card, an interval covers only the deals. Put a method's seeds in a folder.")
     if found.left_out:
         print(f"Left out, since some card lacks them: {', '.join(found.left_out)}")

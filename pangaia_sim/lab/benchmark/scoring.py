@@ -113,7 +113,9 @@ def on_scale(matches: pd.DataFrame, score: pd.DataFrame) -> tuple[Any, ...]:
     task, shares = matches["task"].iloc[0], score.iloc[0][["mean", "low", "high"]]
     if not (ladder := TASKS[task].ladder):
         return task, *(100 * shares)
-    rungs = matches["rival"].map(dict(zip(LADDER, ladder, strict=True))).to_numpy(float)
+    if list(matches["rival"]) != list(LADDER):
+        raise InputError(f"a scorecard's rivals in {task} are not those of the ladder")
+    rungs = np.array(ladder)
     return task, *(rating_against(rungs, matches["games"].to_numpy(), share) for share in shares)
 
 
