@@ -1,6 +1,7 @@
 """Whatever rules say, a game is either sound or plainly refused."""
 
 import json
+import os
 import random
 import re
 
@@ -13,6 +14,10 @@ from pangaia_sim.lab.replay.narration import told, whole_game
 from tests.house_rules.random_rules import rule_file
 
 pytestmark = [pytest.mark.rules, pytest.mark.filterwarnings("ignore")]
+with_bounds_checks = pytest.mark.skipif(
+    not os.environ.get("NUMBA_BOUNDSCHECK"),
+    reason="each file takes seconds to compile, and tells most with bounds checks on",
+)
 PARTS = 3
 SETUPS = {
     "forests": [{"players": n, "blessings": True, "max_rounds": 14} for n in (2, 1, 4)],
@@ -70,21 +75,21 @@ def sound_share(made, check):
     return sound / (deal + 1)
 
 
-def cases(quick):
-    return [
-        pytest.param(name, part, marks=[] if (name, part) in quick else [pytest.mark.ci])
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        pytest.param(name, part, marks=[] if (name, part) == ("gods", 2) else [with_bounds_checks])
         for name in SETUPS
         for part in range(PARTS)
-    ]
-
-
-@pytest.mark.parametrize(("name", "part"), cases(quick=[(name, 0) for name in SETUPS]))
+    ],
+)
 def test_random_rules_give_sound_games_or_a_plain_refusal(name, part, seed=0, count=6):
     rng = random.Random(seed)
     share = sound_share(games(name, seed, part, count), lambda *it: check_game(*it, rng))
     assert share >= 0.5
 
 
+@with_bounds_checks
 @pytest.mark.parametrize("name", SETUPS)
 def test_every_agent_plays_by_random_rules(name, seed=0, part=0, count=3):
     def check(game, deal):
