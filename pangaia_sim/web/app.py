@@ -105,8 +105,9 @@ def _type_of(name: str) -> str | None:
 
 
 def _model(name: str, command: Command) -> Any:
-    fields = command.fields | ({} if name in ("view", "rules") else {"revision": int})
-    fields["viewer"] = (int | None, None)
+    fields: dict[str, Any] = {**command.fields, "viewer": (int | None, None)}
+    if name not in ("view", "rules"):
+        fields["revision"] = int
     return create_model(name, __config__={"strict": True, "extra": "forbid"}, **fields)
 
 

@@ -112,6 +112,9 @@ def test_a_saved_review_leads_to_each_mistake(browser, tmp_path):
     assert f"move {mistake.move}," in opened and mistake.better.words in opened
     assert find(browser, "#review td b").text == f"{review.chances[mistake.move - 1][0]:.0%}"
     assert browser.find_elements("css selector", "#picture .advised")
-    marks[-1].click()
-    assert f"move {review.mistakes[-1].move}," in find(browser, "[aria-expanded=true]").text
+    find(browser, "#graph .mark:has(text)").click()
+    assert (
+        f"move {max(review.mistakes, key=lambda it: it.cost).move},"
+        in find(browser, "[aria-expanded=true]").text
+    )
     assert browser.get_log("browser") == []

@@ -32,9 +32,12 @@ GAMES = {
 
 def forests(players, seat):
     """In the game's last turn only the longest Trail, from a1 to b3, passes the other's Life."""
-    return scene("""you: life 3
+    return scene(
+        """you: life 3
         rival: trees a1 a3 b2 b3 g3 h3
-        table: open trail sun wind; deck 0; player 1; round 9""", max_rounds=10)
+        table: open trail sun wind; deck 0; player 1; round 9""",
+        max_rounds=10,
+    )
 
 
 @functools.cache

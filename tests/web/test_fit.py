@@ -3,6 +3,7 @@
 import pytest
 
 import pangaia_sim as ps
+from pangaia_sim.lab.replay import record_from_results
 from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
 from tests.play.games import played
 from tests.play.test_browser import browser  # noqa: F401  A fixture.
@@ -26,10 +27,11 @@ SETUPS = {
 
 
 def phases(label):
-    """For each phase of some random games, the position in which a person has the most moves."""
+    """For each phase of some games, the position in which a person has the most moves."""
     game, found = ps.make(label.split()[0], **SETUPS[label]), {}
-    for deal in range(4):
-        for step in played(game, deal).steps():
+    skilled = record_from_results(ps.simulate(game, "heuristic", 1, seed=1, record=True), 0)
+    for record in (skilled, *(played(game, deal) for deal in range(3))):
+        for step in record.steps():
             if step.decided:
                 found.setdefault(step.before.position.phase, []).append(step.before)
     for states in found.values():
@@ -54,9 +56,15 @@ def pages(browser, label, path):  # noqa: F811
 @pytest.mark.parametrize("label", SETUPS)
 def test_every_phase_fits_every_window(browser, label, tmp_path):  # noqa: F811
     for page, state in pages(browser, label, tmp_path / "game.json"):
+        if state.to_dict().get("phase") == "bind":
+            assert f"have {state.position.loose} loose Treetop" in page.text("#advice")
         for size in SIZES:
             page.resize(*size)
             assert page.flaws() == [], (size, state.text())
+
+
+def test_the_phases_include_those_that_only_skill_reaches():
+    assert {"bind", "cleanse"} <= {it.state.to_dict()["phase"] for it in phases("forests solo")}
 
 
 @pytest.mark.ci

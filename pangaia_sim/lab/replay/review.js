@@ -2,8 +2,9 @@
 // the costliest moves and the draws that mattered most.
 import { add, addButton, addSvg, addToken, percent, sentence } from "./dom.js";
 
-const GRAPH = { left: 44, margin: 14, top: 22, bottom: 114 }; // In pixels; as wide as it may be.
+const GRAPH = { left: 48, margin: 14, top: 22, bottom: 114 }; // In pixels; as wide as it may be.
 const PIXELS_A_ROUND = 45; // Between two rounds' labels, at least.
+const MARK = 9; // A mistake's radius.
 const LUCKIEST = 3;
 const SIGNS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
 
@@ -67,7 +68,7 @@ export class Review {
     for (const chance of [0, 0.5, 1]) {
       const [x, y] = this.placeOf(0, chance);
       addSvg(graph, "path", { d: `M${x},${y}h${this.width}`, class: "grid" });
-      write(x - 5, y + 4, "end", `${100 * chance}%`);
+      write(x - 11, y + 4, "end", `${100 * chance}%`);
     }
     const apart = Math.ceil((PIXELS_A_ROUND * rounds.at(-1)) / this.width);
     rounds.forEach((round, step) => {
@@ -81,11 +82,17 @@ export class Review {
     }
     this.riders = this.sides.map(() => addSvg(graph, "g"));
     if (!this.isParty) this.riders.forEach((rider, side) => (rider.innerHTML = seats[side].token));
-    for (const { move, seat, grade } of this.mistakes) {
-      const transform = `translate(${this.placeOf(this.before(move), chances[move - 1][seat])})`;
-      const mark = addSvg(graph, "g", { transform, class: `mark ${grade}`, "data-step": this.before(move) });
-      addSvg(mark, "circle", { r: 9, stroke: seats[seat].colour });
+    // Where marks crowd, the costliest has its sign, and the others are dots beneath it.
+    const [dots, signs, taken] = [addSvg(graph, "g"), addSvg(graph, "g"), []];
+    for (const { move, seat, grade } of [...this.mistakes].sort((a, b) => b.cost - a.cost)) {
+      const [x, y] = this.placeOf(this.before(move), chances[move - 1][seat]);
+      const hasRoom = taken.every(([across, down]) => Math.hypot(across - x, down - y) > 2 * MARK);
+      const look = { transform: `translate(${x} ${y})`, class: `mark ${grade}`, "data-step": this.before(move) };
+      const mark = addSvg(hasRoom ? signs : dots, "g", look);
+      addSvg(mark, "circle", { r: hasRoom ? MARK : MARK / 3, stroke: seats[seat].colour });
+      if (!hasRoom) continue;
       addSvg(mark, "text", { y: 4 }).textContent = SIGNS[grade];
+      taken.push([x, y]);
     }
     this.point(this.step);
   }

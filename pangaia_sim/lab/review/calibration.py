@@ -34,7 +34,7 @@ def _positions(
     ):
         moves, wins = played.moves.split(), rows[1].sort_values("seat")["win"].to_numpy(float)
         state, made = game.new(played.deal), 0
-        for chosen in np.flatnonzero(rng.random(len(moves)) < share):
+        for chosen in np.flatnonzero(rng.random(len(moves)) < share).tolist():
             for move in moves[made:chosen]:
                 state.apply(int(move))
             made = chosen

@@ -52,7 +52,8 @@ class Judge:
         self.misfits = misfits_in([game], [net])
         self.caveat = caution(self.misfits, MISJUDGES) or ""
         evaluate, evaluator, weights = net.evaluator(game)
-        world, last_turn = game.rules.position(), game.rules.position()
+        world: Any = game.rules.position()
+        last_turn = game.rules.position()
         self._kept = evaluator, weights, world, last_turn
         self._playout = Playout(
             evaluate=evaluate.address, evaluator=address(evaluator), world=address(world),

@@ -229,6 +229,7 @@ async function look(asked) {
   if (!advice) return;
   advise(advice, () => {});
   markPlan(advice.left);
+  $("board").scrollIntoView(); // In one column the review lies far below it.
 }
 
 async function showRules() {
