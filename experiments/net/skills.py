@@ -46,7 +46,8 @@ def scale_of(game: str, games: int) -> list[int]:
     """Rate each temperature against the one before, and read off even steps, in thousandths."""
     losses = [0.0]
     for number, pair in enumerate(itertools.pairwise(TEMPERATURES)):
-        rate = match(game, *map(Tempered, pair), games, CALIBRATION_SEED + number)["win_rate"]
+        upper, lower = map(Tempered, pair)
+        rate = match(game, upper, lower, games, CALIBRATION_SEED + number)["win_rate"]
         losses.append(losses[-1] + max(log_odds(rate), 0))
         print(f"{game}: {pair[0]} wins {rate:.1%} against {pair[1]}", flush=True)
     wanted = np.linspace(4 * log_odds(STEP), 0, 11)

@@ -106,14 +106,14 @@ def test_a_tables_skill_is_covered_and_it_is_rarely_said_to_differ(games):
         alone = [likeness.Sample(table[:, [n]], theirs[..., [n]]) for n in range(2)]
         differs.append(any(likeness.skills_by([one], 2) is None for one in alone))
     assert np.mean(covered) >= 0.92 and np.mean(differs) <= 0.05
-    assert np.mean(widths) < {5: 80, 20: 55, 100: 30}[games]
+    assert np.mean(widths) < {5: 85, 20: 60, 100: 35}[games]
 
 
 @pytest.mark.ci
 @pytest.mark.parametrize("game", ["forests", "gods"])
 def test_the_games_of_a_skill_are_given_that_skill(game):
     made = ps.make(game)
-    theirs = {2: comparison.simulated(made, 200, 0, 1)}
+    theirs = {2: comparison.simulated(made, 100, 0, 1)}
     rows = ps.simulate(made, "net:skill=35", 100, seed=5, workers=1).groupby("game_id")
     games = [Playtest(tuple(one["score"]), one["rounds"].iloc[0], True) for _, one in rows]
     low, high = comparison.compare(games, theirs).interval

@@ -19,7 +19,7 @@ def command(
     game: Annotated[str, typer.Option(metavar="GAME", help=GAME_HELP)],
     setup: SetupFile = None,
     settings: Settings = None,
-    games: Annotated[int, typer.Option(help="That are played at each tenth skill.")] = 400,
+    games: Annotated[int, typer.Option(help="That are played at each fifth skill.")] = 500,
     seed: Seed = 0,
     workers: Workers = None,
 ) -> None:

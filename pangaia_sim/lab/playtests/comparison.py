@@ -25,7 +25,7 @@ from pangaia_sim.lab.playtests.notes import Playtest
 from pangaia_sim.lab.reports.caveats import assumptions
 from pangaia_sim.lab.stats import likeness
 
-LEVELS = range(0, 101, 10)
+LEVELS = range(0, 101, 5)
 SCORE, GAP, ROUNDS, FIRST = (
     "the mean score", "the gap from the best score to the worst", "the length in rounds",
     "the first seat's share of the top scores",
@@ -157,11 +157,11 @@ def playtests(
     files: PathLike | Sequence[PathLike],
     game: Game | str,
     *,
-    games: int = 400,
+    games: int = 500,
     seed: int = 0,
     workers: int | None = None,
 ) -> Playtests:
-    """Compare a table's notes (.csv) or saved games (.json) with `games` games of each tenth skill.
+    """Compare a table's notes (.csv) or saved games (.json) with `games` games of each fifth skill.
 
     It returns the nearest `skill`, its `interval`, the `figures` and a `verdict`.
     """

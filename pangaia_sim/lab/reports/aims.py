@@ -14,7 +14,7 @@ from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab import plots
 from pangaia_sim.lab.estimates import percent
-from pangaia_sim.lab.nets import players_of_skill
+from pangaia_sim.lab.nets import FULL_SKILL, NET, players_of_skill
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet
 from pangaia_sim.lab.reports.measures import NUMBER, SHARE, WORTH
@@ -152,7 +152,7 @@ def players(rows: pd.DataFrame) -> str:
 
 def _standouts(rows: pd.DataFrame) -> str:
     """Name the measures of a group that are clearly above their mean, and below it."""
-    clear = rows[rows["clear"]].sort_values("value", ascending=False)
+    clear = rows[rows["clear"] | rows["off"]].sort_values("value", ascending=False)
     sides = {"above": clear[clear["miss"] > 0], "below": clear[clear["miss"] < 0]}
     told = [
         f"Clearly {side} their mean: {listing(list(part['name']), MAX_NAMED)}."
@@ -188,7 +188,7 @@ class Answer:
 
         def rank(item: tuple[str, pd.DataFrame]) -> tuple[bool, float, float]:
             name, own = item
-            aimed = own[np.isfinite(own["least"] * own["most"].clip(lower=1))]
+            aimed = own[np.isfinite(own["most"] - own["least"])]
             return not holds(own), table.loc[name].sum(), (aimed["miss"] ** 2).sum()
 
         return min(self._rules(rows).items(), key=rank)[0]
@@ -261,9 +261,7 @@ class Answer:
             )
 
     def _standing(self, rows: pd.DataFrame, name: str) -> str:
-        who = players(rows)
-        if rows["who"].iloc[0] == "net" and len(self.groups) > 1:
-            who = players_of_skill(100)
+        who = players_of_skill(FULL_SKILL) if rows["who"].iloc[0] == NET else players(rows)
         told = f"For {who}, {name if self.frame['rules'].nunique() > 1 else 'it'} {outcome(rows)}"
         if not holds(rows):
             return f"{told}." if rows["off"].any() else f"{told}; play more games."
@@ -319,8 +317,8 @@ def _trade_off_sheet(distance: pd.DataFrame) -> Sheet:
         "How far each lies outside each aim: in percentage points for a share, and else in percent "
         "of the goal. Rules are unbeaten if no others look as near in every aim, and nearer in one."
     )
-    frames = (one.rename_axis("rules").reset_index() for one in (table, shown))
-    return Sheet("Trade-off", *frames, note=note)
+    table, shown = (one.rename_axis("rules").reset_index() for one in (table, shown))
+    return Sheet("Trade-off", table, shown, note=note)
 
 
 def _draw(rows: pd.DataFrame) -> Figure:

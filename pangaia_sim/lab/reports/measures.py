@@ -66,7 +66,7 @@ class Measure:
             labels = list(map(str, values.cat.categories)) if values.dtype == "category" else []
             if labels and self.value is None:
                 raise InputError(f'{name} holds names; count one, like "{name} is {labels[0]}"')
-            if labels and self.value not in map(tidy, labels):
+            if labels and self.value not in [tidy(label) for label in labels]:
                 raise InputError(unknown(f"value of {name}", self.value, labels))
 
 

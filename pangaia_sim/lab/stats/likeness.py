@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pangaia_sim.lab.stats.estimator import critical_value
 
 SKILLS = np.arange(101)
+SLACK = 2  # Points of skill at each end, since those between the simulated are interpolated.
 FINE = 10  # Points of skill either way, for which `games_needed` is given.
 
 
@@ -30,7 +31,7 @@ def _ranked(sample: Sample) -> Sample:
 
     def ranks(games: Any) -> Any:
         ends = [
-            sum(np.searchsorted(column, games[..., n], side) for side in ("left", "right"))  # type: ignore[call-overload]
+            sum(np.searchsorted(column, games[..., n], side) for side in ("left", "right"))
             for n, column in enumerate(pooled.T)
         ]
         return np.stack(ends, axis=-1) / (2 * len(pooled))
@@ -60,7 +61,7 @@ def _standard_scores(pairs: Iterable[tuple[Any, Any]]) -> NDArray[np.float64]:
 
 def _kept(scores: Any, claims: float) -> tuple[int, int] | None:
     kept = SKILLS[np.abs(scores) <= critical_value(claims=claims)]
-    return (int(kept[0]), int(kept[-1])) if len(kept) else None
+    return (max(int(kept[0]) - SLACK, 0), min(int(kept[-1]) + SLACK, 100)) if len(kept) else None
 
 
 def skill_of(samples: Sequence[Sample]) -> tuple[int, tuple[int, int] | None]:

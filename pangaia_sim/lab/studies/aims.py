@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -132,9 +132,7 @@ class Target(Model):
             wanted | {k: (k, v) for k, v in self.others.items()}
         ).items():
             with within(name):
-                found.append(
-                    Aim(**vars(aim_of(name, goal, self.tolerance)) | {"measures": measures})
-                )
+                found.append(replace(aim_of(name, goal, self.tolerance), measures=measures))
         return found
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -192,7 +192,7 @@ class Measuring:
 
 def _judged(
     aim: Aim, measures: Sequence[Measure], tallies: Sequence[pd.DataFrame]
-) -> Iterator[tuple[Mapping[str, Any], Mapping[str, Any]]]:
+) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
     """Measures that are to be equal, or are only ranked, are judged by their gap from the mean."""
     values = list(map(estimate_of, tallies))
     compared = not aim.ends and len(measures) > 1
@@ -222,7 +222,7 @@ def _rows(store: Store, players: Players) -> pd.DataFrame:
 
 def _sample(games: Sequence[Game]) -> pd.DataFrame:
     """Return no rows, with every column that the results of some setups have."""
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for game in games:
         lineup = Lineup(game, ["random"])
         lineup.named = game.rules.named_columns.names(game.setup)
