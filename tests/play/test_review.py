@@ -194,7 +194,8 @@ def test_the_graph_stands_still_on_a_move_that_only_ends_the_turn():
     assert chances[0] == pytest.approx(chances[1], abs=0.05) and chances[1][1] > 0.9
 
 
-def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch, tmp_path):
+def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("cache")
     monkeypatch.setattr("pangaia_sim.lab.store.networks.shared_folder", lambda: tmp_path)
     game, bars = ps.make("gods", turns=3), []
 
@@ -203,7 +204,9 @@ def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch,
         bars.append(label)
         yield lambda steps: None
 
-    for _ in range(2):
+    for _ in range(2):  # As in two processes, which share only the cache.
+        home = tmp_path_factory.mktemp("home")
+        monkeypatch.setattr("pangaia_sim.lab.nets.scratch_home", lambda home=home: home)
         judge = Judge(game, bar=bar)
         assert not judge.agent.misfit(game) and not judge.caveat
     assert bars == ["training"] and len(list(tmp_path.iterdir())) == 1
