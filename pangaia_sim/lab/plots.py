@@ -173,6 +173,8 @@ def win_rate_plot(results: pd.DataFrame, cooperative: bool = False) -> Figure:
 
 
 def as_svg(figure: Figure) -> bytes:
+    """Draw a figure that was saved before, and so is laid out already."""
+    figure.set_layout_engine("none")
     with styled(), io.BytesIO() as file:
         figure.savefig(file, format="svg", metadata={"Date": None})
         return file.getvalue()

@@ -85,7 +85,6 @@ class Report:
             for name, exhibit in self._exhibits.items():
                 if exhibit.tells_apart(self.evidence):
                     save_plot(figure := self.plot(name), stage / f"{name}.png")
-                    figure.set_layout_engine("none")  # It is laid out already.
                     charts[name] = as_svg(figure)
             games = notable.notable_games(self.evidence)
             games[["command", "page"]] = list(notable.store_records(self.evidence, games, stage))
