@@ -12,7 +12,7 @@ readme = Path(sys.argv[1]).read_text(encoding="utf-8")
 ran = 0
 for language, block in re.findall(r"^```(\w+)\n(.*?)^```", readme, re.MULTILINE | re.DOTALL):
     commands = []
-    if language == "toml":  # Its first line is a comment with the file's name.
+    if re.match(r"# \S+\.(toml|py)\n", block):  # A file, whose first line is its name.
         Path(block.split()[1]).write_text(block, encoding="utf-8")
     elif language == "python":
         commands = [[sys.executable, "-c", block]]

@@ -28,6 +28,7 @@ MANIFEST, TRIALS = "study.json", "measured.json"
 # The games of a training and the number of runs, where a file did not give them.
 GAMES = {"forests": 40_000, "gods": 64_000, "sprout": 120_000}
 OTHER_GAMES, RUNS = 40_000, 2
+RANDOM_GAMES = 16  # Of which a study of format 3 keeps a hash for each setup.
 _SHARD = re.compile(r"(\d{4,15})-(\d{10})-(\d{10})")
 
 
@@ -60,6 +61,7 @@ class OldFolder:
 
     def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
         self.path, self.manifest = path, manifest
+        self.seed = manifest["seed"]
         self.game, self.seating = manifest["game"], manifest.get("seating", "cyclic")
 
     def former(self, rules: Rules) -> dict[str, Any]:
@@ -87,6 +89,8 @@ class OldFolder:
         for setup in (own, digest([own, "against its start"])):
             name = digest([game.name, setup, start, restriction, games, seed])
             for part in self._parts:
+                if not part._has_rules_of(game):
+                    continue
                 if found := sorted(part.path.glob(f"nets/{name}-run*")):
                     return found[0]
         return None
@@ -100,7 +104,7 @@ class OldFolder:
         """
         for part in self._parts:
             given = part.manifest["seed"], part.manifest.get("record"), part.seating
-            if given != (seed, record, lineup.seating):
+            if given != (seed, record, lineup.seating) or not part._has_rules_of(lineup.game):
                 continue
             for slot, mark in part._slots(lineup, checksums):
                 for path in sorted(part.path.glob(f"shards/{slot:04}-*.parquet")):
@@ -122,6 +126,7 @@ class OldFolder:
         same = (
             then == [seed, games, training, digest([lineup.options])]
             and {"tolerance": None} | manifest.get("targets", {}) == target
+            and self._has_rules_of(lineup.game)
             and manifest["setups"][0][1] == self._setup_key(lineup.game)
         )
         distances, misses = stored.get("distances", {}) if same else {}, stored.get("misses", {})
@@ -133,6 +138,16 @@ class OldFolder:
         inner = [*self.path.glob(f"*/{MANIFEST}"), *self.path.glob(f"diagnosis/*/{MANIFEST}")]
         parts = [OldFolder(path.parent, found) for path in sorted(inner) if (found := _read(path))]
         return [self, *(part for part in parts if part.game == self.game)]
+
+    def _has_rules_of(self, game: Game) -> bool:
+        """Whether the rules are those of the time. A user's own game may have been edited since."""
+        version, rules = self.manifest["rules"][0], game.rules
+        if version != rules.version and not (version < rules.version and self.former(rules)):
+            return False
+        if "marks" not in self.manifest:
+            return "source" not in game.identity
+        ends = [part.tolist() for part in game.counted_rollouts(game.new(0), RANDOM_GAMES, 0)]
+        return self.manifest["marks"].get(self._setup_key(game)) == digest(ends)
 
     def _setup_key(self, game: Game) -> str:
         former = self.former(game.rules)

@@ -13,6 +13,7 @@ from pangaia_sim.cli import main, reporting
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import record_from_results
+from pangaia_sim.lab.stats.fitness import faults
 from pangaia_sim.lab.store import jobs, networks, tasks
 from pangaia_sim.lab.studies.running import plan_of
 from tests.lab.test_studies import assert_same, games_in, run_with
@@ -244,3 +245,10 @@ def test_a_fault_is_named_before_anything_is_trained(design, tmp_path, change, c
 def test_results_without_adapt_have_no_adapted_agents():
     with pytest.raises(ps.InputError, match="needs adapt = true"):
         adapted_agents(ps.simulate("pig", games=1))
+
+
+@pytest.mark.parametrize(("change", "met"), [({"break_cost": 6}, False), ({"turns": 4}, True)])
+def test_nets_that_play_otherwise_but_never_meet_the_rule_confirm_nothing(change, met):
+    design = {"game": "gods", "games": 40, "setup": {"turns": 3, "wall_cost": 50}}
+    design |= {"adapt": {"games": 64, "runs": 1}, "variants": {"changed": change}}
+    assert ("hardly ever meet" not in str(faults(ps.study(design, workers=1)))) == met

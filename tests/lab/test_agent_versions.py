@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
+from pangaia_sim.lab.stats.fitness import faults
 from tests.lab.test_studies import games_in
 
 DESIGN = {"game": "pig", "games": 6, "setup": {"goal": 10}}
@@ -152,3 +153,23 @@ def test_a_scripts_network_goes_on_in_another_process_until_it_is_trained():
         assert (
             len({path.name.partition("-")[0] for path in Path("out/shards").iterdir()}) == versions
         )
+
+
+def test_an_edit_that_no_key_can_hold_shows_in_the_stored_games(monkeypatch, new_games):
+    agent = run_cell("import os\nagent = lambda s, rng: s.legal_actions()[int(os.environ['PICK'])]")
+    for pick, games in (("-1", 6), ("-1", 0), ("0", 6), ("0", 0), ("-1", 0)):
+        monkeypatch.setenv("PICK", pick)
+        assert new_games(agent) == games
+
+
+def test_the_results_of_an_agent_that_was_edited_since_are_kept(new_games):
+    new_games(run_cell(CELLS["a function"]))
+    with pytest.warns(UserWarning, match="results-1"):
+        new_games(run_cell(CELLS["a function"], 1), games=2)
+    assert ps.load_results("out/results-1.parquet")["game_id"].nunique() == 6
+
+
+def test_own_agents_with_other_options_are_not_taken_for_equals():
+    Path("edited_agent.py").write_text("def act(s, rng, pick=0): return s.legal_actions()[pick]")
+    agents = ["edited_agent.act:pick=0", "edited_agent.act:pick=-1"]
+    assert "unequal agents" in str(faults(ps.study(DESIGN | {"agents": agents}, workers=1)))

@@ -56,7 +56,7 @@ def with_checks(monkeypatch, lacking, worth, faults=()):
     """Return the list of the points that adapted players are asked about."""
     asked = []
 
-    def checked(space, store, name, plan):
+    def checked(space, store, name, plan, kept=True):
         changes = plan.design.variants["tuned"]
         asked.extend([changes["extra_points.2"]] if plan.adapt and plan.design.skills == [] else [])
         both = [

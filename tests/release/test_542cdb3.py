@@ -1,5 +1,6 @@
 """The kinds of file that 542cdb3 added open whole, and play or run to their ends."""
 
+import dataclasses
 import pickle
 import shutil
 from pathlib import Path
@@ -12,6 +13,7 @@ from pangaia_sim.core.misfits import NOT_RECORDED
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.store import tasks
+from tests import toy
 from tests.release import readings
 from tests.release.kept import assert_kept, expected
 
@@ -143,3 +145,11 @@ def test_pickled_agents_and_answers_open():
     assert things["tuned"].changes == THEN["tunings/adapted"]["changes"]
     assert things["analysis"].to_dict()
     assert things["review"].to_dict()
+
+
+def test_a_folder_lends_nothing_to_rules_that_were_edited_since(monkeypatch):
+    edited = dataclasses.replace(toy.RULES, pack=lambda setup: toy.Table(goal=setup.goal + 30))
+    monkeypatch.setattr(toy, "RULES", edited)
+    file, out = "studies/stopped-playing.toml", "studies/stopped-playing"
+    results = ps.study(file, out, workers=1)
+    assert (results.groupby(["setup_id", "game_id"])["score"].max() >= 42).all()

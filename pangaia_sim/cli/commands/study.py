@@ -30,6 +30,8 @@ def command(
         plan = plan_of(file, out)
         setups = counted(len(plan.cases), "setup")
         print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
+        if plan.old:
+            print("An earlier release began this folder, so its defaults hold.", flush=True)
         if plan.adapt:
             print(f"First net adapts: {training_cost(plan)}", flush=True)
         warn_of_misfits(plan.misfits)

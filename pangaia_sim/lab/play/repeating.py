@@ -55,6 +55,9 @@ def with_moves(results: pd.DataFrame) -> pd.DataFrame:
     """
     if not (isinstance(results, pd.DataFrame) and set(COLUMNS) <= set(results)):
         return results  # Whoever reads them says what is wrong.
+    origin = results.attrs.get("pangaia")
+    if not isinstance(origin, dict) or origin.get("format") != 1:
+        return results
     rows = results.copy(deep=False)
     rows.attrs, rows.index = {}, pd.RangeIndex(len(rows))
     keys, known = rows.columns.intersection(["setup_id", "lineup", "training_run"]), has_moves(rows)

@@ -126,7 +126,7 @@ class Tournament:
                 "score": results.groupby("agent", observed=True)["score"].mean().to_numpy(),
                 "unbeaten": total.sum(axis=0) == 0,
             }
-        ).iloc[np.lexsort((self.names, -rating.round(6)))].reset_index(drop=True)  # fmt: skip
+        ).iloc[np.lexsort((np.array(self.names), -rating.round(6)))].reset_index(drop=True)  # fmt: skip
         meetings = total + total.T
         shares = pd.DataFrame(total / np.where(meetings, meetings, np.nan), self.names, self.names)
         order = ratings["agent"].tolist()

@@ -88,6 +88,8 @@ def _shared(evidence: Evidence, everything: pd.DataFrame) -> Iterator[str]:
 def _undecided(row: Any) -> str:
     """Tell of a change in a win rate that is not clear."""
     told = f"The data cannot tell whether {wording.subject(row)} changes: {wording.change(row)}"
+    if row["low"] > 0 or row["high"] < 0:
+        told += ", which among all of this report's comparisons may be chance"
     if max(-row["low"], row["high"]) <= TOLERANCE:
         return f"{told}."
     return f"{told}; {wording.would_tell(row, max(abs(row['value']), TOLERANCE), row['claims'])}."

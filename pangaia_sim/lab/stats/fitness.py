@@ -21,6 +21,7 @@ from pangaia_sim.lab.stats.rows import by_case, columns_of, fingerprints
 MOST_TIED = 0.25
 MOST_CUT = 0.01  # Truncated, or stalled.
 LEAST_CHANGED = 0.01  # By a rule that the players meet.
+LEVEL = 0.05  # A gain or a loss in win rate by training that is within this counts as none.
 # A stalled game lasts longer than the median by all three of these.
 STALL_ROUNDS, STALL_MEDIANS, STALL_DEVIATIONS = 10, 2, 10
 MAX_NAMED = 3
@@ -81,8 +82,11 @@ class Fitness:
         entry = self._entry(setup_id)
 
         def player(name: str) -> tuple[str, Any]:
-            kind = (entry.get("specs", {}).get(name) or "").partition(":")[0].strip().casefold()
-            return (kind, entry.get("agents", {}).get(name)) if kind else ("", name)
+            spec = entry.get("specs", {}).get(name) or ""
+            kind, _, typed = spec.partition(":")
+            # A user's own agent may not list its options, so those that were typed count.
+            options = entry.get("agents", {}).get(name) or typed
+            return (kind.strip().casefold(), options) if spec else ("", name)
 
         return all(player(name) == player(names[0]) for name in names)
 
@@ -106,6 +110,8 @@ class Fitness:
         deals = fingerprints(rows).groupby([rows[key] for key in ("cell", "run", "deal")]).sum()
 
         def is_unmet(cell: int, baseline: int) -> bool:
+            if self._entry(self.cells["setup_id"][cell]).get("unmet"):  # The study found that.
+                return True
             new, old = deals.loc[cell].align(deals.loc[baseline], join="inner")
             return len(new) >= LEAST_DEALS and (new != old).mean() < LEAST_CHANGED
 
@@ -185,13 +191,21 @@ class Fitness:
         try:
             records = (self.provenance.get("adaptation") or {}).get("levelling", ())
             tested = {record["setup_id"] for record in records}
+            gains = (self.provenance.get("adaptation") or {}).get("gains", ())
+            weaker = {one["setup_id"] for one in gains if one["high"] < one["share"] - LEVEL}
             learning = {record["setup_id"] for record in records if not record["levelled"]}
         except (AttributeError, KeyError, TypeError):
             raise InputError("the results' provenance has a damaged `adaptation`") from None
         if len(short := adapted[adapted["setup_id"].isin(learning)]):
             yield (
                 f"The adapted players are not shown to have levelled off{self._where(short)}, and "
-                "longer training may find another balance. Raise the `games` of `adapt`."
+                "longer training may find another balance. Give `adapt` at least its default "
+                "`games`, or else twice as many as now."
+            )
+        if len(lost := adapted[adapted["setup_id"].isin(weaker)]):
+            yield (
+                f"Adapting made the players clearly weaker{self._where(lost)}, so they may not "
+                "have learnt the rules. Double the `games` of `adapt`."
             )
         if len(untested := adapted[~adapted["setup_id"].isin(tested)]):
             yield (

@@ -48,6 +48,10 @@ class Shards:
             reached = shard.last
         return [*gaps, Shard(key, reached, games)] if reached < games else gaps
 
+    def first_games(self, key: str, most: int) -> int:
+        """Return how many of a job's first games are stored without a gap."""
+        return next((gap.first for gap in self.gaps(key, most)), most)
+
     def rows(self, key: str, games: int) -> Iterator[pd.DataFrame]:
         """Yield the rows of a finished job, a shard at a time."""
         for shard in self._stored(key, games):

@@ -18,6 +18,7 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent
+from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import PathLike, write_atomically
 from pangaia_sim.core.locks import locked
@@ -37,6 +38,8 @@ SHARD_SECONDS = 3.0
 MAX_SHARD_GAMES = 20_000
 GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for its last game.
 GROWTH = 16  # The most that one quick shard lets the next one grow.
+REPEATED_GAMES = 16
+LARGEST_FIRST_SHARD = 64  # Games a thread: a setup may be far slower than the one before it.
 _DRAFT = ".draft-" + "[0-9a-f]" * 12 + "*"
 
 
@@ -84,7 +87,9 @@ class Store:
         """Train and play what is lacking, and return each job's games. A `label` shows a bar."""
         bar = self.bar if label else no_bar
         self.train((training for job in jobs for training in job.nets.values()), bool(label))
-        keys = [self._seated(job).key(self._agents) for job in jobs]
+        seated = list(map(self._seated, jobs))
+        keys = [job.key(self._agents) for job in seated]  # Before an agent plays, and changes.
+        keys = [self._verified(key, job) for key, job in zip(keys, seated, strict=True)]
         longest: dict[str, Play] = {}
         for key, job in zip(keys, jobs, strict=True):
             longest[key] = max(longest.get(key, job), job, key=lambda one: one.games)
@@ -102,7 +107,7 @@ class Store:
     def write_results(
         self, folder: Path, frames: Iterable[pd.DataFrame], attrs: Mapping[str, Any]
     ) -> Path:
-        """Write a study's results. Earlier ones are kept too, unless the shards have them."""
+        """Write a study's results. Earlier ones are kept too, unless this run has their games."""
         path = folder / STUDY_RESULTS
         with write_atomically(path) as draft:
             parquet.write(frames, draft, attrs, {"jobs": json.dumps(self._asked)})
@@ -112,12 +117,34 @@ class Store:
         return path
 
     def _holds(self, path: Path) -> bool:
-        """Whether the shards have all the games of a file of results."""
+        """Whether the shards have all the games of some results, under keys still in use."""
         try:
             jobs = json.loads(parquet.notes(path)["jobs"])
         except (InputError, KeyError, ValueError):
             return False
-        return not any(self.shards.gaps(key, games) for key, games in jobs.items())
+        return all(key in self._asked and not self.shards.gaps(key, n) for key, n in jobs.items())
+
+    def _verified(self, key: str, job: Play) -> str:
+        """A user's agent may read what no key can hold, such as a server or a folder of files.
+
+        If it now plays its first stored games otherwise, those new games become part of the key.
+        An agent that never repeats itself gives no such sign.
+        """
+        if all_built_in(job.lineup.agents) or key in self._asked:
+            return key
+
+        def moves(games: int) -> list[str]:
+            rows = job.lineup.play(job.seed, 0, games, workers=self.runner.threads)
+            return rows["moves"].tolist()
+
+        while games := self.shards.first_games(key, min(job.games, REPEATED_GAMES)):
+            now = moves(games)
+            if now == Games(self.shards, key, games).rows()["moves"].tolist() or now != moves(
+                games
+            ):
+                break
+            key = digest([key, now])
+        return key
 
     def _seated(self, job: Play) -> Play:
         adapting = (one for one in job.lineup.agents if one.name in job.nets)
@@ -130,8 +157,10 @@ class Store:
         least = GAMES_PER_THREAD * self.runner.threads
         for key, first, last in gaps:
             job = self._seated(jobs[key])
+            label, most = job.lineup.label, LARGEST_FIRST_SHARD * self.runner.threads
+            self._sizes[label] = min(self._sizes.get(label, 0), most)
             while first < last:
-                size = max(self._sizes.get(job.lineup.label, 0), least)
+                size = max(self._sizes[label], least)
                 yield Playing(job, Shard(key, first, first := min(first + size, last)))
 
     def _pace(self, task: Playing, seconds: float) -> None:

@@ -10,14 +10,12 @@ from pangaia_sim.lab.estimates import win_rates
 from pangaia_sim.lab.nets import renamed
 from pangaia_sim.lab.play.matches import lineup_for
 from pangaia_sim.lab.play.simulation import Lineup
+from pangaia_sim.lab.stats.fitness import LEVEL
 from pangaia_sim.lab.store.jobs import Play, Train, usual_games
 from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.plan import Cell, Plan
 
 MATCH_GAMES = 2000
-LEVEL = (
-    0.03  # Players have levelled off unless as much training again clearly gains more than this.
-)
 
 
 class Match(NamedTuple):
@@ -96,7 +94,7 @@ def _levelling(plan: Plan, store: Store) -> list[dict[str, Any]]:
         matches.append(Match(start, again, MATCH_GAMES))
     found = _measured(plan, store, matches, "levelling off")
     return [
-        record | figures | {"levelled": figures["low"] <= figures["share"] + LEVEL}
+        record | figures | {"levelled": figures["high"] <= figures["share"] + LEVEL}
         for record, figures in zip(records, found, strict=True)
     ]
 

@@ -107,7 +107,7 @@ def name_of(source: Source) -> str:
 def read(model: type[Q], source: Source, out: PathLike | None = None) -> tuple[Q, OldFolder | None]:
     """Check a TOML file, or a dict with the same keys.
 
-    If an earlier release began this game's work in `out`, return that folder too.
+    If an earlier release began this game and seed in `out`, return that folder too.
     """
     if not isinstance(source, Mapping | str | os.PathLike):
         raise InputError(f"expected a TOML file's path or a dict, not {shown(source)}")
@@ -118,7 +118,7 @@ def read(model: type[Q], source: Source, out: PathLike | None = None) -> tuple[Q
             keys[key] = Path(source).parent / Path(value.strip()).expanduser()
     question = validate(model, keys, name_of(source), InputError)
     old = None if out is None else old_folder(checked_path(out))
-    if old is None or old.game != question.game.name:
+    if old is None or (old.game, old.seed) != (question.game.name, question.seed):
         return question, None
     given = {name: getattr(question, name) for name in question.model_fields_set}
     if question.adapt:

@@ -23,6 +23,7 @@ from pangaia_sim.lab.studies.diagnosis.maps import Maps
 from pangaia_sim.lab.studies.diagnosis.probes import Part, Runner
 from pangaia_sim.lab.studies.diagnosis.strategies import Strategies
 from pangaia_sim.lab.studies.measuring import Measuring
+from pangaia_sim.lab.studies.meeting import unmet
 from pangaia_sim.lab.studies.plan import Plan
 
 DIAGNOSES: dict[str, Callable[[Plan, Any], Part]] = {
@@ -53,7 +54,10 @@ def study(
 
 
 def plan_of(source: Source, out: PathLike | None = None) -> Plan:
-    """Check a whole study file, or a dict with the same keys."""
+    """Check a whole study file, or a dict with the same keys.
+
+    If an earlier release began the study in `out`, it goes on by that `old` folder's defaults.
+    """
     design, old = read(Design, source, out)
     with within(name_of(source)):
         plan = Plan(design, old)
@@ -66,6 +70,8 @@ def run(plan: Plan, store: Store, folder: Path) -> Path:
     """Do the jobs that the store lacks, and write the results into a folder. Return their path."""
     played = store.play([cell.job for cell in plan.cells], plan.rules.name)
     origin = provenance_of(plan, store)
+    for setup_id in unmet(plan, played):
+        origin["setups"][setup_id]["unmet"] = True
     if plan.adapt:
         origin["adaptation"] = adaptation(plan, store)
     if (measuring := Measuring(plan)).aims:

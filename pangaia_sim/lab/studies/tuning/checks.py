@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,7 +45,7 @@ class Check(NamedTuple):
     name: str
     changes: dict[str, Any]
     plan: Plan
-    path: Path  # Of its results, until the next check of the same name.
+    path: Path  # Of its results, if they were kept.
     measures: pd.DataFrame  # In the unchanged setup and in this one, at each skill.
     faults: list[str]  # Why its results are not fit to judge.
 
@@ -73,12 +74,17 @@ class Check(NamedTuple):
         )[_TABLE]  # fmt: skip
 
 
-def checked(space: Space, store: Store, name: str, plan: Plan) -> Check:
+def checked(space: Space, store: Store, name: str, plan: Plan, kept: bool = True) -> Check:
     """Run a check's study. Any of several setups may pass, so each has to pass more clearly."""
-    results = load_results(path := run(plan, store, store.folder / name))
+    with tempfile.TemporaryDirectory() as scratch:
+        results = load_results(
+            path := run(plan, store, store.folder / name if kept else Path(scratch))
+        )
     tries = MOST_CHECKED if plan.adapt and name == FIRST else 1
     found = aims.measured(results.attrs["pangaia"]["measures"], tries)
-    return Check(name, plan.design.variants[TUNED], plan, path, found, faults(results))
+    # Ties or stalls in the unchanged setup may be just what the tuning is to cure.
+    tuned = results[results["variant"] == TUNED]
+    return Check(name, plan.design.variants[TUNED], plan, path, found, faults(tuned))
 
 
 def _walk(
@@ -111,7 +117,7 @@ def confirmed(space: Space, store: Store, trials: Trials) -> tuple[Point, Check,
     checks: dict[Point, Check] = {}
 
     def measure(point: Point) -> pd.DataFrame:
-        checks[point] = checked(space, store, FIRST, space.check(space.changes(point)))
+        checks[point] = checked(space, store, FIRST, space.check(space.changes(point)), kept=False)
         return checks[point].after
 
     best = (
@@ -162,7 +168,7 @@ def _outcome(check: Check) -> str:
 def _sentences(check: Check) -> Iterator[str]:
     who, runs = short_label(check.plan.cells[0].job.lineup.label), check.plan.runs
     who = f"{who}, adapted in {runs} runs" if runs else who
-    games = check.plan.cells[-1].job.games
+    games = check.plan.cells[-1].job.games * max(runs, 1)
     yield f"{told(check.changes)}, with {who}, in {games:,} games on fresh deals:"
     before = {row.measure: aims.figure(row) for row in check.before.itertuples()}
     for row in check.after.itertuples():
@@ -172,12 +178,17 @@ def _sentences(check: Check) -> Iterator[str]:
     yield f"  {_outcome(check)}"
 
 
-def _verdict(best: Check, count: int) -> str:
+def _verdict(best: Check, count: int, second: Check | None) -> str:
     changes = told(best.changes)
     if not best.plan.adapt:
         return (
             f"Not confirmed: no player adapted to {changes}. A tuning that names no agent, and "
             "leaves out adapt, ends with players who do."
+        )
+    if best.holds and second and second.after["off"].any():
+        return (
+            f"Confirmed for adapted players only: {changes} meets the target with them, and "
+            "clearly misses it with the second agents."
         )
     if best.holds:
         return f"Confirmed: with adapted players, {changes} meets the target."
@@ -216,7 +227,7 @@ def findings(
     game = best.plan.cases[-1].game
     yield from readings(game.rules, [game.setup_dict])
     yield from assumptions(game.rules, [game.setup_dict])
-    yield _verdict(best, 1 + len(others))
+    yield _verdict(best, 1 + len(others), second)
 
 
 def confirmation(space: Space, changes: Mapping[str, Any]) -> str | None:
