@@ -17,17 +17,16 @@ from pangaia_sim.core.files import read_toml
 Keys = dict[str, Any]
 CASES = [f"{game}-{players}" for game in ("forests", "gods") for players in (2, 3, 4)]
 MOST_POINTS = {"forests": 12, "gods": 60}
-# Smaller than in the study that a tuning writes.
 SIZES: dict[str, Keys] = {
-    "forests": {"adapt": {"games": 20_000}},
-    "gods": {"adapt": {"games": 12_000}, "precision": 0.015},
+    "forests": {"adapt": {"games": 20_000, "runs": 2}},
+    "gods": {"adapt": {"games": 12_000, "runs": 2}, "precision": 0.015},
 }
 CHEAP_SLOTS = {f"slots.{slot}.cost": int(slot > 3) for slot in range(1, 7)}
 REVERSED = {"opening_order": "reverse"}
 # What a case's study asks besides the cure that the search found.
 FURTHER: dict[str, Keys] = {
     "forests-2": {
-        "adapt": True,
+        "adapt": {"games": 40_000, "runs": 2},
         "variants": {
             "cheap-slots": CHEAP_SLOTS,
             "one-less": {"extra_points.2": 4},
@@ -41,7 +40,7 @@ FURTHER: dict[str, Keys] = {
     },
     "forests-3": {"variants": {"reversed": {"extra_points": [0, 2, 3, 0]} | REVERSED}},
     "forests-4": {
-        "adapt": {"games": 12_000},
+        "adapt": {"games": 12_000, "runs": 2},
         "variants": {
             "one-more": {"extra_points": [0, 2, 3, 4]},
             "one-resource": {"extra_points": [0, 1, 2, 0], "extra_resources.4": 1},
@@ -57,7 +56,7 @@ def search(game: str, players: int) -> Keys:
     later = range(2, players + 1)
     return {
         "game": game,
-        "agents": ["net"],
+        "adapt": False,  # The study that follows adapts, to several rules at once.
         "trials": 5 * players,
         "setup": {"players": players},
         "ranges": {f"extra_points.{seat}": [0, MOST_POINTS[game]] for seat in later},
@@ -91,7 +90,7 @@ def main(
         study = confirmation(case, read_toml(out / case / "confirm.toml"))
         if quick:
             study = {key: study[key] for key in ("game", "setup", "variants")}
-            study |= {"games": 20, "adapt": {"games": 64}}
+            study |= {"games": 20, "adapt": {"games": 64, "runs": 2}}
         home = out / case / "confirm"
         report = ps.report(ps.study(study, home, workers=workers))
         print_report(report, report.save(home))

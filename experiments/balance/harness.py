@@ -44,7 +44,7 @@ class Harness:
         return None if self.quick else self.out / name
 
     def design(self, file: str) -> dict[str, Any]:
-        design = read_toml(Path(__file__).with_name(f"{file}.toml"))
+        design = {"adapt": False} | read_toml(Path(__file__).with_name(f"{file}.toml"))
         return design | {"agents": [self.agent]} if self.agent else design
 
     def study(self, file: str, part: str = "", **changes: Any) -> pd.DataFrame:
