@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 MAX_TEXT = 100_000
 _PUNCTUATION = re.compile(r"[\"'`*.,;:!?()\[\]{}<>“”‘’\ufeff]")  # noqa: RUF001
-_ANSWER = re.compile(r"\b(?:move|answer|action)[*_ ]{0,4}:[*_\s]{0,9}(\S.*)", re.IGNORECASE)
+# After "Move:", past any emphasis or fence of Markdown: a string of JSON, or the rest of the line.
+_ANSWER = re.compile(
+    r'\b(?:move|answer|action)["*_ ]{0,4}:(?:[*_\s]|```\w{0,9}\r?\n){0,9}("[^"\n]+"|\S.*)',
+    re.IGNORECASE,
+)
 
 
 def _plain(text: str) -> str:

@@ -54,6 +54,8 @@ def test_a_model_that_thinks_aloud_plays_the_move_that_it_ends_with(name, setup)
         "Either claim a2 or claim b1.\n\nMove:\nclaim b1",
         "Either claim a2 or claim b1.\nI choose claim b1.\n",
         '```json\n{"move": "claim b1"}\n```',
+        '{\n "action": "claim b1", "why": "better than claim a2"\n}',
+        "Not claim a2. My move:\n\n```text\nclaim b1\n```",
     ],
 )
 def test_the_move_of_a_free_reply_is_its_last_word_on_it(reply):
