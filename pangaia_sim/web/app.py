@@ -92,9 +92,14 @@ def application(match: Match, token: str, port: int, errands: Errands) -> ASGIAp
             raise HTTPException(400, f"the request is malformed: {place}{fault['msg']}") from None
         return await errands.run(lambda: obey(commands[name], fields))
 
+    async def training(request: Request) -> Response:
+        """It is no errand, since those wait for the training's end."""
+        return json_response({"learnt": match.learnt})
+
     routes = [
         Route(f"/{token}/", file),
         Route(f"/{token}/{{name}}", file),
+        Route(f"/{token}/api/training", training, methods=["POST"]),
         Route(f"/{token}/api/{{name}}", api, methods=["POST"]),
     ]
     return Guard(Starlette(routes=routes, exception_handlers={HTTPException: _refuse}), token, port)

@@ -10,7 +10,6 @@ from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.progress import Bar
 from pangaia_sim.lab.replay import GameRecord
-from pangaia_sim.lab.review.adapting import adapted
 from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.games import review
 from pangaia_sim.lab.review.judge import JUDGE, has_network
@@ -64,4 +63,4 @@ class Reviewer:
     def _judge(self) -> Agent:
         match = self.match
         net = match.adviser if has_network(match.adviser) else agent(JUDGE)
-        return adapted(net, match.sitting.game, match.bar)
+        return match.adapted(net)

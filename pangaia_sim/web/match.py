@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pangaia_sim.core.agents import Agent, AgentError
@@ -20,7 +21,7 @@ class Match:
     """Every change is saved before the page hears of it, and raises `revision`.
 
     The revision counts requests and not steps, since how many steps a rival decided is a secret.
-    `tell` gets the lines for the terminal, and `bar` the progress of a training.
+    `tell` gets the lines for the terminal, and `bar` the progress of a training, as does `learnt`.
     """
 
     def __init__(
@@ -28,7 +29,8 @@ class Match:
         bar: Bar = no_bar,
     ) -> None:  # fmt: skip
         self.sitting, self.path, self.adviser, self.tell = sitting, path, adviser, tell
-        self.rivals, self.bar = rivals_for(sitting.game), bar
+        self.rivals, self._bar = rivals_for(sitting.game), bar
+        self.learnt: float | None = None  # The share that is done, of a training under way.
         self.hot_seat = len(sitting.humans) > 1 and not sitting.game.cooperative
         # The seat whose secrets the page may show. Between two people it is nobody's.
         self.viewer = None if self.hot_seat else sitting.humans[0]
@@ -98,8 +100,25 @@ class Match:
         spec = lookup(spec, self.rivals, "rival")
         if self.state.over or not any(self.sitting.seated):
             raise InputError("no agent has a move left to make in this game")
-        self.sitting.reseat(adapted(self.rivals[spec], self.sitting.game, self.bar), spec)
+        self.sitting.reseat(self.adapted(self.rivals[spec]), spec)
         self._go_on()
+
+    def adapted(self, one: Agent) -> Agent:
+        """Return an agent as it plays these rules, on which it may first have to train."""
+        return adapted(one, self.sitting.game, self._training)
+
+    @contextlib.contextmanager
+    def _training(self, label: str, total: int, done: int) -> Iterator[Callable[[int], None]]:
+        def count(steps: int) -> None:
+            self.learnt = (self.learnt or 0) + steps / total
+            advance(steps)
+
+        self.learnt = done / total
+        try:
+            with self._bar(label, total, done) as advance:
+                yield count
+        finally:
+            self.learnt = None
 
     def play_on(self, step: int) -> None:
         """Go on from the position after an earlier step, as a game of its own."""

@@ -1,5 +1,7 @@
 """The page in headless Chromium, and once in Firefox."""
 
+import threading
+
 import pytest
 
 import pangaia_sim as ps
@@ -91,6 +93,28 @@ def test_hint_refusal_narration_undo_and_another_rival(chromium, path):
         page.click("#undo")
     record = ps.GameRecord.load(path)
     assert (record.moves, record.agents) == (("claim b1",), (HUMAN, "heuristic"))
+
+
+def test_the_page_shows_how_far_a_new_rival_has_learnt_the_rules(chromium, path, monkeypatch):
+    from selenium.webdriver.support.select import Select
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    seen = threading.Event()
+
+    def adapted(one, game, bar):
+        with bar("training", 200, 20) as advance:
+            advance(30)
+            seen.wait(60)
+        return one
+
+    monkeypatch.setattr("pangaia_sim.web.match.adapted", adapted)
+    with served(new_game(), path) as client:
+        page = Page(chromium, client.address)
+        Select(page.find("#rival")).select_by_value("net")
+        WebDriverWait(chromium, 30).until(lambda _: "rules, once: 25%" in page.text("#notice"))
+        seen.set()
+        assert page.idle() == "ready" and page.text("#notice") == ""
+        assert client.ask("training") == {"learnt": None}
 
 
 def test_a_whole_game_is_played_in_firefox(path):

@@ -1,6 +1,6 @@
 // The course of play. The server holds the game: this asks it, and shows what it answers.
 import { closeMenu, drawBoard, drawCurtain, markPlan, revealSpaces } from "./board.js";
-import { $, add, addSvg, addToken, sentence } from "./dom.js";
+import { $, add, addSvg, addToken, percent, sentence } from "./dom.js";
 import { focusAdvised, listenToKeys } from "./keys.js";
 import { distrust } from "./presses.js";
 import { Review } from "./review.js";
@@ -9,7 +9,8 @@ import { introduce, point, tell } from "./story.js";
 import { advise, notify, offer, recap, say, showResult } from "./turn.js";
 
 const THINKING_MILLISECONDS = 400; // A longer wait is explained.
-const PATIENCE = "Thinking… The first time can take minutes, while an agent is compiled or trained.";
+const PATIENCE = "Thinking… The first time can take minutes, while an agent is compiled.";
+const REVIEWING = "Reviewing the game…";
 let view = null; // The present, as the server last told it.
 let shown = null; // The scene on the board: the present one, or an earlier one.
 let plan = null; // A hint or a better turn, with the actions that are `left` of it.
@@ -34,14 +35,28 @@ async function recover(error) {
   notify(`${sentence(error.message)}.`);
 }
 
+// While some work takes long, `show` gets the reason: the `usual` one, or a training's progress.
+async function explaining(work, usual, show) {
+  let isDone = false;
+  const timer = setInterval(async () => {
+    const { learnt } = await ask("training").catch(() => ({}));
+    if (isDone) return;
+    show(typeof learnt === "number" ? `The network is learning these rules, once: ${percent(learnt)} done…` : usual);
+  }, THINKING_MILLISECONDS);
+  return work.finally(() => {
+    isDone = true;
+    clearInterval(timer);
+  });
+}
+
 // One piece of work at a time: clicks meanwhile are dropped.
 async function exclusively(work) {
   if (working) return;
   document.body.dataset.state = "busy";
-  const explaining = setTimeout(() => $("skip").disabled && notify(PATIENCE), THINKING_MILLISECONDS);
-  working = work().catch(recover).finally(() => {
-    clearTimeout(explaining);
-    if ($("notice").textContent === PATIENCE) notify("");
+  let reason = null;
+  const show = (words) => $("skip").disabled && words !== reason && notify((reason = words));
+  working = explaining(work().catch(recover), PATIENCE, show).finally(() => {
+    if ($("notice").textContent === reason) notify("");
     working = null;
     document.body.dataset.state = view?.over ? "over" : "ready";
   });
@@ -107,7 +122,7 @@ function present(next) {
   showRivals(view);
   introduce(view.seats);
   tell(view, look);
-  announce(view.over ? "Reviewing the game…" : "");
+  announce(view.over ? REVIEWING : "");
   showTurn();
   if (view.over) askForReview(view);
 }
@@ -127,7 +142,8 @@ function announce(words) {
 }
 
 async function askForReview(finished) {
-  const found = await askNow("review").catch((error) => error);
+  const show = (words) => view === finished && announce(words);
+  const found = await explaining(askNow("review"), REVIEWING, show).catch((error) => error);
   if (view !== finished) return;
   if (found instanceof Refusal) return announce(`There is no review: ${found.message}.`);
   announce("The review");
