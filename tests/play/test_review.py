@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import json
 import re
 from pathlib import Path
@@ -16,8 +17,10 @@ from pangaia_sim.lab.replay import GameRecord, record_from_results
 from pangaia_sim.lab.review.adapting import study_net
 from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliability
 from pangaia_sim.lab.review.judge import Judge
+from pangaia_sim.lab.review.lines import Line, lines_from
+from pangaia_sim.lab.review.mistakes import mistake_in
 from pangaia_sim.lab.review.preview import same_turn
-from pangaia_sim.lab.review.race import knows_all
+from pangaia_sim.lab.review.race import chances_after, knows_all
 from tests.agents.test_planted_wins import gods, sprout
 from tests.forests.scene import scene, scene_data
 
@@ -192,6 +195,50 @@ def test_the_graph_stands_still_on_a_move_that_only_ends_the_turn():
     start = scene(text)
     chances = ps.review(GameRecord(start.game, 0, ["done"], start=start)).chances
     assert chances[0] == pytest.approx(chances[1], abs=0.05) and chances[1][1] > 0.9
+
+
+def test_ending_a_turn_is_no_mistake_if_the_reply_beats_every_other_turn_too(monkeypatch):
+    """The playouts are made to miss the rival's winning Trail, which only its own race finds."""
+    text = """you: life 3; trees d2; sun 3
+        rival: trees a1 a3 b2 b3 g3 h3
+        table: open trail sun wind; deck 0; player 0; round 9; phase spirit"""
+    state, usual = scene(text), Judge.samples
+
+    def samples(judge, line, truth=None):
+        is_blind = line.steps[0][0].player == 0
+        return np.full((12, 2), 0.5) if is_blind else usual(judge, line, truth)
+
+    monkeypatch.setattr(Judge, "samples", samples)
+    judge = Judge(state.game)
+    choices = (
+        list(itertools.islice(lines_from(judge.priors, Line.at(midway)), 32))
+        for line in lines_from(judge.priors, Line.at(state))
+        for midway, _ in line.steps
+    )
+    passing, busy = next(
+        (one, other)
+        for lines in choices
+        for one, other in itertools.product(lines, lines)
+        if len(one.actions) > 1 and not one.gist and other.gist
+    )
+    assert chances_after(judge, passing)[:, 0].mean() < 0.1
+    assert mistake_in(judge, busy, passing.actions, (), 1, had=0.5, has=0) is None
+
+
+def test_a_long_game_gets_fewer_playouts_and_says_so(monkeypatch):
+    worlds, usual = [], Judge.play
+
+    def play(judge, root, plan, some, *more, **keys):
+        worlds[-1] += len(some)
+        return usual(judge, root, plan, some, *more, **keys)
+
+    monkeypatch.setattr(Judge, "play", play)
+    record, caveats = short_game().until(24), []
+    for moves in (12, 4):
+        monkeypatch.setattr("pangaia_sim.lab.review.games.THOROUGH", moves)
+        worlds.append(0)
+        caveats.append(ps.review(record).caveat)
+    assert worlds[1] < worlds[0] / 2 and not caveats[0] and "fewer playouts" in caveats[1]
 
 
 def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch, tmp_path_factory):

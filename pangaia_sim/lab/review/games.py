@@ -26,6 +26,8 @@ from pangaia_sim.lab.review.wording import rounded
 DEALS = 200  # For the chances before the deal.
 RETOLD = 8  # What happens in all of so many redraws is no part of the luck.
 MAX_MOVES = 10_000
+THOROUGH = 150  # Moves for each seat, or for two. A longer game gets less effort for each.
+HASTY = "This game is long, so each move got fewer playouts than in an analysis."
 
 
 def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
@@ -40,7 +42,11 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
             f"a review takes {MAX_MOVES:,} moves at most, and this game has "
             f"{len(record.moves):,}; cut it short"
         )
-    net = Judge(record.game, judge, bar=display)
+    usual = THOROUGH * max(record.game.players, 2)
+    # Faster than in proportion, since some of a move's work cannot be cut.
+    effort = (usual / max(len(record.moves), usual)) ** 1.5
+    net = Judge(record.game, judge, bar=display, effort=effort)
+    caveat = f"{net.caveat} {HASTY}".strip() if effort < 1 else net.caveat
     warn_of_misfits(net.misfits, MISJUDGES)
     decided = [step for step in record.steps() if step.decided]
     states = [*(step.before for step in decided if step.before), record.state]
@@ -61,7 +67,7 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
         start = _plain(net.chances(np.concatenate(worlds)).mean(0))
         draws.insert(0, Draw(0, "the deal", _plain(luck[0])))
     return Review(
-        record, net.agent.name, start, tuple(chances), tuple(mistakes), tuple(draws), net.caveat
+        record, net.agent.name, start, tuple(chances), tuple(mistakes), tuple(draws), caveat
     )
 
 
@@ -74,8 +80,9 @@ def _judged(
         best = None if state.over else ranked_lines(net, state)[0]
         chances.append(_plain(chances_after(net, best, state).mean(0) if best else state.wins()))
         if last:
-            had, sequel = chances[-2][states[move - 1].player], best.actions if best else ()
-            mistakes.append(mistake_in(net, last, actions[move - 1 :], sequel, move, had))
+            seat, sequel = states[move - 1].player, best.actions if best else ()
+            had, has = chances[-2][seat], chances[-1][seat]
+            mistakes.append(mistake_in(net, last, actions[move - 1 :], sequel, move, had, has))
         last = best
         advance(1)
     return chances, list(filter(None, mistakes))

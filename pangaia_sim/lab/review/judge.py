@@ -1,7 +1,7 @@
 """`Judge`: what a network makes of a line, found by playing on from its end in many worlds.
 
-All that it says depends on the position, the line and its seed alone. So an analysis, a hint and a
-review agree, and a review can reuse the work that one move's lines share with the next one's.
+All that it says depends on the position, the line, its seed and its effort alone. So an analysis, a
+hint and a review agree, and a review can reuse the work that one move's lines share with the next.
 """
 
 from __future__ import annotations
@@ -39,9 +39,14 @@ def has_network(one: Agent) -> bool:
 
 
 class Judge:
-    """For one game and one thread. `spec` is an agent with a network, such as `net:path=FILE`."""
+    """For one game and one thread. `spec` is an agent with a network, such as `net:path=FILE`.
 
-    def __init__(self, game: Game, spec: Any = JUDGE, seed: int = 0, bar: Bar = no_bar) -> None:
+    `effort` is the share of the usual lines and worlds that it tries.
+    """
+
+    def __init__(
+        self, game: Game, spec: Any = JUDGE, seed: int = 0, bar: Bar = no_bar, effort: float = 1
+    ) -> None:
         if not has_network(given := agent(spec)):
             name = shown(given.name)
             raise InputError(
@@ -49,7 +54,7 @@ class Judge:
             )
         net: Any = adapted(given, game, bar)
         self.game, self.agent, self.sharpness = game, net, sharpness_of(game)
-        self.misfits = misfits_in([game], [net])
+        self.misfits, self.effort = misfits_in([game], [net]), effort
         self.caveat = caution(self.misfits, MISJUDGES) or ""
         evaluate, evaluator, weights = net.evaluator(game)
         world: Any = game.rules.position()
@@ -62,6 +67,9 @@ class Judge:
         )  # fmt: skip
         self._priors: dict[bytes, Floats] = {}
         self._found: dict[tuple[Any, ...], Any] = {}
+
+    def scaled(self, usual: int) -> int:
+        return math.ceil(self.effort * usual)
 
     def priors(self, state: State) -> Floats:
         if (key := key_of(state)) not in self._priors:
@@ -91,7 +99,7 @@ class Judge:
         key = key_of(root), plan, secrets and key_of(secrets)
         if key not in self._found:
             found = np.empty((0, self.game.players))
-            for first in range(0, MAX_WORLDS, BLOCK):
+            for first in range(0, self.scaled(MAX_WORLDS), BLOCK):
                 forecasts = self.play(root, plan, range(first, first + BLOCK), secrets=secrets)
                 found = np.vstack([found, self.chances(forecasts)])
                 if standard_error(found).max() <= PRECISE:

@@ -12,7 +12,7 @@ from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.analysis import Turn
 from pangaia_sim.lab.review.judge import Judge, standard_error
 from pangaia_sim.lab.review.lines import Line, key_of
-from pangaia_sim.lab.review.race import chances_after, heats_of
+from pangaia_sim.lab.review.race import answered, chances_after, heats_of
 from pangaia_sim.lab.review.wording import percent, rounded
 
 # The least share of a win that each grade costs, the worst first.
@@ -41,11 +41,12 @@ class Mistake:
 
 
 def mistake_in(
-    judge: Judge, best: Line, played: Sequence[int], sequel: Sequence[int], move: int, had: float
-) -> Mistake | None:
+    judge: Judge, best: Line, played: Sequence[int], sequel: Sequence[int], move: int, had: float,
+    has: float,
+) -> Mistake | None:  # fmt: skip
     """Judge the first of the `played` decisions against the `best` line.
 
-    `sequel` is the best line after it, and `had` the seat's chance before it, with no secret kept.
+    `sequel` is the best line after it. `had` and `has` are the graph's chances around it.
     A move is charged only with what no way to go on can mend.
     """
     view: State = best.steps[0][0]
@@ -60,7 +61,7 @@ def mistake_in(
         return None
     _, worlds, rounds = heats_of(judge)[1]
     closest = max(judge.merit(line, worlds, rounds) for line in own.values())
-    if judge.merit(best, worlds, rounds) - closest < LEAST / 2:
+    if judge.merit(best, worlds, rounds) - closest < LEAST / 2 and had - has < GRADES["mistake"]:
         return None
     better = chances_after(judge, best)[:, seat]
     worse = np.empty(0)
@@ -69,6 +70,10 @@ def mistake_in(
         worse = samples if not len(worse) or samples.mean() > worse.mean() else worse
         if better.mean() - worse.mean() < LEAST:
             return None
+    # Ending the turn has met the best reply, so it is no mistake if that beats the better line too.
+    is_idle = any(line.ends_turn and not line.gist for line in own.values())
+    if is_idle and answered(judge, best)[:, seat].mean() - worse.mean() < LEAST:
+        return None
     gap, error = better.mean() - worse.mean(), _error_of_gap(better, worse)
     if gap < CLEAR * error:
         return None

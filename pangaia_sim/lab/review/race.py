@@ -24,11 +24,15 @@ CROWDED = (Heat(lines=20, worlds=3, rounds=0), Heat(4, 6, 1))
 TRUST = 0.004  # What a unit of deviation counts against a line: the policy knows something too.
 BEHIND = 0.3  # A line that trails by more leaves the race,
 ALIKE = 0.005  # and so does one that is this near a better one: it would only take up a place.
+PASSES = 4  # So many idle turns in a row are looked past, since a stall has no end of them.
 GUESSES = 32  # So many worlds are alike only if nothing is hidden.
 
 
 def heats_of(judge: Judge) -> tuple[Heat, ...]:
-    return HEATS if judge.game.players <= 2 else CROWDED
+    return tuple(
+        Heat(judge.scaled(heat.lines), judge.scaled(heat.worlds), heat.rounds)
+        for heat in (HEATS if judge.game.players <= 2 else CROWDED)
+    )
 
 
 def ranked_lines(judge: Judge, state: State) -> list[Line]:
@@ -56,19 +60,37 @@ def ranked_lines(judge: Judge, state: State) -> list[Line]:
 
 
 def chances_after(judge: Judge, line: Line, truth: State | None = None) -> Floats:
-    """Return `judge.samples`, unless the line only hands the turn over, with nothing unknown.
+    """Return `judge.samples`, unless the line only hands the turn over.
 
     Then the position is as good as the next one, and has that one's chances.
     """
+    return judge.samples(line, truth) if line.gist else answered(judge, line, truth)
+
+
+def answered(judge: Judge, line: Line, truth: State | None = None) -> Floats:
+    """The chances of the position after a line's turn, where a race may find what playouts miss.
+
+    If a secret or a draw leaves that position open, they are the line's own.
+    """
+    for _ in range(PASSES):
+        if (after := _handed_over(line, truth)) is None:
+            break
+        line, truth = ranked_lines(judge, after)[0], after
+        if line.gist:
+            break
+    return judge.samples(line, truth)
+
+
+def _handed_over(line: Line, truth: State | None) -> State | None:
     view = line.steps[0][0]
-    is_idle = len(line.actions) == 1 and not line.gist and line.ends_turn
-    if not is_idle or not (truth or knows_all(view)):
-        return judge.samples(line, truth)
+    if not line.ends_turn or not (truth or knows_all(view)):
+        return None
     after = (truth or view).copy()
-    after.apply(line.actions[0])
-    if after.over or has_drawn(truth or view, after):
-        return judge.samples(line, truth)
-    return chances_after(judge, ranked_lines(judge, after)[0], after)
+    for action in line.actions:
+        after.apply(action)
+        if after.over or has_drawn(truth or view, after):
+            return None
+    return after
 
 
 def knows_all(state: State) -> bool:
