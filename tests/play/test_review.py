@@ -215,13 +215,15 @@ def test_ending_a_turn_is_no_mistake_if_the_reply_beats_every_other_turn_too(mon
         for line in lines_from(judge.priors, Line.at(state))
         for midway, _ in line.steps
     )
-    passing, busy = next(
+    pairs = (
         (one, other)
         for lines in choices
         for one, other in itertools.product(lines, lines)
-        if len(one.actions) > 1 and not one.gist and other.gist
+        if not one.gist and other.gist and other.ends_turn
     )
+    passing = next(one for one, _ in pairs if len(one.actions) > 1)
     assert chances_after(judge, passing)[:, 0].mean() < 0.1
+    passing, busy = next(pair for pair in pairs if len(pair[0].actions) == 1)
     assert mistake_in(judge, busy, passing.actions, (), 1, had=0.5, has=0) is None
 
 
