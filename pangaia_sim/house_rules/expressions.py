@@ -31,8 +31,10 @@ if TYPE_CHECKING:
 
 FUEL = 100_000  # Passes of loops, in one call of a rule.
 MAX_ITEMS = 100  # In a list.
+MAX_SPELT = 1000  # Constants in one function, with those within them.
 NOTHING, TEXT, LIST = Noun("None"), Noun("name in quotes"), Noun("list")
 PLAIN = (NUMBER, FLAG)
+NEVER_NONE = "a number cannot also be None: write 0, or another number, in its place"
 BUILT_IN = ("abs", "all", "any", "bool", "int", "len", "list", "max", "min", "range", "set", "sum")
 ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 OF_SETS = {ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.Sub: "& ~"}
@@ -76,7 +78,8 @@ class Expressions:
         self.vocabulary = translation.vocabulary
         self.variables: dict[str, Value] = {}
         self.assigned: set[str] = set()  # The variables that are sure to have a value here.
-        self.opened: list[str] = []  # The constants that are being spelt out.
+        self.opened: list[str] = []  # The constants that are being spelt out,
+        self.spelt = 0  # and how many have been.
 
     def refuse(self, node: ast.AST, fault: str) -> NoReturn:
         self.source.refuse(node, fault)
@@ -123,13 +126,13 @@ class Expressions:
             case ast.Set() | ast.SetComp():
                 return self.gathered(node)
             case ast.ListComp(ast.Name(one), [ast.comprehension(ast.Name(other))]) if one == other:
-                return self.gathered(node)
+                return self.gathered(node, repeats=False)
             case ast.ListComp() | ast.GeneratorExp():
                 self.refuse(
                     node, "such a list can only go straight into a loop, sum, max or the like"
                 )
             case ast.Subscript(ast.Name(name)) if self.counter_named(name):
-                return self.new(NUMBER, f"int64({self.cell(node)})")
+                return self.counted(name, self.cell(node))
             case ast.Subscript(listed, index):
                 return self._item(node, self.value(listed), self.value(index))
             case ast.Call(ast.Name(name)) if name in BUILT_IN and name not in self.source.helpers:
@@ -155,8 +158,11 @@ class Expressions:
                 self.refuse(node, f"{name} may have no value here: give it one first")
             return self.variables[name]
         if name in self.source.counters:
-            return self.new(NUMBER, f"int64({self.cell(node)})")
+            return self.counted(name, self.cell(node))
         if name in self.source.constants and name not in self.opened:
+            self.spelt += 1
+            if self.spelt > MAX_SPELT:
+                self.refuse(node, f"a function can use constants {MAX_SPELT:,} times at most")
             outer, self.variables = self.variables, {}
             self.opened.append(name)
             value = self.value(self.source.constants[name])
@@ -335,8 +341,9 @@ class Expressions:
         return result
 
     def store(self, node: ast.AST, target: Value, value: Value) -> None:
-        if not (value.kind is NOTHING and target.kind is NUMBER):
-            value = self.converted(node, value, target.kind)
+        if value.kind is NOTHING and target.kind in PLAIN:
+            self.refuse(node, NEVER_NONE)
+        value = self.converted(node, value, target.kind)
         self.code.add(f"{', '.join(target.words)} = {', '.join(value.words)}")
 
     def _item(self, node: ast.AST, listed: Value, index: Value) -> Value:
@@ -357,6 +364,12 @@ class Expressions:
     def counter_named(self, name: str) -> Counter | None:
         return None if name in self.variables else self.source.counters.get(name)
 
+    def counted(self, name: str, cell: str) -> Value:
+        """A counter that starts at None holds a thing, so it is true even if that is seat 0."""
+        return self.new(
+            NOTHING if self.source.counters[name].of_things else NUMBER, f"int64({cell})"
+        )
+
     def cell(self, node: ast.expr) -> str:
         """The place that `name` or `name[index]` stands for."""
         name, index = (node.value, node.slice) if isinstance(node, ast.Subscript) else (node, None)
@@ -365,9 +378,9 @@ class Expressions:
         if len(indices) != len(counter.per):
             form = f"[{', '.join(map(str, counter.per))}]" if counter.per else ", with no index"
             self.refuse(node, f"this counter is written {counter.name}{form}")
-        place = "0"
-        for part, noun, size in zip(indices, counter.per, counter.shape, strict=True):
-            place = f"({place}) * {size} + {self.existing(part, self.value(part), noun)}"
+        place, values = "0", list(map(self.value, indices))  # No choice may follow a check.
+        for value, noun, size in zip(values, counter.per, counter.shape, strict=True):
+            place = f"({place}) * {size} + {self.existing(node, value, noun)}"
         return f"h.cells[{self.code.variable(f'{counter.first} + {place}')}]"
 
     # Collections.
@@ -401,7 +414,8 @@ class Expressions:
             case ast.Name(name) if self._is_lazy(node):
                 counter = self.source.counters[name]
                 with self._members(node, self.every(counter.per[0])) as item:
-                    yield self.new(NUMBER, f"int64(h.cells[{counter.first} + {item.code}])")
+                    place = self.existing(node, item, counter.per[0])
+                    yield self.counted(name, f"h.cells[{counter.first} + {place}]")
             case _:
                 with self._members(node, self.value(node)) as item:
                     yield item
@@ -466,8 +480,8 @@ class Expressions:
         for word, variable in enumerate(found.words):
             self.code.add(f"{variable} |= only({code} - {64 * word})")
 
-    def gathered(self, node: ast.expr) -> Value:
-        """Any collection as a set."""
+    def gathered(self, node: ast.expr, repeats: bool = True) -> Value:
+        """Any collection as a set. Without `repeats`, it is a fault to lose an item by that."""
         if isinstance(node, ast.SetComp) or self._is_lazy(node):
             words = tuple(self.code.variable("0", lasting=True) for _ in range(2))
             with (
@@ -475,7 +489,10 @@ class Expressions:
                 if isinstance(node, ast.SetComp)
                 else self.each(node) as it
             ):
-                kind = self._set_of(node, [it])
+                kind = self.set_of(node, [it])
+                if not repeats:
+                    again = f"holds({', '.join(words)}, {self.converted(node, it, kind.of).code})"
+                    self.fail_if(again, node, "a list with repeats cannot be kept; use it at once")
                 self._add(node, Value(kind, words[: width(kind)]), it)
             return Value(kind, words[: width(kind)])
         many = self.value(ast.List(node.elts) if isinstance(node, ast.Set) else node)
@@ -483,10 +500,12 @@ class Expressions:
             return many
         if many.kind is not LIST:
             self.refuse(node, f"this must be a set, a range or a list, not {article(many.kind)}")
-        return self.converted(node, many, self._set_of(node, many.items))
+        return self.converted(node, many, self.set_of(node, many.items))
 
-    def _set_of(self, node: ast.AST, items: Sequence[Value]) -> Many:
+    def set_of(self, node: ast.AST, items: Sequence[Value]) -> Many:
         kind = self.shared_kind(items)
+        if kind is NOTHING and not any(it.code.startswith("(") for it in items):
+            return Many(NUMBER)
         if isinstance(kind, Many) or kind in (LIST, NOTHING):
             self.refuse(node, f"a set cannot hold {article(kind)}")
         return Many(NUMBER if kind is FLAG else kind)
@@ -542,7 +561,7 @@ class Expressions:
         )
         with self.each(among) as item:
             worth = self._key(key, item) if key else self.converted(node, item, NUMBER).code
-            item = self.converted(node, item, self._set_of(node, [item]).of)
+            item = self.converted(node, item, self.set_of(node, [item]).of)
             better = f"{found} == 0 or {worth} {better} {top}"
             self.code.add(f"if {better}: {best}, {top}, {found} = {item.code}, {worth}, 1")
         result = Value(item.kind, (best,))

@@ -13,6 +13,7 @@ from pangaia_sim.house_rules.code import RESERVED, Branch, Stop
 from pangaia_sim.house_rules.expressions import (
     BUILT_IN,
     LIST,
+    NEVER_NONE,
     NOTHING,
     PLAIN,
     TEXT,
@@ -79,6 +80,7 @@ class Function(Expressions):
         self.kind: Kind | None = None
         self.unchanged = "0"  # The result of a rule that returns None.
         self.loops = 0
+        self.discarded: ast.Call | None = None  # The call that is a statement of its own.
         arguments = node.args
         if arguments.vararg or arguments.kwarg:
             self.refuse(node, "a function takes no *args or **keywords")
@@ -113,6 +115,9 @@ class Function(Expressions):
                 value = self.new(NUMBER, f"program_of(t).keywords[{slot}]")
                 self.assign_name(self.node, keyword, value)
         self.statements(self.node.body)
+        answers = any(isinstance(it, ast.Return) and it.value for it in ast.walk(self.node))
+        if self.kind is not None and not answers:
+            self.refuse(self.node, f"{self.node.name} has no effect, since it returns nothing")
         self.code.add(f"return {self.unchanged}")
         if len(self.code.saved()) > MAX_SAVED - RESERVED:
             self.refuse(self.node, "this rule holds too many values during a choice; split it")
@@ -129,6 +134,7 @@ class Function(Expressions):
             case ast.Pass() | ast.Global() | ast.Expr(ast.Constant()):
                 pass
             case ast.Expr(ast.Call() as call):
+                self.discarded = call
                 self.value(call)
             case ast.Assign(targets, value):
                 result = self.copy(self.value(value))
@@ -140,7 +146,7 @@ class Function(Expressions):
                 ast.Name(name) | ast.Subscript(ast.Name(name)) as target, sign, value
             ):
                 cell = self.cell(target) if self.counter_named(name) else None
-                before = self.new(NUMBER, f"int64({cell})") if cell else self.value(target)
+                before = self.counted(name, cell) if cell else self.value(target)
                 after = self.combined(node, before, sign, self.value(value))
                 self._assign(target, after, cell)
             case ast.If():
@@ -155,6 +161,9 @@ class Function(Expressions):
             case ast.Break() | ast.Continue() if self.loops:
                 self.code.add(ast.unparse(node))
                 return False
+            case ast.Return(ast.IfExp(test, first, second)):  # Either may be None.
+                one, other = (ast.copy_location(ast.Return(it), node) for it in (first, second))
+                return self._if(ast.If(test, [one], [other]))
             case ast.Return(value):
                 self._return(node, self.value(value) if value else literal(NONE, NOTHING))
                 return False
@@ -193,6 +202,10 @@ class Function(Expressions):
         match target:
             case ast.Name(name) | ast.Subscript(ast.Name(name)) if self.counter_named(name):
                 self._count(target, name, cell or self.cell(target), value)
+            case ast.Name(name) if name in self.source.constants and name not in self.variables:
+                self.refuse(
+                    target, f"{name} is a constant; to keep a count, write {name} = counter()"
+                )
             case ast.Name(name):
                 self.assign_name(target, name, value)
             case ast.Tuple(targets) if len(targets) == len(value.items):
@@ -218,7 +231,8 @@ class Function(Expressions):
                 self.refuse(
                     node, f"{name} was {article(known.kind)}, and cannot become {article(kind)}"
                 )
-            kind = NOTHING if known.kind is NOTHING and kind in PLAIN else kind
+            if known.kind is NOTHING and kind in PLAIN:
+                self.refuse(node, NEVER_NONE)
             self.variables[name] = known._replace(kind=kind)
             self.store(node, self.variables[name], value)
         self.assigned = self.assigned | {name}
@@ -227,12 +241,13 @@ class Function(Expressions):
         code = value.code if value.kind is NOTHING else self.converted(node, value, NUMBER).code
         self._check_may_act(node, "change a counter")
         self.fail_if(f"abs({code}) > {MAX_COUNT}", node, f"the counter {name} passes {MAX_COUNT:,}")
+        # The place may have outlived a choice, and a typed position could have any variables.
+        counter, place = self.source.counters[name], cell[len("h.cells[") : -1]
+        within = f"{counter.first} <= {place} < {counter.first + counter.size}"
+        self.fail_if(f"not {within}", node, f"the counter {name} has no such place")
         with self.code.when(f"{cell} != {code}"):
             if not self._ends_probe():
-                place, event = (
-                    cell[len("h.cells[") : -1],
-                    self.translation.event(self.rule, "counter"),
-                )
+                event = self.translation.event(self.rule, "counter")
                 self.code.add(f"{cell}, run.fired = {code}, 1")
                 self.code.add(f"emit(s, {event}, {NONE}, {place}, {code}, 0)")
 
@@ -251,10 +266,13 @@ class Function(Expressions):
             self.refuse(node, "this rule acts, and returns nothing; @change alters a number")
         elif self.kind is FLAG:
             self.code.add(f"return int({self._is_true(node, value)})")
-        elif self.kind is NUMBER or isinstance(self.kind, Many):
-            self.code.add(f"return {self.converted(node, value, self.kind).code}")
         else:
-            self.code.add(f"return {self.existing(node, value, self.kind)}")
+            if isinstance(value.kind, Noun) and value.kind not in (*PLAIN, TEXT, LIST):
+                self.code.add(f"if {value.code} == {NONE}: return {self.unchanged}")
+            if self.kind is NUMBER or isinstance(self.kind, Many):
+                self.code.add(f"return {self.converted(node, value, self.kind).code}")
+            else:
+                self.code.add(f"return {self.existing(node, value, self.kind)}")
 
     # The game's words.
 
@@ -391,13 +409,8 @@ class Function(Expressions):
         if not all(it in given for it in wanted if it in ("seat", "options")):
             self.refuse(node, f"this is written game.{name}({', '.join(wanted)})")
         if name == "pick":
-            options = self.gathered(given["options"])
-            with self.code.when(self._is_true(node, options)):
-                self._ends_probe()
-            if self.mode is Mode.PROBE:
-                return literal(NONE, options.kind.of)  # type: ignore[union-attr]
-            return self.new(options.kind.of, f"picked(s, t, {options.pair})")  # type: ignore[union-attr]
-        seat = self.existing(node, self.value(given["seat"]), self.vocabulary.seat)
+            return self._pick(node, given["options"])
+        seat = self.value(given["seat"])
         words = self.value(given["question"]) if "question" in given else Value(TEXT)
         optional = given.get("optional", ast.Constant(False))
         if (
@@ -414,8 +427,19 @@ class Function(Expressions):
             node, seat, self.gathered(given["options"]), words.text, bool(optional.value)
         )
 
+    def _pick(self, node: ast.expr, among: ast.expr) -> Value:
+        """The nth item replaces the pick once in n times, so a repeated item counts as often."""
+        seen, pick = (self.code.variable("0", lasting=True) for _ in range(2))
+        with self.each(among) as item:
+            noun = self.set_of(node, [item]).of
+            if not self._ends_probe():
+                self.code.add(f"{seen} += 1")
+                code = self.converted(node, item, noun).code
+                self.code.add(f"if rolled(s, t, {seen}) == 0: {pick} = {code}")
+        return self.new(noun, f"{pick} if {seen} else {0 if noun is NUMBER else NONE}")
+
     def _ask(
-        self, node: ast.expr, seat: str, options: Value, words: str, optional: bool = False,
+        self, node: ast.expr, seat: Value, options: Value, words: str, optional: bool = False,
         secret: str = "",
     ) -> Value:  # fmt: skip
         if self.callers:
@@ -423,12 +447,13 @@ class Function(Expressions):
         noun = options.kind.of  # type: ignore[union-attr]
         missing = 0 if noun is NUMBER else NONE
         answer = self.new(noun, str(missing))
+        asked = self.existing(node, seat, self.vocabulary.seat)
         with self.code.when(self._is_true(node, options)):
             if not self._ends_probe():
                 question = Question(self.rule, node.lineno, words, noun, optional, secret)
                 number = self.translation.question(question)
                 self.code.add(
-                    f"open_question(s, h, {number}, {seat}, {options.pair}, {int(optional)})"
+                    f"open_question(s, h, {number}, {asked}, {options.pair}, {int(optional)})"
                 )
                 self.code.add(Stop(number))
                 self.code.add(
@@ -441,8 +466,9 @@ class Function(Expressions):
         """The rule never has the options or the answer, and so cannot give them away."""
         noun, options, finish = word.secret  # type: ignore[misc]
         question, offer = word.about.partition(". ")[0], self.translation.kernel(options)
-        chosen = self._ask(node, seat, literal(1, Many(noun)), question, secret=offer)
-        seat = self.existing(node, Value(NUMBER, (seat,)), self.vocabulary.seat)
+        chooser = Value(NUMBER, (seat,))
+        chosen = self._ask(node, chooser, literal(1, Many(noun)), question, secret=offer)
+        seat = self.existing(node, chooser, self.vocabulary.seat)
         # A typed position could have any variables, so the answer must be one of the seat's.
         with self.code.when(f"holds({offer}(s, t, {seat}), 0, {chosen.code})"):
             self.code.add(f"{self.translation.kernel(finish)}(s, t, {seat}, {chosen.code})")
@@ -458,6 +484,14 @@ class Function(Expressions):
         helper = Function(self.translation, self.rule, node, self.mode, callers)
         given = self._arguments(call, call, node.name, list(helper.parameters))
         passed: list[str] = []
+
+        def within(value: Value) -> Value:
+            """A value as the helper has it."""
+            words = tuple(f"p{len(passed) + n}" for n in range(len(value.words)))
+            passed.extend(value.words)
+            items, keys = tuple(map(within, value.items)), tuple(map(within, value.keys))
+            return value._replace(words=words, items=items, keys=keys)
+
         for name, default in helper.parameters.items():
             argument = given.get(name, default)
             if argument is None:
@@ -467,10 +501,7 @@ class Function(Expressions):
             elif (value := self.value(argument)).kind is TEXT:
                 helper.variables[name], helper.assigned = value, helper.assigned | {name}
             else:
-                value = self.gathered(argument) if value.kind is LIST else value
-                inner = tuple(f"p{len(passed) + n}" for n in range(len(value.words)))
-                helper.assign_name(node, name, value._replace(words=inner))
-                passed += value.words
+                helper.assign_name(node, name, within(value))
         helper.statements(node.body)
         inner = ("s", "t", "h", "run", *(f"p{n}" for n in range(len(passed))))
         kernel = self.translation.add_function(
@@ -480,6 +511,8 @@ class Function(Expressions):
         if self.mode in (Mode.ACT, Mode.PROBE):
             self.code.add(f"if {'s.over' if self.mode is Mode.ACT else 'run.fired'}: return 0")
         kind = helper.kind or NOTHING
+        if kind is NUMBER and call is not self.discarded:
+            self.fail_if(f"{returned} == 0", call, f"{node.name} returns None, but {NEVER_NONE}")
         missing = 0 if kind in PLAIN or isinstance(kind, Many) else NONE
         parts = (f"run.result[{n}] if {returned} else {missing}" for n in range(width(kind)))
         return self.new(kind, *parts)

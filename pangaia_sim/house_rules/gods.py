@@ -11,7 +11,7 @@ from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
 from pangaia_sim.core.errors import InputError, RuleError, tidy
-from pangaia_sim.core.hooks import NOBODY, ask, house_of
+from pangaia_sim.core.hooks import NOBODY, When, ask, house_of
 from pangaia_sim.core.setup import validate
 from pangaia_sim.games.gods import RULES, hooks
 from pangaia_sim.games.gods.hooks import Number
@@ -83,6 +83,7 @@ Spaces = Annotated[tuple[int, int], Many(SPACE)]
 
 MOMENTS = common.SETUP | common.ROUNDS | common.TURNS
 MOMENTS |= {
+    ("before", "turn"): Moment(When.TURN_START, "a turn begins, and its event has been applied"),
     ("after", "event"): Moment(
         hooks.Moment.EVENT, "the turn's event, with what it changed",
         population=NUMBER, resources=NUMBER,

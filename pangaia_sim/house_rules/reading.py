@@ -37,6 +37,7 @@ class Counter:
     name: str
     per: tuple[Noun, ...]
     start: int
+    of_things: bool  # Whether it starts at None.
     first: int = 0  # Its first cell,
     shape: tuple[int, ...] = ()  # and how many it has for each noun.
 
@@ -82,7 +83,8 @@ def read(files: Sequence[RuleFile], vocabulary: Vocabulary) -> tuple[list[Rule],
     for file in files:
         source, names = Source(file.name), set[str]()
         taken = {tidy(it.name) for it in rules} | {tidy(it.name) for it in counters}
-        for node in parse(file.name, file.text).body:
+        tree = parse(file.name, file.text)
+        for node in tree.body:
             name = _declare(source, node, vocabulary)
             if name is None:
                 continue
@@ -97,6 +99,10 @@ def read(files: Sequence[RuleFile], vocabulary: Vocabulary) -> tuple[list[Rule],
         if not any(rule.source is source for rule in rules):
             example = '@after("turn")'
             raise RuleError(f"{file.name} has no rule: a function with a decorator like {example}")
+        used = {it.id for it in ast.walk(tree) if isinstance(it, ast.Name)}
+        for name, helper in source.helpers.items():
+            if name not in used:
+                source.refuse(helper, f"nothing calls {name}; to be a rule it needs a decorator")
     return rules, counters
 
 
@@ -143,12 +149,13 @@ def _counter(source: Source, name: str, call: ast.Call, vocabulary: Vocabulary) 
     if len(per) > 2:
         source.refuse(call, "a counter goes by two things at most")
     start: int | None = 0
+    is_none = False
     for keyword in call.keywords:
         is_none = isinstance(keyword.value, ast.Constant) and keyword.value.value is None
         start = NONE if is_none else whole_number(keyword.value)
         if keyword.arg != "start" or start is None or abs(start) > MAX_COUNT:
             source.refuse(call, f"a counter's one keyword is start, a number up to {MAX_COUNT:,}")
-    return Counter(name, tuple(nouns[noun] for noun in per), int(start or 0))
+    return Counter(name, tuple(nouns[noun] for noun in per), int(start or 0), is_none)
 
 
 def _text(source: Source, node: ast.expr, example: str) -> str:

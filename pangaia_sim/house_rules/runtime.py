@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.chance import below
-from pangaia_sim.core.compiled.bits import but_lowest, count, has, lowest, nth
+from pangaia_sim.core.compiled.bits import but_lowest, has, lowest
 from pangaia_sim.core.compiled.constants import constant_head
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at
@@ -129,15 +129,6 @@ def but_first(low: int, high: int) -> tuple[int, int]:
 def rolled(s: Header, t: Any, sides: int) -> int:
     """A number from 0 to `sides - 1`."""
     return below(array_at(np.int64, address_of(s) + stock_of(t).dice, 1), 0, sides)
-
-
-@kernel
-def picked(s: Header, t: Any, low: int, high: int) -> int:
-    """A member of a set at random, or -1."""
-    if low | high == 0:
-        return -1
-    n = rolled(s, t, count(low) + count(high))
-    return nth(low, n) if n < count(low) else 64 + nth(high, n - count(low))
 
 
 @kernel

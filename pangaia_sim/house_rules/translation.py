@@ -235,13 +235,17 @@ class Translation:
         index, rule = len(self.triggers), trigger.rule
         self.triggers.append(trigger)
         self._limit(rule.place, len(self.triggers), MAX_TRIGGERS, "moments to act on")
-        fault = f"{rule.place}: rules have acted {MAX_DEEDS} times in a round, which may never end"
+        fault = f"{rule.place}: rules act or ask over {MAX_DEEDS} times in a round, maybe for ever"
         fired = "True" if trigger.is_played else "run.fired"
+        # A question is a deed of no seat's, or a loop around one would never be stopped.
         self._jobs += [
             f"if job == {index}:",
-            f"    if {trigger.kernel}(s, t, h, run, seat, a, b, c) == {ASKING}: return 1",
-            f"    if {fired} and count_deed(s, h, {self.rules.index(rule)}, seat) > {MAX_DEEDS}:",
-            f"        raise RuleError({fault!r})",
+            f"    asks = {trigger.kernel}(s, t, h, run, seat, a, b, c) == {ASKING}",
+            f"    doer = {MAX_SEATS} if asks else seat",
+            f"    if asks or {fired}:",
+            f"        if count_deed(s, h, {self.rules.index(rule)}, doer) > {MAX_DEEDS}:",
+            f"            raise RuleError({fault!r})",
+            "    if asks: return 1",
         ]
 
     def _at_moment(self, rule: Rule, moment: Moment) -> None:

@@ -33,6 +33,7 @@ EXPRESSIONS = (
     "max(range(9), key=lambda x: -abs(x - n)) + min((x for x in range(0)), default=40)",
     "any(x > n for x in PRICES) + all(x > n for x in PRICES) * 10 + (n in PRICES) * 100",
     "doubled(doubled(n), plus=1) if n not in range(2) else 0",
+    "summed([n, n, -70]) + summed(PRICES) * 100",
 )
 HELPERS = """
 PRICES = [2, 3, 5]
@@ -42,6 +43,8 @@ def doubled(x, plus=0):
         total += 2
         if total >= 2 * x:
             return total + plus
+def summed(numbers):
+    return sum(numbers) + numbers[0]
 """
 
 
@@ -88,6 +91,48 @@ def test_rules_apply_in_the_order_of_their_files():
     assert gods.stocks(state)[1] == 3
 
 
+IDIOMS = """
+total = counter()
+nobody = counter(start=None)
+first = counter(start=None)
+truths = counter()
+bids = counter("seat")
+@after("setup")
+def work(game):
+    for _ in range(1000):
+        total += game.pick([-1, 1, 1, 1])
+    first = game.first
+    truths = bool(nobody) * 10 + bool(first)
+    bids[0] += game.choose(0, range(3))
+@change("wall_cost")
+def dear(game, seat, value):
+    return value + 2 if seat == 1 else None
+"""
+
+
+def test_a_pick_counts_an_item_as_often_as_it_is_listed():
+    assert 400 < house(make(IDIOMS).new(0))["counters"]["total"] < 600
+
+
+def test_a_counter_that_starts_at_none_is_true_once_it_holds_even_seat_0():
+    assert house(make(IDIOMS).new(0))["counters"]["truths"] == 1
+
+
+def test_none_from_a_conditional_leaves_a_number_as_it_is():
+    state = gods.position(None, {"resources": 9}, setup={"house_rules": [written("gods", IDIOMS)]})
+    state.step("wall b1")
+    assert gods.stocks(state)[1] == 8
+
+
+def test_an_edited_position_cannot_make_a_rule_write_outside_its_counter():
+    game = make(IDIOMS)
+    data = game.new(0).to_dict()
+    question = data["house"]["question"]
+    question["variables"] = [900] * len(question["variables"])
+    with pytest.raises(RuleError, match="no such place"):
+        game.from_dict(data).apply("choose 1")
+
+
 BODY = '\n@after("turn")\ndef rule(game, seat):\n    '
 REFUSED = {
     "\nimport os": "can only have",
@@ -112,6 +157,14 @@ REFUSED = {
     BODY + "game.top.__class__": "__class__",
     BODY + "with seat: pass": "with",
     BODY + "return 3": "change",
+    BODY + "x = None\n    x = 3": "None",
+    BODY + "game.award(seat, 3 if seat else None)": "None",
+    "\npot = 0" + BODY + "pot += 1": "counter",
+    "\ndef forgotten(game): pass" + BODY + "pass": "decorator",
+    '\n@change("wall_cost")\ndef rule(game, value):\n    value += 1': "returns nothing",
+    "".join(f"\nC{n} = [C{n + 1}, C{n + 1}]" for n in range(40)) + "\nC40 = 0" + BODY + "len(C0)": (
+        "constants"
+    ),
     BODY + "if seat: x = 1\n    game.award(seat, x)": "x",
 }
 
@@ -136,6 +189,9 @@ def mistakes(game, seat, which=0):
     if which == 7: game.award(seat, 100000 * 100000)
     if which == 8: game.choose(seat, range(100))
     if which == 9: game.award(seat, [1][seat])
+    if which == 10: game.award(seat, sometimes(seat))
+    if which == 11: kept = [n for n in (1, 1)]
+    while which == 12: game.choose(seat, [1])
 @after("turn")
 def for_ever(game, seat, which=0):
     if which == 16: game.extra_turn(seat)
@@ -143,16 +199,19 @@ def for_ever(game, seat, which=0):
 def no_way_out(game, which=0): return which == 18
 @change("moves")
 def too_many(game, which=0): return 99 if which == 20 else 1
+def sometimes(n):
+    if n == 1: return 5
 """
 
 
 @pytest.mark.parametrize(
     ("rule", "which", "line"),
     [
-        *(("mistakes", which, which + 4) for which in range(1, 10)),
-        ("for_ever", 16, 15),
-        ("no_way_out", 18, 18),
-        ("too_many", 20, 20),
+        *(("mistakes", which, which + 4) for which in range(1, 12)),
+        ("mistakes", 12, 4),
+        ("for_ever", 16, 18),
+        ("no_way_out", 18, 21),
+        ("too_many", 20, 23),
     ],
 )
 def test_a_mistake_in_play_stops_the_game_and_names_its_line(rule, which, line):
