@@ -144,6 +144,12 @@ def with_keywords(keys: Mapping[Any, Any], fields: Iterable[str]) -> dict[Any, A
     return rest | {key: files}
 
 
+def rule_names(keys: Mapping[Any, Any]) -> set[str]:
+    """Return the tidied names of the rules in the files of some setup keys."""
+    files = (it for key, given in keys.items() if tidy(str(key)) == KEY for it in _listed(given))
+    return {tidy(name) for file in files for name in rules_in(file)}
+
+
 def beside(folder: PathLike, keys: Any) -> Any:
     """Return data from a file, with each rule file's path in it taken from that file's folder."""
 

@@ -4,6 +4,8 @@ import io
 import json
 import pickle
 import re
+import tomllib
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -162,6 +164,26 @@ def test_a_study_sweeps_a_keyword_and_tries_a_file_as_a_variant(tithe, tmp_path)
     swept, tried = (ps.study(f"deep/{name}.toml", workers=1) for name in "ab")
     assert (swept["house_points"] == swept["setup.tithe.reward"] * swept["counter_paid"]).all()
     assert tried.groupby("variant", observed=True)["fired_tithe"].any().tolist() == [False, True]
+
+
+def test_a_study_sweeps_a_keyword_of_a_rule_that_only_a_variant_has(tithe):
+    design = {"game": "gods", "agents": ["random"], "games": 20, "setup": {"turns": 4}}
+    design |= {"sweep": {"tithe.reward": [2, 9]}, "variants": {"new": {"house_rules": "tithe.py"}}}
+    results = ps.study(design, workers=1)
+    new, unchanged = (results[(results["variant"] == "new") == it] for it in (True, False))
+    assert new["counter_paid"].any() and len(unchanged) == len(new)
+    assert (new["house_points"] == new["setup.tithe.reward"] * new["counter_paid"]).all()
+    assert not unchanged["fired_tithe"].any()
+
+
+@pytest.mark.ci
+def test_a_tunings_study_finds_its_rule_file_from_its_own_folder(tithe):
+    design = {"game": "gods", "agents": ["random"], "second_agents": ["random"], "trials": 2}
+    design |= {"games": 8, "second_games": 2, "setup": {"turns": 2, "house_rules": ["tithe.py"]}}
+    design |= {"ranges": {"tithe.reward": [50, 51]}, "target": {"even_seats": True}}
+    ps.tune(design, out="tuned", workers=1)
+    (path,) = tomllib.loads(Path("tuned/confirm.toml").read_text())["setup"]["house_rules"]
+    assert Path("tuned", path).samefile("tithe.py")
 
 
 def test_a_rule_that_adds_choices_passes_the_api_test_of_pettingzoo(tithe):

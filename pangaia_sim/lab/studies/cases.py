@@ -10,6 +10,7 @@ from typing import Any
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, shown, tidy, within
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.rule_files import rule_names
 from pangaia_sim.core.values import as_typed
 from pangaia_sim.lab.play.schema import UNCHANGED
 from pangaia_sim.lab.studies import keys
@@ -41,6 +42,11 @@ def cases_of(
     named = list(_checked(rules, variants, sweep).items())
     points = itertools.product(*(range(len(values)) for values in (*sweep.values(), named)))
     numbers = {point: number for number, point in enumerate(points)}
+    # A swept keyword of a rule that some variants bring is left out of the others.
+    of_variants: set[str] = set()
+    for name, changes in named:
+        with within(f"variant {shown(name)}"):
+            of_variants |= rule_names(changes)
     cases = []
     for point in numbers:
         picked = dict(zip(sweep, point, strict=False))
@@ -52,7 +58,10 @@ def cases_of(
             words += [name] if point[-1] or not words else []
         with within(", ".join(words) or "setup"):
             setup = keys.changed(rules, base, {key: sweep[key][i] for key, i in picked.items()})
-            game = Game(rules, keys.changed(rules, setup, changes))
+            setup = keys.changed(rules, setup, changes)
+            absent = of_variants and of_variants - rule_names(setup)
+            unused = {key for key in picked if tidy(key.partition(".")[0]) in absent}
+            game = Game(rules, {key: it for key, it in setup.items() if key not in unused})
         # A variant is compared with its unchanged setup, and a swept value with the first one.
         axes = [len(point) - 1] if point[-1] else [axis for axis, i in enumerate(point) if i]
         baselines = [numbers[*point[:axis], 0, *point[axis + 1 :]] for axis in axes]

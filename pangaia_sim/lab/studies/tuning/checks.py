@@ -14,6 +14,7 @@ import tomlkit
 from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.rule_files import beside
 from pangaia_sim.core.sources import typed_name
 from pangaia_sim.core.values import as_typed
 from pangaia_sim.core.wording import listing
@@ -249,6 +250,7 @@ def confirmation(space: Space, changes: Mapping[str, Any]) -> str | None:
         "variants": {TUNED: dict(changes)},
     })  # fmt: skip
     short_forms = tuning.target.model_dump(exclude={"others"}, exclude_defaults=True)
+    design = beside(Path.cwd(), design)  # It will lie in another folder than its rule files.
     design["target"] = short_forms | tuning.target.others
     try:
         plan_of(design)
