@@ -118,6 +118,7 @@ class Tournament:
     def _standings(self, results: pd.DataFrame, points: NDArray[np.float64]) -> Standings:
         rating, low, high = elo_ratings(points)
         total, rates = points.sum(axis=0), win_rates(results)
+        order = np.lexsort((np.array(self.names), -rating.round(6)))
         ratings = pd.DataFrame(
             {
                 "agent": self.names, "rating": rating, "low": low, "high": high,
@@ -126,7 +127,7 @@ class Tournament:
                 "score": results.groupby("agent", observed=True)["score"].mean().to_numpy(),
                 "unbeaten": total.sum(axis=0) == 0,
             }
-        ).iloc[np.lexsort((np.array(self.names), -rating.round(6)))].reset_index(drop=True)  # fmt: skip
+        ).iloc[order].reset_index(drop=True)  # fmt: skip
         meetings = total + total.T
         shares = pd.DataFrame(total / np.where(meetings, meetings, np.nan), self.names, self.names)
         order = ratings["agent"].tolist()
