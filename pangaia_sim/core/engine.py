@@ -21,7 +21,7 @@ from pangaia_sim.core.compiled.memory import (
 )
 from pangaia_sim.core.contract import FORCED, MASK_WORDS, MAX_ACTIONS, Header, Outcome, Rules, emit
 from pangaia_sim.core.errors import RuleError
-from pangaia_sim.core.hooks import Hooks, house_of, housed, program_of
+from pangaia_sim.core.hooks import Hooks, Program, count_bans, house_of, housed, program_of
 from pangaia_sim.core.records import Array, Record, field
 
 NO_ACTION = -1
@@ -156,14 +156,11 @@ def _house_loop(hooks: Hooks, step: Any, refresh: Any, words: int) -> Any:
     at_rest, resume = hooks.at_rest, hooks.resume
 
     @inline_kernel
-    def offer(s: Any, t: Any) -> int:
-        program = program_of(t)
-        if house_of(s, t).asking:
-            return call(program.amend, s, t)
-        choices, guarded = refresh(s, t), 0
+    def is_guarded(s: Any, program: Program) -> bool:
+        guarded = 0
         for index in range(words):
             guarded |= s.legal[index] & program.guarded[index]
-        return call(program.amend, s, t) if guarded != 0 or choices == 0 else choices
+        return guarded != 0
 
     @inline_kernel
     def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
@@ -173,7 +170,9 @@ def _house_loop(hooks: Hooks, step: Any, refresh: Any, words: int) -> Any:
         s.log, h.playing = log, 1
         while True:
             if action != NO_ACTION:
-                if (program.watched[action >> 6] >> (action & 63) & 1) | h.barring:
+                if h.barring:
+                    count_bans(s, h)
+                if program.watched[action >> 6] >> (action & 63) & 1:
                     action = call(program.intercept, s, t, action)
                 if action != NO_ACTION:
                     step(s, t, action)
@@ -181,7 +180,9 @@ def _house_loop(hooks: Hooks, step: Any, refresh: Any, words: int) -> Any:
                 moment = call(program.settle, s, t)
                 if moment != 0:
                     resume(s, t, moment)
-            choices, n = offer(s, t), 0
+            choices, n = 0 if h.asking else refresh(s, t), 0
+            if choices == 0 or is_guarded(s, program):
+                choices = call(program.amend, s, t)
             if h.postponed and not h.asking:
                 action = h.postponed - 1
                 continue

@@ -13,11 +13,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from pangaia_sim.core.compiled.bits import has
+from pangaia_sim.core.compiled.bits import each, has
 from pangaia_sim.core.compiled.constants import constant_head
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at, call, local
@@ -28,11 +28,13 @@ from pangaia_sim.core.records import Array, Record, field
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
+R = TypeVar("R")
 NOBODY = -1
 MAX_QUEUED = 24
 MAX_SAVED = 32
 MAX_KEYWORDS = 64
 MAX_CELLS = 1024
+MAX_FIRINGS = 2**15 - 1
 OWN = 6  # The first of a game's own moments, and of its own numbers.
 
 
@@ -129,6 +131,16 @@ class Hooks:
 
 
 @inline_kernel
+def seldom(function: Callable[..., R], arguments: tuple[Any, ...]) -> R:
+    """Call a kernel from a rare branch of a busy one.
+
+    A kernel with a hook can raise. numba clears two words for each call to such a one, on entering
+    the caller, whichever branch it then takes. Through this, it does so only in that branch.
+    """
+    return function(*arguments)
+
+
+@inline_kernel
 def housed(t: Any) -> bool:
     """Whether there are house rules."""
     return constant_head(t) != 0
@@ -152,6 +164,34 @@ def enqueue(h: House, moment: int, seat: int, a: int, b: int, c: int) -> None:
     waiting[0], waiting[1], waiting[2], waiting[3] = moment, seat, a, b
     h.thirds[h.queued] = c
     h.queued += 1
+
+
+@inline_kernel
+def _count(h: House, cell: int) -> None:
+    if h.cells[cell] < MAX_FIRINGS:
+        h.cells[cell] += 1
+
+
+@kernel
+def count_firing(s: Header, h: House, rule: int, seat: int) -> None:
+    """A rule that fires for no seat fires for each."""
+    if seat < 0:
+        for one in range(s.players):
+            _count(h, MAX_SEATS * rule + one)
+    elif seat < s.players:
+        _count(h, MAX_SEATS * rule + seat)
+
+
+@inline_kernel
+def count_bans(s: Header, h: House) -> None:
+    """As the mover acts, the rules that have forbidden it an action fire.
+
+    Not when words try the action out, nor again for one that has waited for the queue.
+    """
+    if not (h.acting or h.postponed):
+        for rule in each(h.barring):
+            count_firing(s, h, rule, s.player)
+    h.barring = 0
 
 
 @inline_kernel
@@ -183,19 +223,23 @@ def changes(t: Any, number: int) -> bool:
 
 
 @inline_kernel
+def _changed(
+    s: Header, t: Any, number: int, value: int, seat: int, a: int, b: int, is_used: int
+) -> int:
+    """Apart from its callers, for the reason that `seldom` gives."""
+    return call(program_of(t).number, s, t, number, value, seat, a, b, is_used)
+
+
+@inline_kernel
 def ask(s: Header, t: Any, number: int, value: int, seat: int, a: int, b: int) -> int:
     """What house rules make of a number that is `value` without them, given two details."""
-    if changes(t, number):
-        return call(program_of(t).number, s, t, number, value, seat, a, b, 0)
-    return value
+    return _changed(s, t, number, value, seat, a, b, 0) if changes(t, number) else value
 
 
 @inline_kernel
 def use(s: Header, t: Any, number: int, value: int, seat: int, a: int, b: int) -> int:
     """`ask`, where the number takes effect: a rule that changes it has fired."""
-    if changes(t, number):
-        return call(program_of(t).number, s, t, number, value, seat, a, b, 1)
-    return value
+    return _changed(s, t, number, value, seat, a, b, 1) if changes(t, number) else value
 
 
 @entry
@@ -282,7 +326,7 @@ def _opening(s: Header, t: Any) -> int:
 @inline_kernel
 def first_seat(s: Header, t: Any) -> int:
     """Settle a new round's order, and return who begins it."""
-    return _opening(s, t) if reorders(t) else 0
+    return seldom(_opening, (s, t)) if reorders(t) else 0
 
 
 def added(state: State, noun: str) -> Sequence[str]:

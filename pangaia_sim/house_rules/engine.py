@@ -31,7 +31,6 @@ from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.house_rules.runtime import (
     OPTIONS,
     QUEUE,
-    count_firing,
     linked,
     stock_of,
 )
@@ -132,12 +131,10 @@ def intercept(s: Header, t: Amendable, action: int) -> int:
     if h.asking:
         _answer(s, t, h, action)
         return NO_ACTION
-    barring, has_waited, h.barring, h.postponed = h.barring, h.postponed != 0, 0, 0
+    has_waited, h.postponed = h.postponed != 0, 0
     if h.acting:  # Words are trying the action out, without its consequences.
         return action if action < program.first_action else NO_ACTION
     if not has_waited:
-        for rule in each(barring):
-            count_firing(s, h, rule, s.player)
         if _queue_moves(s, t, program.befores, action):
             h.postponed = action + 1
             return NO_ACTION

@@ -11,14 +11,14 @@ from pydantic import Field
 from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import PositionError, lookup, shown, whole
-from pangaia_sim.core.hooks import MAX_QUEUED, MAX_SAVED, NOBODY, House
+from pangaia_sim.core.hooks import MAX_FIRINGS, MAX_QUEUED, MAX_SAVED, NOBODY, House
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, validate
 from pangaia_sim.core.state import State
 from pangaia_sim.house_rules.code import RESERVED
 from pangaia_sim.house_rules.common import MAX_OWED, MAX_POINTS, SEAT
 from pangaia_sim.house_rules.reading import MAX_COUNT, Counter
-from pangaia_sim.house_rules.runtime import MAX_FIRINGS, OPTIONS
+from pangaia_sim.house_rules.runtime import OPTIONS
 from pangaia_sim.house_rules.translation import MAX_DEEDS, Translation
 
 KEY = "house"

@@ -11,15 +11,14 @@ from pangaia_sim.core.compiled.bits import but_lowest, has, lowest
 from pangaia_sim.core.compiled.constants import constant_head
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, at
-from pangaia_sim.core.contract import MASK_WORDS, MAX_SEATS, Header
-from pangaia_sim.core.hooks import House, Program
+from pangaia_sim.core.contract import MASK_WORDS, Header
+from pangaia_sim.core.hooks import House, Program, count_firing
 from pangaia_sim.core.records import Array, Record, field
 
 MAX_RULES = 30
 MAX_TRIGGERS = 60
 MAX_QUESTIONS = 30
 MAX_COLUMNS = 64
-MAX_FIRINGS = 2**15 - 1
 DECLINE = 127  # The option that an optional choice adds to any set.
 # The jobs of the entry `act`: to run a trigger; and, counted from these, to queue one for a move,
 # and to set the options of a secret question. A move's moment is QUEUE plus its trigger too.
@@ -106,7 +105,9 @@ def fresh(run: Run) -> Run:
 @inline_kernel
 def holds(low: int, high: int, member: int) -> bool:
     """Whether any number is in a set of two words."""
-    return 0 <= member < 128 and has(low if member < 64 else high, member & 63)
+    if 0 <= member < 64:
+        return has(low, member)
+    return 64 <= member < 128 and has(high, member - 64)
 
 
 @inline_kernel
@@ -137,15 +138,6 @@ def open_question(
 ) -> None:
     h.asking, h.mover, s.player = question, s.player, seat
     h.options[0], h.options[1] = low, high | optional << (DECLINE - 64)
-
-
-@kernel
-def count_firing(s: Header, h: House, rule: int, seat: int) -> None:
-    """A rule that fires for no seat fires for each."""
-    for one in range(s.players):
-        cell = MAX_SEATS * rule + one
-        if (seat < 0 or seat == one) and h.cells[cell] < MAX_FIRINGS:
-            h.cells[cell] += 1
 
 
 @kernel

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.hooks import happen
+from pangaia_sim.core.hooks import happen, seldom
 from pangaia_sim.games.forests.hooks import Moment
 from pangaia_sim.games.forests.names import HERO, NONE, SEATS, Ending, Happening, Phase
 from pangaia_sim.games.forests.rules.patterns import playable
@@ -66,11 +66,20 @@ def limit_reached(s: Position, t: Table) -> int:
     return Ending.NONE
 
 
-@inline_kernel
-def end_after_turn(s: Position, t: Table) -> None:
+@kernel
+def end_by_trees(s: Position, t: Table) -> None:
     for seat in range(SEATS):
         if is_stuck(s, t, seat):
             trigger_end(s, t, Ending.TREES)
+
+
+@inline_kernel
+def end_after_turn(s: Position, t: Table) -> None:
+    most = 0
+    for seat in range(SEATS):
+        most = max(most, count(s.trees[seat]))
+    if most >= t.end_trees:
+        seldom(end_by_trees, (s, t))
     if t.ends_early and limit_reached(s, t) != Ending.NONE:
         trigger_end(s, t, limit_reached(s, t))
 

@@ -7,7 +7,7 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
-from pangaia_sim.core.hooks import ask, changes
+from pangaia_sim.core.hooks import ask, changes, seldom
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
@@ -82,16 +82,27 @@ def new_pattern(s: Position, t: Table, seat: int, card: int, space: int) -> int:
     return trees if has(trees, space) else 0
 
 
-@kernel
+@inline_kernel
 def anchors(s: Position, t: Table, seat: int, card: int) -> int:
-    """The Trees with which a seat can begin a Ritual: a Peak, a Star's centre or a Trail's end."""
+    """The Trees with which a seat can begin a Ritual."""
+    if is_new(t, card):
+        return seldom(new_anchors, (s, t, seat, card))
+    return usual_anchors(s, t, seat, card)
+
+
+@kernel
+def new_anchors(s: Position, t: Table, seat: int, card: int) -> int:
+    found = 0
+    for space in each(s.trees[seat]):
+        found |= (new_pattern(s, t, seat, card, space) != 0) << space
+    return found
+
+
+@kernel
+def usual_anchors(s: Position, t: Table, seat: int, card: int) -> int:
+    """A Peak, a Star's centre or a Trail's end."""
     if card == NONE:
         return 0
-    if is_new(t, card):
-        found = 0
-        for space in each(s.trees[seat]):
-            found |= (new_pattern(s, t, seat, card, space) != 0) << space
-        return found
     own = s.trees[seat] & t.lands[CARD_FIRST[card]]
     if CARD_SHAPE[card] == STAR:
         return own & s.beside_trees

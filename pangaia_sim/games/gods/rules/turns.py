@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.core.hooks import NOBODY, When, first_seat, happen, housed, next_seat, pauses, use
+from pangaia_sim.core.hooks import (
+    NOBODY,
+    When,
+    first_seat,
+    happen,
+    housed,
+    next_seat,
+    pauses,
+    seldom,
+    use,
+)
 from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.battles import battle, can_challenge, rivals_to_battle
 from pangaia_sim.games.gods.rules.board import (
@@ -176,7 +186,7 @@ def step(s: Position, t: Table, action: int) -> None:
         break_wall(s, t, seat, which)
     elif group == Action.CHALLENGE:
         s.moves -= 1
-        battle(s, t, s.spaces[TOP], seat)
+        seldom(battle, (s, t, s.spaces[TOP], seat))
     elif group == Action.BATTLE:
         s.has_battled = 1
-        battle(s, t, seat, rival_of(s, seat, which + 1))
+        seldom(battle, (s, t, seat, rival_of(s, seat, which + 1)))
