@@ -43,10 +43,9 @@ def test_an_opponent_starts_anew_with_each_game_of_an_environment_and_with_each_
 
     def heard():
         listener.rows = []
-        deals = set(envs.reset(seed=1)[1]["deal"])
-        for _ in range(40):
-            deals |= set(envs.step(envs.action_masks().argmax(axis=1))[-1]["deal"])
-        return listener.rows, len(deals)
+        envs.reset(seed=1)
+        ended = [envs.step(envs.action_masks().argmax(axis=1))[2] for _ in range(40)]
+        return listener.rows, 3 + sum(rows.sum() for rows in ended[:-1])
 
     rows, games = heard()
     assert sum(start for _, _, start, _ in rows) == games > 3

@@ -69,7 +69,7 @@ def test_the_logarithms_that_can_tie_two_bounds_of_uct_are_correctly_rounded():
 def entries_of(name):
     if name == "shared":
         return uct.choose, guided.choose, puct.choose, evaluate, self_play.practise, adam.ascend
-    return (*heuristic_of(name).entries, features_of(rules_of(name)).entry)
+    return (*heuristic_of(rules_of(name)).entries, features_of(rules_of(name)).entry)
 
 
 @pytest.mark.parametrize("name", ["shared", "forests", "gods", "sprout"])

@@ -28,7 +28,7 @@ def test_results_count_each_card_by_its_name():
 
 def test_a_deck_whose_cards_are_named_for_their_effects_adds_no_column():
     results = ps.simulate("gods", "random", 2, setup={"powers.3.resource_price": 1})
-    assert list(results.columns[-3:]) == ["holds_top", "top_round", "top_turns"]
+    assert list(results.columns[-4:]) == ["holds_top", "top_round", "top_turns", "moves"]
 
 
 def test_a_report_lists_the_cards_of_the_deck():

@@ -81,7 +81,7 @@ def test_ctrl_c_is_heard_while_luck_is_measured(monkeypatch):
 
 
 def test_each_setup_of_a_study_is_judged_by_its_own_rules():
-    design = {"game": "gods", "games": 6, "record": True, "sweep": {"players": [2, 3]}}
+    design = {"game": "gods", "games": 6, "agents": "heuristic", "sweep": {"players": [2, 3]}}
     results = ps.with_luck(ps.study(design))
     alone = ps.simulate("gods", "heuristic", 6, setup={"players": 3}, luck=True)
     assert np.array_equal(results.loc[results["players"] == 3, "luck"], alone["luck"])

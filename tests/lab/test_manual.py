@@ -1,4 +1,4 @@
-"""The examples and figures of docs/lab.md and docs/reports.md."""
+"""The examples and figures of docs/lab.md and docs/statistics.md."""
 
 import re
 import tomllib
@@ -11,7 +11,9 @@ from pangaia_sim.lab.studies.running import plan_of
 from pangaia_sim.lab.studies.tuning.running import space_of
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE, REPORTS = ((DOCS / name).read_text(encoding="utf-8") for name in ("lab.md", "reports.md"))
+PAGE, STATISTICS = (
+    (DOCS / name).read_text(encoding="utf-8") for name in ("lab.md", "statistics.md")
+)
 
 
 def blocks(language):
@@ -46,4 +48,4 @@ def test_the_default_trainings_are_those_of_the_code():
 def test_the_figures_on_intervals_are_those_of_the_code():
     assert f"`0.01` is {plan_of({'game': 'gods', 'precision': 0.01}).games:,} deals" in PAGE
     won = pd.DataFrame({"game_id": range(100), "deal": range(100), "players": 2, "win": 1.0})
-    assert f"all of 100 deals gives {ps.win_rates(won, [])['low'][0]:.1%} to 100%" in REPORTS
+    assert f"all of 100 deals gives {ps.win_rates(won, [])['low'][0]:.1%} to 100%" in STATISTICS

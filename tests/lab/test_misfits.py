@@ -115,7 +115,8 @@ def test_results_that_name_no_misfits_are_judged_by_their_stock_agents():
 def test_a_person_who_plays_is_told_once(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("hint\nquit\n"))
-    assert main(["play", "gods", "--set", "turns=2", "-a", "net", "--hint", "net"]) == 0
+    frozen = "net:release=1"  # Plain `net` would learn these rules first.
+    assert main(["play", "gods", "--set", "turns=2", "-a", frozen, "--hint", frozen]) == 0
     assert capsys.readouterr().err.count("was not made for these rules") == 1
 
 

@@ -79,9 +79,8 @@ def test_the_command_takes_notes_and_saved_games_together(tmp_path, capsys):
     flags = ["--game", "gods", "--set", "turns=3", "--games", "100", "--workers", "1"]
     with pytest.warns(UserWarning, match="turns"):
         found = ps.playtests([table, saved], game, games=100, workers=1)
-    assert (
-        found.interval is None and "differs from every skill in the mean score" in found.verdict[1]
-    )
+    assert found.interval is None
+    assert any("differs from every skill in the mean score" in told for told in found.verdict)
     ps.GameRecord(game, 1, moves[:2]).save(saved)
     assert main(["playtests", str(table), str(saved), *flags]) != 0
     assert "to its end" in capsys.readouterr().err

@@ -92,7 +92,7 @@ def test_twins_are_level_in_studies_and_exports(agents):
 def test_tuning_finds_the_same_in_any_order_of_the_list():
     design = {
         "game": "gods", "setup": SHORT, "ranges": {"extra_resources.2": [0, 1]}, "games": 20,
-        "target": {"even_seats": True}, "second_agents": ["random"], "second_games": 5,
+        "target": {"battles": 1}, "second_agents": ["random"], "second_games": 5,
     }  # fmt: skip
     agents = [A, "heuristic:epsilon=0.5", "random"]
     one, two = (ps.tune(design | {"agents": order}) for order in (agents, agents[::-1]))
@@ -147,7 +147,7 @@ def test_win_rates_warn_where_rotations_left_seatings_out(letters, biased):
     assert ["biased" in str(warning.message) for warning in caught] == [True] * biased
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::pangaia_sim.lab.seating.BiasedSeatingWarning")
 def test_fair_results_that_name_no_scheme_get_no_warning():
     results = play([A, B, *OTHERS[:3]], 10)
     results.attrs = {}

@@ -104,7 +104,7 @@ def test_results_that_a_full_disk_refuses_are_saved_elsewhere(monkeypatch, capsy
 
 
 def test_results_too_large_for_a_csv_are_saved_as_parquet(monkeypatch, capsys):
-    monkeypatch.setattr(spreadsheets, "MAX_CSV_BYTES", 1000)
+    monkeypatch.setattr(spreadsheets, "MAX_CSV_BYTES", 1300)  # Too much to refuse before play.
     assert main(["simulate", *FLAGS, "--games=6", "--out=a.csv"]) == 2
     assert "a-rescued-1.parquet" in capsys.readouterr().err
     assert len(ps.load_results("a-rescued-1.parquet")) == 18

@@ -204,5 +204,6 @@ def test_results_replay_with_the_weights_that_played_and_no_others(tmp_path):
     results = ps.simulate("gods", [f"net:path={path}", "net"], 2, seed=3)
     assert record_from_results(results, 1).state.scores().tolist() == results.score[2:].tolist()
     Network.untrained(rules_of("gods"), 2).save(path)
+    assert record_from_results(results, 1).state.over  # From the moves that it kept.
     with pytest.raises(ps.InputError, match="has other weights"):
-        record_from_results(results, 1)
+        record_from_results(results.drop(columns="moves"), 1)

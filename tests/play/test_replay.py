@@ -189,5 +189,5 @@ def test_a_page_holds_each_steps_picture_and_needs_nothing_else():
         runs = zip(frame["runs"][::2], frame["runs"][1::2], strict=True)
         shapes = [shape for first, n in runs for shape in data["shapes"][first : first + n]]
         assert shapes == [shape.svg() for shape in step.after.picture().shapes]
-    assert not re.search(r"https?:|\ssrc=", page)
+    assert not re.search(r"https?:|\ssrc=", page.replace("http://www.w3.org/2000/svg", ""))
     assert len(page) < 500_000

@@ -72,6 +72,12 @@ def skill_of(samples: Sequence[Sample]) -> tuple[int, tuple[int, int] | None]:
 
 def skills_by(samples: Sequence[Sample], claims: float) -> tuple[int, int] | None:
     """Return the skills that samples of a single figure leave open, as one of so many claims."""
+    # A rank cannot say how far beyond all the simulated games a table lies.
+    beyond = [
+        (one.table < one.simulated.min()) | (one.table > one.simulated.max()) for one in samples
+    ]
+    if np.concatenate(beyond).mean() > 0.5:
+        return None
     ranked = map(_ranked, samples)
     return _kept(_standard_scores((a[..., 0], b[..., 0]) for a, b in ranked), claims)
 
