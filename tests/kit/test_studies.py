@@ -41,7 +41,7 @@ def test_an_edited_game_gets_none_of_the_old_games(edited):
 def test_the_guides_study_adapts_alike_in_a_folder_and_on_workers_without_the_file(client):  # noqa: F811
     study = beside_its_study(*blocks("toml", "game"))
     here = ps.study(study, "here", workers=1)
-    assert set(here.training_run) == {0, 1, 2}
+    assert set(here.training_run) == {1, 2}
     assert not any(client.run(lambda: Path("designs/pig.py").exists()).values())
     assert here.equals(ps.study(study, "there", scheduler=client.scheduler.address))
     FILES.clear()

@@ -302,7 +302,7 @@ def false_claims(rng, players, runs):
     }
     results["agent"] = rng.choice(["a", "b"], len(results))
     for entry in results.attrs["pangaia"]["setups"]:
-        entry["specs"] = {name: f"random:name={name}" for name in "ab"}
+        entry["specs"] = dict.fromkeys("ab", "random")
     report = ps.report(results)
     found = [name for name, table in report.tables.items() if np.any(table.get("clear"))]
     told = " ".join([*report.verdict, *report.findings])

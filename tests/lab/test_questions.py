@@ -188,7 +188,7 @@ def test_of_equal_measures_one_rarely_stands_out_and_their_values_are_covered():
 )
 def test_a_measure_on_the_edge_of_its_aim_is_rarely_put_on_either_side(aim, payoffs):
     rng = np.random.default_rng(2)
-    trials = [made_up(rng, aim, payoffs) for _ in range(60)]
+    trials = [made_up(rng, aim, payoffs) for _ in range(400)]
     assert np.mean([one["met"].all() or one["off"].any() for one in trials]) <= 0.06
 
 
