@@ -64,6 +64,8 @@ def test_a_report_plays_no_game_and_watches_those_that_have_moves(few, monkeypat
 def test_results_without_moves_give_the_same_report_if_their_agents_repeat_them():
     results = ps.simulate("gods", ["heuristic", "random"], 20, setup=SHORT)
     name, old = "points_by_source_seat_and_round", results.drop(columns="moves")
+    assert name not in ps.report(old).tables  # Only for an earlier release's is a game played.
+    old.attrs["pangaia"]["format"] = 1
     pd.testing.assert_frame_equal(ps.report(old).tables[name], ps.report(results).tables[name])
     old.attrs["pangaia"]["setups"][0]["agents"]["heuristic"]["epsilon"] = 1.0
     assert not len(ps.report(old).tables.get(name, ()))
@@ -72,6 +74,7 @@ def test_results_without_moves_give_the_same_report_if_their_agents_repeat_them(
 def test_a_game_that_its_network_can_no_longer_repeat_is_refused_in_one_line():
     old = ps.simulate("gods", ["net", "random"], 2, setup=SHORT).drop(columns="moves")
     old.attrs["pangaia"]["setups"][0]["agents"]["net"]["checksum"] = "0" * 16
+    old.attrs["pangaia"]["format"] = 1
     with pytest.raises(ps.InputError, match=r"^game 1: it has no moves, and cannot be[^\n]*\Z"):
         record_from_results(old, 1)
     assert ps.report(old).verdict
