@@ -252,3 +252,11 @@ def test_nets_that_play_otherwise_but_never_meet_the_rule_confirm_nothing(change
     design = {"game": "gods", "games": 40, "setup": {"turns": 3, "wall_cost": 50}}
     design |= {"adapt": {"games": 64, "runs": 1}, "variants": {"changed": change}}
     assert ("hardly ever meet" not in str(faults(ps.study(design, workers=1)))) == met
+
+
+def test_players_that_adapting_made_clearly_weaker_confirm_nothing(design):
+    results = ps.study(design | {"variants": {}}, workers=1)
+    gain = results.attrs["pangaia"]["adaptation"]["gains"][0]
+    for high, weaker in ((0.47, False), (0.43, True)):
+        gain["high"] = high
+        assert ("clearly weaker" in str(faults(results))) == weaker

@@ -13,6 +13,7 @@ from pangaia_sim.core.misfits import NOT_RECORDED
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.store import tasks
+from pangaia_sim.lab.studies.running import plan_of
 from tests import toy
 from tests.release import readings
 from tests.release.kept import assert_kept, expected
@@ -153,3 +154,9 @@ def test_a_folder_lends_nothing_to_rules_that_were_edited_since(monkeypatch):
     file, out = "studies/stopped-playing.toml", "studies/stopped-playing"
     results = ps.study(file, out, workers=1)
     assert (results.groupby(["setup_id", "game_id"])["score"].max() >= 42).all()
+
+
+def test_only_the_study_that_a_folder_began_gets_its_defaults():
+    design, out = {"game": "gods", "games": 2}, "studies/no-agent-named"
+    plans = (plan_of(design | {"seed": seed}, out) for seed in (0, 1))
+    assert [plan.cells[0].job.lineup.label for plan in plans] == ["heuristic", "net"]
