@@ -87,9 +87,9 @@ class Store:
         """Train and play what is lacking, and return each job's games. A `label` shows a bar."""
         bar = self.bar if label else no_bar
         self.train((training for job in jobs for training in job.nets.values()), bool(label))
-        seated = list(map(self._seated, jobs))
-        keys = [job.key(self._agents) for job in seated]  # Before an agent plays, and changes.
-        keys = [self._verified(key, job) for key, job in zip(keys, seated, strict=True)]
+        # Every key is taken before an agent plays, and perhaps changes itself.
+        keys = [self._seated(job).key(self._agents) for job in jobs]
+        keys = [self._verified(key, job) for key, job in zip(keys, jobs, strict=True)]
         longest: dict[str, Play] = {}
         for key, job in zip(keys, jobs, strict=True):
             longest[key] = max(longest.get(key, job), job, key=lambda one: one.games)
@@ -134,14 +134,12 @@ class Store:
             return key
 
         def moves(games: int) -> list[str]:
-            rows = job.lineup.play(job.seed, 0, games, workers=self.runner.threads)
+            rows = self._seated(job).lineup.play(job.seed, 0, games, workers=self.runner.threads)
             return rows["moves"].tolist()
 
         while games := self.shards.first_games(key, min(job.games, REPEATED_GAMES)):
-            now = moves(games)
-            if now == Games(self.shards, key, games).rows()["moves"].tolist() or now != moves(
-                games
-            ):
+            then, now = Games(self.shards, key, games).rows()["moves"].tolist(), moves(games)
+            if now == then or now != moves(games):
                 break
             key = digest([key, now])
         return key

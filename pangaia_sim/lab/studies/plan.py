@@ -120,7 +120,7 @@ class Plan:
 
     def _lineup(self, game: Game, agents: Sequence[Any]) -> Lineup:
         """Where no network is shipped, the `net` that adapts begins with one that knows nothing."""
-        if NET in agents and self.design.adapt is not False and not has_network(game):
+        if NET in agents and self.design.adapt is not False and not has_shipped_network(game):
             fresh = renamed(learner().untrained(game.rules, 0), NET)
             self._untrained.append(fresh)
             agents = [fresh if one == NET else one for one in agents]
@@ -153,7 +153,7 @@ class Plan:
         return Play(lineup, design.seed, lineup.rounded(games), design.record, nets)
 
 
-def has_network(game: Game) -> bool:
+def has_shipped_network(game: Game) -> bool:
     try:
         agent(NET).options(game)
     except InputError:

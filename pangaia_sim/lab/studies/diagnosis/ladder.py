@@ -81,7 +81,7 @@ class Ladder:
 
     def _alone(self, adapted: Adapted, rung: Agent) -> list[Probe]:
         return [
-            Probe("rung", one, [[adapted(one, rung)]], one.games_for(self.request, rung), self.seed)
+            Probe(one, [[adapted(one, rung)]], one.games_for(self.request, rung), self.seed)
             for one in self.subjects
         ]
 
@@ -92,7 +92,7 @@ class Ladder:
             games = min(subject.games_for(self.request, rung) for rung in pair)
             if not subject.game.cooperative:  # Parties are compared by their own games.
                 lineups = [subject.against(upper, lower)]
-                probes.append(Probe("step", subject, lineups, games, self.seed))
+                probes.append(Probe(subject, lineups, games, self.seed))
         return probes
 
     def _replays(self, adapted: Adapted) -> list[Probe]:
@@ -101,7 +101,7 @@ class Ladder:
             inner: Any = adapted(subject, rung)
             plays: list[list[Agent]] = [[Slipping(inner, rate, n + 1)] for n in range(PLAYS)]
             deals = max(subject.games_for(self.request, rung) // PLAYS, 2)
-            probes.append(Probe("luck", subject, plays, deals, self.seed))
+            probes.append(Probe(subject, plays, deals, self.seed))
         return probes
 
     def cost(self) -> str:

@@ -63,14 +63,14 @@ class Maps:
             [[runner.adapted(subject, subject.agent)]],
             {self.declared.key: self.numbers},
         )
-        return Probe("maps", subject, lineups, self._games(subject), self.seed, sweep)
+        return Probe(subject, lineups, self._games(subject), self.seed, sweep)
 
     def _check(self, runner: Runner, subject: Subject, numbers: list[int]) -> Probe:
         """With `adapt`, the last run's net checks what the first one's found."""
         key, lineups = self.declared.key, [[runner.adapted(subject, subject.agent, -1)]]
         values = [subject.game.setup_dict[key] if number == ANY else number for number in numbers]
         games, seed = CHECK_TIMES * self._games(subject), own_seed(self.seed, "maps")
-        return Probe("maps-again", subject, lineups, games, seed, {key: values})
+        return Probe(subject, lineups, games, seed, {key: values})
 
     def measure(self, runner: Runner) -> dict[str, Any]:
         probes = [self._ranking(runner, subject) for subject in self.subjects]

@@ -81,7 +81,6 @@ def columns_of(frames: Sequence[pd.DataFrame]) -> dict[str, list[Any]]:
 class Probe(NamedTuple):
     """Some line-ups in one setup, or with `sweep` in one setup for each value of a key."""
 
-    kind: str
     subject: Subject
     lineups: list[list[Agent]]
     games: int

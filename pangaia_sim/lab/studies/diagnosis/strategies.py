@@ -74,7 +74,7 @@ class Strategies:
 
     def _probe(self, subject: Subject, lineups: list[list[Agent]]) -> Probe:
         games = subject.games_for(self.request, subject.agent)
-        return Probe("strategies", subject, lineups, games, self.seed)
+        return Probe(subject, lineups, games, self.seed)
 
     def _unadapted(self, subject: Subject) -> Probe:
         free = renamed(subject.agent, FREE)

@@ -29,7 +29,7 @@ from pangaia_sim.lab.studies import keys
 from pangaia_sim.lab.studies.aims import Target
 from pangaia_sim.lab.studies.design import Agents, Design, Question, number
 from pangaia_sim.lab.studies.measuring import Measuring
-from pangaia_sim.lab.studies.plan import Plan, has_network
+from pangaia_sim.lab.studies.plan import Plan, has_shipped_network
 from pangaia_sim.legacy.folders import OldFolder
 
 MAX_TRIALS = 5000
@@ -149,7 +149,11 @@ class Space:
         tuning = self.tuning
         setup = keys.changed(self.rules, keys.changed(self.rules, {}, tuning.setup), changes)
         adapt = {"games": tuning.adapt.games, "runs": 1} if tuning.adapt else False
-        if tuning.adapt is None and NET in self.agents and not has_network(Game(self.rules, setup)):
+        if (
+            tuning.adapt is None
+            and NET in self.agents
+            and not has_shipped_network(Game(self.rules, setup))
+        ):
             adapt = {"runs": 1}
         return self._plan(self.agents, adapt, setup=setup, games=tuning.games)
 
