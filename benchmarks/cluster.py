@@ -18,7 +18,7 @@ import numpy as np
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.lab.store import cluster, networks, store, tasks
+from pangaia_sim.lab.store import cluster, store, tasks, trainings
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -50,7 +50,7 @@ def spent(client: Any, design: dict[str, Any], kind: type) -> Any:
     with (
         tempfile.TemporaryDirectory() as out,
         mock.patch.object(store, "MAX_SHARD_GAMES", 10),
-        mock.patch.object(networks, "shared_folder", lambda: None),
+        mock.patch.object(trainings, "shared_folder", lambda: None),
         mock.patch.object(Client, "submit", autospec=True, side_effect=Client.submit) as submit,
     ):
         before = clocks()

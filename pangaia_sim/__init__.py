@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pangaia_sim.lab.store.results import save_results as save_results
     from pangaia_sim.lab.studies.running import study as study
     from pangaia_sim.lab.studies.train import train as train
-    from pangaia_sim.lab.studies.tuning.running import tune as tune
+    from pangaia_sim.lab.studies.tuning.tune import tune as tune
 
 __version__ = "0.1.0"
 
@@ -57,7 +57,7 @@ _HOMES = {
     "study": "lab.studies.running",
     "tournament": "lab.play.tournament",
     "train": "lab.studies.train",
-    "tune": "lab.studies.tuning.running",
+    "tune": "lab.studies.tuning.tune",
     "win_rates": "lab.estimates",
     "with_luck": "lab.play.luck",
 }

@@ -16,4 +16,4 @@ def hear_ctrl_c():
 def own_shared_networks(tmp_path_factory, monkeypatch):
     """No test finds the networks of another, or leaves any in the user's cache."""
     folder = functools.cache(lambda: tmp_path_factory.mktemp("nets"))
-    monkeypatch.setattr("pangaia_sim.lab.store.networks.shared_folder", folder)
+    monkeypatch.setattr("pangaia_sim.lab.store.trainings.shared_folder", folder)

@@ -28,7 +28,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tex
 
 
 def judge_for(given: str | None, source: Path, game: Game) -> Agent | str:
-    from pangaia_sim.lab.review.adapting import study_net
+    from pangaia_sim.lab.review.adapted_net import study_net
     from pangaia_sim.lab.review.judge import JUDGE
 
     return given or study_net(source, game) or JUDGE

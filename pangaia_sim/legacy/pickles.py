@@ -19,7 +19,7 @@ MOVED = {
     "pangaia_agents.uniform": "pangaia_agents.yardsticks.uniform",
     "pangaia_sim.lab.tournament": "pangaia_sim.lab.play.tournament",
     "pangaia_sim.lab.tuning": "pangaia_sim.lab.studies.tuning",
-    "pangaia_sim.lab.tuning.search": "pangaia_sim.lab.studies.tuning.running",
+    "pangaia_sim.lab.tuning.search": "pangaia_sim.lab.studies.tuning.tune",
 }
 
 

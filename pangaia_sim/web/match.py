@@ -13,7 +13,7 @@ from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.replay import GameRecord
 from pangaia_sim.lab.replay.sitting import Sitting, next_name
-from pangaia_sim.lab.review.adapting import adapted
+from pangaia_sim.lab.review.adapted_net import adapted
 from pangaia_sim.web.rivals import rivals_for
 
 

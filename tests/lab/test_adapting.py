@@ -14,7 +14,7 @@ from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import record_from_results
 from pangaia_sim.lab.stats.fitness import faults
-from pangaia_sim.lab.store import jobs, networks, tasks
+from pangaia_sim.lab.store import jobs, tasks, trainings
 from pangaia_sim.lab.studies.running import plan_of
 from tests.lab.test_studies import assert_same, games_in, run_with
 
@@ -159,7 +159,7 @@ def test_a_network_depends_on_the_seed_and_not_on_its_setups_place(design, train
 
 @pytest.fixture
 def unshared(monkeypatch):
-    monkeypatch.setattr(networks, "shared_folder", lambda: None)
+    monkeypatch.setattr(trainings, "shared_folder", lambda: None)
 
 
 def test_a_stopped_training_goes_on_from_its_checkpoint(

@@ -12,7 +12,7 @@ from scipy.stats import trim_mean
 import pangaia_sim as ps
 from pangaia_sim.core import topics
 from pangaia_sim.lab.estimates import Groups, means
-from pangaia_sim.lab.reports import adapting, balance, fairness, usage
+from pangaia_sim.lab.reports import after_adapting, balance, fairness, usage
 from pangaia_sim.lab.reports.diagnosis import rungs
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.reports.diagnosis.strategies import verdicts_of
@@ -166,7 +166,7 @@ def test_a_net_that_learned_nothing_is_rarely_said_to_have_gained(rng):
     rates = ps.win_rates(rows_of(winners(rng, even(2), 200, 100)[..., :1]), "trial")
     gains = rates.assign(setup_id=rates["trial"] // 2, setup="", share=0.5)
     for gain, count in ((0, 0), (0.4, 100)):
-        told = adapting._on_gains(evidence, gains.assign(gain=gains["win_rate"] - 0.5 + gain))
+        told = after_adapting._on_gains(evidence, gains.assign(gain=gains["win_rate"] - 0.5 + gain))
         assert f"gained in {count} of 100" in told
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.store import cluster, networks, store
+from pangaia_sim.lab.store import cluster, store, trainings
 from pangaia_sim.lab.store.shards import Shards
 from tests.lab.test_studies import assert_same
 
@@ -202,7 +202,7 @@ def on_each(monkeypatch, keeper, happen):
 def short_legs(tmp_path, monkeypatch):
     """Each step of training is a leg, and no worker can see the network that it starts from."""
     monkeypatch.setattr(cluster, "LEG_SECONDS", -1)
-    monkeypatch.setattr(networks, "shared_folder", lambda: None)
+    monkeypatch.setattr(trainings, "shared_folder", lambda: None)
     monkeypatch.chdir(tmp_path)
     ps.train("gods", games=1, start="nothing", out="start", curve=False, workers=1)
     return ADAPTING | {"agents": ["net:path=start/net.npz,name=net", "random"]}

@@ -8,7 +8,7 @@ import pandas as pd
 
 import pangaia_sim as ps
 from pangaia_sim.lab.studies.running import plan_of
-from pangaia_sim.lab.studies.tuning.running import space_of
+from pangaia_sim.lab.studies.tuning.tune import space_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE, STATISTICS = (

@@ -81,7 +81,7 @@ def test_aims_that_pull_apart_show_their_trade_off():
 
 
 def test_a_tuning_finds_the_price_that_gives_a_card_its_worth(tmp_path, monkeypatch):
-    monkeypatch.setattr("pangaia_sim.lab.studies.tuning.running.report", lambda *_: None)
+    monkeypatch.setattr("pangaia_sim.lab.studies.tuning.tune.report", lambda *_: None)
     tuning = GODS | {"check_games": 40, "second_agents": "random", "second_games": 2}
     tuning |= {"choices": {"powers.3.resource_price": [2, 50]}}
     tuned = ps.tune(tuning | {"target": {"worth of march": [-np.inf, 0.05]}}, tmp_path, workers=1)

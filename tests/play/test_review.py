@@ -14,7 +14,7 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import GameRecord, record_from_results
-from pangaia_sim.lab.review.adapting import study_net
+from pangaia_sim.lab.review.adapted_net import study_net
 from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliability
 from pangaia_sim.lab.review.judge import Judge
 from pangaia_sim.lab.review.lines import Line, lines_from
@@ -245,7 +245,7 @@ def test_a_long_game_gets_fewer_playouts_and_says_so(monkeypatch):
 
 def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch, tmp_path_factory):
     tmp_path = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr("pangaia_sim.lab.store.networks.shared_folder", lambda: tmp_path)
+    monkeypatch.setattr("pangaia_sim.lab.store.trainings.shared_folder", lambda: tmp_path)
     game, bars = ps.make("gods", turns=3), []
 
     @contextlib.contextmanager

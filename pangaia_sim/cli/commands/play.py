@@ -66,7 +66,7 @@ def command(
     from pangaia_sim.core.misfits import MisfitWarning, misfits_in, warn_of_misfits
     from pangaia_sim.lab.play.cast import built_in
     from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
-    from pangaia_sim.lab.review.adapting import adapted
+    from pangaia_sim.lab.review.adapted_net import adapted
 
     specs = [HUMAN if tidy(spec) == HUMAN else spec for spec in agents or ()]
     if not web and (port is not None or no_browser):

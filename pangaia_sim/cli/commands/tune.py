@@ -17,7 +17,7 @@ def command(
     workers: Workers = None,
 ) -> None:
     """Search setups for a target, confirm the best with adapted players, and write its setup."""
-    from pangaia_sim.lab.studies.tuning.running import SETUP_FILE, run, space_of
+    from pangaia_sim.lab.studies.tuning.tune import SETUP_FILE, run, space_of
 
     with plain_warnings():
         space = space_of(file, out)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pangaia_sim.core import topics
 from pangaia_sim.lab.reports import (
-    adapting,
+    after_adapting,
     balance,
     caveats,
     course,
@@ -92,7 +92,7 @@ class Outline:
                 [*joining.findings(evidence), *findings.on_changes(evidence, changes), *most_moved],
                 folded=len(evidence.cells) > len(evidence.focus),
             ),
-            adapting.section(evidence),
+            after_adapting.section(evidence),
             house_rules.section(evidence),
             edges.section,
             *diagnosed,

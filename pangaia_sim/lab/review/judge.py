@@ -20,7 +20,7 @@ from pangaia_sim.core.misfits import caution, misfits_in
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.records import address
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.review.adapting import adapted
+from pangaia_sim.lab.review.adapted_net import adapted
 from pangaia_sim.lab.review.lines import Line, key_of
 from pangaia_sim.lab.review.playouts import ANY_SEAT, Forecast, Playout, play_worlds
 from pangaia_sim.lab.review.sharpness import sharpened, sharpness_of

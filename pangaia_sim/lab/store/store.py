@@ -29,9 +29,9 @@ from pangaia_sim.lab import nets
 from pangaia_sim.lab.store import cluster, parquet
 from pangaia_sim.lab.store.jobs import Play, Train
 from pangaia_sim.lab.store.keys import AgentKeys, all_built_in
-from pangaia_sim.lab.store.networks import Networks
 from pangaia_sim.lab.store.shards import Games, Shards
 from pangaia_sim.lab.store.tasks import Learning, Local, Playing, Runner, Shard
+from pangaia_sim.lab.store.trainings import Networks
 from pangaia_sim.legacy.folders import old_folder
 
 SHARD_SECONDS = 3.0

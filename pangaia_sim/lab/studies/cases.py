@@ -13,7 +13,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.rule_files import rule_names
 from pangaia_sim.core.values import as_typed
 from pangaia_sim.lab.play.schema import UNCHANGED
-from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies import setup_keys
 
 MAX_VARIANT_NAME = 80
 
@@ -38,7 +38,7 @@ def cases_of(
     sweep: Mapping[str, Sequence[Any]],
     variants: Mapping[str, Mapping[str, Any]],
 ) -> list[Case]:
-    labels = {key: keys.labels_of(key, values) for key, values in sweep.items()}
+    labels = {key: setup_keys.labels_of(key, values) for key, values in sweep.items()}
     named = list(_checked(rules, variants, sweep).items())
     points = itertools.product(*(range(len(values)) for values in (*sweep.values(), named)))
     numbers = {point: number for number, point in enumerate(points)}
@@ -57,8 +57,10 @@ def cases_of(
             columns["variant"] = name
             words += [name] if point[-1] or not words else []
         with within(", ".join(words) or "setup"):
-            setup = keys.changed(rules, base, {key: sweep[key][i] for key, i in picked.items()})
-            setup = keys.changed(rules, setup, changes)
+            setup = setup_keys.changed(
+                rules, base, {key: sweep[key][i] for key, i in picked.items()}
+            )
+            setup = setup_keys.changed(rules, setup, changes)
             absent = of_variants and of_variants - rule_names(setup)
             unused = {key for key in picked if tidy(key.partition(".")[0]) in absent}
             game = Game(rules, {key: it for key, it in setup.items() if key not in unused})
@@ -80,7 +82,7 @@ def _checked(
                 raise InputError(f"its name must have 1 to {MAX_VARIANT_NAME} characters")
             if tidy(name) in map(tidy, variants):
                 raise InputError("that name is taken")
-            for key, swept in itertools.product(keys.dotted(rules, changes), sweep):
+            for key, swept in itertools.product(setup_keys.dotted(rules, changes), sweep):
                 if f"{swept}.".startswith(f"{key}."):
                     raise InputError(f"it sets {key}, which would undo the sweep of {swept}")
         variants[name.strip()] = changes

@@ -18,7 +18,7 @@ from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.seating import BALANCED
 from pangaia_sim.lab.stats.estimator import critical_value
 from pangaia_sim.lab.store.jobs import Play, Train, usual_games
-from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies import setup_keys
 from pangaia_sim.lab.studies.cases import Case, cases_of
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Adapt, Design
 from pangaia_sim.legacy.folders import OldFolder
@@ -87,10 +87,12 @@ class Plan:
         design, rules = self.design, self.rules
         with within("setup"):
             former = self.old.former(rules) if self.old else {}
-            self.base = former | keys.changed(rules, {}, design.setup)
+            self.base = former | setup_keys.changed(rules, {}, design.setup)
         with within("sweep"):
-            swept = keys.dotted(rules, design.sweep).items()
-            sweep = {key: keys.checked_values(key, values, MAX_CELLS) for key, values in swept}
+            swept = setup_keys.dotted(rules, design.sweep).items()
+            sweep = {
+                key: setup_keys.checked_values(key, values, MAX_CELLS) for key, values in swept
+            }
         # Unless the design gives `players`, there is a seat for each agent of a line-up.
         sizes = sorted({len(agents) for agents in self.given if len(agents) > 1})
         if sizes and "players" not in self.base | sweep:

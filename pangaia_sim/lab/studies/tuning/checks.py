@@ -25,7 +25,7 @@ from pangaia_sim.lab.reports.caveats import assumptions, readings
 from pangaia_sim.lab.stats.fitness import faults
 from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.store.store import Store
-from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies import setup_keys
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.running import plan_of, run
 from pangaia_sim.lab.studies.tuning import model
@@ -246,7 +246,7 @@ def confirmation(space: Space, changes: Mapping[str, Any]) -> str | None:
         "precision": PRECISION,
         "adapt": True,
         **agents,
-        "setup": keys.changed(game.rules, {}, tuning.setup) | {"players": game.players},
+        "setup": setup_keys.changed(game.rules, {}, tuning.setup) | {"players": game.players},
         "variants": {TUNED: dict(changes)},
     })  # fmt: skip
     short_forms = tuning.target.model_dump(exclude={"others"}, exclude_defaults=True)

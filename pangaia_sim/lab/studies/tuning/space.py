@@ -25,7 +25,7 @@ from pangaia_sim.lab.play.simulation import MAX_GAMES
 from pangaia_sim.lab.reports.measures import measures_in
 from pangaia_sim.lab.stats.aims import distances, excess
 from pangaia_sim.lab.stats.claims import TOLERANCE
-from pangaia_sim.lab.studies import keys
+from pangaia_sim.lab.studies import setup_keys
 from pangaia_sim.lab.studies.aims import Target
 from pangaia_sim.lab.studies.design import Agents, Design, Question, number
 from pangaia_sim.lab.studies.measuring import Measuring
@@ -71,13 +71,13 @@ class Space:
         self.unchanged = self.plan({})
         self.values: dict[str, Sequence[Any]] = {}
         with within("ranges"):
-            for key, ends in keys.dotted(self.rules, tuning.ranges).items():
+            for key, ends in setup_keys.dotted(self.rules, tuning.ranges).items():
                 self.values[key] = _range(key, ends)
         with within("choices"):
-            for key, values in keys.dotted(self.rules, tuning.choices).items():
+            for key, values in setup_keys.dotted(self.rules, tuning.choices).items():
                 if key in self.values:
                     raise InputError(f"{key} has a range already")
-                self.values[key] = keys.checked_values(key, values, MAX_VALUES)
+                self.values[key] = setup_keys.checked_values(key, values, MAX_VALUES)
         if not 1 <= len(self.values) <= MAX_KEYS:
             raise InputError(f"[ranges] and [choices] must give 1 to {MAX_KEYS} keys to search")
         if "players" in self.values:
@@ -147,7 +147,9 @@ class Space:
     def plan(self, changes: Mapping[str, Any]) -> Plan:
         """One trial. All play the same deals, and only an explicit `adapt` trains for them."""
         tuning = self.tuning
-        setup = keys.changed(self.rules, keys.changed(self.rules, {}, tuning.setup), changes)
+        setup = setup_keys.changed(
+            self.rules, setup_keys.changed(self.rules, {}, tuning.setup), changes
+        )
         adapt = {"games": tuning.adapt.games, "runs": 1} if tuning.adapt else False
         if (
             tuning.adapt is None
@@ -168,7 +170,7 @@ class Space:
 
     def for_skill(self, changes: Mapping[str, Any], skill: int) -> Plan:
         """One setup on the check's deals, with players of a skill who do not adapt."""
-        setup = keys.changed(self.rules, self.unchanged.base, changes)
+        setup = setup_keys.changed(self.rules, self.unchanged.base, changes)
         return self._plan(
             [at_skill(agent(self.agents[0]), skill)], False, setup=setup, games=self._check_games,
             seed=(self.tuning.seed + 1) % (MAX_SEED + 1),
@@ -205,7 +207,7 @@ class Space:
         """Where each key's unchanged value stands among its values, or would in a longer range."""
         indices: list[int | None] = []
         for key, values in self.values.items():
-            usual = keys.value_at(self.unchanged.cases[0].game.setup_dict, key)
+            usual = setup_keys.value_at(self.unchanged.cases[0].game.setup_dict, key)
             if isinstance(values, range):
                 indices.append(usual - values.start if isinstance(usual, int) else None)
             else:
@@ -229,7 +231,7 @@ class Space:
         return steps
 
     def _usual(self, key: str) -> str:
-        return as_typed(keys.value_at(self.unchanged.cases[0].game.setup_dict, key))
+        return as_typed(setup_keys.value_at(self.unchanged.cases[0].game.setup_dict, key))
 
     def at(self, point: Point) -> dict[str, Any]:
         return {key: v[index] for (key, v), index in zip(self.values.items(), point, strict=True)}
@@ -246,7 +248,7 @@ class Space:
 
     def _setup(self, changes: Mapping[str, Any]) -> Any:
         try:
-            setup = keys.changed(self.rules, self.unchanged.base, changes)
+            setup = setup_keys.changed(self.rules, self.unchanged.base, changes)
             return resolve(self.rules.setup, setup, "").model_dump()
         except InputError:
             return None
