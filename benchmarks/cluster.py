@@ -34,7 +34,7 @@ TASKS = {
     ),
     "a training task": (
         tasks.Learning,
-        cluster.LEG_SECONDS,
+        cluster.CHECKPOINT_SECONDS,
         [ADAPTED | {"adapt": {"games": 8, "runs": n}} for n in (2, 12)],
     ),
 }

@@ -22,6 +22,7 @@ from pydantic_core import to_jsonable_python
 from pangaia_sim.core.errors import InputError, RuleError, SetupError, lookup, shown, tidy, whole
 from pangaia_sim.core.files import Parts
 from pangaia_sim.core.rule_files import KEY, RuleFiles, with_keywords
+from pangaia_sim.core.wording import counted
 
 M = TypeVar("M", bound="Model")
 S = TypeVar("S", bound="Setup")
@@ -82,7 +83,7 @@ class Setup(Model):
         """Warn of each list `by_seat` that has a number for a seat that nobody takes."""
         for key in keys:
             if any(getattr(self, key)[self.players :]):
-                seats = f"{self.players} seat{'s' * (self.players > 1)}"
+                seats = counted(self.players, "seat")
                 warnings.warn(f"{game} setup: {key} has no effect beyond the {seats}", stacklevel=1)
 
 
@@ -224,7 +225,7 @@ class _Gap(dict[str, Any]):
         self.key, self.length = key, length
 
     def fault(self) -> InputError:
-        items = f"{self.length} item{'s' * (self.length != 1)}"
+        items = counted(self.length, "item")
         return InputError(f"{shown(self.key)} lies past the end of its list, which has {items}")
 
 

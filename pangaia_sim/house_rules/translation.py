@@ -333,7 +333,8 @@ class Translation:
         slots = [*given, *["a", "b"][: len(number.details)], "c"]
         kernel = self._kernel_of(computing, given | number.details | {"value": number.kind}, slots)
         self.changed.add(number.index)
-        body = [f"new = {kernel}(s, t, h, fresh(run), seat, a, b, value)" + " + value" * adds]
+        called = f"{kernel}(s, t, h, fresh(run), seat, a, b, value)"
+        body = [f"new = {called} + value" if adds else f"new = {called}"]
         firing = [f"count_firing(s, h, {self.rules.index(rule)}, seat)"]
         if not isinstance(number.kind, Many):
             firing += [f"emit(s, {self.event(rule, f'={name}')}, seat, new, value, 0)"]

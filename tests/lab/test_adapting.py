@@ -67,7 +67,7 @@ def test_a_partys_gain_is_measured_against_its_own_wins_before():
 
 def cells_of(**keys):
     plan = plan_of({"game": "gods", "games": 2} | keys)
-    return [(cell.job.lineup.label, cell.run) for cell in plan.cells], len(plan.trainings)
+    return [(one.job.lineup.label, one.run) for one in plan.matchups], len(plan.trainings)
 
 
 def test_net_plays_unless_another_is_named_and_adapts_where_a_rule_is_changed():
@@ -172,7 +172,7 @@ def test_a_stopped_training_goes_on_from_its_checkpoint(
             raise KeyboardInterrupt
         step(self, pool, games, progress)
 
-    monkeypatch.setattr(tasks, "LEG_SECONDS", -1)
+    monkeypatch.setattr(tasks, "CHECKPOINT_SECONDS", -1)
     monkeypatch.setattr(learner.Learner, "step", stopping)
     with pytest.raises(KeyboardInterrupt):
         ps.study(design, tmp_path, workers=1)

@@ -114,9 +114,9 @@ def test_so_many_claims_of_no_effect_are_rarely_clear(rng, runs, run_sd):
 @pytest.mark.parametrize(("runs", "run_sd"), [(1, 0), (5, 0.03)])
 def test_a_rate_on_the_edge_of_a_tolerance_is_rarely_put_on_either_side(rng, runs, run_sd):
     rates = rates_of(winners(rng, [0.65, 0.35], TRIALS, 150, runs, run_sd)[..., :1])
-    assert (claims.standing(rates, 0.5, 0.15) != claims.UNCLEAR).mean() <= 0.07
-    assert (claims.standing(rates, 0.65, 0.15) == claims.WITHIN).mean() > 0.9
-    assert (claims.standing(rates, 0.3, 0.15) == claims.OUTSIDE).mean() > 0.9
+    assert (claims.against_goal(rates, 0.5, 0.15) != claims.UNCLEAR).mean() <= 0.07
+    assert (claims.against_goal(rates, 0.65, 0.15) == claims.WITHIN).mean() > 0.9
+    assert (claims.against_goal(rates, 0.3, 0.15) == claims.OUTSIDE).mean() > 0.9
 
 
 @pytest.mark.ci
@@ -187,7 +187,7 @@ def test_the_cost_of_a_restriction_over_runs_is_covered(rng):
         stored_cost(*([pd.DataFrame({"deal": deals, "win": run}) for run in one.T] for one in both))
         for both in zip(*sides, strict=True)
     )
-    assert 0.93 <= coverage(with_interval(costs.assign(floor=SHARE_CHANGE)), 0.1) <= 0.98
+    assert 0.93 <= coverage(with_interval(costs.assign(lower_bound=SHARE_CHANGE)), 0.1) <= 0.98
 
 
 @pytest.mark.parametrize(
@@ -273,7 +273,7 @@ def test_an_interquartile_mean_over_seeds_is_covered(rng, runs, tasks, together)
 
     noise = 0.06 * (runs > 1)
     truth, found = trim_mean(scores(100_000, noise), 0.25, None), []
-    deals = {"mean": levels, "deals": 2500, "squares": (2500 * luck) ** 2, "floor": 0.0}
+    deals = {"mean": levels, "deals": 2500, "squares": (2500 * luck) ** 2, "lower_bound": 0.0}
     for _ in range(TRIALS):
         seen = scores(runs, noise) + luck * rng.normal(size=tasks)
         found.append(seeds.interquartile_mean(seen, deals))

@@ -199,36 +199,38 @@ def on_each(monkeypatch, keeper, happen):
 
 
 @pytest.fixture
-def short_legs(tmp_path, monkeypatch):
-    """Each step of training is a leg, and no worker can see the network that it starts from."""
-    monkeypatch.setattr(cluster, "LEG_SECONDS", -1)
+def short_tasks(tmp_path, monkeypatch):
+    """Each step of training is a task, and no worker can see the network that it starts from."""
+    monkeypatch.setattr(cluster, "CHECKPOINT_SECONDS", -1)
     monkeypatch.setattr(trainings, "shared_folder", lambda: None)
     monkeypatch.chdir(tmp_path)
     ps.train("gods", games=1, start="nothing", out="start", curve=False, workers=1)
     return ADAPTING | {"agents": ["net:path=start/net.npz,name=net", "random"]}
 
 
-def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, monkeypatch, short_legs):
-    def stop(legs):
-        if legs == 3:
+def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, monkeypatch, short_tasks):
+    def stop(saves):
+        if saves == 3:
             raise KeyboardInterrupt
 
-    on_each(monkeypatch, networks.Networks, stop)
+    on_each(monkeypatch, trainings.Trainings, stop)
     with pytest.raises(KeyboardInterrupt):
-        ps.study(short_legs, "out", scheduler=client.scheduler.address)
+        ps.study(short_tasks, "out", scheduler=client.scheduler.address)
     assert list(Path("out").glob("nets/*/checkpoint.npz"))
-    assert_same(ps.study(short_legs, "out", workers=1), ps.study(short_legs, workers=1))
+    assert_same(ps.study(short_tasks, "out", workers=1), ps.study(short_tasks, workers=1))
 
 
-def test_networks_travel_and_a_killed_worker_changes_nothing(client, monkeypatch, short_legs):
+def test_networks_travel_and_a_killed_worker_changes_nothing(client, monkeypatch, short_tasks):
     client.wait_for_workers(2, timeout=120)
     victim = min(client.run(os.getpid).values())
-    legs = on_each(
-        monkeypatch, networks.Networks, lambda count: count == 3 and os.kill(victim, signal.SIGKILL)
+    saves = on_each(
+        monkeypatch,
+        trainings.Trainings,
+        lambda count: count == 3 and os.kill(victim, signal.SIGKILL),
     )
-    results = ps.study(short_legs, "there", scheduler=client.scheduler.address)
-    assert len(legs) == 2 * 5
-    assert_same(results, ps.study(short_legs, "here", workers=1))
+    results = ps.study(short_tasks, "there", scheduler=client.scheduler.address)
+    assert len(saves) == 2 * 5
+    assert_same(results, ps.study(short_tasks, "here", workers=1))
     there, here = (
         [path.read_bytes() for path in sorted(Path(name).glob("nets/*/[!.]*"))]
         for name in ("there", "here")

@@ -73,7 +73,7 @@ def stopping_after(steps):
 
 
 def test_a_stopped_run_goes_on_to_the_same_network_and_curve(tmp_path, monkeypatch):
-    monkeypatch.setattr(tasks, "LEG_SECONDS", -1)
+    monkeypatch.setattr(tasks, "CHECKPOINT_SECONDS", -1)
     how = {"games": 1000, **NOTHING}
     ps.train(pig(), out=tmp_path / "whole", **how)
     for steps in (3, 7):

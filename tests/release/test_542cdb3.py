@@ -159,4 +159,4 @@ def test_a_folder_lends_nothing_to_rules_that_were_edited_since(monkeypatch):
 def test_only_the_study_that_a_folder_began_gets_its_defaults():
     design, out = {"game": "gods", "games": 2}, "studies/no-agent-named"
     plans = (plan_of(design | {"seed": seed}, out) for seed in (0, 1))
-    assert [plan.cells[0].job.lineup.label for plan in plans] == ["heuristic", "net"]
+    assert [plan.matchups[0].job.lineup.label for plan in plans] == ["heuristic", "net"]

@@ -26,8 +26,8 @@ def command(
     rules: RuleFiles = None,
 ) -> None:
     """Make a report from saved results, or compare several."""
-    from pangaia_sim.lab.reports.document import PAGE, home_of, report
+    from pangaia_sim.lab.reports.document import PAGE, report, report_folder
 
-    out = out or home_of(*path)
+    out = out or report_folder(*path)
     with plain_warnings():
         print_report(report(path, out), out / PAGE)

@@ -19,6 +19,7 @@ from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
 from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,7 +86,7 @@ def command(
 def _print_rates(game: Game, results: pd.DataFrame, seed: int) -> None:
     games = len(results) // game.players
     print(
-        f"{game.rules.title}: {games:,} game{'s' * (games > 1)} for {game.players}, seed {seed}, "
+        f"{game.rules.title}: {counted(games, 'game')} for {game.players}, seed {seed}, "
         f"{results['rounds'].mean():.1f} rounds on average"
     )
     if game.cooperative:

@@ -19,6 +19,7 @@ from pangaia_sim.cli.options import (
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.wording import counted
 
 if TYPE_CHECKING:
     from pangaia_sim.lab.play.tournament import Standings
@@ -58,7 +59,7 @@ def command(
     finally:
         print(
             f"{made.rules.title}: {field.games:,} games for {made.players}, seed {seed}; "
-            f"{len(field.seatings):,} seatings of {field.deals:,} deal{'s' * (field.deals > 1)}"
+            f"{len(field.seatings):,} seatings of {counted(field.deals, 'deal')}"
         )
         _print_ratings(standings)
         _print_head_to_head(standings, made.cooperative)

@@ -181,7 +181,7 @@ def _turned(quarters: int, mirrored: bool) -> Relabelling:
         actions[first : first + SPACES] = first + spaces
     for first in (Action.WALK, Action.BREAK):
         actions[first : first + 4] = first + directions
-    name = "mirrored, " * mirrored + f"turned by {90 * quarters}"
+    name = f"mirrored, turned by {90 * quarters}" if mirrored else f"turned by {90 * quarters}"
     axes = {"space": spaces, "direction": directions, "action": actions}
     return Relabelling(name, {axis: order.tolist() for axis, order in axes.items()})
 

@@ -110,7 +110,7 @@ def compare(cards: Any) -> Comparison:
     for name, own in methods.items():
         shares[name] = np.array([[_share(card, task) for task in tasks] for card in own])
         scores = {task: _score(own, task) for task in tasks}
-        iqm = seeds.interquartile_mean(shares[name], pd.concat(scores).fillna({"alike": 1}))
+        iqm = seeds.interquartile_mean(shares[name], pd.concat(scores).fillna({"correlation": 1}))
         means.append((name, len(own), *iqm))
         ratings += [(name, *on_scale(_of_task(own[0].matches, t), scores[t])) for t in tasks]
     means.sort(key=lambda row: -row[2])

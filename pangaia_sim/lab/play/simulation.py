@@ -19,6 +19,7 @@ from pangaia_sim.core.errors import InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.labels import VERSUS
 from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
+from pangaia_sim.core.wording import counted
 from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import make
 from pangaia_sim.lab.nets import NET
@@ -64,7 +65,7 @@ class Lineup:
         specs = listed(specs)
         if len(specs) not in (1, game.players):
             raise InputError(
-                f"{len(specs)} agents for {game.players} player{'s' * (game.players > 1)}: "
+                f"{len(specs)} agents for {counted(game.players, 'player')}: "
                 "give one for each seat, or a single one for all"
             )
         self.game, self.seating = game, lookup(seating, SCHEMES, "seating scheme")

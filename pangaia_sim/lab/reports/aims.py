@@ -23,7 +23,7 @@ from pangaia_sim.lab.stats import aims, claims, estimator
 
 MAX_NAMED = 12  # Measures of one aim, in a sentence.
 MAX_TOLD = 3  # Variants, in a sentence.
-_FLOORS = {NUMBER: estimator.UNBOUNDED, SHARE: estimator.SHARE, WORTH: estimator.SHARE_CHANGE}
+_LOWER_BOUNDS = {NUMBER: estimator.UNBOUNDED, SHARE: estimator.SHARE, WORTH: estimator.SHARE_CHANGE}
 _UNITS = {NUMBER: "", SHARE: "", WORTH: " percentage points"}
 _NOTE = (
     "A worth is the share of the wins that a seat gives up if it may never make that move, against "
@@ -41,15 +41,15 @@ def measured(summary: Mapping[str, Any], tries: int = 1) -> pd.DataFrame:
     frame = frame.astype(
         dict.fromkeys([*aims.ESTIMATE[2:5], "run_variance", "goal", "scale"], float)
     )
-    frame = estimator.with_interval(frame.assign(floor=frame["unit"].map(_FLOORS)))
+    frame = estimator.with_interval(frame.assign(lower_bound=frame["unit"].map(_LOWER_BOUNDS)))
     least, most = (
         frame["least"].astype(float).fillna(-np.inf),
         frame["most"].astype(float).fillna(np.inf),
     )
-    floor = frame["floor"].mask(
+    lower_bound = frame["lower_bound"].mask(
         frame["compared"] & (frame["unit"] == SHARE), estimator.SHARE_CHANGE
     )
-    tested = pd.DataFrame(summary["tested"], dtype=float).assign(floor=floor)
+    tested = pd.DataFrame(summary["tested"], dtype=float).assign(lower_bound=lower_bound)
     origin = frame["goal"].mask(frame["compared"], 0)
     miss = (tested["mean"] - origin) / frame["scale"]
     ends = origin + least * frame["scale"], origin + most * frame["scale"]
@@ -58,8 +58,8 @@ def measured(summary: Mapping[str, Any], tries: int = 1) -> pd.DataFrame:
     ranked = claims.in_report("measures", frame["compared"].sum())
     return frame.assign(
         least=least, most=most, miss=miss, excess=aims.excess(miss, least, most), has_goal=has_goal,
-        off=claims.placing(tested, *ends, own.to_numpy()) == claims.OUTSIDE,
-        met=has_goal & (claims.placing(tested, *ends, tries) == claims.WITHIN),
+        off=claims.against_range(tested, *ends, own.to_numpy()) == claims.OUTSIDE,
+        met=has_goal & (claims.against_range(tested, *ends, tries) == claims.WITHIN),
         clear=frame["compared"] & claims.is_clear(tested, 0, ranked),
     )  # fmt: skip
 
@@ -204,7 +204,7 @@ class Answer:
         if variants:
             yield self._of_best(rules, best)
             yield from self._trade_off(main, best)
-        yield self._standing(rules[best], best)
+        yield self._is_it_a_cure(rules[best], best)
         for rows in self.groups[1:]:
             yield from self._for_others(rows, best)
 
@@ -260,7 +260,7 @@ class Answer:
                 f"nearer, but it looks further off for {listing(list(lost))}."
             )
 
-    def _standing(self, rows: pd.DataFrame, name: str) -> str:
+    def _is_it_a_cure(self, rows: pd.DataFrame, name: str) -> str:
         who = players_of_skill(FULL_SKILL) if rows["who"].iloc[0] == NET else players(rows)
         told = f"For {who}, {name if self.frame['rules'].nunique() > 1 else 'it'} {outcome(rows)}"
         if not holds(rows):

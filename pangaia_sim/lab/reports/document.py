@@ -107,7 +107,7 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
     if out and is_study(out):
         if len(sources) > 1:
             raise InputError(f"{out} holds a study; choose another folder for a comparison")
-        if paths and out.resolve() != home_of(*paths).resolve():
+        if paths and out.resolve() != report_folder(*paths).resolve():
             raise InputError(f"{out} holds another study; choose another folder")
     most = MAX_ROWS // len(sources)
     parts = [_first_games(one, most) if isinstance(one, Path) else one for one in sources]
@@ -120,13 +120,14 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
     return made
 
 
-def home_of(path: Path, *others: Path) -> Path:
+def report_folder(path: Path, *others: Path) -> Path:
     """Return the folder that a report on these results goes to, unless another is given."""
     if others:
         names = (name.replace("/", "-")[-40:] for name in joining.names_of([path, *others])[:3])
-        beside = home_of(path)
+        beside = report_folder(path)
         beside = beside if beside.name not in ("", "..") else beside.resolve()
-        return beside.parent / f"{'-vs-'.join(names)}{'-and-more' * (len(others) > 2)}-report"
+        ending = "-and-more-report" if len(others) > 2 else "-report"
+        return beside.parent / ("-vs-".join(names) + ending)
     if path.is_dir():
         return path
     in_study = path.name == STUDY_RESULTS and is_study(path.parent)

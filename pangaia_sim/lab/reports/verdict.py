@@ -21,7 +21,7 @@ MAX_SENTENCES = 5
 FINEST = 0.005  # The least distance from a bound that it is worth advising on.
 # The subjects in the order of their telling. Where there are too many, the highest numbers go.
 _SUBJECTS = {
-    "joined": 1, "answer": 0, "agents": 4, "cause": 7, "fairest": 1, "standing": 0,
+    "joined": 1, "answer": 0, "agents": 4, "cause": 7, "fairest": 1, "is it a cure": 0,
     "cost": 2, "by count": 5, "shared": 3, "shared variants": 4, "shared cost": 6, "unadapted": 0,
 }  # fmt: skip
 _WITHIN = f"{100 * TOLERANCE:g} percentage points"
@@ -43,13 +43,13 @@ def on_wins(
         told |= _agents(evidence, wins["agent"])
     if "shared" in wins:
         told |= _cooperation(evidence, wins["shared"])
-    if "standing" not in told and (why := _strangers(evidence, evidence.cells)):
+    if "is it a cure" not in told and (why := _not_adapted(evidence, evidence.cells)):
         told["unadapted"] = f"all this may change with players who adapt, since {why} {_ADAPT}"
     kept = sorted(told, key=_SUBJECTS.__getitem__)[:MAX_SENTENCES]
     return [sentence(told[one]) for one in _SUBJECTS if one in kept]
 
 
-def _strangers(evidence: Evidence, cells: pd.DataFrame) -> str:
+def _not_adapted(evidence: Evidence, cells: pd.DataFrame) -> str:
     """Say, as a clause, which agents played some cells' changed rules without adapting."""
     return statement(caveats.unadapted(evidence, cells))
 
@@ -91,7 +91,7 @@ def _contest(
         return
     yield "fairest", _fairest(evidence, seats, pick, usual)
     if usual["clear"].any() or _is_within(pick):
-        yield "standing", _standing(evidence, choices, seats, pick, usual["clear"].any())
+        yield "is it a cure", _is_it_a_cure(evidence, choices, seats, pick, usual["clear"].any())
     yield from _cost(evidence, choices, pick.name, "cost")
     picks = {n: fairest(part, seats, 1) for n, part in choices.variants.groupby("players")}
     if any(one and one.name != pick.name for one in picks.values()):
@@ -170,11 +170,11 @@ def _is_within(pick: Pick) -> bool:
     return bool(pick.seats["most"].max() <= TOLERANCE)
 
 
-def _standing(
+def _is_it_a_cure(
     evidence: Evidence, choices: Choices, seats: pd.DataFrame, pick: Pick, needed: bool
 ) -> str:
     """Say whether the pick is a cure. Only fit results of adapted agents can confirm that."""
-    strangers = _strangers(evidence, pick.cells)
+    not_adapted = _not_adapted(evidence, pick.cells)
     if ((pick.seats["least"] > TOLERANCE) & pick.seats["clear"]).any():
         told = f"that is no cure, as a seat stays clearly more than {_WITHIN} from its share"
         cells = choices.everything
@@ -183,15 +183,15 @@ def _standing(
         looks = before.groupby(evidence.of(before, "lineup"))["least"].max() <= TOLERANCE
         if looks.any():
             return f"{told}: it looks like one only to {looks.idxmax()}, which has not adapted"
-        return f"{told}, though {strangers} {_ADAPT}" if strangers else told
+        return f"{told}, though {not_adapted} {_ADAPT}" if not_adapted else told
     if evidence.fitness.faults:
         told = "that settles nothing while the results are not fit to judge"
-        return f"{told}, and {strangers} {_ADAPT}" if strangers else told
+        return f"{told}, and {not_adapted} {_ADAPT}" if not_adapted else told
     row, outcome = _least_sure(pick.seats), "cure" if needed else "result"
     allowing = ", allowing for the pick" if pick.among > 1 else ""
     bound = f"a seat may be up to {100 * row['most']:.1f} percentage points off{allowing}"
     if not pick.cells["adapted"].all():
-        why = strangers or "the agents did not adapt to it"
+        why = not_adapted or "the agents did not adapt to it"
         told = f"that is not a confirmed {outcome}, since {why} {_ADAPT}"
         return told if _is_within(pick) else f"{told}, and {bound}"
     if not _is_within(pick):

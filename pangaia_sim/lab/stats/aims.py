@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from pangaia_sim.lab.stats.estimator import estimate
 
-ESTIMATE = ("games", "deals", "mean", "squares", "alike", "runs", "run_variance")
+ESTIMATE = ("games", "deals", "mean", "squares", "correlation", "runs", "run_variance")
 _UNKNOWN = dict.fromkeys(ESTIMATE, np.nan) | {"games": 0, "deals": 1, "runs": 1}
 
 

@@ -29,28 +29,28 @@ def in_report(part: str, claims: float) -> float:
     return max(claims, 1) / RISK[part]
 
 
-def standing(frame: Any, goal: Any, tolerance: Any = TOLERANCE, claims: float = 1) -> Any:
+def against_goal(frame: Any, goal: Any, tolerance: Any = TOLERANCE, claims: float = 1) -> Any:
     """Say whether each estimate is clearly `WITHIN` a tolerance of its goal, or `OUTSIDE` it.
 
     Otherwise it is `UNCLEAR`. Of so many `claims`, any is false at most 5% of the time. To claim
     that all of several estimates are within is one claim, since one of them must err for it.
     """
     goal, room = np.asarray(goal), np.asarray(tolerance)
-    return placing(frame, goal - room, goal + room, claims)
+    return against_range(frame, goal - room, goal + room, claims)
 
 
-def placing(frame: Any, least: Any, most: Any, claims: Any = 1) -> Any:
-    """Like `standing`, for a range that may be open at either end."""
+def against_range(frame: Any, least: Any, most: Any, claims: Any = 1) -> Any:
+    """Like `against_goal`, for a range that may be open at either end."""
     low, high = interval(frame, claims=claims)
     least, most = np.asarray(least) - _ROUNDING, np.asarray(most) + _ROUNDING
-    sound = np.isfinite(np.asarray(frame["floor"], float)) | (frame["deals"] >= LEAST_DEALS)
+    sound = np.isfinite(np.asarray(frame["lower_bound"], float)) | (frame["deals"] >= LEAST_DEALS)
     within, outside = (low >= least) & (high <= most), (low > most) | (high < least)
     return np.select([sound & within, sound & outside], [WITHIN, OUTSIDE], UNCLEAR)
 
 
 def is_clear(frame: Any, null: Any, claims: float) -> Any:
     """Whether each estimate differs from `null`."""
-    return standing(frame, null, 0, claims) == OUTSIDE
+    return against_goal(frame, null, 0, claims) == OUTSIDE
 
 
 def enough(row: Any, distance: float, claims: float = 1) -> str:
@@ -72,7 +72,7 @@ def enough(row: Any, distance: float, claims: float = 1) -> str:
         error = math.sqrt(row["run_variance"] * runs / more_runs)
         left = float(critical_value(claims=claims, freedom=more_runs - 1)) * error
     # The deals that a share imagines narrow its margin too, and are not played.
-    imagined = z * z * row.get("alike", 1) if math.isfinite(row["floor"]) else 0
+    imagined = z * z * row.get("correlation", 1) if math.isfinite(row["lower_bound"]) else 0
     needed = (deals + imagined) * of_deals**2 / (margin**2 - min(left, for_runs) ** 2)
     more_deals = f"{_rounded_up(max(needed, LEAST_DEALS)):,} deals"
     if more_runs == runs:

@@ -7,8 +7,8 @@ deals         the different deals, and `games` all the games
 squares       the sum of squares between deals, so that they add `squares / deals²` to its variance
 runs          the training runs, whose own means lie from `lowest_run` to `highest_run`
 run_variance  what they add to its variance; a frame without these four has a single run
-alike         how alike the rows of a deal are: Kish's design effect over their number; at most 1
-floor         `SHARE` or `SHARE_CHANGE` for values from there to 1, and else `UNBOUNDED`
+correlation   of the rows of a deal: Kish's design effect over their number; at most 1
+lower_bound   `SHARE` or `SHARE_CHANGE` for values from there to 1, and else `UNBOUNDED`
 """
 
 from __future__ import annotations
@@ -43,17 +43,17 @@ def margins(frame: Any, confidence: float = 0.95, claims: Any = 1) -> tuple[Any,
 
     For a share, z²/2 more deals are imagined at each end of its range. With wins and losses that
     is the Agresti-Coull interval. It also takes split wins, and keeps a width when all deals agree.
-    Where a deal has many games that are not `alike`, an imagined one counts for that much less.
+    Where a deal has many games that are not alike, an imagined one counts for that much less.
     """
-    mean, squares, deals, floor = (
-        np.asarray(frame[name], float) for name in ("mean", "squares", "deals", "floor")
+    mean, squares, deals, lower_bound = (
+        np.asarray(frame[name], float) for name in ("mean", "squares", "deals", "lower_bound")
     )
-    bounded, alike = np.isfinite(floor), np.asarray(frame.get("alike", 1), float)
-    floor, z = np.where(bounded, floor, 0), critical_value(confidence, claims)
-    extra = z * z / 2 * alike
+    bounded, correlation = np.isfinite(lower_bound), np.asarray(frame.get("correlation", 1), float)
+    lower_bound, z = np.where(bounded, lower_bound, 0), critical_value(confidence, claims)
+    extra = z * z / 2 * correlation
     size = deals + 2 * extra
-    centre = (mean * deals + extra * (floor + 1)) / size
-    imagined = extra * ((centre - floor) ** 2 + (1 - centre) ** 2)
+    centre = (mean * deals + extra * (lower_bound + 1)) / size
+    imagined = extra * ((centre - lower_bound) ** 2 + (1 - centre) ** 2)
     of_share = z * np.sqrt(squares + deals * (mean - centre) ** 2 + imagined) / size
     error = np.sqrt(squares / np.maximum(deals - 1, 1) / deals)
     of_mean = np.where(deals > 1, critical_value(confidence, claims, deals - 1) * error, np.inf)
@@ -70,9 +70,9 @@ def interval(frame: Any, confidence: float = 0.95, claims: Any = 1) -> tuple[Any
     """
     centre, of_deals, of_runs = margins(frame, confidence, claims)
     half = np.hypot(of_deals, of_runs)
-    mean, floor = (np.asarray(frame[name], float) for name in ("mean", "floor"))
-    ceiling = np.where(np.isfinite(floor), 1, np.inf)
-    return np.clip(centre - half, floor, mean), np.clip(centre + half, mean, ceiling)
+    mean, lower_bound = (np.asarray(frame[name], float) for name in ("mean", "lower_bound"))
+    ceiling = np.where(np.isfinite(lower_bound), 1, np.inf)
+    return np.clip(centre - half, lower_bound, mean), np.clip(centre + half, mean, ceiling)
 
 
 def with_interval(frame: pd.DataFrame, confidence: float = 0.95, claims: Any = 1) -> pd.DataFrame:
@@ -112,7 +112,7 @@ def crossed(group: Any, total: Any, weight: Any) -> pd.DataFrame:
     })  # fmt: skip
 
 
-def _alike(mean: Any, group: Any, deal: Any, values: Any, weights: Any) -> Any:
+def _correlation(mean: Any, group: Any, deal: Any, values: Any, weights: Any) -> Any:
     """`mean` is by group, `group` by deal, and the rest by row. Where all deals agree, it is 1."""
     residuals = values - mean[group[deal]] * weights
     of_rows = np.bincount(group[deal], residuals**2)
@@ -155,13 +155,13 @@ def estimate(
     different = np.maximum(np.bincount(group, fresh), 1).astype(int)
     counted = seen[cluster]
     parts = (np.cumsum(seen)[cluster] - 1, values[used], weights[used])
-    alike = _alike(frame["mean"].to_numpy(), group, *(part[counted] for part in parts))
-    frame["alike"] = np.where(different < frame["deals"], 1, alike)
+    correlation = _correlation(frame["mean"].to_numpy(), group, *(part[counted] for part in parts))
+    frame["correlation"] = np.where(different < frame["deals"], 1, correlation)
     frame["squares"] *= different / frame["deals"]
     frame["deals"] = different
     if by:
         cells, frame[by] = cells // len(kinds), np.asarray(kinds)[cells % len(kinds)]
-    return with_interval(frame.assign(cell=cells, floor=SHARE if share else UNBOUNDED))
+    return with_interval(frame.assign(cell=cells, lower_bound=SHARE if share else UNBOUNDED))
 
 
 def paired(
@@ -197,7 +197,7 @@ def paired(
     })  # fmt: skip
     frame = estimate(numbered, both["value"] - both["before"]).drop(columns=["cell", "games"])
     frame = groups["before"].mean().reset_index().join(frame)
-    return with_interval(frame.assign(floor=SHARE_CHANGE if share else UNBOUNDED))
+    return with_interval(frame.assign(lower_bound=SHARE_CHANGE if share else UNBOUNDED))
 
 
 def changes(
@@ -218,7 +218,9 @@ def changes(
     enough = shared["deals"] >= np.maximum(after["deals"], before["deals"]) / 2
     if enough.all():
         return shared.assign(paired=True)
-    apart = frame.join(_unpaired(after, before)).assign(floor=SHARE_CHANGE if share else UNBOUNDED)
+    apart = frame.join(_unpaired(after, before)).assign(
+        lower_bound=SHARE_CHANGE if share else UNBOUNDED
+    )
     found = pd.concat([shared[enough], with_interval(apart)[~enough]]).sort_index()
     return found.astype({"deals": int, "runs": int}).assign(paired=enough)
 
@@ -234,7 +236,7 @@ def _unpaired(after: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
         "squares": sum(side["squares"] / side["deals"] ** 2 for side in (after, before)) * deals**2,
         "runs": runs.where(runs > 1).min(axis=1).fillna(1).astype(int),
         "run_variance": after["run_variance"] + before["run_variance"],
-        "alike": np.maximum(after["alike"], before["alike"]),
+        "correlation": np.maximum(after["correlation"], before["correlation"]),
         "lowest_run": after["lowest_run"] - before["highest_run"],
         "highest_run": after["highest_run"] - before["lowest_run"],
     })  # fmt: skip

@@ -41,7 +41,7 @@ def score_without_deals(scores: Floats, margin: float, deals: int) -> pd.DataFra
     """`score_of`, from each seed's score and its margin. The seeds may share all their luck."""
     return with_interval(pd.DataFrame([{
         "mean": scores.mean(), "deals": deals, "squares": (deals * margin / critical_value()) ** 2,
-        "runs": len(scores), "run_variance": _variance_of_mean(scores), "floor": SHARE,
+        "runs": len(scores), "run_variance": _variance_of_mean(scores), "lower_bound": SHARE,
     }]))  # fmt: skip
 
 

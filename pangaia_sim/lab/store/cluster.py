@@ -21,7 +21,7 @@ from pangaia_sim.lab.store.tasks import Advance, Learning, Playing, Task
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120  # How long to wait when the scheduler has no worker.
-LEG_SECONDS = 25
+CHECKPOINT_SECONDS = 25
 TASKS_PER_THREAD = 2
 
 
@@ -95,8 +95,8 @@ class Cluster:
         self.client, self.workers, self.agents = client, workers, AgentKeys()
 
     @property
-    def leg_seconds(self) -> float:
-        return LEG_SECONDS
+    def checkpoint_seconds(self) -> float:
+        return CHECKPOINT_SECONDS
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int

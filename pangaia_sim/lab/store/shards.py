@@ -88,7 +88,7 @@ class Shards:
         return rows
 
 
-class Games(NamedTuple):
+class StoredGames(NamedTuple):
     """The result of a play job."""
 
     shards: Shards

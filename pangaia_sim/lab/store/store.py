@@ -29,9 +29,9 @@ from pangaia_sim.lab import nets
 from pangaia_sim.lab.store import cluster, parquet
 from pangaia_sim.lab.store.jobs import Play, Train
 from pangaia_sim.lab.store.keys import AgentKeys, all_built_in
-from pangaia_sim.lab.store.shards import Games, Shards
+from pangaia_sim.lab.store.shards import Shards, StoredGames
 from pangaia_sim.lab.store.tasks import Learning, Local, Playing, Runner, Shard
-from pangaia_sim.lab.store.trainings import Networks
+from pangaia_sim.lab.store.trainings import Trainings
 from pangaia_sim.legacy.folders import old_folder
 
 SHARD_SECONDS = 3.0
@@ -49,15 +49,15 @@ class Store:
     def __init__(self, folder: Path, home: Path, runner: Runner, bar: Bar) -> None:
         self.folder, self.runner, self.bar = folder, runner, bar
         self.old = old_folder(folder)
-        self.shards, self.networks = Shards(folder / SHARDS), Networks(home, self.old)
+        self.shards, self.trainings = Shards(folder / SHARDS), Trainings(home, self.old)
         self._agents = AgentKeys()
         self._sizes: dict[str, int] = {}  # The games in a shard, by line-up.
         self._asked: dict[str, int] = {}  # The games of each play job so far, by its key.
         nets.remember(home)
 
     def train(self, jobs: Iterable[Train], shown: bool = True) -> None:
-        distinct = {job.key: job for job in jobs if job.key not in self.networks.paths}.values()
-        waiting = deque(job for job in distinct if not self.networks.is_finished(job))
+        distinct = {job.key: job for job in jobs if job.key not in self.trainings.paths}.values()
+        waiting = deque(job for job in distinct if not self.trainings.is_finished(job))
         if not waiting:
             return
 
@@ -65,14 +65,14 @@ class Store:
             if not waiting:
                 return None
             job = waiting.popleft()
-            return Learning(job, self.networks.checkpoint(job), self.runner.leg_seconds)
+            return Learning(job, self.trainings.checkpoint(job), self.runner.checkpoint_seconds)
 
         total = sum(job.games for job in distinct)
-        begun = sum(saved.games for saved in map(self.networks.checkpoint, waiting) if saved)
+        begun = sum(saved.games for saved in map(self.trainings.checkpoint, waiting) if saved)
         done = total - sum(job.games for job in waiting) + begun
         with (self.bar if shown else no_bar)("training", total, done) as advance:
             for task, checkpoint in self.runner.run(take, advance, len(waiting)):
-                self.networks.save(task.job, checkpoint)
+                self.trainings.save(task.job, checkpoint)
                 if not checkpoint.finished:
                     waiting.appendleft(task.job)
 
@@ -80,10 +80,10 @@ class Store:
         """Return a `net` with its name and options, and the network of a finished job."""
         held = nets.handicaps_of(agent)
         options = nets.without_network(agent.options(job.game)) if search else held
-        path = {"path": self.networks.paths[job.key]}
-        return nets.kept_net(agent.name, options | path, self.networks.home)
+        path = {"path": self.trainings.paths[job.key]}
+        return nets.kept_net(agent.name, options | path, self.trainings.home)
 
-    def play(self, jobs: Sequence[Play], label: str | None) -> list[Games]:
+    def play(self, jobs: Sequence[Play], label: str | None) -> list[StoredGames]:
         """Train and play what is lacking, and return each job's games. A `label` shows a bar."""
         bar = self.bar if label else no_bar
         self.train((training for job in jobs for training in job.nets.values()), bool(label))
@@ -102,7 +102,9 @@ class Store:
             for task, (data, seconds) in self.runner.run(lambda: next(tasks, None), advance, 1):
                 self.shards.save(task.shard, data)
                 self._pace(task, seconds)
-        return [Games(self.shards, key, job.games) for key, job in zip(keys, jobs, strict=True)]
+        return [
+            StoredGames(self.shards, key, job.games) for key, job in zip(keys, jobs, strict=True)
+        ]
 
     def write_results(
         self, folder: Path, frames: Iterable[pd.DataFrame], attrs: Mapping[str, Any]
@@ -138,7 +140,7 @@ class Store:
             return rows["moves"].tolist()
 
         while games := self.shards.first_games(key, min(job.games, REPEATED_GAMES)):
-            then, now = Games(self.shards, key, games).rows()["moves"].tolist(), moves(games)
+            then, now = StoredGames(self.shards, key, games).rows()["moves"].tolist(), moves(games)
             if now == then or now != moves(games):
                 break
             key = digest([key, now])

@@ -20,7 +20,7 @@ from pangaia_sim.lab.store import parquet
 from pangaia_sim.lab.store.jobs import FORMAT, Play, Train
 
 Advance: TypeAlias = Callable[[int], None]  # Told how many more games have ended.
-LEG_SECONDS = 10
+CHECKPOINT_SECONDS = 10
 
 
 class Shard(NamedTuple):
@@ -67,7 +67,7 @@ class Playing(NamedTuple):
 
 
 class Learning(NamedTuple):
-    """One leg of a training."""
+    """Train for so many seconds, from one checkpoint to the next."""
 
     job: Train
     checkpoint: Checkpoint | None
@@ -86,7 +86,7 @@ class Runner(Protocol):
     threads: int  # That share one shard.
 
     @property
-    def leg_seconds(self) -> float: ...
+    def checkpoint_seconds(self) -> float: ...
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int
@@ -104,8 +104,8 @@ class Local:
         self.threads = threads
 
     @property
-    def leg_seconds(self) -> float:
-        return LEG_SECONDS
+    def checkpoint_seconds(self) -> float:
+        return CHECKPOINT_SECONDS
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int

@@ -40,7 +40,7 @@ def _write(path: Path, checkpoint: Checkpoint) -> None:
         draft.write_bytes(checkpoint.data)
 
 
-class Networks:
+class Trainings:
     def __init__(self, home: Path, old: OldFolder | None) -> None:
         self.home, self.old = home, old
         # An earlier release's learner had a hand in an old folder's networks.

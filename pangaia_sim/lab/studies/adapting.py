@@ -13,7 +13,7 @@ from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.stats.fitness import LEVEL
 from pangaia_sim.lab.store.jobs import Play, Train, usual_games
 from pangaia_sim.lab.store.store import Store
-from pangaia_sim.lab.studies.plan import Cell, Plan
+from pangaia_sim.lab.studies.plan import Matchup, Plan
 
 MATCH_GAMES = 2000
 
@@ -48,26 +48,28 @@ def _measured(plan: Plan, store: Store, matches: Sequence[Match], label: str) ->
         yield {"deals": int(rate["deals"]), **figures, "share": float(share)}
 
 
-def _adapted(plan: Plan) -> list[tuple[Cell, Agent]]:
-    """Return each adapted agent of each setup and run, with the first cell in which it plays."""
-    found: dict[Any, tuple[Cell, Agent]] = {}
-    for cell in plan.cells:
-        for one in cell.job.lineup.agents:
-            if one.name in cell.job.nets:
-                found.setdefault((cell.setup_id, cell.run, one.name), (cell, one))
+def _adapted(plan: Plan) -> list[tuple[Matchup, Agent]]:
+    """Return each adapted agent of each setup and run, with the first matchup in which it plays."""
+    found: dict[Any, tuple[Matchup, Agent]] = {}
+    for matchup in plan.matchups:
+        for one in matchup.job.lineup.agents:
+            if one.name in matchup.job.nets:
+                found.setdefault((matchup.setup_id, matchup.run, one.name), (matchup, one))
     return list(found.values())
 
 
 def _gains(plan: Plan, store: Store) -> Iterator[dict[str, Any]]:
-    adapted = [(cell, one) for cell, one in _adapted(plan) if not plan.starts_from_nothing(one)]
+    adapted = [
+        (matchup, one) for matchup, one in _adapted(plan) if not plan.starts_from_nothing(one)
+    ]
     matches = [
-        Match(one, cell.job.nets[one.name], min(cell.job.games, MATCH_GAMES))
-        for cell, one in adapted
+        Match(one, matchup.job.nets[one.name], min(matchup.job.games, MATCH_GAMES))
+        for matchup, one in adapted
     ]
     found = _measured(plan, store, matches, "gains")
-    for (cell, one), match, figures in zip(adapted, matches, found, strict=True):
-        about = {"setup_id": cell.setup_id, "run": cell.run, "agent": one.name}
-        yield about | figures | {"path": store.networks.paths[match.training.key]}
+    for (matchup, one), match, figures in zip(adapted, matches, found, strict=True):
+        about = {"setup_id": matchup.setup_id, "run": matchup.run, "agent": one.name}
+        yield about | figures | {"path": store.trainings.paths[match.training.key]}
 
 
 def tests_levelling(plan: Plan) -> bool:
@@ -76,19 +78,21 @@ def tests_levelling(plan: Plan) -> bool:
 
 
 def further_trainings(plan: Plan) -> int:
-    first_runs = {cell.job.nets[one.name].key for cell, one in _adapted(plan) if cell.run == 1}
+    first_runs = {
+        matchup.job.nets[one.name].key for matchup, one in _adapted(plan) if matchup.run == 1
+    }
     return len(first_runs) if tests_levelling(plan) else 0
 
 
 def _levelling(plan: Plan, store: Store) -> list[dict[str, Any]]:
     """Train the first run of each setup as long again, and play it against itself as it was."""
-    first_runs = [(cell, one) for cell, one in _adapted(plan) if cell.run == 1]
+    first_runs = [(matchup, one) for matchup, one in _adapted(plan) if matchup.run == 1]
     records = [{"setup_id": c.setup_id, "agent": a.name, "levelled": False} for c, a in first_runs]
     if not tests_levelling(plan):
         return records
     matches = []
-    for cell, one in first_runs:
-        first = cell.job.nets[one.name]
+    for matchup, one in first_runs:
+        first = matchup.job.nets[one.name]
         start = store.trained(one, first, search=False)
         again = Train.adapting(first.game, start, first.games, plan.design.seed, run=0)
         matches.append(Match(start, again, MATCH_GAMES))

@@ -1,4 +1,4 @@
-"""Joining the games of a plan's cells into one table of results, with its provenance."""
+"""Joining the games of a plan's matchups into one table of results, with its provenance."""
 
 from __future__ import annotations
 
@@ -9,26 +9,26 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.lab.play.schema import plain_data, provenance
-from pangaia_sim.lab.store.shards import Games
+from pangaia_sim.lab.store.shards import StoredGames
 from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.plan import Plan
 
 MOVES = "moves"
 
 
-def rows_of(plan: Plan, played: Sequence[Games]) -> Iterator[pd.DataFrame]:
+def rows_of(plan: Plan, played: Sequence[StoredGames]) -> Iterator[pd.DataFrame]:
     """Yield the results a shard at a time, all with the same columns of the same types."""
     columns, labels = _columns(plan, played), _labels(plan)
-    for number, (cell, games) in enumerate(zip(plan.cells, played, strict=True)):
-        own = plan.cases[cell.setup_id].columns
+    for number, (matchup, games) in enumerate(zip(plan.matchups, played, strict=True)):
+        own = plan.cases[matchup.setup_id].columns
         if plan.adapt:
-            own = own | {"adapted": cell.run > 0, "training_run": np.int32(cell.run)}
+            own = own | {"adapted": matchup.run > 0, "training_run": np.int32(matchup.run)}
         for part in games.parts():
             lacking = {name: blank for name, blank in columns.items() if name not in part}
             rows = part.assign(**lacking)[list(columns)].copy()
-            # Cells take turns at the ids, so that a game keeps its id when `games` is raised.
-            rows["game_id"] = rows["game_id"] * len(plan.cells) + number
-            rows["setup_id"] = np.int32(cell.setup_id)
+            # Matchups take turns at the ids, so that a game keeps its id when `games` is raised.
+            rows["game_id"] = rows["game_id"] * len(plan.matchups) + number
+            rows["setup_id"] = np.int32(matchup.setup_id)
             for name, value in reversed(own.items()):
                 rows.insert(rows.columns.get_loc("decisions") + 1, name, value)
             for name in labels.keys() & set(rows):
@@ -36,8 +36,8 @@ def rows_of(plan: Plan, played: Sequence[Games]) -> Iterator[pd.DataFrame]:
             yield rows
 
 
-def _columns(plan: Plan, played: Sequence[Games]) -> dict[str, Any]:
-    """Return the columns that some cell has, each with its value in a cell that lacks it."""
+def _columns(plan: Plan, played: Sequence[StoredGames]) -> dict[str, Any]:
+    """Return the columns that some matchup has, each with its value in a matchup that lacks it."""
     stored = dict.fromkeys(name for games in played for name in next(games.parts()))
     naming, setups = plan.rules.named_columns, [case.game.setup for case in plan.cases]
     named = naming.of(setups)
@@ -51,7 +51,7 @@ def _columns(plan: Plan, played: Sequence[Games]) -> dict[str, Any]:
 
 def _labels(plan: Plan) -> dict[str, list[str]]:
     """Return all that each column of names can hold."""
-    lineups = [cell.job.lineup for cell in plan.cells]
+    lineups = [matchup.job.lineup for matchup in plan.matchups]
     labels: dict[str, list[str]] = {}
     for rules in dict.fromkeys(case.game.rules for case in plan.cases):  # House rules add some.
         for name, one in rules.columns.fields.items():
@@ -75,13 +75,13 @@ def provenance_of(plan: Plan, store: Store) -> dict[str, Any]:
     if "source" in shared:  # A report may have no rules to ask.
         for setup, case in zip(setups, plan.cases, strict=True):
             setup["cooperative"] = case.game.cooperative
-    for cell in plan.cells:
-        setup, lineup = setups[cell.setup_id], cell.job.lineup
+    for matchup in plan.matchups:
+        setup, lineup = setups[matchup.setup_id], matchup.job.lineup
         setup["agents"] |= lineup.options
         setup["specs"] |= lineup.specs
         setup["misfits"] |= lineup.misfits
         for one in lineup.agents:
-            if training := cell.job.nets.get(one.name):
+            if training := matchup.job.nets.get(one.name):
                 runs = setup.setdefault("adapted", [{} for _ in range(plan.runs)])
-                runs[cell.run - 1][one.name] = store.trained(one, training).options(lineup.game)
+                runs[matchup.run - 1][one.name] = store.trained(one, training).options(lineup.game)
     return plain_data(shared | {"title": plan.design.title, "setups": setups})

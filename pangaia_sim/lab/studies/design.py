@@ -29,7 +29,7 @@ MAX_LINEUPS = 100
 MAX_RUNS = 20
 
 Source: TypeAlias = PathLike | Mapping[str, Any]
-Games = Annotated[int, between(1, MAX_STUDY_GAMES)]
+GameCount = Annotated[int, between(1, MAX_STUDY_GAMES)]
 Agents = Annotated[list[Any], BeforeValidator(listed)]
 
 
@@ -41,7 +41,7 @@ def number(low: float, high: float) -> Any:
 class Adapt(Model):
     """How `net` is trained for each setup."""
 
-    games: Games | None = None  # Of one training. Each game has its own default.
+    games: GameCount | None = None  # Of one training. Each game has its own default.
     runs: Annotated[int, between(1, MAX_RUNS)] = 5
 
 
@@ -59,7 +59,7 @@ def _rules(game: Any) -> Rules:
     return game if isinstance(game, Rules) else rules_of(game)
 
 
-class Question(Model):
+class CommonKeys(Model):
     """What study files and tuning files share."""
 
     # Its `Rules`. A game file is read once, so an edit cannot reach a run that is under way.
@@ -74,8 +74,8 @@ class Question(Model):
     skills: Skills = None  # With None, a target is also judged at the usual lower skills.
 
 
-class Design(Question):
-    games: Games | None = None  # For each setup and line-up.
+class Design(CommonKeys):
+    games: GameCount | None = None  # For each setup and line-up.
     precision: Annotated[float, number(0.0001, 0.5)] | None = None
     lineups: list[Agents] | None = None
     record: Flag = False
@@ -97,7 +97,7 @@ class Design(Question):
         return self
 
 
-Q = TypeVar("Q", bound=Question)
+Q = TypeVar("Q", bound=CommonKeys)
 
 
 def name_of(source: Source) -> str:

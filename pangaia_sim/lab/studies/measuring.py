@@ -86,10 +86,12 @@ class Measuring:
         self.players = list(self._players()) if self.aims else []
 
     def _players(self) -> Iterator[Players]:
-        for setup_id, cells in itertools.groupby(self.plan.cells, lambda cell: cell.setup_id):
+        for setup_id, matchups in itertools.groupby(
+            self.plan.matchups, lambda matchup: matchup.setup_id
+        ):
             lineups = []
-            for _, own in itertools.groupby(cells, lambda cell: cell.job.lineup.label):
-                stock, *adapted = (cell.job for cell in own)
+            for _, own in itertools.groupby(matchups, lambda matchup: matchup.job.lineup.label):
+                stock, *adapted = (matchup.job for matchup in own)
                 most = stock.lineup.rounded(min(stock.games, MOST_GAMES))
                 jobs = [dataclasses.replace(job, games=most) for job in adapted or [stock]]
                 lineups.append(

@@ -16,18 +16,18 @@ from pangaia_sim.lab.play.moves import actions_in, has_moves
 from pangaia_sim.lab.replay.record import GameRecord
 from pangaia_sim.lab.stats.claims import LEAST_DEALS
 from pangaia_sim.lab.stats.fitness import LEAST_CHANGED
-from pangaia_sim.lab.store.shards import Games
+from pangaia_sim.lab.store.shards import StoredGames
 from pangaia_sim.lab.studies.plan import Plan
 
 GAMES = 200  # Of each setup and line-up.
 
 
-def unmet(plan: Plan, played: Sequence[Games]) -> Iterator[int]:
+def unmet(plan: Plan, played: Sequence[StoredGames]) -> Iterator[int]:
     """Yield the setups whose changes leave nearly all games as they would have gone without."""
-    final: list[list[Games]] = [[] for _ in plan.cases]
-    for cell, games in zip(plan.cells, played, strict=True):
-        if cell.run == plan.runs:
-            final[cell.setup_id].append(games)
+    final: list[list[StoredGames]] = [[] for _ in plan.cases]
+    for matchup, games in zip(plan.matchups, played, strict=True):
+        if matchup.run == plan.runs:
+            final[matchup.setup_id].append(games)
     for setup_id, case in enumerate(plan.cases):
         baselines = [n for n in case.baselines if plan.cases[n].game != case.game]
         trials = [(games, plan.cases[n].game) for n in baselines for games in final[setup_id]]
@@ -36,7 +36,7 @@ def unmet(plan: Plan, played: Sequence[Games]) -> Iterator[int]:
             yield setup_id
 
 
-def _go_alike(games: Games, other: Game) -> bool:
+def _go_alike(games: StoredGames, other: Game) -> bool:
     tried = changed = 0
     for part in games.parts():
         for _, rows in part[has_moves(part)].groupby("game_id"):

@@ -23,7 +23,7 @@ from pangaia_sim.lab.studies.cases import Case, cases_of
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Adapt, Design
 from pangaia_sim.legacy.folders import OldFolder
 
-MAX_CELLS = 1000  # Setups times line-ups.
+MAX_MATCHUPS = 1000  # Setups times line-ups.
 
 
 def deals_for(precision: float) -> int:
@@ -32,7 +32,7 @@ def deals_for(precision: float) -> int:
 
 
 @dataclass(frozen=True)
-class Cell:
+class Matchup:
     """One setup with one line-up, before adapting (run 0) or after one run of training."""
 
     setup_id: int
@@ -51,13 +51,13 @@ class Plan:
         self._untrained: list[Agent] = []
         lineups = [self._lineups(case) for case in self.cases]
         self.adapt = self._adapt([lineup for own in lineups for lineup in own])
-        self.cells = [
-            Cell(setup_id, run, self._job(lineup, run))
+        self.matchups = [
+            Matchup(setup_id, run, self._job(lineup, run))
             for setup_id, own in enumerate(lineups)
             for lineup in own
             for run in self._runs(lineup)
         ]
-        self.games = sum(cell.job.games for cell in self.cells)
+        self.games = sum(matchup.job.games for matchup in self.matchups)
         if self.games > MAX_STUDY_GAMES:
             raise InputError(f"it has {self.games:,} games; the limit is {MAX_STUDY_GAMES:,}")
 
@@ -71,16 +71,16 @@ class Plan:
 
     @property
     def trainings(self) -> list[Train]:
-        return list({one.key: one for c in self.cells for one in c.job.nets.values()}.values())
+        return list({one.key: one for c in self.matchups for one in c.job.nets.values()}.values())
 
     @property
     def misfits(self) -> dict[str, list[str]]:
         """By agent: the keys that it was not made for, and does not adapt to."""
         return merged(
-            {one.name: one.misfit(cell.job.lineup.game)}
-            for cell in self.cells
-            for one in cell.job.lineup.agents
-            if not (cell.run or (self.adapt and is_net(one)))
+            {one.name: one.misfit(matchup.job.lineup.game)}
+            for matchup in self.matchups
+            for one in matchup.job.lineup.agents
+            if not (matchup.run or (self.adapt and is_net(one)))
         )
 
     def _cases(self) -> list[Case]:
@@ -91,7 +91,7 @@ class Plan:
         with within("sweep"):
             swept = setup_keys.dotted(rules, design.sweep).items()
             sweep = {
-                key: setup_keys.checked_values(key, values, MAX_CELLS) for key, values in swept
+                key: setup_keys.checked_values(key, values, MAX_MATCHUPS) for key, values in swept
             }
         # Unless the design gives `players`, there is a seat for each agent of a line-up.
         sizes = sorted({len(agents) for agents in self.given if len(agents) > 1})
@@ -101,10 +101,10 @@ class Plan:
             else:
                 self.base["players"] = sizes[0]
         size = math.prod(map(len, sweep.values())) * (1 + len(design.variants))
-        if size * len(self.given) > MAX_CELLS:
+        if size * len(self.given) > MAX_MATCHUPS:
             raise InputError(
                 f"it has {size:,} setups for {len(self.given)} line-up(s); the limit is "
-                f"{MAX_CELLS:,} setups times line-ups"
+                f"{MAX_MATCHUPS:,} setups times line-ups"
             )
         return cases_of(rules, self.base, sweep, design.variants)
 

@@ -68,7 +68,7 @@ def plan_of(source: Source, out: PathLike | None = None) -> Plan:
 
 def run(plan: Plan, store: Store, folder: Path) -> Path:
     """Do the jobs that the store lacks, and write the results into a folder. Return their path."""
-    played = store.play([cell.job for cell in plan.cells], plan.rules.name)
+    played = store.play([matchup.job for matchup in plan.matchups], plan.rules.name)
     origin = provenance_of(plan, store)
     for setup_id in unmet(plan, played):
         origin["setups"][setup_id]["unmet"] = True

@@ -133,7 +133,12 @@ def _train_in(folder: Path, training: Training, threads: int, bar: Bar, with_cur
             if saved and saved.finished:
                 break
             saved = learner().train(
-                training, saved, threads, seconds=tasks.LEG_SECONDS, until=until, advance=advance
+                training,
+                saved,
+                threads,
+                seconds=tasks.CHECKPOINT_SECONDS,
+                until=until,
+                advance=advance,
             )
             with write_atomically(folder / saved.file_name) as draft:
                 draft.write_bytes(saved.data)

@@ -187,7 +187,7 @@ def ritual_scores(state: State, action: int) -> set[int]:
 
 def _scoring(state: State, action: int) -> str:
     scores = ritual_scores(state, action)
-    return f", for {'up to ' * (len(scores) > 1)}{max(scores)} Life"
+    return f", for up to {max(scores)} Life" if len(scores) > 1 else f", for {max(scores)} Life"
 
 
 def blessing_effect(blessing: str, state: State | None = None) -> str:

@@ -171,7 +171,7 @@ def _demand(state: State, card: int) -> str:
     needs = f"the {card_title(CARDS[card])} needs a Tree of yours on {first}"
     if CARD_SHAPE[card] == PEAK:
         least = state.table.min_peak_level
-        tall = f", and of level {least} or more" * (least > 1)
+        tall = f", and of level {least} or more" if least > 1 else ""
         return f"{needs} that is higher than every Tree beside it{tall}"
     if CARD_SHAPE[card] == STAR:
         return f"{needs} with another Tree beside it"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.sprout.data.cards import FACES, NAMES
 from pangaia_sim.games.sprout.rules.cards import ACE, RANKS, SUITS, Suit
 from pangaia_sim.games.sprout.state import ACTIONS, GROUP, MOST_PLAYED, Action, Position
@@ -103,4 +104,4 @@ def _evolving(s: Position) -> str:
     penalties = SUITS - s.achieved[s.player].bit_count()
     if not penalties:
         return "evolve, with every suit achieved"
-    return f"evolve, drawing {penalties} penalty card{'s' * (penalties > 1)}"
+    return f"evolve, drawing {counted(penalties, 'penalty card')}"

@@ -96,14 +96,14 @@ def _challenge(state: State) -> list[str]:
         fallen = not s.standing >> target & 1
         filled = BAR if fallen else min(BAR * total // needed, BAR)
         aimed = AIMED >> s.phase & 1 and target == s.target
-        notes = "  fallen" * fallen + "  ◂ target" * aimed
+        notes = ("  fallen" if fallen else "") + ("  ◂ target" if aimed else "")
         lines.append(f"  {FACES[card]:>3}  {'█' * filled:░<{BAR}}  {total} of {needed}{notes}")
     return lines
 
 
 def _character(state: State, seat: int, viewer: int | None) -> list[str]:
     s = state.position
-    facts = [who(state, seat) + ", you" * (seat == viewer)]
+    facts = [f"{who(state, seat)}, you" if seat == viewer else who(state, seat)]
     facts.append("no class yet" if s.role[seat] == UNPICKED else class_name(state, s.role[seat]))
     if s.round:
         facts.append(f"generation {s.generation[seat]}")

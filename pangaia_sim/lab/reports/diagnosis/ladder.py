@@ -36,13 +36,13 @@ def _steps(frame: pd.DataFrame, rates: pd.DataFrame) -> pd.DataFrame:
     A party's step is stored as a difference, so its win rate is that of its own games.
     """
     party = frame["party"].astype(bool)
-    frame = frame.assign(floor=np.where(party, SHARE_CHANGE, SHARE))
+    frame = frame.assign(lower_bound=np.where(party, SHARE_CHANGE, SHARE))
     null = frame["before"].mask(party, 0)
     clear = is_clear(frame, null, in_report("steps", len(frame)))
     step = np.select([~clear, frame["mean"] > null], ["unclear", "up"], "down")
     parties = rates[rates["seat"] == PARTY].rename(columns={"rung": "upper"})
     own = frame[["setup_id", "upper"]].merge(parties, "left")[list(STORED)]
-    wins = with_interval(frame[list(STORED)].mask(party, own, axis=0).assign(floor=SHARE))
+    wins = with_interval(frame[list(STORED)].mask(party, own, axis=0).assign(lower_bound=SHARE))
     return frame[["setup_id", "setup", "upper", "lower", "deals"]].assign(
         win_rate=wins["value"], low=wins["low"], high=wins["high"], level=frame["before"], step=step
     )
@@ -127,7 +127,7 @@ def _checks(checks: pd.DataFrame) -> Sheet:
 
 
 def _rates(rates: pd.DataFrame) -> Sheet:
-    low, high = interval(rates.assign(floor=SHARE))
+    low, high = interval(rates.assign(lower_bound=SHARE))
     frame = rates[["setup_id", "setup", "rung", "seat", "games", "deals"]].assign(
         win_rate=rates["mean"], low=low, high=high
     )

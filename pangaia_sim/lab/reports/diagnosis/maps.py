@@ -40,7 +40,7 @@ def _ranked(rates: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rates(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = with_interval(frame.assign(floor=SHARE)).rename(columns={"value": "win_rate"})
+    frame = with_interval(frame.assign(lower_bound=SHARE)).rename(columns={"value": "win_rate"})
     return frame.assign(fair=1 / frame.groupby("setup_id")["seat"].transform("nunique"))
 
 

@@ -89,12 +89,12 @@ def checked(
     findings: Iterable[Finding], rates: pd.DataFrame, changes: pd.DataFrame
 ) -> pd.DataFrame:
     """Return a row for each finding and rung, with its `status` there."""
-    seats = rates[rates["seat"] != PARTY].assign(floor=SHARE)
+    seats = rates[rates["seat"] != PARTY].assign(lower_bound=SHARE)
     claims = in_report("rungs", len(seats) + len(changes))
     seats = _effects(seats, 1 / seats.groupby("setup_id")["seat"].transform("nunique"), claims)
     groups: dict[Any, pd.DataFrame] = {(n, None): rows for n, rows in seats.groupby("setup_id")}
     if len(changes):
-        changes = _effects(changes.assign(floor=SHARE_CHANGE), 0, claims)
+        changes = _effects(changes.assign(lower_bound=SHARE_CHANGE), 0, claims)
         groups |= dict(list(changes.groupby(["setup_id", "baseline"])))
     records = []
     for finding in findings:

@@ -27,7 +27,7 @@ def stored_cost(held: Sequence[pd.DataFrame], free: Sequence[pd.DataFrame]) -> d
     )
     lost = (without - with_it).dropna().rename_axis(["training_run", "deal"])
     groups = Groups(lost.reset_index(name="lost").assign(game_id=0), [])
-    (found,) = groups.estimate("lost")[[*STORED, "alike", "runs", "run_variance"]].to_dict(
+    (found,) = groups.estimate("lost")[[*STORED, "correlation", "runs", "run_variance"]].to_dict(
         "records"
     )
     return found | {"free": without[lost.index].mean()}

@@ -34,7 +34,7 @@ def verdicts_of(costs: pd.DataFrame, margin: float) -> pd.DataFrame:
 
     Verdicts rest on intervals that all hold together. `would_take` says what an unclear one needs.
     """
-    costs = costs_over_runs(costs).astype({"changed": float}).assign(floor=SHARE_CHANGE)
+    costs = costs_over_runs(costs).astype({"changed": float}).assign(lower_bound=SHARE_CHANGE)
     pooled = with_interval(costs).set_index([*_KEYS, "rule"]).sort_index()
     claims = in_report("strategies", len(pooled))
     pooled["least"], pooled["most"] = interval(pooled, claims=claims)

@@ -54,15 +54,15 @@ class Subject:
 def subjects_of(plan: Plan, variants: bool) -> list[Subject]:
     """A setup's agent is the first of its first line-up, or with `adapt` its first `net`."""
     found: dict[int, Subject] = {}
-    for cell in plan.cells:
-        case = plan.cases[cell.setup_id]
+    for matchup in plan.matchups:
+        case = plan.cases[matchup.setup_id]
         is_variant = case.columns.get("variant", UNCHANGED) != UNCHANGED
-        job = cell.job
+        job = matchup.job
         agents = [one for one in job.lineup.agents if is_net(one) or not plan.adapt]
         if agents and (variants or not is_variant):
-            subject = Subject(cell.setup_id, case.game, agents[0], job.games, is_variant, [])
-            subject = found.setdefault(cell.setup_id, subject)
-            if subject.agent.name in job.nets and cell.run > len(subject.trainings):
+            subject = Subject(matchup.setup_id, case.game, agents[0], job.games, is_variant, [])
+            subject = found.setdefault(matchup.setup_id, subject)
+            if subject.agent.name in job.nets and matchup.run > len(subject.trainings):
                 subject.trainings.append(job.nets[subject.agent.name])
     return list(found.values())
 

@@ -16,6 +16,7 @@ from pangaia_sim.core.agents import Agent, CompiledAgent, RestrictedAgent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.restrictions import OPTIONS
 from pangaia_sim.core.strategies import kind_named, strategies_of
+from pangaia_sim.core.wording import counted
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import renamed, restriction_of, unrestricted
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
@@ -87,7 +88,7 @@ class Strategies:
             probe, runs = self._unadapted(subject), len(subject.trainings)
             games += probe.size * (1 + runs)
             trainings += len(probe.lineups) * runs
-        told = f"{len(self.words)} kind{'s' * (len(self.words) > 1)} of move, {games:,} games"
+        told = f"{counted(len(self.words), 'kind')} of move, {games:,} games"
         if not trainings:
             return told
         return (

@@ -167,9 +167,9 @@ def _outcome(check: Check) -> str:
 
 
 def _sentences(check: Check) -> Iterator[str]:
-    who, runs = short_label(check.plan.cells[0].job.lineup.label), check.plan.runs
+    who, runs = short_label(check.plan.matchups[0].job.lineup.label), check.plan.runs
     who = f"{who}, adapted in {runs} runs" if runs else who
-    games = check.plan.cells[-1].job.games * max(runs, 1)
+    games = check.plan.matchups[-1].job.games * max(runs, 1)
     yield f"{told(check.changes)}, with {who}, in {games:,} games on fresh deals:"
     before = {row.measure: aims.figure(row) for row in check.before.itertuples()}
     for row in check.after.itertuples():

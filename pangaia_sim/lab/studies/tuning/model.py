@@ -90,11 +90,11 @@ def _expected(
 
 def _first_points(space: Space) -> list[Point]:
     """The setup nearest to the unchanged one, and then a stride from it in each key."""
-    points = [home := space.home]
+    points = [usual := space.usual_point]
     for axis, values in enumerate(space.values.values()):
         stride = max(len(values) // 4, 1)
-        index = home[axis] + stride if home[axis] + stride < len(values) else home[axis] - stride
-        points.append((*home[:axis], max(index, 0), *home[axis + 1 :]))
+        index = usual[axis] + stride if usual[axis] + stride < len(values) else usual[axis] - stride
+        points.append((*usual[:axis], max(index, 0), *usual[axis + 1 :]))
     return points
 
 
@@ -103,7 +103,7 @@ def _candidates(space: Space, best: NDArray[np.int64], seed: int) -> NDArray[np.
     rng, shape = np.random.default_rng(seed), (CANDIDATES, len(best))
     sizes = np.array([len(values) for values in space.values.values()])
     near = np.clip(best + rng.integers(-2, 3, shape), 0, sizes - 1)
-    draws: list[Any] = [space.home, best, near, rng.integers(sizes, size=shape)]
+    draws: list[Any] = [space.usual_point, best, near, rng.integers(sizes, size=shape)]
     return np.unique(np.choose(rng.integers(len(draws), size=shape), draws), axis=0)
 
 

@@ -27,7 +27,7 @@ from pangaia_sim.lab.stats.aims import distances, excess
 from pangaia_sim.lab.stats.claims import TOLERANCE
 from pangaia_sim.lab.studies import setup_keys
 from pangaia_sim.lab.studies.aims import Target
-from pangaia_sim.lab.studies.design import Agents, Design, Question, number
+from pangaia_sim.lab.studies.design import Agents, CommonKeys, Design, number
 from pangaia_sim.lab.studies.measuring import Measuring
 from pangaia_sim.lab.studies.plan import Plan, has_shipped_network
 from pangaia_sim.legacy.folders import OldFolder
@@ -39,19 +39,19 @@ TUNED = "tuned"
 LEAST_RUNS = 2  # Of training, in a check.
 
 Point: TypeAlias = tuple[int, ...]  # For each key, the index of one of its values.
-Games = Annotated[int, between(1, MAX_GAMES // 10)]
+GameCount = Annotated[int, between(1, MAX_GAMES // 10)]
 
 
-class Tuning(Question):
+class Tuning(CommonKeys):
     target: Target
     ranges: dict[str, Any] = Field(default_factory=dict)  # The least and the most.
     choices: dict[str, Any] = Field(default_factory=dict)
     trials: Annotated[int, between(1, MAX_TRIALS)] = 40
-    games: Games = 2000  # For each trial.
+    games: GameCount = 2000  # For each trial.
     change_cost: Annotated[float, number(0, 1)] = 0.0  # Added to the distance for each changed key.
-    check_games: Games | None = None  # By default four times `games`.
+    check_games: GameCount | None = None  # By default four times `games`.
     second_agents: Agents | None = None
-    second_games: Games = 200
+    second_games: GameCount = 200
 
 
 def _range(key: str, ends: Any) -> range:
@@ -136,7 +136,9 @@ class Space:
                     raise InputError(f"{key} = {shown(value)}: {faults[0]}")
 
     def _plan(self, agents: list[Any], adapt: Any, **keywords: Any) -> Plan:
-        given: dict[str, Any] = {name: getattr(self.tuning, name) for name in Question.model_fields}
+        given: dict[str, Any] = {
+            name: getattr(self.tuning, name) for name in CommonKeys.model_fields
+        }
         given |= (
             {"skills": False}
             | keywords
@@ -216,7 +218,7 @@ class Space:
         return indices
 
     @property
-    def home(self) -> Point:
+    def usual_point(self) -> Point:
         """The point that is nearest to the unchanged setup."""
         pairs = zip(self._usual_indices, self.values.values(), strict=True)
         return tuple(min(max(index or 0, 0), len(values) - 1) for index, values in pairs)
@@ -278,5 +280,5 @@ class Space:
         if self.size <= self.tuning.trials:
             points = itertools.product(*(range(len(values)) for values in self.values.values()))
             return [dict(zip(self.values, point, strict=True)) for point in points]
-        unchanged = not self.steps(np.array([self.home])).any()
-        return [dict(zip(self.values, self.home, strict=True))] * unchanged
+        unchanged = not self.steps(np.array([self.usual_point])).any()
+        return [dict(zip(self.values, self.usual_point, strict=True))] * unchanged

@@ -56,7 +56,7 @@ def measure(space: Space, store: Store, changes: dict[str, Any]) -> list[float] 
 def _measured_before(space: Space) -> dict[str, tuple[float | None, list[float] | None]]:
     """An earlier release kept its trials' figures, by their changes, and not their games."""
     tuning, plan = space.tuning, space.unchanged
-    lineup = plan.cells[0].job.lineup
+    lineup = plan.matchups[0].job.lineup
     if tuning.target.others or not (space.old and all_built_in(lineup.agents)):
         return {}
     target = tuning.target.model_dump(exclude={"others"})
