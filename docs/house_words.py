@@ -1,4 +1,4 @@
-"""Write each game's words into docs/house-rules.md: `python -m docs.house_words`."""
+"""Writes house-words.md from each game's vocabulary: `python -m docs.house_words`."""
 
 from __future__ import annotations
 
@@ -8,8 +8,13 @@ from pathlib import Path
 from pangaia_sim.house_rules import forests, gods, sprout
 from pangaia_sim.house_rules.vocabulary import NUMBER, Moment, Quantity, Vocabulary, Word
 
-PAGE = Path(__file__).with_name("house-rules.md")
-MARK = "<!-- What follows is written by python -m docs.house_words. -->"
+PAGE = Path(__file__).with_name("house-words.md")
+OPENING = """\
+# The words of house rules
+
+Look up what [a house rule](house-rules.md) can say in your game. Write a moment as
+`@after("turn")`, a move as `@forbid("rest")`, a number as `@change("ritual_life")`, and a fact or a
+verb as `game.life(seat)`. Every name that [`never=`](agents.md#restrictions) takes is a move too."""
 GAMES = (forests.VOCABULARY, gods.VOCABULARY, sprout.VOCABULARY)
 Entries = dict[str, list[str]]  # By kind of word.
 
@@ -86,7 +91,7 @@ def _shared(games: Iterable[Entries]) -> Entries:
 
 
 def _section(title: str, listed: Entries, *known: Entries) -> Iterator[str]:
-    yield f"### {title}"
+    yield f"## {title}"
     for kind, items in listed.items():
         if new := [it for it in items if it and not any(it in other[kind] for other in known)]:
             yield f"**{kind}**"
@@ -101,8 +106,7 @@ def page() -> str:
         parts += _section(
             words.rules.title, listed, every, *([rivals] if words is not GAMES[2] else [])
         )
-    written = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
-    return "\n\n".join([written + MARK, *parts]) + "\n"
+    return "\n\n".join([OPENING, *parts]) + "\n"
 
 
 if __name__ == "__main__":

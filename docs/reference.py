@@ -1,4 +1,4 @@
-"""Writes api.md from the code's signatures, docstrings and flags: `python -m docs.reference`."""
+"""Writes api.md from the code's signatures and docstrings: `python -m docs.reference`."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import typer
-
 import pangaia_sim
 from pangaia_sim.cli import commands
 
@@ -18,14 +16,14 @@ PAGE = Path(__file__).with_name("api.md")
 OPENING = """\
 # Reference
 
-Look up a function, a class or a command here. For more, use `help(ps.simulate)` after
-`import pangaia_sim as ps`, or `pangaia simulate --help`. `python -m docs.reference` writes this
-page from the code.
+Find the command or function for a job here. Then `pangaia simulate --help` gives a command's flags,
+and after `import pangaia_sim as ps`, `help(ps.Batch)` gives the details of a function or a class.
 """
-WITH_MEMBERS = ("Game", "State")  # The other classes' members are only named.
+WITH_MEMBERS = ("Game", "State")
+RETURNED = ("Decisions", "Scorecard")  # Users get these, and never make one.
 FOR_OUR_USE = {
     "actions_by_name", "blank", "check_dealt", "check_own", "checked", "checked_seat",
-    "counted_rollouts", "former", "position", "positions", "snapshot", "table", "tables",
+    "counted_rollouts", "former", "position", "snapshot", "table",
 }  # fmt: skip
 IN_MODULES = (
     "pangaia_sim.lab.replay:record_from_results",
@@ -74,22 +72,14 @@ def members(cls: type) -> dict[str, Any]:
 def entry(name: str, thing: Any) -> str:
     if not inspect.isclass(thing):
         return f"- `{name}{parameters(thing)}` {summary(thing)}".rstrip()
-    made_with = parameters(thing.__init__) if inspect.isfunction(thing.__init__) else ""
-    listed = ", ".join(f"`{member}`" for member in members(thing))
-    line = f"- `{name}{made_with}` {summary(thing)}"
-    return f"{line} Members: {listed}." if listed else line
+    is_made = inspect.isfunction(thing.__init__) and name.rpartition(".")[2] not in RETURNED
+    made_with = parameters(thing.__init__) if is_made else ""
+    return f"- `{name}{made_with}` {summary(thing)}"
 
 
 def command_entry(name: str) -> str:
-    app = typer.Typer(add_completion=False)
-    app.command()(function := pkgutil.resolve_name(f"{commands.__name__}.{name}:command"))
-    words = [
-        "/".join([one.opts[0], *one.secondary_opts])
-        if one.param_type_name == "option"
-        else one.metavar or one.name.upper()
-        for one in typer.main.get_command(app).params
-    ]
-    return f"- `pangaia {name} {' '.join(words)}` {summary(function)}"
+    function = pkgutil.resolve_name(f"{commands.__name__}.{name}:command")
+    return f"- `pangaia {name}` {summary(function)}"
 
 
 def sections() -> Iterator[tuple[str, list[str]]]:

@@ -58,9 +58,10 @@ def read_only(slot: str) -> Any:
 
 
 class State:
-    """A position. `position` and `table` are the kernels' records; copies share the table.
+    """One position of a game, from `Game.new` or `Game.from_dict`.
 
-    Threads may share one: each kernel runs on it atomically, and longer looks take a copy.
+    `position` and `table` are the kernels' records, and copies share the table. Threads may share
+    a state: each kernel runs on it atomically, and longer looks take a copy.
     """
 
     __slots__ = ("_game", "_position", "_position_at", "_table", "_table_at")

@@ -38,8 +38,9 @@ class Searched(NamedTuple):
 
 
 class BatchSearch:
-    """`evaluate(observations, masks)` returns priors by action, and each seat's chance to win.
+    """A tree search of many positions at once, guided by a network of your own.
 
+    `evaluate(observations, masks)` returns priors by action, and each seat's chance to win.
     Seats are counted from the one to move, as in its observation. Priors need not add up to 1, and
     those of illegal actions are ignored. `noise` is the share of a root's priors that is replaced
     by Dirichlet noise. `version` is that of the observations: by default the `observation_version`

@@ -21,10 +21,11 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 @dataclass(frozen=True)
 class Scorecard:
-    """`ratings` has a row for each task, `matches` one for each rival there, and `deals` the mean
-    `win` of each of a match's deals.
+    """An agent's results on the benchmark, from `evaluate`.
 
-    If all of version 1 was played, a last rating, of the task "all", is the mean of its tasks.
+    `ratings` has a row for each task, `matches` one for each rival there, and `deals` the mean
+    `win` of each of a match's deals. If all of version 1 was played, a last rating, of the task
+    "all", is the mean of its tasks.
     """
 
     agent: str
