@@ -14,7 +14,8 @@ OPENING = """\
 
 Look up what [a house rule](house-rules.md) can say in your game. Write a moment as
 `@after("turn")`, a move as `@forbid("rest")`, a number as `@change("ritual_life")`, and a fact or a
-verb as `game.life(seat)`. Every name that [`never=`](agents.md#restrictions) takes is a move too."""
+verb as `game.life(seat)`. Every name that [`never=`](agents.md#restrictions) takes is a move too.
+"""
 GAMES = (forests.VOCABULARY, gods.VOCABULARY, sprout.VOCABULARY)
 Entries = dict[str, list[str]]  # By kind of word.
 
@@ -106,7 +107,7 @@ def page() -> str:
         parts += _section(
             words.rules.title, listed, every, *([rivals] if words is not GAMES[2] else [])
         )
-    return "\n\n".join([OPENING, *parts]) + "\n"
+    return "\n\n".join([OPENING.rstrip(), *parts]) + "\n"
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ class Log(Record):
 
 
 class Event(NamedTuple):
-    """Something that happened by itself. Each game's page says what `a`, `b` and `c` hold."""
+    """Something that happened by itself. A game's `Happening` says what `a`, `b` and `c` hold."""
 
     kind: str
     seat: int

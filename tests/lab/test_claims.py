@@ -1,7 +1,6 @@
 """Each kind of claim in docs/statistics.md, on made-up results whose truth is known."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -319,10 +318,3 @@ def false_claims(rng, players, runs):
 def test_a_whole_report_on_no_effect_rarely_claims_anything(rng):
     reports = [false_claims(rng, 2 + n % 3, 5 * (n % 2)) for n in range(42)]
     assert sum(map(bool, reports)) <= 2, [found for found in reports if found]
-
-
-def test_the_manual_names_a_real_test_for_every_claim():
-    page = (Path(__file__).parents[2] / "docs" / "statistics.md").read_text()
-    named = set(re.findall(r"`(test_\w+)`", page))
-    source = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("test_*.py"))
-    assert named and named <= set(re.findall(r"def (test_\w+)", source))

@@ -65,11 +65,13 @@ class Phase(IntEnum):
 
 
 class Happening(IntEnum):
-    EVENT = 1
-    PICKUP = 2
-    SPIN = 3
-    BATTLE = 4
-    RETREAT = 5
+    """The events, with what they carry as `a`, `b` and `c`. Cards and spaces count from 0."""
+
+    EVENT = 1  # card, the change in population, the change in resources
+    PICKUP = 2  # kind of card
+    SPIN = 3  # number, bonus
+    BATTLE = 4  # The winner's: the loser, and whether the top changed hands.
+    RETREAT = 5  # from, to; spaces are in reading order
 
 
 class Source(IntEnum):

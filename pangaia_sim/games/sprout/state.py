@@ -106,24 +106,27 @@ LATER_CARDS = MAX_ROUNDS - ROUNDS
 
 
 class Happening(IntEnum):
-    """Events. docs/sprout.md says what each one carries."""
+    """The events, with what they carry as `a`, `b` and `c`. The first eight are all of chance.
 
-    CHALLENGE = 1
-    DEALT = 2
-    DREW = 3
-    REDREW = 4
-    CONJURED = 5
-    TURNED = 6
-    REWARD = 7
-    PENALTY = 8
-    FACED = 9
-    ADDED = 10
-    FELL = 11
-    WON = 12
-    LOST = 13
-    WEAKENED = 14
-    EVOLVED = 15
-    PERISHED = 16
+    A card is 16 * suit + rank. Suits and kinds count from 0.
+    """
+
+    CHALLENGE = 1  # kind, number
+    DEALT = 2  # card
+    DREW = 3  # card
+    REDREW = 4  # card
+    CONJURED = 5  # card
+    TURNED = 6  # card
+    REWARD = 7  # card, whether it joins a pile
+    PENALTY = 8  # card
+    FACED = 9  # card, goal
+    ADDED = 10  # card, total, goal
+    FELL = 11  # card, `Cause`
+    WON = 12  # wins, challenges
+    LOST = 13  # wins, challenges
+    WEAKENED = 14  # suit
+    EVOLVED = 15  # generation, a byte for each stat
+    PERISHED = 16  # suit
 
 
 class Cause(IntEnum):

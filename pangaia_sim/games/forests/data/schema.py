@@ -75,37 +75,41 @@ Hand = Annotated[
 
 
 class Pieces(Model):
-    spirit: TileName | None = None
-    trees: dict[Space, Annotated[int, between(1, 1 + 2 * SLOTS)]] = {}
+    spirit: TileName | None = None  # The tile of its Lake.
+    trees: dict[Space, Annotated[int, between(1, 1 + 2 * SLOTS)]] = {}  # Their levels.
     seeds: Seeds = {}
 
 
 class Seat(Pieces):
     life: Tokens = 1
     resources: Annotated[dict[str, int], copies(ELEMENTS, "element", MAX_TOKENS)] = {}
-    treetops: Slots | None = None  # By default the Trees took theirs from the first slots.
-    unlocked: list[Annotated[str, named(LOCKS, "Seed")]] | None = None
+    treetops: Slots | None = None  # The filled slots. By default the Trees emptied the first ones.
+    unlocked: list[Annotated[str, named(LOCKS, "Seed")]] | None = None  # Their letters.
     secret: Annotated[str, _or_unknown(card_named)] | None = None
     second_secret: Card | None = None  # While a house rule has the seat keep one of two.
-    secret_known: Flag = False
-    rituals: list[Card] = Field([], max_length=MAX_RITUALS)
+    secret_known: Flag = False  # Whether it came from the open row.
+    rituals: list[Card] = Field([], max_length=MAX_RITUALS)  # Those played.
     blessings: Hand = []
     blessings_played: Blessings = []
-    blessings_seen: Blessings = []
+    blessings_seen: Blessings = []  # Those that it knows to be in the deck.
     grown: list[Tokens] = Field([0] * SLOTS, min_length=SLOTS, max_length=SLOTS)
     ritual_life: Annotated[dict[str, int], copies(SHAPES, "shape", MAX_TOKENS)] = {}
 
 
 class Solo(Pieces):
-    treetops: dict[Space, Annotated[int, between(0, SLOTS)]] | None = None
-    captive: Spaces = []
-    bound: Slots = []
-    energy: dict[TileName, Annotated[int, between(0, MAX_ENERGY)]] = {}
-    weather: Annotated[str, named(WEATHERS, "Weather card")]
+    """The Corrupted Spirit's pieces. A Tree's level is its whole height."""
+
+    treetops: dict[Space, Annotated[int, between(0, SLOTS)]] | None = None  # The Corrupted ones.
+    captive: Spaces = []  # Where the player's Tree stands underneath.
+    bound: Slots = []  # The slots that hold a bound Treetop.
+    energy: dict[TileName, Annotated[int, between(0, MAX_ENERGY)]] = {}  # Land Energy.
+    weather: Annotated[str, named(WEATHERS, "Weather card")]  # On top of `weather_deck`.
     weather_deck: Annotated[dict[str, int], copies(WEATHERS, "Weather card", 20)] | None = None
 
 
 class Pending(Model):
+    """The action under way. Leave it out in the phases grow, spirit and treetops."""
+
     stage: Annotated[str, named(STAGES, "stage")] | None = None
     ripe: Spaces | None = None
     fresh: Spaces = []
@@ -132,12 +136,12 @@ class Pending(Model):
 
 
 class Written(Model):
-    map: Any = None
+    map: Any = None  # The lines of its drawing.
     phase: Annotated[str, named(PHASES, "phase")] = "grow"
-    ending: Annotated[str, named(ENDINGS, "ending")] | None = None
+    ending: Annotated[str, named(ENDINGS, "ending")] | None = None  # What triggered the end.
     open_rituals: Annotated[list[Card | None], Field(max_length=OPEN_CARDS)] | None = None
     discarded_rituals: list[Card] = Field([], max_length=MAX_RITUALS)  # By house rules.
-    deck: Annotated[int, between(0, MAX_RITUALS)] | None = None
+    deck: Annotated[int, between(0, MAX_RITUALS)] | None = None  # How many cards it has.
     achievements: list[Annotated[str, named(ACHIEVEMENTS, "Achievement")]] | None = None
     seats: list[Seat] = Field(max_length=SEATS)
     solo: Solo | None = None

@@ -51,6 +51,8 @@ class Seat(Model):
 
 
 class Turn(Model):
+    """The `moves` left, the `walls` built, and what else the seat has done in this turn."""
+
     phase: Annotated[str, named([phase.name.lower() for phase in Phase], "phase")] = "act"
     moves: Annotated[int, between(0, MAX_MOVES)] = 1
     walls: Annotated[int, between(0, MAX_WALLS_PER_TURN)] = 0
