@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import pangaia_sim
-from pangaia_sim.cli import commands
 
 PAGE = Path(__file__).with_name("api.md")
 OPENING = """\
 # Reference
 
-Find the command or function for a job here. Then `pangaia simulate --help` gives a command's flags,
-and after `import pangaia_sim as ps`, `help(ps.Batch)` gives the details of a function or a class.
+Find the function for a job here. After `import pangaia_sim as ps`, `help(ps.Batch)` gives the
+details of a function or a class. In a shell, `pangaia --help` lists the commands, and
+`pangaia simulate --help` the flags of one.
 """
 WITH_MEMBERS = ("Game", "State")
 RETURNED = ("Decisions", "Scorecard")  # Users get these, and never make one.
@@ -77,14 +77,8 @@ def entry(name: str, thing: Any) -> str:
     return f"- `{name}{made_with}` {summary(thing)}"
 
 
-def command_entry(name: str) -> str:
-    function = pkgutil.resolve_name(f"{commands.__name__}.{name}:command")
-    return f"- `pangaia {name}` {summary(function)}"
-
-
 def sections() -> Iterator[tuple[str, list[str]]]:
     public = {name: getattr(pangaia_sim, name) for name in sorted(pangaia_sim.__all__)}
-    yield "Commands", [command_entry(one.name) for one in pkgutil.iter_modules(commands.__path__)]
     yield "Functions", [entry(*pair) for pair in public.items() if not inspect.isclass(pair[1])]
     for name in WITH_MEMBERS:
         cls = public.pop(name)

@@ -14,7 +14,7 @@ from pangaia_sim.core.files import PathLike, read_json, write_atomically
 from pangaia_sim.core.paths import check_output
 from pangaia_sim.legacy import scorecards
 
-FORMAT = 2
+FORMAT = 2  # 1 lacks each deal's result.
 MAX_BYTES = 16 << 20
 Share = Annotated[float, Field(ge=0, le=1)]
 
