@@ -18,7 +18,7 @@ import numpy as np
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.lab.store import cluster, store, tasks, trainings
+from pangaia_sim.lab.store import cluster, tasks, trainings
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -26,10 +26,10 @@ PLAIN: dict[str, Any] = {"game": "forests", "agents": ["heuristic"]}
 ADAPTED: dict[str, Any] = {"game": "forests", "games": 2}
 # By the kind of task: its class, its usual seconds, and two studies.
 TASKS = {
-    "a shard": (tasks.Playing, store.SHARD_SECONDS, [PLAIN | {"games": n} for n in (200, 2000)]),
+    "a shard": (tasks.Playing, tasks.SHARD_SECONDS, [PLAIN | {"games": n} for n in (200, 2000)]),
     "a shard of adapted play": (
         tasks.Playing,
-        store.SHARD_SECONDS,
+        tasks.SHARD_SECONDS,
         [ADAPTED | {"games": n, "adapt": {"games": 8, "runs": 9}} for n in (10, 60)],
     ),
     "a training task": (
@@ -49,7 +49,7 @@ def spent(client: Any, design: dict[str, Any], kind: type) -> Any:
 
     with (
         tempfile.TemporaryDirectory() as out,
-        mock.patch.object(store, "MAX_SHARD_GAMES", 10),
+        mock.patch.object(tasks, "MAX_SHARD_GAMES", 10),
         mock.patch.object(trainings, "shared_folder", lambda: None),
         mock.patch.object(Client, "submit", autospec=True, side_effect=Client.submit) as submit,
     ):

@@ -25,7 +25,7 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.observations import checked_version, observer_of
 from pangaia_sim.core.records import address
 from pangaia_sim.core.state import State
-from pangaia_sim.envs import host, options
+from pangaia_sim.envs import host, old_pickles, options
 from pangaia_sim.envs.host import Episode, Host, Report
 from pangaia_sim.envs.league import League
 from pangaia_sim.envs.rewards import reward_of, scheme_of
@@ -293,32 +293,11 @@ class Episodes:
             return kept | {"batch": batch, "league": copy.copy(self.league)}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved if "league" in saved else _upgraded(saved))
-        self.episodes = _widened(self.episodes, Episode)
+        vars(self).update(saved if "league" in saved else old_pickles.upgraded(saved))
+        self.episodes = old_pickles.widened(self.episodes, Episode)
         if self.is_mixed:
             self.batch = self._new_batch()
             self.batch.put(saved["batch"])
         self._allocate()
         if "league" not in saved:
             host.reseat(self._host, self.n)
-
-
-def _widened(rows: NDArray[Any], kind: Any) -> NDArray[Any]:
-    """Return pickled records as today's, with zeros in the fields that came later."""
-    wide = np.zeros(len(rows), kind.dtype)
-    wide[list(rows.dtype.names or ())] = rows
-    return wide
-
-
-def _upgraded(saved: dict[str, Any]) -> dict[str, Any]:
-    """Return the attributes of an `Episodes` that version 0.1.0 pickled."""
-    _, seat, self_play, scheme, same_step = np.frombuffer(saved["_host"], np.int64)[:5].tolist()
-    kept = {name: value for name, value in saved.items() if name not in ("_host", "opponents")}
-    for name in ("reports", "final_reports"):
-        kept[name] = _widened(saved[name], Report)
-    league = League(games := [saved["game"]])
-    league.change(None if self_play else saved["opponents"] or "random")
-    return kept | {
-        "games": games, "league": league, "version": 0, "same_step": bool(same_step), "waits": True,
-        "_seat": seat, "_reward": reward_of(scheme),
-    }  # fmt: skip

@@ -28,7 +28,7 @@ LEVELS = {"casual": 40, "regular": 70, "expert": FULL_SKILL}  # Not matched to r
 NETS = "nets"  # The subfolder that holds a folder for each training.
 NESTING = 2  # How deep in the folder that has its networks a file of results may lie.
 
-_homes: dict[Path, None] = {}  # In the order of their last use.
+_roots: dict[Path, None] = {}  # The folders that may hold `NETS`, in the order of their last use.
 
 
 def unrestricted(agent: Agent) -> Any:
@@ -85,9 +85,9 @@ def is_net(agent: Agent) -> bool:
 def remember(folder: Path) -> None:
     """Note a folder of results, in or just above which their networks may lie."""
     folder = folder.resolve()
-    for home in reversed([folder, *folder.parents[:NESTING]]):
-        _homes.pop(home, None)
-        _homes[home] = None
+    for root in reversed([folder, *folder.parents[:NESTING]]):
+        _roots.pop(root, None)
+        _roots[root] = None
 
 
 @functools.cache
@@ -95,32 +95,36 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="pangaia-")
 
 
-def scratch_home() -> Path:
+def scratch_root() -> Path:
     """Return where studies without a folder keep their networks, until the process ends."""
     return Path(_scratch().name)
 
 
 def is_kept(options: Mapping[str, Any] | None) -> bool:
     """Whether an agent's options name a network in a study's folder."""
-    return bool(options and "checksum" in options and _home_of(options))
+    return bool(options and "checksum" in options and _root_of(options))
 
 
-def _home_of(options: Mapping[str, Any]) -> Path | None:
+def _root_of(options: Mapping[str, Any]) -> Path | None:
     path = str(options.get("path"))
-    homes = reversed(list(_homes)) if path.startswith(f"{NETS}/") else ()
-    return next((home for home in homes if (home / path).is_file()), None)
+    roots = reversed(list(_roots)) if path.startswith(f"{NETS}/") else ()
+    return next((root for root in roots if (root / path).is_file()), None)
 
 
-def kept_net(name: str, options: Mapping[str, Any], home: Path | None = None) -> Agent:
+@functools.cache
+def _net_class() -> Any:
+    return metadata.entry_points(group=GROUP)[NET].load()
+
+
+def kept_net(name: str, options: Mapping[str, Any], root: Path | None = None) -> Agent:
     """Make a `net` whose `path` starts at a study's folder. Its options keep that path."""
-    home = home or _home_of(options)
-    if home is None:
+    root = root or _root_of(options)
+    if root is None:
         raise InputError(
             f"the adapted network {shown(options.get('path'))} is missing: it has to lie beside "
             "the results, as in the study's folder. The study's command trains it again"
         )
-    kind = metadata.entry_points(group=GROUP)[NET].load()
-    made = build(kind, {**options, "path": home / options["path"]}, NET)
+    made = build(_net_class(), {**options, "path": root / options["path"]}, NET)
     made.name, unrestricted(made).path = name, options["path"]
     return made
 

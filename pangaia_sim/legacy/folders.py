@@ -1,28 +1,37 @@
 """Study and tuning folders of formats 1 to 3, which a `study.json` describes.
 
-The store asks such a folder for whatever it lacks, and keeps what it gets under today's keys.
-Nothing here writes, so the old files stay as they are.
+Such a folder goes on as it began: by the rules, seatings, columns and defaults of its release.
+`as_begun` spells those out in its design, and `lab/store/old_folders.py` converts its work. Nothing
+here writes, so the old files stay as they are.
 """
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.digests import digest
-from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.errors import InputError, tidy
+from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.learning import CHECKPOINT_FILE, NET_FILE, Checkpoint, learner
+from pangaia_sim.core.paths import checked_path
+from pangaia_sim.core.setup import Model
 from pangaia_sim.legacy.parquet_seals import seal_holds
 
 if TYPE_CHECKING:
     import pandas as pd
+
+D = TypeVar("D", bound=Model)
 
 MANIFEST, TRIALS = "study.json", "measured.json"
 # The games of a training and the number of runs, where a file did not give them.
@@ -43,8 +52,8 @@ def _read(path: Path) -> dict[str, Any] | None:
     return data if sound else None
 
 
-def old_folder(path: Path) -> OldFolder | None:
-    if not (path / MANIFEST).is_file():
+def old_folder(out: PathLike | None) -> OldFolder | None:
+    if out is None or not ((path := checked_path(out)) / MANIFEST).is_file():
         return None
     match manifest := _read(path / MANIFEST) or {}:
         case {"game": str(), "seed": int(), "rules": [int(), *_], "setups": list()}:
@@ -56,9 +65,51 @@ def old_folder(path: Path) -> OldFolder | None:
     return None
 
 
-class OldFolder:
-    """It goes on as it began: by the rules, seatings, columns and defaults of its release."""
+def as_begun(design: D, out: PathLike | None) -> D:
+    """Return a study or a tuning as it was meant, if an earlier release began it in `out`."""
+    given: Any = design
+    old = old_folder(out)
+    if old is None or (old.game, old.seed) != (given.game.name, given.seed):
+        return design
+    warnings.warn(f"an earlier release began {out}, so its defaults hold", stacklevel=1)
+    keys = {name: getattr(design, name) for name in design.model_fields_set}
+    if adapt := given.adapt or False:
+        usual = {"games": GAMES.get(old.game, OTHER_GAMES), "runs": RUNS}
+        adapt = usual | adapt.model_dump(exclude_unset=True)
+    elif "lineups" not in keys:
+        keys.setdefault("agents", ["heuristic"])
+    named = set(map(tidy, given.setup))
+    former = {key: value for key, value in old.former(given.game).items() if key not in named}
+    conventions = {"seating": old.seating, "seats_need_equal_agents": False}
+    return design.model_validate(
+        keys | {"adapt": adapt, "setup": former | given.setup, "conventions": conventions}
+    )
 
+
+def measured_trials(
+    out: PathLike | None, tuning: Any, lineup: Any, training: int | None
+) -> dict[str, tuple[float | None, list[float] | None]]:
+    """Return the distance and the misses of an old tuning's trials, by their changes as JSON.
+
+    It kept those, and not their games. They count only for the same search, whose unchanged setup
+    is that of `lineup`.
+    """
+    if tuning.target.others or not (old := old_folder(out)):
+        return {}
+    manifest, stored = old.manifest, _read(old.path / TRIALS) or {}
+    then = [manifest.get(key) for key in ("game", "seed", "games for a trial", "adapt", "options")]
+    target = tuning.target.model_dump(exclude={"others"})
+    same = (
+        then == [lineup.game.name, tuning.seed, tuning.games, training, digest([lineup.options])]
+        and {"tolerance": None} | manifest.get("targets", {}) == target
+        and old.has_rules_of(lineup.game)
+        and manifest["setups"][0][1] == old.setup_key(lineup.game)
+    )
+    distances, misses = stored.get("distances", {}) if same else {}, stored.get("misses", {})
+    return {name: (distance, misses.get(name)) for name, distance in distances.items()}
+
+
+class OldFolder:
     def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
         self.path, self.manifest = path, manifest
         self.seed = manifest["seed"]
@@ -69,30 +120,27 @@ class OldFolder:
         known = self.manifest.get("keys", ())
         return {key: old for key, old in rules.setup.former.items() if key not in known}
 
-    def lacks(self, rules: Rules) -> set[str]:
-        """Return the fields of a game's columns that its games were stored without."""
-        return rules.columns.fields.keys() - set(self.manifest["rules"][1:])
-
-    def with_defaults(self, keys: Mapping[str, Any]) -> dict[str, Any]:
-        """Fill in the checked keys of a study or a tuning with what leaving them out meant then."""
-        adapt = keys.get("adapt", False)
-        if adapt is not False:
-            adapt = {"games": GAMES.get(self.game, OTHER_GAMES), "runs": RUNS} | adapt
-        agents = {} if "lineups" in keys or adapt else {"agents": ["heuristic"]}
-        return agents | dict(keys) | {"adapt": adapt}
+    def lacks(self, game: Game, seed: int) -> set[str]:
+        """Return the columns of today that its games of a setup and a seed were stored without."""
+        stored = {(part.seed, key) for part in self._parts for _, key in part.manifest["setups"]}
+        if game.name != self.game or (seed, self.setup_key(game)) not in stored:
+            return set()
+        lacking = game.rules.columns.fields.keys() - set(self.manifest["rules"][1:])
+        naming = game.rules.named_columns
+        return lacking.union(naming.names(game.setup) if lacking & set(naming.fields) else ())
 
     def training(
         self, game: Game, start: str, restriction: Mapping[str, str], games: int, seed: int
-    ) -> Path | None:
-        """Return the folder of a training, finished or not. `start` is a network's checksum."""
-        own = self._setup_key(game)
+    ) -> Checkpoint | None:
+        """Return a training's network, or else its checkpoint. `start` is a network's checksum."""
+        own = self.setup_key(game)
         for setup in (own, digest([own, "against its start"])):
             name = digest([game.name, setup, start, restriction, games, seed])
             for part in self._parts:
-                if not part._has_rules_of(game):
-                    continue
-                if found := sorted(part.path.glob(f"nets/{name}-run*")):
-                    return found[0]
+                for file in (NET_FILE, CHECKPOINT_FILE) if part.has_rules_of(game) else ():
+                    for path in sorted(part.path.glob(f"nets/{name}-run*/{file}")):
+                        with contextlib.suppress(InputError):
+                            return learner().read(path.read_bytes(), str(path))
         return None
 
     def shards(
@@ -104,7 +152,7 @@ class OldFolder:
         """
         for part in self._parts:
             given = part.manifest["seed"], part.manifest.get("record"), part.seating
-            if given != (seed, record, lineup.seating) or not part._has_rules_of(lineup.game):
+            if given != (seed, record, lineup.seating) or not part.has_rules_of(lineup.game):
                 continue
             for slot, mark in part._slots(lineup, checksums):
                 for path in sorted(part.path.glob(f"shards/{slot:04}-*.parquet")):
@@ -114,24 +162,6 @@ class OldFolder:
                             _rows, path, mark, lineup, seed, first, last
                         )  # fmt: skip
 
-    def trials(
-        self, lineup: Any, seed: int, games: int, target: Mapping[str, Any], training: int | None
-    ) -> dict[str, tuple[float | None, list[float] | None]]:
-        """Return the distance and the misses of a tuning's trials, by their changes as JSON.
-
-        They count only for the same search, whose unchanged setup is that of `lineup`.
-        """
-        manifest, stored = self.manifest, _read(self.path / TRIALS) or {}
-        then = [manifest.get(key) for key in ("seed", "games for a trial", "adapt", "options")]
-        same = (
-            then == [seed, games, training, digest([lineup.options])]
-            and {"tolerance": None} | manifest.get("targets", {}) == target
-            and self._has_rules_of(lineup.game)
-            and manifest["setups"][0][1] == self._setup_key(lineup.game)
-        )
-        distances, misses = stored.get("distances", {}) if same else {}, stored.get("misses", {})
-        return {name: (distance, misses.get(name)) for name, distance in distances.items()}
-
     @functools.cached_property
     def _parts(self) -> list[OldFolder]:
         """Itself, and the studies in it: those of a diagnosis, and a tuning's checks."""
@@ -139,7 +169,7 @@ class OldFolder:
         parts = [OldFolder(path.parent, found) for path in sorted(inner) if (found := _read(path))]
         return [self, *(part for part in parts if part.game == self.game)]
 
-    def _has_rules_of(self, game: Game) -> bool:
+    def has_rules_of(self, game: Game) -> bool:
         """Whether the rules are those of the time. A user's own game may have been edited since."""
         version, rules = self.manifest["rules"][0], game.rules
         if version != rules.version and not (version < rules.version and self.former(rules)):
@@ -147,15 +177,15 @@ class OldFolder:
         if "marks" not in self.manifest:
             return "source" not in game.identity
         ends = [part.tolist() for part in game.counted_rollouts(game.new(0), RANDOM_GAMES, 0)]
-        return self.manifest["marks"].get(self._setup_key(game)) == digest(ends)
+        return self.manifest["marks"].get(self.setup_key(game)) == digest(ends)
 
-    def _setup_key(self, game: Game) -> str:
+    def setup_key(self, game: Game) -> str:
         former = self.former(game.rules)
         return digest({k: v for k, v in game.setup_dict.items() if former.get(k, ...) != v})
 
     def _slots(self, lineup: Any, checksums: Sequence[str]) -> Iterator[tuple[int, str | None]]:
         """Yield the numbers that begin the names of a line-up's shards, and the shards' mark."""
-        manifest, wanted = self.manifest, [self._setup_key(lineup.game), lineup.label]
+        manifest, wanted = self.manifest, [self.setup_key(lineup.game), lineup.label]
         if "cells" in manifest:
             for slot, cell in enumerate(manifest["cells"]):
                 if cell[:3] == [*wanted, digest(lineup.options)] and bool(cell[3]) == bool(

@@ -3,7 +3,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab import nets
-from pangaia_sim.lab.store import store, tasks
+from pangaia_sim.lab.store import tasks
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +16,7 @@ def pig(monkeypatch):
 def played(monkeypatch):
     """Small shards, and the list of the tasks that play them."""
     seen, run = [], tasks.Playing.run
-    monkeypatch.setattr(store, "MAX_SHARD_GAMES", 25)
+    monkeypatch.setattr(tasks, "MAX_SHARD_GAMES", 25)
     monkeypatch.setattr(tasks.Playing, "run", lambda t, *how: seen.append(t) or run(t, *how))
     return seen
 
@@ -52,7 +52,7 @@ def trained(monkeypatch):
         seen.extend([task.job] if checkpoint.finished else [])
         return checkpoint
 
-    monkeypatch.setattr(nets, "_homes", {})
+    monkeypatch.setattr(nets, "_roots", {})
     monkeypatch.setattr(tasks.Learning, "run", noted)
     nets._scratch.cache_clear()
     return seen

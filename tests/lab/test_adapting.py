@@ -206,7 +206,7 @@ def test_a_moved_folder_replays_its_games_and_finds_its_networks(
     design = adapting_gods | {"variants": {}, "adapt": {"games": 256, "runs": 1}}
     results = ps.study(design, tmp_path / "first", workers=1)
     (tmp_path / "first").rename(moved := tmp_path / "moved")
-    monkeypatch.setattr(nets, "_homes", {})
+    monkeypatch.setattr(nets, "_roots", {})
     assert list(adapted_agents(ps.load_results(moved))) == ["net"]
     shutil.rmtree(moved / "nets")
     game = results["game_id"].max()

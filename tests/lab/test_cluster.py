@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.store import cluster, store, trainings
+from pangaia_sim.lab.store import cluster, tasks, trainings
 from pangaia_sim.lab.store.shards import Shards
 from tests.lab.test_studies import assert_same
 
@@ -30,7 +30,7 @@ def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path, monkeypatch):
         if len(saved) == 8:
             os.kill(victim, signal.SIGKILL)
 
-    monkeypatch.setattr(store, "MAX_SHARD_GAMES", 100)
+    monkeypatch.setattr(tasks, "MAX_SHARD_GAMES", 100)
     monkeypatch.setattr(Shards, "save", save_and_kill)
     results = ps.study(DESIGN, tmp_path, scheduler=client.scheduler.address)
     assert len(saved) > 30
@@ -106,7 +106,7 @@ def test_a_worker_that_imported_an_agent_before_its_edit_is_refused(client, tmp_
 
 
 def test_workers_limits_the_shards_under_way(client, tmp_path, monkeypatch):
-    cut, save, under_way = store.Store._cut, Shards.save, [0]
+    cut, save, under_way = tasks.Pace.cut, Shards.save, [0]
 
     def counted_cut(*arguments):
         for shard in cut(*arguments):
@@ -117,7 +117,7 @@ def test_workers_limits_the_shards_under_way(client, tmp_path, monkeypatch):
         under_way.append(under_way[-1] - 1)
         save(*arguments)
 
-    monkeypatch.setattr(store.Store, "_cut", counted_cut)
+    monkeypatch.setattr(tasks.Pace, "cut", counted_cut)
     monkeypatch.setattr(Shards, "save", counted_save)
     ps.study(DESIGN, tmp_path, workers=1, scheduler=client.scheduler.address)
     assert max(under_way) == 1

@@ -15,7 +15,7 @@ import tests.toy
 from pangaia_sim.cli import main, reporting
 from pangaia_sim.core.locks import locked
 from pangaia_sim.core.progress import no_bar
-from pangaia_sim.lab.store import parquet, store
+from pangaia_sim.lab.store import opening, parquet, tasks
 from pangaia_sim.lab.studies.running import plan_of, run
 
 DESIGN = {
@@ -41,7 +41,7 @@ def games_in(played):
 
 
 def run_with(design, out, bar=no_bar):
-    with store.opened(out, 1, bar=bar) as opened:
+    with opening.opened(out, 1, bar=bar) as opened:
         run(plan_of(design), opened, out)
 
 
@@ -282,7 +282,7 @@ def test_one_run_writes_a_folder_at_a_time(tmp_path):
 
 
 def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "MAX_SHARD_GAMES", 2000)
+    monkeypatch.setattr(tasks, "MAX_SHARD_GAMES", 2000)
     peaks = []
     for games in (10, 6000, 48_000):
         design = {"game": "pig", "games": games, "agents": "random", "setup": {"goal": 5}}

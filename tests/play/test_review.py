@@ -255,7 +255,7 @@ def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch,
 
     for _ in range(2):  # As in two processes, which share only the cache.
         home = tmp_path_factory.mktemp("home")
-        monkeypatch.setattr("pangaia_sim.lab.nets.scratch_home", lambda home=home: home)
+        monkeypatch.setattr("pangaia_sim.lab.nets.scratch_root", lambda home=home: home)
         judge = Judge(game, bar=bar)
         assert not judge.agent.misfit(game) and not judge.caveat
     assert bars == ["training"] and len(list(tmp_path.iterdir())) == 1

@@ -22,7 +22,7 @@ def command(
     """Play a study's setups and line-ups on shared deals, and write its results and report."""
     from pangaia_sim.core.misfits import warn_of_misfits
     from pangaia_sim.lab.reports.document import report
-    from pangaia_sim.lab.store.store import opened
+    from pangaia_sim.lab.store.opening import opened
     from pangaia_sim.lab.studies.measuring import Measuring
     from pangaia_sim.lab.studies.running import diagnoses_of, plan_of, run
 
@@ -30,8 +30,6 @@ def command(
         plan = plan_of(file, out)
         setups = counted(len(plan.cases), "setup")
         print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
-        if plan.old:
-            print("An earlier release began this folder, so its defaults hold.", flush=True)
         if plan.adapt:
             print(f"First net adapts: {training_cost(plan)}", flush=True)
         warn_of_misfits(plan.misfits)

@@ -16,13 +16,13 @@ from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.locks import locked
 from pangaia_sim.core.paths import STUDY_RESULTS, check_writable, checked_path, is_study
-from pangaia_sim.lab.play.repeating import with_moves
 from pangaia_sim.lab.plots import as_svg, save_plot
 from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
 from pangaia_sim.lab.reports.outline import Outline
 from pangaia_sim.lab.store import outputs, parquet
+from pangaia_sim.lab.store.old_results import upgraded
 from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.store.spreadsheets import write_csv
 
@@ -36,7 +36,7 @@ class Report:
     """`verdict` and `findings` are lists of sentences. `tables` holds DataFrames by file name."""
 
     def __init__(self, results: pd.DataFrame) -> None:
-        self.evidence = evidence = Evidence(with_moves(results))
+        self.evidence = evidence = Evidence(upgraded(results))
         self.title: str = evidence.provenance.get("title") or f"A study of {evidence.rules.title}"
         outline = Outline(evidence)
         self.verdict, self.sections = outline.verdict, outline.sections
@@ -111,7 +111,7 @@ def report(results: Results | Sequence[Results], out: PathLike | None = None) ->
             raise InputError(f"{out} holds another study; choose another folder")
     most = MAX_ROWS // len(sources)
     parts = [_first_games(one, most) if isinstance(one, Path) else one for one in sources]
-    made = Report(joining.joined([*map(with_moves, parts)], names) if parts[1:] else parts[0])
+    made = Report(joining.joined([*map(upgraded, parts)], names) if parts[1:] else parts[0])
     if out is not None:
         for table in (Path(out, f"{name}.csv") for name in (*made.tables, GAMES_TO_WATCH)):
             if table.exists() and any(map(table.samefile, paths)):

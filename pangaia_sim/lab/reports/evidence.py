@@ -13,7 +13,6 @@ from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.setup import resolve
-from pangaia_sim.core.topics import declared
 from pangaia_sim.games.stand_ins import reported_rules
 from pangaia_sim.lab.play.schema import COLUMNS, UNCHANGED
 from pangaia_sim.lab.stats.fitness import Fitness
@@ -78,7 +77,8 @@ class Evidence:
             self.rules.cooperative(resolve(self.rules.setup, setup, "the results' setup"))
             for setup in map(self.setup_of, cells["setup_id"])
         ]
-        cells["has_leads"] = ~(cells["cooperative"] | cells["setup_id"].map(self._counts_handicap))
+        leads = [entry.get("has_leads", True) for entry in entries]
+        cells["has_leads"] = ~cells["cooperative"] & np.array(leads)
         several = cells["lineup"].nunique() > 1
         cells["case"] = [
             f"{setup}; {lineup}" if setup and several else setup or lineup
@@ -97,13 +97,6 @@ class Evidence:
     def setup_of(self, setup_id: int) -> dict[str, Any]:
         """Return a whole setup, with the keys that came after the results were stored."""
         return self.rules.setup.stored(self.setups[setup_id]["setup"])
-
-    def _counts_handicap(self, setup_id: int) -> bool:
-        """Whether a setup has a handicap, and its results are so old that it counts as a lead."""
-        origin, key = self.provenance, declared(self.rules, "HEAD_START")
-        if "sources" in origin:
-            origin = origin["sources"][self.setups[setup_id]["source"]]["attrs"]["pangaia"]
-        return origin.get("format") == 1 and bool(key) and any(self.setup_of(setup_id)[key])
 
     def as_results(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return rows of one cell as they were in their own results, which may have been joined."""

@@ -14,8 +14,8 @@ from pangaia_sim.core.paths import STUDY_RESULTS
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.lab import nets
 from pangaia_sim.lab.store.jobs import Train
+from pangaia_sim.lab.store.opening import opened
 from pangaia_sim.lab.store.results import load_results
-from pangaia_sim.lab.store.store import opened
 
 
 def is_stock(one: Agent) -> bool:

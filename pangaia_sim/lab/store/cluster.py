@@ -17,7 +17,7 @@ from pangaia_sim.core.learning import learner
 from pangaia_sim.lab.store.fingerprint import OUR_PACKAGES, package_of
 from pangaia_sim.lab.store.jobs import Play, Train
 from pangaia_sim.lab.store.keys import AgentKeys, game_key, installation, layers_of
-from pangaia_sim.lab.store.tasks import Advance, Learning, Playing, Task
+from pangaia_sim.lab.store.tasks import SHARD_SECONDS, Advance, Learning, Playing, Task
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120  # How long to wait when the scheduler has no worker.
@@ -93,10 +93,8 @@ class Cluster:
 
     def __init__(self, client: Any, workers: int | None) -> None:
         self.client, self.workers, self.agents = client, workers, AgentKeys()
-
-    @property
-    def checkpoint_seconds(self) -> float:
-        return CHECKPOINT_SECONDS
+        self.shard_seconds: float = SHARD_SECONDS
+        self.checkpoint_seconds: float = CHECKPOINT_SECONDS
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int

@@ -6,6 +6,7 @@ import copy
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.digests import digest
@@ -70,10 +71,20 @@ class Play:
     record: bool = False
     nets: Mapping[str, Train] = field(default_factory=dict)
 
-    def key(self, agents: AgentKeys) -> str:
-        """It leaves out `games`, since a longer job begins with the games of a shorter one."""
+    @property
+    def adapting(self) -> list[tuple[Agent, Train]]:
+        """The agents that are trained first, each with its training."""
+        return [(one, self.nets[one.name]) for one in self.lineup.agents if one.name in self.nets]
+
+    def key(self, agents: AgentKeys, adapted: Mapping[str, Any]) -> str:
+        """`adapted` has, by name, the options that agents have after their training.
+
+        The key leaves out `games`, since a longer job begins with the games of a shorter one.
+        """
         lineup = self.lineup
-        seated = {one.name: agents.of(one, lineup.game) for one in lineup.agents}
+        seated = {
+            one.name: agents.of(one, lineup.game, adapted.get(one.name)) for one in lineup.agents
+        }
         run = [lineup.label, seated, lineup.seating, self.seed, self.record]
         return digest([FORMAT, game_key(lineup.game), *run])
 

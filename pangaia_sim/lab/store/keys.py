@@ -29,8 +29,8 @@ def installation() -> str:
     """Hash our own source, which machines and folders must have in common to share work."""
     source = hashlib.sha256()
     for package in OUR_PACKAGES:
-        home = Path(str(resources.files(package)))
-        for path in sorted(home.rglob("*.py"), key=Path.as_posix):
+        folder = Path(str(resources.files(package)))
+        for path in sorted(folder.rglob("*.py"), key=Path.as_posix):
             source.update(path.read_text("utf-8").encode())
     return source.hexdigest()[:16]
 
@@ -61,10 +61,12 @@ class AgentKeys:
     def __init__(self) -> None:
         self._seen: dict[Any, tuple[Any, Fingerprint]] = {}
 
-    def of(self, agent: Agent, game: Game) -> str:
+    def of(self, agent: Agent, game: Game, options: Any = None) -> str:
+        """`options` take the place of the agent's own."""
         kinds = [type(layer).__name__ for layer in layers_of(agent)]
         versions = [getattr(layer, "version", None) for layer in layers_of(agent)]
-        return digest([kinds, versions, agent.options(game), self.fingerprints(agent, game)])
+        options = options or agent.options(game)
+        return digest([kinds, versions, options, self.fingerprints(agent, game)])
 
     def fingerprints(self, agent: Agent, game: Game) -> list[Fingerprint]:
         found = []

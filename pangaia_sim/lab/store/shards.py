@@ -6,6 +6,7 @@ A game depends only on its job and its number, so shards may have any size.
 from __future__ import annotations
 
 import re
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,9 +17,35 @@ import pandas as pd
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.lab.store import parquet
-from pangaia_sim.lab.store.tasks import Shard
+from pangaia_sim.lab.store.jobs import FORMAT
 
 _NAME = re.compile(r"([0-9a-f]{16})-(\d{10})-(\d{10})")
+
+
+class Shard(NamedTuple):
+    """Games `first` to `last - 1` of the job with this key."""
+
+    key: str
+    first: int
+    last: int
+
+    @property
+    def games(self) -> int:
+        return self.last - self.first
+
+    @property
+    def name(self) -> str:
+        return f"{self.key}-{self.first:010}-{self.last:010}"
+
+    @property
+    def notes(self) -> dict[str, str]:
+        """What its file says of itself."""
+        return {"format": str(FORMAT), "shard": self.name}
+
+    def file_of(self, rows: pd.DataFrame) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            parquet.write([rows], path := Path(folder, self.name), {}, self.notes)
+            return path.read_bytes()
 
 
 class Shards:

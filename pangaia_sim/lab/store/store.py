@@ -6,56 +6,64 @@ it, and to noticing an edited agent.
 
 from __future__ import annotations
 
-import contextlib
 import json
-import tempfile
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent
-from pangaia_sim.core.digests import digest
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.core.locks import locked
-from pangaia_sim.core.paths import SHARDS, STUDY_RESULTS, check_writable, checked_path, free_name
+from pangaia_sim.core.files import write_atomically
+from pangaia_sim.core.paths import SHARDS, STUDY_RESULTS, free_name
 from pangaia_sim.core.progress import Bar, no_bar
-from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.lab import nets
-from pangaia_sim.lab.store import cluster, parquet
+from pangaia_sim.lab.store import parquet
 from pangaia_sim.lab.store.jobs import Play, Train
 from pangaia_sim.lab.store.keys import AgentKeys, all_built_in
 from pangaia_sim.lab.store.shards import Shards, StoredGames
-from pangaia_sim.lab.store.tasks import Learning, Local, Playing, Runner, Shard
+from pangaia_sim.lab.store.tasks import Learning, Pace, Playing, Runner
 from pangaia_sim.lab.store.trainings import Trainings
-from pangaia_sim.legacy.folders import old_folder
-
-SHARD_SECONDS = 3.0
-MAX_SHARD_GAMES = 20_000
-GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for its last game.
-GROWTH = 16  # The most that one quick shard lets the next one grow.
-REPEATED_GAMES = 16
-LARGEST_FIRST_SHARD = 64  # Games a thread: a setup may be far slower than the one before it.
-_DRAFT = ".draft-" + "[0-9a-f]" * 12 + "*"
+from pangaia_sim.lab.store.unseen_edits import key_after_replay
 
 
 class Store:
-    """Shards and results lie in `folder`. Results name their networks by paths from `home`."""
+    """Games and results lie in `folder`, and networks under `root`, which is usually the same."""
 
-    def __init__(self, folder: Path, home: Path, runner: Runner, bar: Bar) -> None:
+    def __init__(self, folder: Path, root: Path, runner: Runner, bar: Bar) -> None:
         self.folder, self.runner, self.bar = folder, runner, bar
-        self.old = old_folder(folder)
-        self.shards, self.trainings = Shards(folder / SHARDS), Trainings(home, self.old)
-        self._agents = AgentKeys()
-        self._sizes: dict[str, int] = {}  # The games in a shard, by line-up.
+        self.shards, self.trainings = Shards(folder / SHARDS), Trainings(root)
+        self._agents, self._pace = AgentKeys(), Pace(runner)
         self._asked: dict[str, int] = {}  # The games of each play job so far, by its key.
-        nets.remember(home)
 
-    def train(self, jobs: Iterable[Train], shown: bool = True) -> None:
+    def play(self, jobs: Sequence[Play], label: str | None) -> list[StoredGames]:
+        """Train and play what is lacking, and return each job's games. A `label` shows a bar."""
+        self.train([training for job in jobs for training in job.nets.values()], bool(label))
+        keyed = list(zip(self._keys(jobs), jobs, strict=True))
+        longest: dict[str, Play] = {}
+        for key, job in keyed:
+            longest[key] = max(longest.get(key, job), job, key=lambda one: one.games)
+            self._asked[key] = max(self._asked.get(key, 0), job.games)
+        self._fill_gaps(longest, label)
+        return [StoredGames(self.shards, key, job.games) for key, job in keyed]
+
+    def _fill_gaps(self, jobs: Mapping[str, Play], label: str | None) -> None:
+        """Play the games that no shard holds, in tasks of a few seconds, and save each at once."""
+        gaps = [gap for key, job in jobs.items() for gap in self.shards.gaps(key, job.games)]
+        tasks = (task for gap in gaps for task in self._pace.cut(self._ready(jobs[gap.key]), gap))
+        total = sum(job.games for job in jobs.values())
+        done = total - sum(gap.games for gap in gaps)
+        with (self.bar if label else no_bar)(label or "", total, done) as advance:
+            task: Playing
+            for task, (data, seconds) in self.runner.run(lambda: next(tasks, None), advance, 1):
+                self.shards.save(task.shard, data)
+                self._pace.note(task, seconds)
+
+    def train(self, jobs: Sequence[Train], shown: bool = True) -> None:
+        """Train the networks that are not finished, each from its last checkpoint."""
         distinct = {job.key: job for job in jobs if job.key not in self.trainings.paths}.values()
         waiting = deque(job for job in distinct if not self.trainings.is_finished(job))
         if not waiting:
@@ -78,32 +86,25 @@ class Store:
 
     def trained(self, agent: Agent, job: Train, search: bool = True) -> Agent:
         """Return a `net` with its name and options, and the network of a finished job."""
-        held = nets.handicaps_of(agent)
-        options = nets.without_network(agent.options(job.game)) if search else held
-        path = {"path": self.trainings.paths[job.key]}
-        return nets.kept_net(agent.name, options | path, self.trainings.home)
+        options = self.trainings.options(agent, job, search)
+        return nets.kept_net(agent.name, options, self.trainings.root)
 
-    def play(self, jobs: Sequence[Play], label: str | None) -> list[StoredGames]:
-        """Train and play what is lacking, and return each job's games. A `label` shows a bar."""
-        bar = self.bar if label else no_bar
-        self.train((training for job in jobs for training in job.nets.values()), bool(label))
-        # Every key is taken before an agent plays, and perhaps changes itself.
-        keys = [self._seated(job).key(self._agents) for job in jobs]
-        keys = [self._verified(key, job) for key, job in zip(keys, jobs, strict=True)]
-        longest: dict[str, Play] = {}
-        for key, job in zip(keys, jobs, strict=True):
-            longest[key] = max(longest.get(key, job), job, key=lambda one: one.games)
-            self._asked[key] = max(self._asked.get(key, 0), job.games)
-        for key, job in longest.items():
-            self._convert(key, job)
-        gaps = [gap for key, job in longest.items() for gap in self.shards.gaps(key, job.games)]
-        tasks, total = self._cut(gaps, longest), sum(job.games for job in longest.values())
-        with bar(label or "", total, total - sum(gap.games for gap in gaps)) as advance:
-            for task, (data, seconds) in self.runner.run(lambda: next(tasks, None), advance, 1):
-                self.shards.save(task.shard, data)
-                self._pace(task, seconds)
+    def _ready(self, job: Play) -> Play:
+        """Return a job whose adapting agents have loaded their networks."""
+        adapted = {one.name: self.trained(one, training) for one, training in job.adapting}
+        return job.with_agents(adapted)
+
+    def _keys(self, jobs: Sequence[Play]) -> list[str]:
+        keys = []
+        for job in jobs:
+            adapted = {one.name: self.trainings.options(one, own) for one, own in job.adapting}
+            keys.append(job.key(self._agents, adapted))
+        # Only now may an agent play, since it may change itself when it does.
         return [
-            StoredGames(self.shards, key, job.games) for key, job in zip(keys, jobs, strict=True)
+            key
+            if key in self._asked or all_built_in(job.lineup.agents)
+            else key_after_replay(key, self._ready(job), self.shards, self.runner.threads)
+            for key, job in zip(keys, jobs, strict=True)
         ]
 
     def write_results(
@@ -125,88 +126,3 @@ class Store:
         except (InputError, KeyError, ValueError):
             return False
         return all(key in self._asked and not self.shards.gaps(key, n) for key, n in jobs.items())
-
-    def _verified(self, key: str, job: Play) -> str:
-        """A user's agent may read what no key can hold, such as a server or a folder of files.
-
-        If it now plays its first stored games otherwise, those new games become part of the key.
-        An agent that never repeats itself gives no such sign.
-        """
-        if all_built_in(job.lineup.agents) or key in self._asked:
-            return key
-
-        def moves(games: int) -> list[str]:
-            rows = self._seated(job).lineup.play(job.seed, 0, games, workers=self.runner.threads)
-            return rows["moves"].tolist()
-
-        while games := self.shards.first_games(key, min(job.games, REPEATED_GAMES)):
-            then, now = StoredGames(self.shards, key, games).rows()["moves"].tolist(), moves(games)
-            if now == then or now != moves(games):
-                break
-            key = digest([key, now])
-        return key
-
-    def _seated(self, job: Play) -> Play:
-        adapting = (one for one in job.lineup.agents if one.name in job.nets)
-        return job.with_agents(
-            {one.name: self.trained(one, job.nets[one.name]) for one in adapting}
-        )
-
-    def _cut(self, gaps: list[Shard], jobs: Mapping[str, Play]) -> Iterator[Playing]:
-        """Cut gaps into shards, each sized by the pace of those before it."""
-        least = GAMES_PER_THREAD * self.runner.threads
-        for key, first, last in gaps:
-            job = self._seated(jobs[key])
-            label, most = job.lineup.label, LARGEST_FIRST_SHARD * self.runner.threads
-            self._sizes[label] = min(self._sizes.get(label, 0), most)
-            while first < last:
-                size = max(self._sizes[label], least)
-                yield Playing(job, Shard(key, first, first := min(first + size, last)))
-
-    def _pace(self, task: Playing, seconds: float) -> None:
-        games, lineup = task.shard.games, task.job.lineup.label
-        known = max(games * GROWTH, self._sizes.get(lineup, 0))
-        paced = int(games * SHARD_SECONDS / max(seconds, 1e-6))
-        self._sizes[lineup] = min(paced, known, MAX_SHARD_GAMES)
-
-    def _convert(self, key: str, job: Play) -> None:
-        """Take over the games that an earlier release played for a job.
-
-        Nothing says which version of a user's own agent played there, so those are played again.
-        """
-        lineup = job.lineup
-        if not (self.old and all_built_in(lineup.agents)):
-            return
-        adapted = [one for one in self._seated(job).lineup.agents if one.name in job.nets]
-        checksums = [one.options(lineup.game)["checksum"] for one in adapted]
-        gaps = self.shards.gaps(key, job.games)
-        for first, last, read in self.old.shards(lineup, job.seed, job.record, checksums):
-            shard = Shard(key, first, last)
-            if any(gap.first <= first < gap.last for gap in gaps) and (rows := read()) is not None:
-                self.shards.save(shard, shard.file_of(rows))
-
-
-@contextlib.contextmanager
-def opened(
-    out: PathLike | None, workers: int | None, scheduler: str | None = None, bar: Bar = no_bar
-) -> Iterator[Store]:
-    """Yield the store in a folder, and keep other runs out of it.
-
-    Without a folder the games last as long as the store, and the networks until Python ends.
-    """
-    with contextlib.ExitStack() as stack:
-        runner: Runner = Local(checked_workers(workers))
-        if out is not None:
-            check_writable(checked_path(out) / STUDY_RESULTS)
-        if scheduler is not None:
-            runner = stack.enter_context(cluster.connected(scheduler, workers))
-        if out is None:
-            home = nets.scratch_home()
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=home)))
-        else:
-            folder = home = checked_path(out)
-            stack.enter_context(locked(folder))
-            for place in ("", f"{SHARDS}/", f"{nets.NETS}/*/"):  # What a kill left behind.
-                for draft in folder.glob(place + _DRAFT):
-                    draft.unlink()
-        yield Store(folder, home, runner, bar)

@@ -7,50 +7,24 @@ bytes of a file.
 from __future__ import annotations
 
 import copy
-import tempfile
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-import pandas as pd
-
 from pangaia_sim.core.learning import Checkpoint, learner
-from pangaia_sim.lab.store import parquet
-from pangaia_sim.lab.store.jobs import FORMAT, Play, Train
+from pangaia_sim.lab.store.jobs import Play, Train
+from pangaia_sim.lab.store.shards import Shard
 
 Advance: TypeAlias = Callable[[int], None]  # Told how many more games have ended.
-CHECKPOINT_SECONDS = 10
-
-
-class Shard(NamedTuple):
-    """Games `first` to `last - 1` of the job with this key."""
-
-    key: str
-    first: int
-    last: int
-
-    @property
-    def games(self) -> int:
-        return self.last - self.first
-
-    @property
-    def name(self) -> str:
-        return f"{self.key}-{self.first:010}-{self.last:010}"
-
-    @property
-    def notes(self) -> dict[str, str]:
-        """What its file says of itself."""
-        return {"format": str(FORMAT), "shard": self.name}
-
-    def file_of(self, rows: pd.DataFrame) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            parquet.write([rows], path := Path(folder, self.name), {}, self.notes)
-            return path.read_bytes()
+SHARD_SECONDS, CHECKPOINT_SECONDS = 3.0, 10
+MAX_SHARD_GAMES = 20_000
+GAMES_PER_THREAD = 4  # In the smallest shard, so that threads seldom wait for its last game.
+LARGEST_FIRST_SHARD = 64  # Games a thread: a setup may be far slower than the one before it.
+GROWTH = 16  # The most that one quick shard lets the next one grow.
 
 
 class Playing(NamedTuple):
-    job: Play  # With its trained agents seated.
+    job: Play  # Whose agents have loaded their networks.
     shard: Shard
 
     def run(self, threads: int, advance: Advance) -> tuple[bytes, float]:
@@ -83,10 +57,11 @@ Task: TypeAlias = Playing | Learning
 
 
 class Runner(Protocol):
-    threads: int  # That share one shard.
+    """Where tasks run: `Local`, or a `Cluster`."""
 
-    @property
-    def checkpoint_seconds(self) -> float: ...
+    threads: int  # That share one shard.
+    shard_seconds: float
+    checkpoint_seconds: float
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int
@@ -102,13 +77,31 @@ class Local:
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
-
-    @property
-    def checkpoint_seconds(self) -> float:
-        return CHECKPOINT_SECONDS
+        self.shard_seconds: float = SHARD_SECONDS
+        self.checkpoint_seconds: float = CHECKPOINT_SECONDS
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int
     ) -> Iterator[tuple[Any, Any]]:
         while task := take():
             yield task, task.run(self.threads, advance)
+
+
+class Pace:
+    """Sizes each shard by how long those of its line-up have taken."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self._sizes: dict[str, int] = {}  # Games, by line-up.
+
+    def cut(self, job: Play, gap: Shard) -> Iterator[Playing]:
+        label, threads, first = job.lineup.label, self.runner.threads, gap.first
+        self._sizes[label] = min(self._sizes.get(label, 0), LARGEST_FIRST_SHARD * threads)
+        while first < gap.last:
+            size = max(self._sizes[label], GAMES_PER_THREAD * threads)
+            yield Playing(job, Shard(gap.key, first, first := min(first + size, gap.last)))
+
+    def note(self, task: Playing, seconds: float) -> None:
+        games, label = task.shard.games, task.job.lineup.label
+        paced = int(games * self.runner.shard_seconds / max(seconds, 1e-6))
+        self._sizes[label] = min(paced, max(games * GROWTH, self._sizes[label]), MAX_SHARD_GAMES)

@@ -7,32 +7,33 @@ from __future__ import annotations
 
 import contextlib
 from pathlib import Path
+from typing import Any
 
+from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.compiled import cache
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.learning import CHECKPOINT_FILE, NET_FILE, Checkpoint, learner
-from pangaia_sim.lab.nets import NETS, handicaps_of
+from pangaia_sim.lab.nets import NET, NETS, handicaps_of, kept_net, remember, without_network
 from pangaia_sim.lab.store.jobs import Train
 from pangaia_sim.lab.store.keys import installation
-from pangaia_sim.legacy.folders import OldFolder
 
 MAX_SHARED = 200  # Networks in the cache, of up to 3 MB each.
 
 
 def shared_folder() -> Path | None:
-    home = cache.folder()
-    return home and home / NETS
+    folder = cache.folder()
+    return folder and folder / NETS
 
 
-def _read(path: Path) -> Checkpoint | None:
-    """A damaged file is as good as none. A fault of the disk is passed on."""
-    if not path.exists():
-        return None
+def _read(path: Path, job: Train) -> Checkpoint | None:
+    """A file that is damaged, misnamed or of another job is as good as none."""
     try:
-        return learner().read(path.read_bytes(), str(path))
-    except InputError:
+        found = learner().read(path.read_bytes(), str(path)) if path.exists() else None
+    except InputError:  # A fault of the disk is an `OSError`, and is passed on.
         return None
+    fits = found and found.finished == (path.name != CHECKPOINT_FILE)
+    return found if found and fits and found.record.get("job", job.key) == job.key else None
 
 
 def _write(path: Path, checkpoint: Checkpoint) -> None:
@@ -41,54 +42,46 @@ def _write(path: Path, checkpoint: Checkpoint) -> None:
 
 
 class Trainings:
-    def __init__(self, home: Path, old: OldFolder | None) -> None:
-        self.home, self.old = home, old
-        # An earlier release's learner had a hand in an old folder's networks.
-        self.shared = None if old else shared_folder()
-        self.paths: dict[str, str] = {}  # Of the finished ones, by key, starting from `home`.
+    def __init__(self, root: Path) -> None:
+        self.root, self.shared = root, shared_folder()
+        # Of the finished networks, by key. A path starts at `root`.
+        self.paths: dict[str, str] = {}
+        self.checksums: dict[str, str] = {}
+        remember(root)
 
     def is_finished(self, job: Train) -> bool:
         if job.key in self.paths:
             return True
-        if self._own(self._folder(job) / NET_FILE, job):
-            self._note(job, self._folder(job))
-        elif self.shared and (found := self._own(self._shared_path(self.shared, job), job)):
+        if _read(self._folder(job) / NET_FILE, job):
+            self._note(job)
+        elif self.shared and (found := _read(self._shared_path(self.shared, job), job)):
             self.save(job, found)
-        elif (folder := self._old_folder(job)) and _read(folder / NET_FILE):
-            self._note(job, folder)
         return job.key in self.paths
 
     def checkpoint(self, job: Train) -> Checkpoint | None:
-        found = self._own(self._folder(job) / CHECKPOINT_FILE, job)
-        if not found and (folder := self._old_folder(job)):
-            return _read(folder / CHECKPOINT_FILE)
-        return found
+        return _read(self._folder(job) / CHECKPOINT_FILE, job)
+
+    def options(self, agent: Agent, job: Train, search: bool = True) -> dict[str, Any]:
+        """Return the options that a `net` has with the network of a finished job."""
+        own = without_network(agent.options(job.game)) if search else handicaps_of(agent)
+        return own | {"path": self.paths[job.key], "checksum": self.checksums[job.key]}
 
     def save(self, job: Train, checkpoint: Checkpoint) -> None:
         folder = self._folder(job)
         _write(folder / checkpoint.file_name, checkpoint)
         if checkpoint.finished:
             (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
-            self._note(job, folder)
+            self._note(job)
             if self.shared:
                 self._share(self.shared, job, checkpoint)
 
     def _folder(self, job: Train) -> Path:
-        return self.home / NETS / job.key
+        return self.root / NETS / job.key
 
-    def _note(self, job: Train, folder: Path) -> None:
-        self.paths[job.key] = (folder / NET_FILE).relative_to(self.home).as_posix()
-
-    @staticmethod
-    def _own(path: Path, job: Train) -> Checkpoint | None:
-        """Read a file, unless it is that of another job or is not what its name says."""
-        found = _read(path)
-        fits = found and found.finished == (path.name != CHECKPOINT_FILE)
-        return found if found and fits and found.record.get("job") == job.key else None
-
-    def _old_folder(self, job: Train) -> Path | None:
-        start = job.start.options(job.game)["checksum"], handicaps_of(job.start)
-        return self.old.training(job.game, *start, job.games, job.seed) if self.old else None
+    def _note(self, job: Train) -> None:
+        path = f"{NETS}/{job.key}/{NET_FILE}"
+        options = kept_net(NET, {"path": path}, self.root).options(job.game)
+        self.paths[job.key], self.checksums[job.key] = path, options["checksum"]
 
     @staticmethod
     def _shared_path(shared: Path, job: Train) -> Path:

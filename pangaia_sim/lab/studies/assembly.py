@@ -42,9 +42,6 @@ def _columns(plan: Plan, played: Sequence[StoredGames]) -> dict[str, Any]:
     naming, setups = plan.rules.named_columns, [case.game.setup for case in plan.cases]
     named = naming.of(setups)
     unwanted = {name for setup in setups for name in naming.names(setup)} | {MOVES}
-    if plan.old:
-        unwanted |= (lacking := plan.old.lacks(plan.rules))
-        named = [] if lacking & set(naming.fields) else named
     counts = [*(name for name in stored if name not in unwanted), *named]
     return dict.fromkeys(counts, np.int32(0)) | {MOVES: ""}
 
@@ -83,5 +80,5 @@ def provenance_of(plan: Plan, store: Store) -> dict[str, Any]:
         for one in lineup.agents:
             if training := matchup.job.nets.get(one.name):
                 runs = setup.setdefault("adapted", [{} for _ in range(plan.runs)])
-                runs[matchup.run - 1][one.name] = store.trained(one, training).options(lineup.game)
+                runs[matchup.run - 1][one.name] = store.trainings.options(one, training)
     return plain_data(shared | {"title": plan.design.title, "setups": setups})

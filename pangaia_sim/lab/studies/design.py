@@ -13,16 +13,16 @@ from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError, shown, tidy
 from pangaia_sim.core.files import PathLike, read_toml
-from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.setup import Flag, Model, between, validate
 from pangaia_sim.core.setup_files import keys_of
 from pangaia_sim.core.values import real
 from pangaia_sim.games import is_path, rules_of
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play.simulation import listed
+from pangaia_sim.lab.seating import BALANCED
 from pangaia_sim.lab.studies.aims import Measures, Skills, Target
 from pangaia_sim.lab.studies.requests import Ladder, Maps, Strategies
-from pangaia_sim.legacy.folders import OldFolder, old_folder
+from pangaia_sim.legacy.folders import as_begun
 
 MAX_STUDY_GAMES = 1_000_000_000
 MAX_LINEUPS = 100
@@ -59,6 +59,13 @@ def _rules(game: Any) -> Rules:
     return game if isinstance(game, Rules) else rules_of(game)
 
 
+class Conventions(Model):
+    """No file needs to give these. They differ only where `as_begun` says so."""
+
+    seating: str = BALANCED
+    seats_need_equal_agents: bool = True
+
+
 class CommonKeys(Model):
     """What study files and tuning files share."""
 
@@ -72,6 +79,7 @@ class CommonKeys(Model):
     setup: dict[str, Any] = Field(default_factory=dict)
     target: Target | None = None
     skills: Skills = None  # With None, a target is also judged at the usual lower skills.
+    conventions: Conventions = Field(default_factory=Conventions)
 
 
 class Design(CommonKeys):
@@ -97,18 +105,15 @@ class Design(CommonKeys):
         return self
 
 
-Q = TypeVar("Q", bound=CommonKeys)
+D = TypeVar("D", bound=CommonKeys)
 
 
 def name_of(source: Source) -> str:
     return "the design" if isinstance(source, Mapping) else str(source)
 
 
-def read(model: type[Q], source: Source, out: PathLike | None = None) -> tuple[Q, OldFolder | None]:
-    """Check a TOML file, or a dict with the same keys.
-
-    If an earlier release began this game and seed in `out`, return that folder too.
-    """
+def read(model: type[D], source: Source, out: PathLike | None = None) -> D:
+    """Check a TOML file, or a dict with the same keys, that is to run in the folder `out`."""
     if not isinstance(source, Mapping | str | os.PathLike):
         raise InputError(f"expected a TOML file's path or a dict, not {shown(source)}")
     data = source if isinstance(source, Mapping) else read_toml(source)
@@ -116,11 +121,4 @@ def read(model: type[Q], source: Source, out: PathLike | None = None) -> tuple[Q
     for key, value in keys.items():
         if tidy(key) == "game" and is_path(value) and not isinstance(source, Mapping):
             keys[key] = Path(source).parent / Path(value.strip()).expanduser()
-    question = validate(model, keys, name_of(source), InputError)
-    old = None if out is None else old_folder(checked_path(out))
-    if old is None or (old.game, old.seed) != (question.game.name, question.seed):
-        return question, None
-    given = {name: getattr(question, name) for name in question.model_fields_set}
-    if question.adapt:
-        given["adapt"] = question.adapt.model_dump(exclude_unset=True)
-    return validate(model, old.with_defaults(given), name_of(source), InputError), old
+    return as_begun(validate(model, keys, name_of(source), InputError), out)

@@ -139,7 +139,8 @@ class Measuring:
             raise InputError("say whose win_rate is meant, like seat = 0 for the first")
         # A strong agent wins from any seat, which would make every setup's seats look even.
         kinds = {AgentKeys().of(one, game) for one in lineup.agents}
-        if wins and len(kinds) > 1 and not (game.cooperative or self.plan.old):
+        needed = self.plan.design.conventions.seats_need_equal_agents and not game.cooperative
+        if wins and len(kinds) > 1 and needed:
             raise InputError("seats are compared between equal agents; name one for all seats")
 
     def _needed(self, players: Players) -> dict[str, list[Players]]:

@@ -15,13 +15,11 @@ from pangaia_sim.core.misfits import merged
 from pangaia_sim.lab.nets import NET, is_net, renamed
 from pangaia_sim.lab.play.schema import plain_data
 from pangaia_sim.lab.play.simulation import Lineup
-from pangaia_sim.lab.seating import BALANCED
 from pangaia_sim.lab.stats.estimator import critical_value
 from pangaia_sim.lab.store.jobs import Play, Train, usual_games
 from pangaia_sim.lab.studies import setup_keys
 from pangaia_sim.lab.studies.cases import Case, cases_of
 from pangaia_sim.lab.studies.design import MAX_STUDY_GAMES, Adapt, Design
-from pangaia_sim.legacy.folders import OldFolder
 
 MAX_MATCHUPS = 1000  # Setups times line-ups.
 
@@ -43,9 +41,8 @@ class Matchup:
 class Plan:
     """Making one raises `InputError` at the design's first fault."""
 
-    def __init__(self, design: Design, old: OldFolder | None = None) -> None:
-        self.design, self.rules, self.old = design, design.game, old
-        self.seating = old.seating if old else BALANCED
+    def __init__(self, design: Design) -> None:
+        self.design, self.rules, self.seating = design, design.game, design.conventions.seating
         self.given = design.lineups or [design.agents]
         self.cases = self._cases()
         self._untrained: list[Agent] = []
@@ -86,8 +83,7 @@ class Plan:
     def _cases(self) -> list[Case]:
         design, rules = self.design, self.rules
         with within("setup"):
-            former = self.old.former(rules) if self.old else {}
-            self.base = former | setup_keys.changed(rules, {}, design.setup)
+            self.base = setup_keys.changed(rules, {}, design.setup)
         with within("sweep"):
             swept = setup_keys.dotted(rules, design.sweep).items()
             sweep = {

@@ -13,8 +13,9 @@ from pangaia_sim.core.errors import InputError, within
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.misfits import warn_of_misfits
 from pangaia_sim.lab.play.simulation import MAX_GAMES
+from pangaia_sim.lab.store.opening import opened
 from pangaia_sim.lab.store.results import load_results
-from pangaia_sim.lab.store.store import Store, opened
+from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.adapting import adaptation
 from pangaia_sim.lab.studies.assembly import provenance_of, rows_of
 from pangaia_sim.lab.studies.design import Design, Source, name_of, read
@@ -58,9 +59,9 @@ def plan_of(source: Source, out: PathLike | None = None) -> Plan:
 
     If an earlier release began the study in `out`, it goes on by that `old` folder's defaults.
     """
-    design, old = read(Design, source, out)
+    design = read(Design, source, out)
     with within(name_of(source)):
-        plan = Plan(design, old)
+        plan = Plan(design)
         diagnoses_of(plan)
         Measuring(plan).check()
     return plan

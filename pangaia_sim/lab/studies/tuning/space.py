@@ -30,7 +30,6 @@ from pangaia_sim.lab.studies.aims import Target
 from pangaia_sim.lab.studies.design import Agents, CommonKeys, Design, number
 from pangaia_sim.lab.studies.measuring import Measuring
 from pangaia_sim.lab.studies.plan import Plan, has_shipped_network
-from pangaia_sim.legacy.folders import OldFolder
 
 MAX_TRIALS = 5000
 MAX_KEYS = 50
@@ -64,8 +63,8 @@ def _range(key: str, ends: Any) -> range:
 class Space:
     """The setups to search."""
 
-    def __init__(self, tuning: Tuning, old: OldFolder | None = None) -> None:
-        self.tuning, self.rules, self.old = tuning, tuning.game, old
+    def __init__(self, tuning: Tuning) -> None:
+        self.tuning, self.rules = tuning, tuning.game
         with within("agents"):
             self.agents, self.second_agents = self._agents()
         self.unchanged = self.plan({})
@@ -144,7 +143,7 @@ class Space:
             | keywords
             | {"agents": agents, "adapt": adapt if self.holds_net(agents) else False}
         )
-        return Plan(Design(**given), self.old)
+        return Plan(Design(**given))
 
     def plan(self, changes: Mapping[str, Any]) -> Plan:
         """One trial. All play the same deals, and only an explicit `adapt` trains for them."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,6 @@ from pangaia_sim.core.progress import Bar
 from pangaia_sim.core.values import as_typed
 from pangaia_sim.lab.reports.aims import measured
 from pangaia_sim.lab.stats.aims import frontier
-from pangaia_sim.lab.store.keys import all_built_in
 from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.measuring import Measuring
 from pangaia_sim.lab.studies.plan import Plan
@@ -53,17 +52,6 @@ def measure(space: Space, store: Store, changes: dict[str, Any]) -> list[float] 
     return misses_of(space, measured_in(plan, store))
 
 
-def _measured_before(space: Space) -> dict[str, tuple[float | None, list[float] | None]]:
-    """An earlier release kept its trials' figures, by their changes, and not their games."""
-    tuning, plan = space.tuning, space.unchanged
-    lineup = plan.matchups[0].job.lineup
-    if tuning.target.others or not (space.old and all_built_in(lineup.agents)):
-        return {}
-    target = tuning.target.model_dump(exclude={"others"})
-    search = tuning.seed, tuning.games, target, plan.training_games or None
-    return space.old.trials(lineup, *search)
-
-
 @contextlib.contextmanager
 def _quiet_optuna() -> Iterator[None]:
     level = optuna.logging.get_verbosity()
@@ -74,9 +62,12 @@ def _quiet_optuna() -> Iterator[None]:
         optuna.logging.set_verbosity(level)
 
 
-def search(space: Space, store: Store, bar: Bar) -> Trials:
-    """The sampler is seeded, so a search that is taken up again asks for the same jobs."""
-    tuning, rows, before = space.tuning, [], _measured_before(space)
+def search(space: Space, store: Store, bar: Bar, before: Mapping[str, Any]) -> Trials:
+    """The sampler is seeded, so a search that is taken up again asks for the same jobs.
+
+    `before` has the distance and the misses of trials that are known, by their changes as JSON.
+    """
+    tuning, rows = space.tuning, []
     count = min(tuning.trials, space.size)
     with _quiet_optuna(), bar("trials", count, 0) as advance:
         sampler = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=tuning.seed % 2**32))

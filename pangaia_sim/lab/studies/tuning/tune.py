@@ -15,11 +15,13 @@ from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.setup_files import to_toml
 from pangaia_sim.lab.reports.document import report
 from pangaia_sim.lab.store import outputs
+from pangaia_sim.lab.store.keys import all_built_in
+from pangaia_sim.lab.store.opening import opened
 from pangaia_sim.lab.store.spreadsheets import write_csv
-from pangaia_sim.lab.store.store import opened
 from pangaia_sim.lab.studies.design import Source, name_of, read
 from pangaia_sim.lab.studies.tuning import checks, trials
 from pangaia_sim.lab.studies.tuning.space import TUNED, Space, Tuning
+from pangaia_sim.legacy.folders import measured_trials
 
 SETUP_FILE, TRIALS_FILE, CHECKS_FILE = "tuned.toml", "trials.csv", "checks.csv"
 STUDY_FILE = "confirm.toml"
@@ -44,14 +46,16 @@ def tune(design: Source, out: PathLike | None = None, *, workers: int | None = N
 
 def space_of(source: Source, out: PathLike | None = None) -> Space:
     """Check a whole tuning file."""
-    tuning, old = read(Tuning, source, out)
+    tuning = read(Tuning, source, out)
     with within(name_of(source)):
-        return Space(tuning, old)
+        return Space(tuning)
 
 
 def run(space: Space, out: PathLike | None, workers: int | None, bar: Bar) -> Tuned:
+    lineup = space.unchanged.matchups[0].job.lineup
+    known = measured_trials(out, space.tuning, lineup, space.unchanged.training_games or None)
     with opened(out, workers, bar=bar) as store:
-        tried = trials.search(space, store, bar)
+        tried = trials.search(space, store, bar, known if all_built_in(lineup.agents) else {})
         point, best, others = checks.confirmed(space, store, tried)
         for_skills = list(checks.needs(space, store, tried, point, best))
         warn_of_misfits(best.plan.misfits)
