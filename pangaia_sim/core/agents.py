@@ -266,13 +266,13 @@ def _find(name: str) -> tuple[str, Any]:
         if str(Path.cwd()) not in sys.path:
             sys.path.append(str(Path.cwd()))
     try:
-        home = import_module(module)
+        loaded = import_module(module)
     except (Exception, SystemExit) as error:
         raise InputError(f"agent {name!r} cannot be imported: {error!r}") from error
-    if not hasattr(home, attribute):
-        public = (member for member in vars(home) if not member.startswith("_"))
+    if not hasattr(loaded, attribute):
+        public = (member for member in vars(loaded) if not member.startswith("_"))
         raise InputError(f"in the module {module}: {unknown('agent', attribute, public)}")
-    return name, getattr(home, attribute)
+    return name, getattr(loaded, attribute)
 
 
 def build(factory: Callable[..., Any], options: Mapping[str, Any], name: str) -> Any:

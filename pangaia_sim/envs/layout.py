@@ -50,7 +50,7 @@ class Symmetry(NamedTuple):
 
 
 class Layout:
-    """Where each feature lies in an observation. It is the same for all of a game's setups."""
+    """Where each feature lies in an observation. Of a setup, only house rules change it."""
 
     version = 0  # For one that an earlier release pickled, as is the next.
     dtype: type[Any] = np.float32

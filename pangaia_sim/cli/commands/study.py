@@ -35,8 +35,8 @@ def command(
         warn_of_misfits(plan.misfits)
         if games := Measuring(plan).games:
             print(f"Then its measures: {games:,} more games", flush=True)
-        for key, part in diagnoses_of(plan).items():
-            print(f"Then {key}: {part.cost()}", flush=True)
+        for key, diagnosis in diagnoses_of(plan).items():
+            print(f"Then {key}: {diagnosis.cost()}", flush=True)
         with going_on(), opened(out, workers, scheduler, long_progress) as store:
             run(plan, store, store.folder)
         made = report(out)

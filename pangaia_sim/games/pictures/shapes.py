@@ -42,7 +42,7 @@ class Outline(NamedTuple):
 
     def svg(self) -> str:
         points = " ".join(f"{x:g},{y:g}" for x, y in self.points)
-        return f'<path d="M{points}{"z" * self.closed}" {self.stroke.svg()}/>'
+        return f'<path d="M{points}{"z" if self.closed else ""}" {self.stroke.svg()}/>'
 
 
 class Label(NamedTuple):
@@ -57,7 +57,8 @@ class Label(NamedTuple):
     anchor: Anchor
 
     def svg(self) -> str:
-        style = _FACES[self.face] + f' text-anchor="{self.anchor}"' * (self.anchor != "start")
+        anchor = "" if self.anchor == "start" else f' text-anchor="{self.anchor}"'
+        style = _FACES[self.face] + anchor
         place = f'x="{self.x:g}" y="{self.baseline:g}" font-size="{self.size:g}"'
         return f'<text {place} fill="{self.colour}"{style}>{html.escape(self.text)}</text>'
 

@@ -175,7 +175,7 @@ def _character(p: Picture, area: Area, state: State, data: dict[str, Any], seat:
     one = data["party"][seat]
     facts = [(one["character_class"] or "").title()]
     facts += ["perished" if one["perished"] else f"generation {one['generation']}"]
-    facts += ["Magic used" * one["magic_used"], state.game.setup.character(seat).plant]
+    facts += ["Magic used" if one["magic_used"] else "", state.game.setup.character(seat).plant]
     parts.seat_panel(p, area, state, seat, " · ".join(filter(None, facts)))
     width = min(area.width - 24, SUITS_WIDTH)
     row = min((area.height - 46) / len(STATS), width / 9)

@@ -30,14 +30,14 @@ def rate_of(results: pd.DataFrame, name: str) -> Rate:
     return Rate(*win_rates(results).set_index("agent").loc[name, ["win_rate", "low", "high"]])
 
 
-class Match(NamedTuple):
+class MatchResult(NamedTuple):
     games: int
     wins: Rate
     rival_wins: Rate
     gain: Rate | None  # In co-operation: how much more often it wins than the rival.
 
 
-def match(game: Game, one: Any, rival: Any, games: int, seed: int, **how: Any) -> Match:
+def match(game: Game, one: Any, rival: Any, games: int, seed: int, **how: Any) -> MatchResult:
     """Play one seat against rivals. In co-operation, each of the two plays the deals by itself."""
     both: list[Agent] = [agent(one), agent(rival)]
     lineups = [lineup_for(game, *both)] + ([both[1:]] if game.cooperative else [])
@@ -47,4 +47,4 @@ def match(game: Game, one: Any, rival: Any, games: int, seed: int, **how: Any) -
         gap = differences(pd.concat(runs), "win", [], between="agent", baseline=both[1].name)
         gain = Rate(*gap.iloc[0][["difference", "low", "high"]])
     rates = rate_of(runs[0], both[0].name), rate_of(runs[-1], both[1].name)
-    return Match(runs[0]["game_id"].nunique(), *rates, gain)
+    return MatchResult(runs[0]["game_id"].nunique(), *rates, gain)

@@ -75,11 +75,11 @@ def _is_library(package: str) -> bool:
         spec = find_spec(package)
     except ValueError:  # It was made in memory.
         spec = None
-    home = spec and (spec.origin or next(iter(spec.submodule_search_locations or ()), None))
-    if not home or home in ("built-in", "frozen"):
-        return bool(home)
+    origin = spec and (spec.origin or next(iter(spec.submodule_search_locations or ()), None))
+    if not origin or origin in ("built-in", "frozen"):
+        return bool(origin)
     folders = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
-    return any(Path(home).resolve().is_relative_to(Path(folder).resolve()) for folder in folders)
+    return any(Path(origin).resolve().is_relative_to(Path(folder).resolve()) for folder in folders)
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
@@ -89,9 +89,15 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
+def _enclosed(function: FunctionType) -> Iterator[Any]:
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # It is empty.
+            yield cell.cell_contents
+
+
 class _Walk:
-    def __init__(self, home: str) -> None:
-        self.home = home  # The agent's own package counts even if it is installed.
+    def __init__(self, package: str) -> None:
+        self.package = package  # The agent's own package counts even if it is installed.
         self.hash = hashlib.sha256()
         self.parts: dict[str, str] = {}
         self.seen: MutableMapping[int, Any] = {}  # Held here, so that no id is used twice.
@@ -141,8 +147,8 @@ class _Walk:
         package = str(module).partition(".")[0]
         if package in OUR_PACKAGES:
             return False
-        home = package == self.home and package not in sys.stdlib_module_names
-        return home or package in _SCRIPTS or not _is_library(package)
+        own = package == self.package and package not in sys.stdlib_module_names
+        return own or package in _SCRIPTS or not _is_library(package)
 
     def _imported(self, name: Any) -> bool:
         """Whether a module has a source file. A script's may hold the design too, and is let be."""
@@ -187,7 +193,7 @@ class _Walk:
 
     def _alone(self, value: Any) -> str:
         """Hash one value by itself. It stops at the objects under way, which may hold it."""
-        walk = _Walk(self.home)
+        walk = _Walk(self.package)
         if not isinstance(value, CodeType):
             walk.seen = ChainMap({}, self.seen)
         walk.take([value])
@@ -226,10 +232,7 @@ class _Walk:
         yield code.co_qualname.encode()
         followed = self._followed(module)
         if followed or "<locals>" in code.co_qualname:  # A library's decorator holds user's code.
-            for cell in function.__closure__ or ():
-                with contextlib.suppress(ValueError):  # It is empty.
-                    if followed or callable(cell.cell_contents):
-                        yield cell.cell_contents
+            yield from (value for value in _enclosed(function) if followed or callable(value))
         if followed:
             yield code, function.__defaults__, function.__kwdefaults__, vars(function)
             if self._imported(module) and "<" not in code.co_qualname:
@@ -250,9 +253,7 @@ class _Walk:
                 elif step.opname == "IMPORT_NAME":
                     level, taken = (before.argval for before in steps[index - 2 : index])
                     values += self._import("." * level + step.argval, taken, scope)
-        for cell in function.__closure__ or ():
-            with contextlib.suppress(ValueError):
-                values += [cell.cell_contents] * isinstance(cell.cell_contents, ModuleType)
+        values += [value for value in _enclosed(function) if isinstance(value, ModuleType)]
         names = dict.fromkeys(name for code in codes for name in code.co_names)
         opened = set()
         for value in values:  # The list grows, so `package.module.helper` is followed to its end.

@@ -21,13 +21,13 @@ from pangaia_sim.lab.studies.assembly import provenance_of, rows_of
 from pangaia_sim.lab.studies.design import Design, Source, name_of, read
 from pangaia_sim.lab.studies.diagnosis.ladder import Ladder
 from pangaia_sim.lab.studies.diagnosis.maps import Maps
-from pangaia_sim.lab.studies.diagnosis.probes import Part, Runner
+from pangaia_sim.lab.studies.diagnosis.probes import Diagnosis
 from pangaia_sim.lab.studies.diagnosis.strategies import Strategies
 from pangaia_sim.lab.studies.measuring import Measuring
-from pangaia_sim.lab.studies.meeting import unmet
 from pangaia_sim.lab.studies.plan import Plan
+from pangaia_sim.lab.studies.unmet_rules import unmet
 
-DIAGNOSES: dict[str, Callable[[Plan, Any], Part]] = {
+DIAGNOSES: dict[str, Callable[[Plan, Any], Diagnosis]] = {
     "strategies": Strategies,
     "ladder": Ladder,
     "maps": Maps,
@@ -57,7 +57,7 @@ def study(
 def plan_of(source: Source, out: PathLike | None = None) -> Plan:
     """Check a whole study file, or a dict with the same keys.
 
-    If an earlier release began the study in `out`, it goes on by that `old` folder's defaults.
+    If an earlier release began the study in `out`, it goes on by that release's defaults.
     """
     design = read(Design, source, out)
     with within(name_of(source)):
@@ -77,16 +77,16 @@ def run(plan: Plan, store: Store, folder: Path) -> Path:
         origin["adaptation"] = adaptation(plan, store)
     if (measuring := Measuring(plan)).aims:
         origin["measures"] = measuring.measure(store, "measures")
-    if parts := diagnoses_of(plan):
-        origin["diagnosis"] = {key: part.measure(Runner(store)) for key, part in parts.items()}
+    if diagnoses := diagnoses_of(plan):
+        origin["diagnosis"] = {key: one.measure(store) for key, one in diagnoses.items()}
     return store.write_results(folder, rows_of(plan, played), {"pangaia": plain(origin)})
 
 
-def diagnoses_of(plan: Plan) -> dict[str, Part]:
+def diagnoses_of(plan: Plan) -> dict[str, Diagnosis]:
     """Return the diagnoses that a study asks for, by their keys."""
-    parts = {}
+    diagnoses = {}
     for key, kind in DIAGNOSES.items():
         if (request := getattr(plan.design, key)) is not None:
             with within(key):
-                parts[key] = kind(plan, request)
-    return parts
+                diagnoses[key] = kind(plan, request)
+    return diagnoses

@@ -116,14 +116,15 @@ class Land:
     def _marks(self) -> None:
         """Ring the Trees of the Ritual under way, and the space that waits for a Seed."""
         s = self.state.position
-        for cell in [*members(s.involved), *[s.space] * (s.phase in (Phase.SOURCE, Phase.OWNER))]:
+        waiting = [s.space] if s.phase in (Phase.SOURCE, Phase.OWNER) else []
+        for cell in [*members(s.involved), *waiting]:
             self.p.polygon(parts.regular(*self.centre(cell), self.size - 4, 6), "", RED, 3)
 
     def _lake(self, tile: int) -> None:
         p, size, name, solo = self.p, self.size, TILE_NAMES[tile], self.data["solo"]
         x, y = self.centre(LAKE + tile)
         spirits = [seat for seat, one in enumerate(self.data["seats"]) if one["spirit"] == name]
-        spirits += [EVIL] * bool(solo and solo["spirit"] == name)
+        spirits += [EVIL] if solo and solo["spirit"] == name else []
         p.text(x, y + 0.56 * size, name, 0.3 * size, "#0d3553", "bold", "middle")
         for owner in spirits:
             pieces.spirit(p, x, y - 0.14 * size, 0.38 * size, owner)

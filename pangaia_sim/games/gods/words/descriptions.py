@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 def goods(population: int, resources: int) -> str:
     """Some population and resources, such as "5 population and 1 resource"."""
-    parts = [f"{population} population"] * bool(population)
-    parts += [counted(resources, "resource")] * bool(resources)
+    parts = [f"{population} population"] if population else []
+    parts += [counted(resources, "resource")] if resources else []
     return " and ".join(parts) or "nothing"
 
 

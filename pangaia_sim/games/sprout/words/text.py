@@ -118,12 +118,14 @@ def _character(state: State, seat: int, viewer: int | None) -> list[str]:
     lines += [_suit(s, seat, suit) for suit in Suit]
     if s.played[seat]:
         notes = [" ".join(FACES[card] for card in members(s.played[seat]))]
-        notes += ["Magic used"] * (s.magic_used >> seat & 1)
-        notes += [f"answers: {s.answers[seat]} of {state.table.book_uses}"] * bool(s.answers[seat])
+        if s.magic_used >> seat & 1:
+            notes.append("Magic used")
+        if s.answers[seat]:
+            notes.append(f"answers: {s.answers[seat]} of {state.table.book_uses}")
         lines.append(f"    played {' · '.join(notes)}")
     if s.role[seat] == Role.WARRIOR and not s.over:
         spades = _ranks(s.discards[seat], Suit.STRENGTH)
-        lines += [f"    discarded spades {spades}"] * (spades != "-")
+        lines += [f"    discarded spades {spades}"] if spades != "-" else []
     return lines
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,15 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.lab.estimates import Groups
 from pangaia_sim.lab.reports.diagnosis.stored import PARTY, STORED, stored_rates
 from pangaia_sim.lab.stats.deals import decided
-from pangaia_sim.lab.studies.diagnosis.probes import Probe, Runner, Subject, columns_of, subjects_of
+from pangaia_sim.lab.store.store import Store
+from pangaia_sim.lab.studies.diagnosis.probes import (
+    Probe,
+    Subject,
+    as_adapted,
+    columns_of,
+    play_probes,
+    subjects_of,
+)
 from pangaia_sim.lab.studies.diagnosis.slips import Slipping
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.requests import LadderRequest
@@ -112,8 +121,8 @@ class Ladder:
         games = sum(probe.size for probe in (*probes, *self._steps(same), *self._replays(same)))
         return f"{len(self.rungs)} rungs, {games:,} games"
 
-    def measure(self, runner: Runner) -> dict[str, Any]:
-        alone = {rung.name: self._self_play(runner, rung) for rung in self.rungs}
+    def measure(self, store: Store) -> dict[str, Any]:
+        alone = {rung.name: self._self_play(store, rung) for rung in self.rungs}
         rates, changes = [], []
         for name, rows in alone.items():
             rates.append(stored_rates(rows, ["setup_id", "seat"]).assign(rung=name))
@@ -125,19 +134,20 @@ class Ladder:
             "adapted": [one.name for one in self.rungs if self.subjects[0].adapts(one)],
             "rates": columns_of(rates),
             "changes": columns_of(changes),
-            "steps": columns_of([*self._matches(runner), *self._parties(alone)]),
+            "steps": columns_of([*self._matches(store), *self._parties(alone)]),
             "plays": PLAYS,
-            "luck": columns_of(list(self._luck(runner))),
+            "luck": columns_of(list(self._luck(store))),
         }
 
-    def _self_play(self, runner: Runner, rung: Agent) -> pd.DataFrame:
-        played = runner.play(self._alone(runner.adapted, rung), f"ladder, {rung.name}")
+    def _self_play(self, store: Store, rung: Agent) -> pd.DataFrame:
+        probes = self._alone(partial(as_adapted, store), rung)
+        played = play_probes(store, probes, f"ladder, {rung.name}")
         return pd.concat(itertools.starmap(_wins, zip(played, self.subjects, strict=True)))
 
-    def _matches(self, runner: Runner) -> Iterator[pd.DataFrame]:
+    def _matches(self, store: Store) -> Iterator[pd.DataFrame]:
         """`mean` is the upper rung's win rate, and `before` what no step would give."""
-        probes = self._steps(runner.adapted)
-        for rows, probe in zip(runner.play(probes, "ladder, steps"), probes, strict=True):
+        probes = self._steps(partial(as_adapted, store))
+        for rows, probe in zip(play_probes(store, probes, "ladder, steps"), probes, strict=True):
             upper, lower, *_ = probe.lineups[0]
             yield stored_rates(rows[rows["agent"] == upper.name], []).assign(
                 setup_id=probe.subject.setup_id, upper=upper.name, lower=lower.name,
@@ -155,9 +165,9 @@ class Ladder:
             steps = _changes(rows, "upper", "setup_id", pairs)
             yield steps.rename(columns={"baseline": "lower"}).assign(party=True)
 
-    def _luck(self, runner: Runner) -> Iterator[pd.DataFrame]:
-        probes = self._replays(runner.adapted)
-        for rows, probe in zip(runner.play(probes, "ladder, luck"), probes, strict=True):
+    def _luck(self, store: Store) -> Iterator[pd.DataFrame]:
+        probes = self._replays(partial(as_adapted, store))
+        for rows, probe in zip(play_probes(store, probes, "ladder, luck"), probes, strict=True):
             first: Any = probe.lineups[0][0]
             # A study's rows go by line-up, game and seat.
             wins = rows["win"].to_numpy().reshape(PLAYS, probe.games, -1)

@@ -12,12 +12,14 @@ from pangaia_sim.core.game import Game
 from pangaia_sim.core.maps import maps_of
 from pangaia_sim.lab.play.simulation import MAX_GAMES
 from pangaia_sim.lab.reports.diagnosis.stored import ANY, gaps, stored_rates
+from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.diagnosis.probes import (
     Probe,
-    Runner,
     Subject,
+    as_adapted,
     columns_of,
     own_seed,
+    play_probes,
     subjects_of,
 )
 from pangaia_sim.lab.studies.plan import Plan
@@ -58,24 +60,24 @@ class Maps:
         times = len(self.numbers) + CHECK_TIMES * (2 * self.picked + 1)
         return f"{len(self.numbers)} maps, {times * sum(map(self._games, self.subjects)):,} games"
 
-    def _ranking(self, runner: Runner, subject: Subject) -> Probe:
+    def _ranking(self, store: Store, subject: Subject) -> Probe:
         lineups, sweep = (
-            [[runner.adapted(subject, subject.agent)]],
+            [[as_adapted(store, subject, subject.agent)]],
             {self.declared.key: self.numbers},
         )
         return Probe(subject, lineups, self._games(subject), self.seed, sweep)
 
-    def _check(self, runner: Runner, subject: Subject, numbers: list[int]) -> Probe:
+    def _check(self, store: Store, subject: Subject, numbers: list[int]) -> Probe:
         """With `adapt`, the last run's net checks what the first one's found."""
-        key, lineups = self.declared.key, [[runner.adapted(subject, subject.agent, -1)]]
+        key, lineups = self.declared.key, [[as_adapted(store, subject, subject.agent, -1)]]
         values = [subject.game.setup_dict[key] if number == ANY else number for number in numbers]
         games, seed = CHECK_TIMES * self._games(subject), own_seed(self.seed, "maps")
         return Probe(subject, lineups, games, seed, {key: values})
 
-    def measure(self, runner: Runner) -> dict[str, Any]:
-        probes = [self._ranking(runner, subject) for subject in self.subjects]
+    def measure(self, store: Store) -> dict[str, Any]:
+        probes = [self._ranking(store, subject) for subject in self.subjects]
         ranked, picks, drawings = [], [], []
-        for rows, subject in zip(runner.play(probes, "maps"), self.subjects, strict=True):
+        for rows, subject in zip(play_probes(store, probes, "maps"), self.subjects, strict=True):
             ranked.append(_rates(rows, self.numbers, subject))
             order = gaps(ranked[-1]).index.tolist()
             picks.append([ANY, *order[: self.picked], *order[-self.picked :]])
@@ -84,7 +86,7 @@ class Maps:
                 drawing = self.declared.drawing(Game(subject.game.rules, keys))
                 drawings.append({"setup_id": subject.setup_id, "map": number, "drawing": drawing})
         checks = list(zip(self.subjects, picks, strict=True))
-        played = runner.play([self._check(runner, *check) for check in checks], "maps, again")
+        played = play_probes(store, [self._check(store, *check) for check in checks], "maps, again")
         again = [
             _rates(rows, numbers, subject)
             for rows, (subject, numbers) in zip(played, checks, strict=True)

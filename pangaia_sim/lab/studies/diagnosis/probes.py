@@ -1,4 +1,4 @@
-"""What the parts of a diagnosis share: the setups that they look at, and their jobs."""
+"""What all diagnoses share: the setups that they look at, and their jobs."""
 
 from __future__ import annotations
 
@@ -100,34 +100,29 @@ class Probe(NamedTuple):
         return sum(job.games for job in self.jobs())
 
 
-class Runner:
-    """Plays probes in the study's own store."""
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-
-    def play(self, probes: Sequence[Probe], label: str) -> Iterator[pd.DataFrame]:
-        """Yield the rows of each probe: by setup, line-up, game and seat."""
-        jobs = [probe.jobs() for probe in probes]
-        played = iter(self.store.play([job for own in jobs for job in own], label))
-        for probe, own in zip(probes, jobs, strict=True):
-            parts = []
-            for number in range(len(own)):
-                rows = next(played).rows()
-                ids = rows["game_id"] * len(own) + number
-                parts.append(rows.assign(game_id=ids, setup_id=number // len(probe.lineups)))
-            yield pd.concat(parts, ignore_index=True)
-
-    def adapted(self, subject: Subject, agent: Agent, run: int = 0) -> Agent:
-        """Return an agent as one of the study's trainings left it, if that applies to it."""
-        return self.store.trained(agent, subject.trainings[run]) if subject.adapts(agent) else agent
+def play_probes(store: Store, probes: Sequence[Probe], label: str) -> Iterator[pd.DataFrame]:
+    """Yield the rows of each probe: by setup, line-up, game and seat."""
+    jobs = [probe.jobs() for probe in probes]
+    played = iter(store.play([job for own in jobs for job in own], label))
+    for probe, own in zip(probes, jobs, strict=True):
+        parts = []
+        for number in range(len(own)):
+            rows = next(played).rows()
+            ids = rows["game_id"] * len(own) + number
+            parts.append(rows.assign(game_id=ids, setup_id=number // len(probe.lineups)))
+        yield pd.concat(parts, ignore_index=True)
 
 
-class Part(Protocol):
+def as_adapted(store: Store, subject: Subject, agent: Agent, run: int = 0) -> Agent:
+    """Return an agent as one of the study's trainings left it, if that applies to it."""
+    return store.trained(agent, subject.trainings[run]) if subject.adapts(agent) else agent
+
+
+class Diagnosis(Protocol):
     """What one key asks for. Making one checks the request against the study."""
 
     def cost(self) -> str:
         """Say how much work it is."""
 
-    def measure(self, runner: Runner) -> dict[str, Any]:
+    def measure(self, store: Store) -> dict[str, Any]:
         """Do the work, and return its summary as plain data."""

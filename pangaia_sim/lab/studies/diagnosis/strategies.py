@@ -21,12 +21,14 @@ from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import renamed, restriction_of, unrestricted
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.store.jobs import Train
+from pangaia_sim.lab.store.store import Store
 from pangaia_sim.lab.studies.diagnosis.probes import (
     Probe,
-    Runner,
     Subject,
+    as_adapted,
     columns_of,
     own_seed,
+    play_probes,
     subjects_of,
 )
 from pangaia_sim.lab.studies.plan import Plan
@@ -97,15 +99,15 @@ class Strategies:
             f'like strategies = ["{next(iter(self.words))}"]'
         )
 
-    def measure(self, runner: Runner) -> dict[str, Any]:
+    def measure(self, store: Store) -> dict[str, Any]:
         probes = list(map(self._unadapted, self.subjects))
         records = []
-        for rows, probe in zip(runner.play(probes, "strategies"), probes, strict=True):
+        for rows, probe in zip(play_probes(store, probes, "strategies"), probes, strict=True):
             free = rows[rows["lineup"] == FREE]
             for name, held in rows[rows["agent"] != FREE].groupby("agent", observed=True):
                 found = stored_cost([held], [free]) | {"changed": _changed(held, free)}
                 records.append(_record(probe.subject.setup_id, False, name) | found)
-        records += self._adapted(runner) if self.training else ()
+        records += self._adapted(store) if self.training else ()
         return {
             "margin": self.request.margin,
             "training": self.training,
@@ -114,32 +116,30 @@ class Strategies:
             "costs": columns_of([pd.DataFrame(records)]),
         }
 
-    def _learners(self, runner: Runner) -> Iterator[tuple[Subject, int, Agent, Train]]:
+    def _learners(self, store: Store) -> Iterator[tuple[Subject, int, Agent, Train]]:
         """Yield for each setup and run the control, and then the restricted nets."""
         seed = own_seed(self.seed, "strategies")
         for subject in self.subjects:
             for run, adapting in enumerate(subject.trainings, 1):
-                start = runner.store.trained(subject.agent, adapting, search=False)
+                start = store.trained(subject.agent, adapting, search=False)
                 rival = None if subject.game.cooperative else start
                 for agent in (renamed(subject.agent, CONTROL), *self._restricted(subject)):
                     own = RestrictedAgent(unrestricted(start), restriction_of(agent))
                     training = Train.adapting(subject.game, own, self.training, seed, run)
                     yield subject, run, agent, dataclasses.replace(training, against=rival)
 
-    def _adapted(self, runner: Runner) -> Iterator[dict[str, Any]]:
+    def _adapted(self, store: Store) -> Iterator[dict[str, Any]]:
         runs: dict[tuple[int, str], list[pd.DataFrame]] = {}
-        learners = list(self._learners(runner))
-        runner.store.train([training for *_, training in learners])
+        learners = list(self._learners(store))
+        store.train([training for *_, training in learners])
         probes = []
         for subject, run, agent, training in learners:
-            rival = renamed(runner.adapted(subject, subject.agent, run - 1), FREE)
+            rival = renamed(as_adapted(store, subject, subject.agent, run - 1), FREE)
             probes.append(
-                self._probe(
-                    subject, [subject.against(runner.store.trained(agent, training), rival)]
-                )
+                self._probe(subject, [subject.against(store.trained(agent, training), rival)])
             )
         for rows, (subject, _, agent, _) in zip(
-            runner.play(probes, "strategies, adapted"), learners, strict=True
+            play_probes(store, probes, "strategies, adapted"), learners, strict=True
         ):
             own = rows.loc[rows["agent"] == agent.name, ["deal", "win"]]
             runs.setdefault((subject.setup_id, agent.name), []).append(own)
