@@ -18,31 +18,34 @@ import numpy as np
 
 import pangaia_sim as ps
 from pangaia_sim.cli.terminal import print_table
-from pangaia_sim.lab.store import cluster, tasks, trainings
+from pangaia_sim.lab.store import cluster, shards, tasks, trainings
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 PLAIN: dict[str, Any] = {"game": "forests", "agents": ["heuristic"]}
 ADAPTED: dict[str, Any] = {"game": "forests", "games": 2}
-# By the kind of task: its class, its usual seconds, and two studies.
+# By the kind of task: what saves its result, its seconds on a large cluster, and two studies.
 TASKS = {
-    "a shard": (tasks.Playing, tasks.SHARD_SECONDS, [PLAIN | {"games": n} for n in (200, 2000)]),
+    "a shard": (
+        shards.Shards,
+        cluster.MAX_SHARD_SECONDS,
+        [PLAIN | {"games": n} for n in (200, 2000)],
+    ),
     "a shard of adapted play": (
-        tasks.Playing,
-        tasks.SHARD_SECONDS,
+        shards.Shards,
+        cluster.MAX_SHARD_SECONDS,
         [ADAPTED | {"games": n, "adapt": {"games": 8, "runs": 9}} for n in (10, 60)],
     ),
     "a training task": (
-        tasks.Learning,
+        trainings.Trainings,
         cluster.CHECKPOINT_SECONDS,
         [ADAPTED | {"adapt": {"games": 8, "runs": n}} for n in (2, 12)],
     ),
 }
 
 
-def spent(client: Any, design: dict[str, Any], kind: type) -> Any:
+def spent(client: Any, design: dict[str, Any], keeper: Any) -> Any:
     """Return a study's tasks of one kind, and the CPU seconds of the scheduler and the command."""
-    from distributed import Client
 
     def clocks() -> Any:
         return np.array([client.run_on_scheduler(time.process_time), time.process_time()])
@@ -51,12 +54,11 @@ def spent(client: Any, design: dict[str, Any], kind: type) -> Any:
         tempfile.TemporaryDirectory() as out,
         mock.patch.object(tasks, "MAX_SHARD_GAMES", 10),
         mock.patch.object(trainings, "shared_folder", lambda: None),
-        mock.patch.object(Client, "submit", autospec=True, side_effect=Client.submit) as submit,
+        mock.patch.object(keeper, "save", autospec=True, side_effect=keeper.save) as save,
     ):
         before = clocks()
         ps.study(design, out, scheduler=client.scheduler.address)
-        count = sum(isinstance(call.args[1].task, kind) for call in submit.call_args_list)
-        return np.array([count, *(clocks() - before)])
+        return np.array([save.call_count, *(clocks() - before)])
 
 
 def main() -> None:
@@ -73,17 +75,18 @@ def main() -> None:
         try:
             with Client(scheduler_file=found[1], set_as_default=False) as client:
                 rows = []
-                for kind, (task, seconds, (short, long)) in TASKS.items():
-                    spent(client, short, task)
-                    count, *costs = spent(client, long, task) - spent(client, short, task)
+                for kind, (keeper, seconds, (short, long)) in TASKS.items():
+                    spent(client, short, keeper)
+                    count, *costs = spent(client, long, keeper) - spent(client, short, keeper)
                     each = np.array(costs) / count
                     cells = (f"{1000 * cost:.1f}" for cost in each)
-                    rows.append([kind, f"{count:.0f}", *cells, f"{seconds / each.max():.0f}"])
+                    busy = f"{seconds / each.max():.0f}"
+                    rows.append([kind, f"{count:.0f}", *cells, str(seconds), busy])
         finally:
             for process in processes:
                 process.kill()
                 process.wait()
-    columns = ["", "tasks", "scheduler", "command", "threads kept busy"]
+    columns = ["", "tasks", "scheduler", "command", "task's seconds", "threads kept busy"]
     print_table("CPU milliseconds for each task", columns, rows)
 
 

@@ -21,7 +21,7 @@ KILLS = (0.2, 0.5)  # The shares of the games that are saved when a kill comes.
 
 
 def saved_games(out: Path) -> int:
-    stretches = (path.stem.split("-") for path in out.glob("shards/[!.]*.parquet"))
+    stretches = (path.stem.split("-") for path in out.glob("shards/[!.]*.shard"))
     return sum(int(last) - int(first) for _, first, last in stretches)
 
 

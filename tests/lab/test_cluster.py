@@ -123,6 +123,19 @@ def test_workers_limits_the_shards_under_way(client, tmp_path, monkeypatch):
     assert max(under_way) == 1
 
 
+def test_a_large_cluster_gets_longer_shards(client, tmp_path, monkeypatch):
+    def shards(out):
+        design = DESIGN | {"games": 200, "sweep": {}}
+        ps.study(design, out, scheduler=client.scheduler.address)
+        return len(list(out.glob("shards/*")))
+
+    monkeypatch.setattr(cluster, "SHARD_SECONDS", 1e-9)
+    monkeypatch.setattr(cluster, "SHARDS_A_SECOND", 1e9)
+    assert shards(tmp_path / "small") == 200 // tasks.GAMES_PER_THREAD
+    monkeypatch.setattr(cluster, "SHARDS_A_SECOND", 0.1)
+    assert shards(tmp_path / "large") < 20
+
+
 def test_a_scheduler_killed_mid_run_is_named_and_the_study_goes_on(tmp_path, monkeypatch):
     script = """
         import time

@@ -1,10 +1,10 @@
 import dataclasses
 import errno
 import os
-import re
 import shutil
 import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ import tests.toy
 from pangaia_sim.cli import main, reporting
 from pangaia_sim.core.locks import locked
 from pangaia_sim.core.progress import no_bar
-from pangaia_sim.lab.store import opening, parquet, tasks
+from pangaia_sim.lab.store import opening, tasks
 from pangaia_sim.lab.studies.running import plan_of, run
 
 DESIGN = {
@@ -175,7 +175,7 @@ def test_lost_and_damaged_shards_are_played_again(tmp_path, played):
     _, lost, cut, scratched, *_ = sorted((tmp_path / "shards").iterdir())
     lost.unlink()
     cut.write_bytes(cut.read_bytes()[:100])
-    scratched.write_bytes(b"PAR1" + bytes(200) + scratched.read_bytes()[204:])
+    scratched.write_bytes(bytes(204) + scratched.read_bytes()[204:])
     played.clear()
     assert_same(ps.study(DESIGN, tmp_path), whole)
     assert 0 < games_in(played) <= 3 * 25
@@ -186,8 +186,7 @@ def test_a_flipped_bit_in_a_shard_changes_no_number(tmp_path):
     whole = ps.study(design, tmp_path, workers=1)
     (path,) = tmp_path.glob("shards/*")
     sound = path.read_bytes()
-    names = [8 * found.start() for found in re.finditer(b"short_by", sound)]
-    for bit in (*names, *np.random.default_rng(1).integers(8 * len(sound), size=12)):
+    for bit in (0, *np.random.default_rng(1).integers(8 * len(sound), size=12)):
         damaged = bytearray(sound)
         damaged[bit // 8] ^= 1 << bit % 8
         path.write_bytes(damaged)
@@ -202,13 +201,15 @@ def test_a_shard_of_other_games_is_not_taken_for_ours(tmp_path):
 
 
 def test_a_shard_that_the_disk_fails_to_read_is_kept(tmp_path, monkeypatch):
-    def fail(*_):
-        raise OSError(errno.EIO, "Input/output error")
+    def fail(path, read=Path.read_bytes):
+        if path.suffix == ".shard":
+            raise OSError(errno.EIO, "Input/output error")
+        return read(path)
 
     ps.study(DESIGN, tmp_path)
     before = contents(tmp_path)
-    monkeypatch.setattr(parquet, "_opened", fail)
-    with pytest.raises(OSError, match="Input/output"):
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="Input/output"):
+        patch.setattr(Path, "read_bytes", fail)
         ps.study(DESIGN, tmp_path)
     assert contents(tmp_path) == before
 

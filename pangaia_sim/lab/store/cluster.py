@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
+import concurrent.futures
 import contextlib
-import queue
+import itertools
+import pickle
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -17,12 +20,20 @@ from pangaia_sim.core.learning import learner
 from pangaia_sim.lab.store.fingerprint import OUR_PACKAGES, package_of
 from pangaia_sim.lab.store.jobs import Play, Train
 from pangaia_sim.lab.store.keys import AgentKeys, game_key, installation, layers_of
-from pangaia_sim.lab.store.tasks import SHARD_SECONDS, Advance, Learning, Playing, Task
+from pangaia_sim.lab.store.tasks import SHARD_SECONDS, Advance, Learning, Task
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120  # How long to wait when the scheduler has no worker.
 CHECKPOINT_SECONDS = 25
 TASKS_PER_THREAD = 2
+# One process saves every shard, so a large cluster gets longer ones.
+SHARDS_A_SECOND, MAX_SHARD_SECONDS = 64, 15
+ROUND_SECONDS = 0.1  # Tasks are sent and fetched in rounds, since each message costs milliseconds.
+LARGE_JOB = 100_000  # Bytes. A job with a network is sent once, and the workers pass it on.
+
+
+def shard_seconds(threads: int) -> float:
+    return min(max(threads / SHARDS_A_SECOND, SHARD_SECONDS), MAX_SHARD_SECONDS)
 
 
 def _code_of(job: Play | Train, agents: AgentKeys) -> dict[str, str]:
@@ -39,24 +50,26 @@ def _code_of(job: Play | Train, agents: AgentKeys) -> dict[str, str]:
 
 @dataclass(eq=False)
 class _Work:
-    """A task as a worker gets it, with the `code` that it must have too."""
+    """A task as a worker gets it, but for its job, which many tasks share."""
 
-    task: Task
-    code: dict[str, str]
+    kind: type[Task]
+    details: tuple[Any, ...]
     threads: int
 
-    def __call__(self) -> tuple[Any, int]:
-        """Return the task's result, and its number of games."""
-        from distributed import get_worker
 
-        worker, games = get_worker(), list[int]()
-        for name, here in _code_of(self.task.job, AgentKeys()).items():
-            if self.code.get(name, here) != here:
-                raise InputError(
-                    f"the worker {worker.address} has another version of {name}. Install the same "
-                    "pangaia-sim and agents on every machine, and restart its worker"
-                )
-        return self.task.run(min(self.threads, worker.state.nthreads), games.append), sum(games)
+def _do(work: _Work, packed: bytes) -> tuple[Any, int]:
+    """Run a task on a worker. Return its result, and its number of games."""
+    from distributed import get_worker
+
+    (job, code), worker, games = pickle.loads(packed), get_worker(), list[int]()
+    for name, here in _code_of(job, AgentKeys()).items():
+        if code.get(name, here) != here:
+            raise InputError(
+                f"the worker {worker.address} has another version of {name}. Install the same "
+                "pangaia-sim and agents on every machine, and restart its worker"
+            )
+    task = work.kind(job, *work.details)
+    return task.run(min(work.threads, worker.state.nthreads), games.append), sum(games)
 
 
 def _named(spec: str, name: str) -> Agent:
@@ -75,15 +88,15 @@ class _Import(NamedTuple):
         return _named, (self.spec, self.name)
 
 
-def _portable(task: Task) -> Task:
-    if isinstance(task, Learning):
-        return task
+def _portable(job: Play | Train) -> Play | Train:
+    if isinstance(job, Train):
+        return job
     imports: dict[str, Any] = {
         one.name: _Import(one.spec, one.name)
-        for one in task.job.lineup.agents
+        for one in job.lineup.agents
         if one.spec and package_of(next(layers_of(one))) not in (*OUR_PACKAGES, "__main__")
     }
-    return Playing(task.job.with_agents(imports), task.shard)
+    return job.with_agents(imports)
 
 
 class Cluster:
@@ -95,32 +108,58 @@ class Cluster:
         self.client, self.workers, self.agents = client, workers, AgentKeys()
         self.shard_seconds: float = SHARD_SECONDS
         self.checkpoint_seconds: float = CHECKPOINT_SECONDS
+        self._sent: tuple[Play | Train | None, Any] = None, None  # The last job, and its pickle.
 
     def run(
         self, take: Callable[[], Task | None], advance: Advance, jobs: int
     ) -> Iterator[tuple[Any, Any]]:
         """Dask does again the tasks of a worker that dies."""
         running: dict[Any, Task] = {}
-        ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         while True:
             with self._explained():
                 threads = self._wait_for_threads()
-                room = self.workers or TASKS_PER_THREAD * threads
-                while len(running) < room and (task := take()):
-                    share = (self.workers or threads) // jobs if isinstance(task, Learning) else 1
-                    work = _Work(_portable(task), _code_of(task.job, self.agents), max(share, 1))
-                    future = self.client.submit(work, pure=False)
-                    running[future] = task
-                    future.add_done_callback(ended.put)
+                self.shard_seconds = shard_seconds(min(threads, self.workers or threads))
+                room = (self.workers or TASKS_PER_THREAD * threads) - len(running)
+                tasks = list(itertools.islice(iter(take, None), max(room, 0)))
+                running |= self._submit(tasks, max((self.workers or threads) // jobs, 1))
                 if not running:
                     return
-                try:
-                    future = ended.get(timeout=1)
-                except queue.Empty:
-                    continue
-                result, games = future.result()
-            advance(games)
-            yield running.pop(future), result
+                time.sleep(ROUND_SECONDS)
+                ended = self._fetch([future for future in running if future.done()])
+            for future, (result, games) in ended.items():
+                advance(games)
+                yield running.pop(future), result
+
+    def _submit(self, tasks: list[Task], training_threads: int) -> dict[Any, Task]:
+        if not tasks:
+            return {}
+        works = [
+            _Work(type(task), task[1:], training_threads if isinstance(task, Learning) else 1)
+            for task in tasks
+        ]
+        futures = self.client.map(_do, works, [self._packed(t.job) for t in tasks], pure=False)
+        return dict(zip(futures, tasks, strict=True))
+
+    def _packed(self, job: Play | Train) -> Any:
+        """Return a job's pickle, with the code that a worker must have too, or its future."""
+        from distributed.protocol.pickle import dumps
+
+        if job is not self._sent[0]:
+            data = dumps((_portable(job), _code_of(job, self.agents)))
+            shared = isinstance(job, Play) and len(data) > LARGE_JOB
+            self._sent = job, self.client.submit(bytes, data, pure=False) if shared else data
+        return self._sent[1]
+
+    def _fetch(self, futures: list[Any]) -> dict[Any, Any]:
+        """A result is lost if its worker dies just now, and then needs another worker."""
+        if not futures:
+            return {}
+        results = asyncio.run_coroutine_threadsafe(
+            self.client.gather(futures, asynchronous=True), self.client.loop.asyncio_loop
+        )
+        while concurrent.futures.wait([results], timeout=1).not_done:
+            self._wait_for_threads()
+        return dict(zip(futures, results.result(), strict=True))
 
     def _wait_for_threads(self) -> int:
         began, told = time.monotonic(), False

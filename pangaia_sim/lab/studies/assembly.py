@@ -17,7 +17,7 @@ MOVES = "moves"
 
 
 def rows_of(plan: Plan, played: Sequence[StoredGames]) -> Iterator[pd.DataFrame]:
-    """Yield the results a shard at a time, all with the same columns of the same types."""
+    """Yield the results a part at a time, all with the same columns of the same types."""
     columns, labels = _columns(plan, played), _labels(plan)
     for number, (matchup, games) in enumerate(zip(plan.matchups, played, strict=True)):
         own = plan.cases[matchup.setup_id].columns
@@ -38,7 +38,7 @@ def rows_of(plan: Plan, played: Sequence[StoredGames]) -> Iterator[pd.DataFrame]
 
 def _columns(plan: Plan, played: Sequence[StoredGames]) -> dict[str, Any]:
     """Return the columns that some matchup has, each with its value in a matchup that lacks it."""
-    stored = dict.fromkeys(name for games in played for name in next(games.parts()))
+    stored = dict.fromkeys(name for games in played for name in games.columns())
     naming, setups = plan.rules.named_columns, [case.game.setup for case in plan.cases]
     named = naming.of(setups)
     unwanted = {name for setup in setups for name in naming.names(setup)} | {MOVES}
