@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pangaia_sim.core.errors import ActionError, InputError, shown
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.core.state import State
 
 PROMPT = """\
@@ -17,7 +18,7 @@ You play {title}. These are its rules.
 
 {rules}
 
-You are seat {seat}. This is the position.
+You are the {seat}. This is the position.
 
 {position}
 
@@ -35,8 +36,8 @@ def prompt(state: State) -> str:
     game, seat = state.game, state.player
     moves = (f"{game.action_names[move]}: {state.describe(move)}" for move in state.legal_actions())
     return PROMPT.format(
-        title=game.rules.title, rules=game.rules_text(), seat=seat, position=state.text(seat),
-        moves="\n".join(moves),
+        title=game.rules.title, rules=game.rules_text(), seat=seat_name(seat),
+        position=state.text(seat), moves="\n".join(moves),
     )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from pangaia_sim.cli.terminal import progress_bar
 from pangaia_sim.core import parsing
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown
-from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.labels import seat_name, short_label, the_seat
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.replay import GameRecord, narration
@@ -87,7 +87,8 @@ class Prompt:
 
     def _greet(self) -> None:
         names = (
-            f"seat {seat} is {short_label(name)}" for seat, name in enumerate(self.sitting.names)
+            f"{the_seat(seat)} is {short_label(name)}"
+            for seat, name in enumerate(self.sitting.names)
         )
         say(f"{self.sitting.game.rules.title}: {', '.join(names)}.")
         say(f"The game is kept in {self.path}. Type help for the commands.\n")
@@ -118,9 +119,15 @@ class Prompt:
             return
         if self.hot_seat:
             if self.viewer is not None:
-                self._read(f"\nSeat {self.viewer}: press Enter to clear the screen. ", pause=True)
+                self._read(
+                    f"\n{seat_name(self.viewer).capitalize()}: press Enter to clear the screen. ",
+                    pause=True,
+                )
                 _wipe()
-            self._read(f"Seat {seat}: press Enter when nobody else is looking. ", pause=True)
+            self._read(
+                f"{seat_name(seat).capitalize()}: press Enter when nobody else is looking. ",
+                pause=True,
+            )
         else:
             self.heard[seat] = len(self.sitting.steps)
         self.viewer = seat
@@ -131,7 +138,7 @@ class Prompt:
         state = self.sitting.state
         while self.sitting.state is state:
             try:
-                self._obey(self._read(f"seat {state.player}> "))
+                self._obey(self._read(f"{seat_name(state.player)}> "))
             except (InputError, OSError) as error:
                 say(str(error))
 

@@ -12,6 +12,7 @@ from pangaia_sim.core.batch import Batch
 from pangaia_sim.core.chance import MAX_SEED, key_of
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import array_at
+from pangaia_sim.core.labels import the_seat
 
 
 @entry
@@ -57,7 +58,7 @@ class Asker:
         except Exception as error:
             state = batch[row]
             failure = AgentError(
-                f"agent {agent.name!r} failed in seat {state.player} of deal {deals[row]}: "
+                f"agent {agent.name!r} failed in {the_seat(state.player)} of deal {deals[row]}: "
                 f"{type(error).__name__}: {error}\n{state.text(state.player)}"
             )
             failure.position = state.to_dict()

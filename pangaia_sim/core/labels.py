@@ -15,6 +15,10 @@ def seat_name(seat: int) -> str:
     return f"{ORDINALS[seat]} seat"
 
 
+def the_seat(seat: int) -> str:
+    return f"the {seat_name(seat)}"
+
+
 def short_label(name: str) -> str:
     """Return an agent's or a line-up's name as tables show it. Different names stay different.
 

@@ -26,6 +26,7 @@ from pangaia_sim.core.contract import (
 )
 from pangaia_sim.core.engine import ONE_STEP, TO_DECISION, advance_if_legal
 from pangaia_sim.core.errors import ActionError, InputError, shown, whole
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.observations import observer_of
 from pangaia_sim.core.printing import encodable
 from pangaia_sim.core.records import address, as_bytes
@@ -142,7 +143,7 @@ class State:
         more = f" and {len(legal) - 8} more" if len(legal) > 8 else ""
         return ActionError(
             f"action {index} ({names[index]!r}) is illegal here; "
-            f"seat {self.player} may play {', '.join(map(repr, legal[:8]))}{more}"
+            f"{the_seat(self.player)} may play {', '.join(map(repr, legal[:8]))}{more}"
         )
 
     def check_dealt(self) -> None:
@@ -261,5 +262,5 @@ class State:
         return encodable(self.text())
 
     def __repr__(self) -> str:
-        turn = "over" if self.over else f"seat {self.player} to move"
+        turn = "over" if self.over else f"{seat_name(self.player)} to move"
         return f"<State of {self._game.name}, round {self.round}, {turn}>"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from pangaia_sim.core.labels import the_seat
+
 MAX_NAMED = 4
 
 
@@ -22,7 +24,9 @@ def listed(things: Iterable[object], last: str = "and") -> str:
 
 def extras(amounts: Iterable[int], players: int, what: str) -> list[str]:
     """Write a sentence for a house rule that gives something by seat, if it gives any."""
-    gifts = [f"seat {seat} gets {n}" for seat, n in zip(range(players), amounts, strict=False) if n]
+    gifts = [
+        f"{the_seat(seat)} gets {n}" for seat, n in zip(range(players), amounts, strict=False) if n
+    ]
     return [f"House rule, {what}: {listed(gifts)}."] if gifts else []
 
 

@@ -8,6 +8,7 @@ from pangaia_sim.core.compiled.bits import bit, count, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.hooks import Verdict, When, ask, house_of, place_of, seat_in
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.house_rules.runtime import linked, rolled
 from pangaia_sim.house_rules.vocabulary import (
     FAULT,
@@ -30,7 +31,7 @@ def every_seat(s: Any, t: Any) -> int:
     return bit(s.players) - 1
 
 
-SEAT = Noun("seat", [f"seat {seat}" for seat in range(MAX_SEATS)], every_seat)
+SEAT = Noun("seat", list(map(seat_name, range(MAX_SEATS))), every_seat)
 Seat = Annotated[int, SEAT]
 Seats = Annotated[int, Many(SEAT)]
 

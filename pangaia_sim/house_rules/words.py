@@ -10,6 +10,7 @@ from typing import Any
 from pangaia_sim.core.contract import Event, Result, optional_module
 from pangaia_sim.core.engine import NO_ACTION, ONE_STEP
 from pangaia_sim.core.hooks import NOBODY
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.core.values import as_typed
 from pangaia_sim.games.pictures.shapes import Spot
@@ -69,13 +70,13 @@ class Words:
             lines.append(f"  {' '.join([_titled(rule), *own])}")
         lines += [f"  {it.name}: {as_typed(counted(plan, it, state))}" for it in plan.counters]
         if h.order[:players] != [*range(players)]:
-            lines.append(f"  order of this round: seats {', '.join(map(str, h.order[:players]))}")
+            lines.append(f"  order of this round: {', '.join(map(seat_name, h.order[:players]))}")
         for what, numbers in (("points awarded", h.points), ("turns owed", h.turns)):
             if any(numbers):
                 lines.append(f"  {what}: {as_typed(numbers[:players])}")
-        lines += [f"  seat {out} is out" for out in range(players) if h.fate[out] < 0]
+        lines += [f"  {the_seat(out)} is out" for out in range(players) if h.fate[out] < 0]
         if question := self.question(state):
-            lines.append(f"Seat {state.player} is asked by {self.asking(question)}")
+            lines.append(f"The {seat_name(state.player)} is asked by {self.asking(question)}")
         return "\n".join([self.base.text(as_for_mover(state), seat), "", *lines])
 
     def guide(self, setup: Any) -> Mapping[str, Sequence[str]]:
@@ -156,6 +157,8 @@ class Words:
             return "true" if number else "false"
         if not isinstance(kind, Noun) or kind is NUMBER:
             return number
+        if kind is self.plan.vocabulary.seat:
+            return the_seat(number)
         name = self.plan.names_of(kind)[number]
         return name.title() if kind.constants else name
 
@@ -172,11 +175,11 @@ class Words:
                         return f"{rule}: {counter.name}{index} is now {event.b}"
         if what == "=turn_order":
             place = 1 + house_in(state).order[:].index(event.seat)
-            return f"{rule}: seat {event.seat} has place {place} in this round"
+            return f"{rule}: {the_seat(event.seat)} has place {place} in this round"
         if what.startswith("="):
             number = plan.vocabulary.numbers[what[1:]]
             new, old = (self._named(number.kind, value) for value in (event.a, event.b))
-            whose = "" if event.seat == NOBODY else f" for seat {event.seat}"
+            whose = "" if event.seat == NOBODY else f" for {the_seat(event.seat)}"
             return f"{rule}: {what[1:].replace('_', ' ')} is {new}{whose}, not {old}"
         word = plan.vocabulary.words[what]
         told = [it for it in word.parameters if it.name != "amount"]
@@ -189,7 +192,7 @@ class Words:
         picture = optional_module(self.base, "picture").draw(view, seat)  # type: ignore[union-attr]
         picture.tag = functools.partial(lambda tag, n: tag(n) if n < own else "", picture.tag)
         if question:
-            picture.advice = f"Seat {state.player} is asked by {self.asking(question)}"
+            picture.advice = f"The {seat_name(state.player)} is asked by {self.asking(question)}"
             if question.noun.name == "space":
                 spaces = set(self.plan.names_of(question.noun))
                 picture.spots[:] = [_as_choice(spot, spaces) for spot in picture.spots]

@@ -191,7 +191,9 @@ def test_an_opponent_that_fails_is_named_and_the_environment_recovers():
 
     env = make("gods", opponents=shaky, seat=0, turns=2)
     env.reset(seed=1)
-    with pytest.raises(AgentError, match="'shaky' failed in seat 1 of deal 1: ZeroDivisionError"):
+    with pytest.raises(
+        AgentError, match="'shaky' failed in the second seat of deal 1: ZeroDivisionError"
+    ):
         play_on(env)
     with pytest.raises(ResetNeeded):
         env.step(0)

@@ -61,7 +61,7 @@ def test_an_unknown_card_that_cannot_exist_is_refused(theirs, setup, cause):
 
 @pytest.mark.parametrize("theirs", [{}, {"secret": None}])
 def test_a_secret_card_that_is_left_out_is_warned_of(theirs):
-    with pytest.warns(UserWarning, match='seat 1 has no secret Ritual.*"unknown"') as caught:
+    with pytest.warns(UserWarning, match='second seat has no secret Ritual.*"unknown"') as caught:
         assert rival(typed(theirs)).secret is None
     assert [warning.filename for warning in caught] == [__file__]
 
@@ -72,7 +72,7 @@ def test_an_open_row_that_is_left_out_is_warned_of():
 
 
 def test_an_unknown_card_of_the_seat_to_move_is_warned_of():
-    with pytest.warns(UserWarning, match="seat 1 is to move"):
+    with pytest.warns(UserWarning, match="second seat is to move"):
         typed({"secret": "unknown"}, player=1)
 
 

@@ -41,7 +41,7 @@ def test_a_bad_setup_is_refused_with_its_cause(keys, cause):
     ("data", "cause"),
     [
         ({"round": 21}, "round must be from 1 to 20"),
-        ({"over": True}, "over only after seat 1 in round 20"),
+        ({"over": True}, "over only after the second seat in round 20"),
         ({"board": rows()[:8]}, "needs 9 rows"),
         ({"board": ["0", *rows()[1:]]}, "row 1 of the board needs 9"),
         ({"board": rows(i1=2)}, "'2' in row 1"),
@@ -70,7 +70,7 @@ def test_a_bad_setup_is_refused_with_its_cause(keys, cause):
         ({"turn": {"walls": 2}}, "2 walls were built"),
         ({"turn": {"played": True}}, "lists none"),
         ({"turn": {"battled": True}}, "no holder"),
-        ({"turn": {"picked_up": "March"}}, "not in seat 0's hand"),
+        ({"turn": {"picked_up": "March"}}, "not in the first seat's hand"),
         ({"turn": {"phase": "earthquake"}}, "no Earthquake"),
         (
             {
@@ -135,10 +135,10 @@ def test_no_more_cards_can_be_unknown_than_the_deck_has_left():
 
 
 def test_an_unknown_card_of_the_mover_is_warned_of_and_may_be_the_one_picked_up():
-    with pytest.warns(UserWarning, match="seat 0 is to move"):
+    with pytest.warns(UserWarning, match="first seat is to move"):
         data = with_hands(["unknown"], [], turn={"picked_up": "unknown"}).to_dict()
     assert [data["turn"]["picked_up"]] == data["seats"][0]["hand"]
-    with pytest.raises(PositionError, match="not in seat 0's hand"):
+    with pytest.raises(PositionError, match="not in the first seat's hand"):
         with_hands(["March"], ["unknown"], turn={"picked_up": "unknown"})
 
 

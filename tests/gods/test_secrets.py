@@ -41,7 +41,7 @@ def test_a_resampled_rival_still_cannot_play_the_card_that_it_just_picked_up():
 def test_only_its_owner_is_told_which_card_was_drawn():
     state = position()
     told = [state.game.rules.narrate(state, Event("pickup", 0, 2, 0, 0), to) for to in (0, 1, None)]
-    assert told == ["seat 0 draws March", "", "seat 0 draws March"]
+    assert told == ["the first seat draws March", "", "the first seat draws March"]
 
 
 def test_the_observation_counts_seats_from_the_observer():
@@ -73,7 +73,7 @@ def test_the_observation_holds_the_setup(change):
         ("wall d5", ("wall", "d5", "1 resource")),
         ("walk west", ("d4",)),
         ("break north", ("e3", "3 resources")),
-        ("challenge", ("seat 1",)),
+        ("challenge", ("second seat",)),
         ("play card 3", ("March", "2 resources", 1)),
     ],
 )
@@ -86,14 +86,14 @@ def test_a_battle_is_told_from_the_spins_to_the_retreat():
     state = position(TOP_OF_1, {"pawn": "e4", "war_cry": 8})
     log = play(state, "challenge")
     holder, rival, result, retreat = (state.game.rules.narrate(state, event, 1) for event in log)
-    assert names(holder, "seat 1", log[0].a)
-    assert names(rival, "seat 0", log[1].a, "War Cry", log[1].a + 8)
-    assert names(result, "seat 0", "seat 1", "top")
-    assert names(retreat, "seat 1", "e5", "f6")
+    assert names(holder, "second seat", log[0].a)
+    assert names(rival, "first seat", log[1].a, "War Cry", log[1].a + 8)
+    assert names(result, "first seat", "second seat", "top")
+    assert names(retreat, "second seat", "e5", "f6")
 
 
 def test_an_event_says_when_there_was_less_to_lose():
     log = []
     state = ps.make("gods", events=[{"population": -5, "resources": 1}]).new(1, log)
     told = state.game.rules.narrate(state, log[0], None)
-    assert names(told, "seat 0", "1 resource", "5 population", "3 population")
+    assert names(told, "first seat", "1 resource", "5 population", "3 population")

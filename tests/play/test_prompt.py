@@ -60,7 +60,7 @@ def moves(path="gods-1.json"):
 
 
 def follow_hints(screen):
-    hint = re.search(r"would play (\d+): [^\n]*\nseat \d> $", screen)
+    hint = re.search(r"would play (\d+): [^\n]*\n\w+ seat> $", screen)
     return hint[1] if hint else "" if "press Enter" in screen.splitlines()[-1] else "hint"
 
 
@@ -276,7 +276,7 @@ def test_people_at_one_keyboard_never_share_a_screen_with_anothers_secret(play):
     screens = play(["forests", "--seed", "4", "-a", "human"], lines).split(CLEAR)
     shown = [[seat for seat in (0, 1) if secrets[seat] in screen] for screen in screens]
     assert shown == [[0], [1], [0], []]
-    assert screens[1].startswith("Seat 1")
+    assert screens[1].startswith("Second seat")
 
 
 def test_a_saved_game_cannot_have_code_run(play):

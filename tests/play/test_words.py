@@ -77,7 +77,7 @@ def test_whatever_a_move_sets_off_in_its_turn_is_foretold_or_left_to_chance(labe
         ("forests", "achievements", ["most_lakes"], "Most Lakes"),
         ("forests", "blessings", True, "Grow a Seed (3)"),
         ("forests", "players", 1, "Corrupted Spirit"),
-        ("forests", "extra_points", [0, 4, 0, 0], "seat 1 gets 4"),
+        ("forests", "extra_points", [0, 4, 0, 0], "second seat gets 4"),
         ("gods", "points.resources", 9, "9 for each resource"),
         ("gods", "powers", [{"name": "Flood", "plague": 6}], "Flood (4)"),
         ("sprout", "difficulty", "harsh", "2 times its value"),
@@ -108,4 +108,4 @@ def test_the_end_names_the_awards_the_title_and_the_cause_of_a_loss():
     assert state.wins()[0] and title in result_text(state)
     party = [{"stats": [1, 1, 1, 1]}]
     lost = played(ps.make("sprout", players=1, party=party)).state
-    assert "seat 0 perished: it had no " in result_text(lost)
+    assert "first seat perished: it had no " in result_text(lost)

@@ -59,7 +59,7 @@ def test_a_bad_setup_is_refused_with_its_cause(setup, cause):
 def test_a_plants_name_stays_text():
     name = "{held} [b]<i>=Éa%s"
     state = ps.make("sprout", party=[{"plant": name}]).new(1)
-    assert f"seat 0 ({name})" in str(state)
+    assert f"first seat ({name})" in str(state)
 
 
 def test_cards_may_be_typed_in_any_case_or_with_symbols():
@@ -106,15 +106,15 @@ def test_an_impossible_position_is_refused_with_its_cause(cards, fields, others,
 
 
 def test_a_player_cannot_have_lived_on_with_too_few_resources():
-    with pytest.raises(PositionError, match="seat 0 had to evolve"):
+    with pytest.raises(PositionError, match="first seat had to evolve"):
         position("", plant(resources="9S"), plant(), player=1)
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"character_class": "sage"}, "class of seat 0 is not the one"),
-        ({"stats": [5, 5, 3, 5]}, "first ancestor of seat 0 strength 4"),
+        ({"character_class": "sage"}, "class of the first seat is not the one"),
+        ({"stats": [5, 5, 3, 5]}, "first ancestor of the first seat strength 4"),
     ],
 )
 def test_a_character_must_be_the_one_that_the_setup_fixes(change, cause):
@@ -126,7 +126,7 @@ def test_characters_are_made_in_order():
     game = ps.make("sprout")
     data = game.new(1).to_dict()
     data["party"][1]["character_class"] = "book"
-    with pytest.raises(PositionError, match="seat 1 has made its character out of order"):
+    with pytest.raises(PositionError, match="second seat has made its character out of order"):
         game.from_dict(data)
 
 

@@ -34,13 +34,13 @@ def test_actions_name_their_cards():
     assert names(state.describe("draw first"), "Strength", "9♠")
     assert names(state.describe("choose KD second"), "K♦", "8♦")
     state = position("9S:5", plant(played="2S"), plant(played="3S"), phase="return")
-    assert names(state.describe("return 1 of seat+1"), "3♠", "seat 1", "1 Strength")
+    assert names(state.describe("return 1 of seat+1"), "3♠", "second seat", "1 Strength")
 
 
 def test_a_won_challenge_and_an_evolving_are_told():
     state = position("KC", plant(piles="AC", resources="9C", achieved="mind magic"), round=2, won=1)
     facts = [
-        ("seat 0", "A♣"),
+        ("first seat", "A♣"),
         ("1 of 10", "K♣"),
         ("K♣", "last ace"),
         ("won", "2 of 2"),

@@ -10,6 +10,7 @@ from pangaia_sim.core.chance import below
 from pangaia_sim.core.contract import Header, Rules, allow, emit
 from pangaia_sim.core.errors import PositionError
 from pangaia_sim.core.jit import kernel
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.records import Record, column, feature, field
 from pangaia_sim.core.setup import Model, Setup, between, validate
@@ -132,7 +133,7 @@ def describe(state, action):
 
 
 def narrate(state, event, seat):
-    return f"seat {event.seat} rolls {event.a}"
+    return f"{the_seat(event.seat)} rolls {event.a}"
 
 
 RULES = Rules(

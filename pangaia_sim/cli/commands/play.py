@@ -31,7 +31,7 @@ def command(
         typer.Option(
             "--agent", "-a", metavar="AGENT",
             help="One for each seat, with `human` for a person. If none is human, you take "
-            f"seat 0 and they follow; by default {OPPONENT} does, and net in the browser.",
+            f"the first seat and they follow; by default {OPPONENT} does, and net in the browser.",
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="The deal; by default a new one.")] = None,

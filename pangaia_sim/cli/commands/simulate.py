@@ -18,7 +18,7 @@ from pangaia_sim.cli.options import (
 from pangaia_sim.cli.reporting import plain_warnings
 from pangaia_sim.cli.terminal import print_table, printable, progress_bar
 from pangaia_sim.core.errors import InputError, whole
-from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.labels import seat_name, short_label
 from pangaia_sim.core.wording import counted
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def _print_by(results: pd.DataFrame, by: str, title: str) -> None:
     scores = results.groupby(by, observed=True)["score"].mean()
     rates = win_rates(results, by)
     columns = {
-        by: [short_label(str(name)) for name in rates[by]],
+        by: [seat_name(one) if by == "seat" else short_label(str(one)) for one in rates[by]],
         "wins": map("{:.1%}".format, rates["win_rate"]),
         "95% interval": map("{:.1%} to {:.1%}".format, rates["low"], rates["high"]),
         "mean score": map("{:.1f}".format, scores),

@@ -8,6 +8,7 @@ import numpy as np
 
 from pangaia_sim.core.contract import Event
 from pangaia_sim.core.errors import PositionError, lookup, shown, whole
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.games.kit.fields import MAX_STEPS, Declared, Seen
 
@@ -49,12 +50,12 @@ def _checked(value: Any, shape: tuple[int, ...], name: str, declared: Declared) 
 
 
 def text(state: State, seat: int | None) -> str:
-    turn = "the game is over" if state.over else f"seat {state.player} to move"
+    turn = "the game is over" if state.over else f"{the_seat(state.player)} to move"
     lines = [f"round {state.round}, {turn}"]
     for name, it in _fields(state).items():
         numbers = _numbers(state, name)
         for owner, part in enumerate(numbers) if it.by_seat else [(None, numbers)]:
-            label = name if owner is None else f"{name} of seat {owner}"
+            label = name if owner is None else f"{name} of {the_seat(owner)}"
             is_own = it.seen == Seen.BY_OWNER and owner == seat
             if seat is None or it.seen == Seen.BY_ALL or is_own:
                 lines += _table(label, part)
@@ -79,8 +80,8 @@ def narrate(state: State, event: Event, seat: int | None) -> str:
     if event.kind == "forced":
         return ""
     if event.kind == "die":
-        return f"seat {event.seat} rolls {event.a}"
-    return f"seat {event.seat}: {event.kind.replace('_', ' ')} {event.a}"
+        return f"{the_seat(event.seat)} rolls {event.a}"
+    return f"{seat_name(event.seat)}: {event.kind.replace('_', ' ')} {event.a}"
 
 
 # In a game with secrets, nothing says which moves and events are among them.

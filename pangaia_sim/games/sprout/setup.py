@@ -132,7 +132,7 @@ class SproutSetup(AmendableSetup):
     party: tuple[Character, ...] = Field(
         (),
         max_length=MAX_SEATS,
-        description="What is fixed of each seat's character, from seat 0 on: any of plant, "
+        description="What is fixed of each seat's character, in seat order: any of plant, "
         "character_class, main_stat and stats.",
     )
 

@@ -13,6 +13,7 @@ from pangaia_sim.core.chance import MAX_SEED, word
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import array_at, call_c
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.records import Record, field
 from pangaia_sim.core.seats import Player
 from pangaia_sim.core.state import State
@@ -56,7 +57,7 @@ class CalledBack(CompiledAgent):
                 return self.inner.act(state, seed)
         except BaseException as error:
             self.failure = AgentError(
-                f"agent {self.inner.name!r} failed in seat {state.player}: "
+                f"agent {self.inner.name!r} failed in {the_seat(state.player)}: "
                 f"{type(error).__name__}: {error}\n{state.text(state.player)}"
             )
             self.failure.position, self.failure.__cause__ = state.to_dict(), error

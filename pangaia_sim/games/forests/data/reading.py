@@ -9,6 +9,7 @@ from typing import Any
 from pangaia_sim.core.compiled.bits import bitset, members
 from pangaia_sim.core.errors import InputError, PositionError, tidy
 from pangaia_sim.core.hooks import added
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.records import as_bytes
 from pangaia_sim.core.setup import validate
@@ -138,24 +139,29 @@ def _slots(numbers: list[int], what: str) -> int:
 def _board(s: Position, t: Table, seat: int, given: schema.Seat, returning: int) -> None:
     trunks = members(s.trees[seat] | s.captive)
     most = MAX_TREES if t.house else TREES
-    require(len(trunks) <= most, f"seat {seat} has {len(trunks)} Trees; there are {most}")
+    require(len(trunks) <= most, f"{the_seat(seat)} has {len(trunks)} Trees; there are {most}")
     away = returning + sum(s.level[space] - s.blight[space] - 1 for space in trunks)
     filled = list(range(away + 1, SLOTS + 1)) if given.treetops is None else given.treetops
     total = away + len(filled)
-    require(total == SLOTS, f"seat {seat} has {total} Treetops on Trees and slots, not {SLOTS}")
-    s.treetops[seat] = _slots(filled, f"seat {seat}")
+    require(
+        total == SLOTS, f"{the_seat(seat)} has {total} Treetops on Trees and slots, not {SLOTS}"
+    )
+    s.treetops[seat] = _slots(filled, the_seat(seat))
 
     bare = bitset(lock for lock, slots in enumerate(t.lock) if not slots & s.treetops[seat])
     s.unlocked[seat] = bare if given.unlocked is None else bitset(map(LOCKS.index, given.unlocked))
-    require(not bare & ~s.unlocked[seat], f"a Seed of seat {seat} is locked by no Treetop")
+    require(not bare & ~s.unlocked[seat], f"a Seed of {the_seat(seat)} is locked by no Treetop")
     owned, planted = 1 + s.unlocked[seat].bit_count(), sum(given.seeds.values())
-    require(planted <= owned, f"seat {seat} has planted {planted} Seeds and has unlocked {owned}")
+    require(
+        planted <= owned, f"{the_seat(seat)} has planted {planted} Seeds and has unlocked {owned}"
+    )
     s.supply[seat] = owned - planted
 
     room = schema.MAX_TOKENS - (0 if t.house else TOKENS_A_ROUND * (t.max_rounds - s.round))
     most = max(given.life, *given.resources.values(), *given.ritual_life.values(), *given.grown)
     require(
-        most <= room, f"seat {seat} has a count of {most}, and the limit in this round is {room}"
+        most <= room,
+        f"{the_seat(seat)} has a count of {most}, and the limit in this round is {room}",
     )
     s.life[seat], s.grown[seat][:] = given.life, given.grown
     s.resources[seat][:] = [given.resources.get(element, 0) for element in ELEMENTS]

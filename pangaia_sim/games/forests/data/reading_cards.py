@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pangaia_sim.core.compiled.bits import bitset
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.games.forests.data import schema
 from pangaia_sim.games.forests.data.schema import UNKNOWN
@@ -50,7 +51,7 @@ def read_rituals(s: Position, t: Table, given: schema.Written, names: tuple[str,
     for seat, board in enumerate(given.seats):
         require(t.secret_ritual or not board.secret, "the setup has no secret Rituals")
         secret = None if seat in unknown else board.secret
-        require(secret or not board.secret_known, f"seat {seat} names no secret to be known")
+        require(secret or not board.secret_known, f"{the_seat(seat)} names no secret to be known")
         s.secret[seat] = names.index(secret) if secret else NONE
         s.known[seat], s.prayers[seat] = board.secret_known, len(board.rituals)
         s.rituals[seat][:] = _counts(board.rituals, names)
@@ -109,7 +110,7 @@ def read_blessings(s: Position, t: Table, given: schema.Written, names: tuple[st
         s.seen[seat][:] = _counts(board.blessings_seen, names)
         s.hand_size[seat] = len(board.blessings)
         in_deck = all(seen <= left for seen, left in zip(s.seen[seat], deck, strict=True))
-        require(in_deck, f"seat {seat} has seen a Blessing in the deck that is not there")
+        require(in_deck, f"{the_seat(seat)} has seen a Blessing in the deck that is not there")
 
 
 def read_achievements(s: Position, t: Table, names: list[str] | None) -> None:
@@ -132,8 +133,8 @@ def doubts(s: Position, t: Table, given: schema.Written, names: tuple[str, ...])
         spent = max(s.open) == NONE and "secret" in board.model_fields_set
         if t.secret_ritual and board.secret is None and not (in_play or spent):
             yield (
-                f"seat {seat} has no secret Ritual, though the setup deals one; "
+                f"{the_seat(seat)} has no secret Ritual, though the setup deals one; "
                 f'write "secret": "{UNKNOWN}" for a card that you cannot see'
             )
         if seat == s.player and not s.over and UNKNOWN in (board.secret, *board.blessings):
-            yield f"seat {seat} is to move, and will play as if it held the unknown cards dealt"
+            yield f"{the_seat(seat)} is to move, and plays as if it held the unknown cards dealt"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pangaia_sim.core.compiled.bits import bitset, members
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.games.forests.data.schema import Pending
 from pangaia_sim.games.forests.data.writing import (
@@ -122,7 +123,7 @@ def _check_order(s: Position, t: Table) -> None:
             fresh = s.supply[seat] > 0 and (s.spirits[seat] or not placed)
         else:
             fresh = not (s.seeded[seat] or s.trees[seat]) and bool(s.spirits[seat]) == placed
-        require(fresh, f"the pieces of seat {seat} do not suit this step of the setup")
+        require(fresh, f"the pieces of {the_seat(seat)} do not suit this step of the setup")
         seat = t.next_opener[seat]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.hooks import in_force
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
@@ -146,7 +147,7 @@ def describe(state: State, action: int) -> str:
             card = s.open[action - Act.TAKE]
             return f"take the open {card_title(ritual_names(state)[card])} into the hand"
         case "owner":
-            whose = "of Evil" if t.solo else f"of seat {(seat + int(noun)) % s.players}"
+            whose = "of Evil" if t.solo else f"of {the_seat((seat + int(noun)) % s.players)}"
             return "grow one's own Seed" if noun == "0" else f"grow the Seed {whose}"
         case "gain":
             return f"take 1 {noun.title()}"

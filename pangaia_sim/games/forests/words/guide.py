@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.wording import counted, extras, listed
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
@@ -117,14 +118,16 @@ def _solo_aim(setup: ForestsSetup) -> list[str]:
 
 def _start(setup: ForestsSetup) -> list[str]:
     order = setup.opening_order
-    who = {"forward": "Each seat in turn", "reverse": "Each seat, the last one first,"}
+    if isinstance(order, str):
+        who = {"forward": "Each seat in turn", "reverse": "Each seat, the last one first,"}[order]
+    else:
+        who = f"In the order {listed(map(seat_name, order))}, each"
     return [
         "The map is made of tiles. Each has a Lake and three spaces of one element: "
         f"{listed(map(str.title, ELEMENTS), 'or')}. The tiles' shape is assumed.",
         f"You have {TREES} Trees, {SLOTS} Treetops in their slots, {SEEDS} Seeds of which "
         f"{SEEDS - 1} are locked, and {STARTING_LIFE if setup.players == 1 else 1} Life.",
-        f"{who[order] if isinstance(order, str) else f'In the order {listed(order)}, each seat'} "
-        "picks a free Lake for its Spirit, and plants a Seed next to it.",
+        f"{who} picks a free Lake for its Spirit, and plants a Seed next to it.",
         *extras(setup.extra_life, setup.players, "more Life"),
         *extras(setup.extra_resources, setup.players, "Resources"),
     ]
@@ -141,7 +144,9 @@ def _growth() -> list[str]:
 
 
 def _spirit(setup: ForestsSetup) -> list[str]:
-    yields = [f"{element.title()} for seat {n}" for n, element in enumerate(setup.rest_resources)]
+    yields = [
+        f"{element.title()} for {the_seat(n)}" for n, element in enumerate(setup.rest_resources)
+    ]
     under = "may wait under a Tree" if setup.plant_under_trees else "cannot go where a Tree stands"
     return [
         "Plant: go to a free Lake, or stay on yours, and put one or more Seeds on one space next "

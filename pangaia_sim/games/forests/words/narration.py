@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pangaia_sim.core.contract import Event
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENTS,
@@ -27,7 +28,7 @@ WEATHER_ACTIONS = ("Thrive", "Spread", "Sprout", "Decay")
 
 
 def narrate(state: State, event: Event, seat: int | None) -> str:
-    who, a, b = f"seat {event.seat}", event.a, event.b
+    who, a, b = the_seat(event.seat), event.a, event.b
     sees, cards = seat in (None, event.seat), ritual_names(state)
     match event.kind:
         case "ritual_drawn" if event.seat == NONE:

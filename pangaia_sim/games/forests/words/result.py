@@ -6,6 +6,7 @@ from typing import Any
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.contract import Result
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.core.wording import counted, listed
 from pangaia_sim.games.forests.columns import TIED, WON
@@ -34,7 +35,7 @@ def leaders(state: State) -> dict[str, str]:
     reports, found = _reports(state), {}
     for name in (ACHIEVEMENTS[kind] for kind in members(state.position.achievements)):
         standings = (getattr(report, f"achievement_{name}") for report in reports)
-        seats = [f"seat {seat}" for seat, it in enumerate(standings) if it in (TIED, WON)]
+        seats = [the_seat(seat) for seat, it in enumerate(standings) if it in (TIED, WON)]
         found[name] = listed(seats) if seats else "nobody"
     return found
 

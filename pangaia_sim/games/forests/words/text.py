@@ -6,6 +6,7 @@ from typing import Any
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.hooks import in_force
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.games.forests.data import maps
 from pangaia_sim.games.forests.data.writing import write
@@ -73,12 +74,12 @@ def _headline(state: State, data: dict[str, Any]) -> str:
     start = f"{state.game.rules.title}, {f'round {s.round}' if s.round else 'setup'}"
     if not state.over:
         last = " (the last)" if s.ending else ""
-        return f"{start}{last}: seat {s.player} to {TASKS[data['phase']]}"
+        return f"{start}{last}: {the_seat(s.player)} to {TASKS[data['phase']]}"
     if state.table.solo:
         won = s.ending == Ending.HEALED
         result = f"won as {TITLES[s.corrupted.bit_count() // 3]}" if won else "lost"
     else:
-        winners = " and ".join(f"seat {i}" for i, share in enumerate(state.wins()) if share)
+        winners = " and ".join(the_seat(i) for i, share in enumerate(state.wins()) if share)
         result = f"won by {winners}, with scores {', '.join(map(str, state.scores()))}"
     return f"{start}: {result}; {cause_of_end(state.game.setup, s.ending)}"
 
@@ -88,7 +89,7 @@ def _letter(state: State, seat: int) -> str:
 
 
 def _legend(state: State) -> str:
-    sides = [f"{_letter(state, seat)} is seat {seat}" for seat in range(state.game.players)]
+    sides = [f"{_letter(state, seat)} is {the_seat(seat)}" for seat in range(state.game.players)]
     sides += ["X or # is Corrupted", "+ is a captive Tree"] if state.table.solo else []
     return f"({', '.join(sides)}; A2 is a Tree of level 2, a is a Seed, @A a Spirit)"
 
@@ -126,7 +127,7 @@ def _board(state: State, seat: int, board: dict[str, Any], own: bool) -> list[st
     trees = in_force(state, Number.TREE_LIMIT, TREES, seat)
     trees -= (state.position.trees[seat] | state.position.captive).bit_count()
     lines = [
-        f"Seat {seat} ({_letter(state, seat)}): score {state.scores()[seat]}; "
+        f"{seat_name(seat).capitalize()} ({_letter(state, seat)}): score {state.scores()[seat]}; "
         f"{board['life']} Life; {resources}",
         f"  Treetops in slots {_slots(board['treetops'])}; in supply: Trees {trees}, "
         f"Seeds {state.position.supply[seat]}; unlocked: {', '.join(board['unlocked']) or 'none'}",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pangaia_sim.core.errors import PositionError, lookup, shown
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.games.gods.rules.board import (
     DISTANCE,
@@ -55,7 +56,7 @@ def read_board(s: Position, t: Table, rows: list[str] | None) -> None:
     s.spaces[:] = [*contents, EDGE]
     s.free[:] = space_set(space for space in range(SPACES) if contents[space] == FREE)
     for seat, corner in enumerate(corners):
-        require(contents[corner] == seat, f"seat {seat} must own its corner, {NAMES[corner]}")
+        require(contents[corner] == seat, f"{the_seat(seat)} must own its corner, {NAMES[corner]}")
         land = [space for space in range(SPACES) if contents[space] == seat]
         s.territory[seat] = len(land)
         s.border[seat][:] = space_set(near for at in land if at != TOP for near in neighbours(at))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.errors import PositionError, lookup, tidy
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.games.gods.data.board import read_board, read_links, space_number
@@ -90,7 +91,7 @@ def read(state: State, data: dict[str, Any]) -> None:
     for seat in range(s.players):
         _check_room(s, setup, seat)
     if dealt and not s.over:
-        doubt = f"seat {s.player} is to move, and will play as if it held the unknown cards dealt"
+        doubt = f"{the_seat(s.player)} is to move, and plays as if it held the unknown cards dealt"
         warnings.warn(f"position: {doubt}", stacklevel=4)  # At the call of `from_dict`.
 
 
@@ -127,13 +128,19 @@ def _read_seat(state: State, seat: int, written: Seat) -> None:
     pawn = TOP if holder else t.corner[seat]
     if written.pawn is not None:
         pawn = space_number(written.pawn)
-    require(s.spaces[pawn] == seat, f"seat {seat}'s pawn on {NAMES[pawn]} is off its territory")
-    require(pawn == TOP or not holder, f"seat {seat} owns the top, so its pawn must stand there")
-    require(written.battles_won <= written.battles, f"seat {seat} won more battles than it fought")
-    require(written.top_round <= s.round, f"seat {seat}'s top_round is still to come")
+    require(
+        s.spaces[pawn] == seat, f"{the_seat(seat)}'s pawn on {NAMES[pawn]} is off its territory"
+    )
+    require(
+        pawn == TOP or not holder, f"{the_seat(seat)} owns the top, so its pawn must stand there"
+    )
+    require(
+        written.battles_won <= written.battles, f"{the_seat(seat)} won more battles than it fought"
+    )
+    require(written.top_round <= s.round, f"{the_seat(seat)}'s top_round is still to come")
     ended = s.round - (seat >= s.player and not s.over)
     fits = t.house or written.top_turns <= ended
-    require(fits, f"seat {seat}'s top_turns is more than its {ended} turns")
+    require(fits, f"{the_seat(seat)}'s top_turns is more than its {ended} turns")
 
     s.pawn[seat] = pawn
     starts = {"population": t.start_population, "resources": t.start_resources[seat]}
@@ -148,7 +155,9 @@ def _fill_hand(s: Position, seat: int, size: int) -> list[int]:
     """Deal a hand's unknown cards from those that the position names nowhere, and return them."""
     unseen = [kind for kind, copies in enumerate(s.deck) for _ in range(copies)]
     wanted = size - sum(s.hand[seat])
-    require(wanted <= len(unseen), f"seat {seat} has {wanted} unknown cards, of {len(unseen)} left")
+    require(
+        wanted <= len(unseen), f"{the_seat(seat)} has {wanted} unknown cards, of {len(unseen)} left"
+    )
     dealt = random.Random(s.chance[Source.CARDS + seat]).sample(unseen, wanted) if wanted else []
     for kind in dealt:
         s.deck[kind] -= 1
@@ -161,7 +170,7 @@ def _fill_hand(s: Position, seat: int, size: int) -> list[int]:
 def _picked_up(s: Position, setup: GodsSetup, name: str | None, dealt: list[int]) -> int:
     if name is None:
         return NO_CARD
-    fault = f"the card picked up this turn is not in seat {s.player}'s hand"
+    fault = f"the card picked up this turn is not in {the_seat(s.player)}'s hand"
     if _is_unknown(setup, name):
         require(dealt, fault)
         return dealt[0]
@@ -172,7 +181,9 @@ def _picked_up(s: Position, setup: GodsSetup, name: str | None, dealt: list[int]
 
 def _read_end(s: Position, setup: GodsSetup, turn: Turn | None) -> None:
     is_last = bool(setup.house_rules) or (s.round, s.player) == (setup.turns, s.players - 1)
-    require(is_last, f"the game is over only after seat {s.players - 1} in round {setup.turns}")
+    require(
+        is_last, f"the game is over only after {the_seat(s.players - 1)} in round {setup.turns}"
+    )
     require(turn in (None, Turn(moves=0)), "the game is over, but a turn is under way")
     s.picked_up = NO_CARD
 
@@ -190,7 +201,9 @@ def _read_turn(s: Position, setup: GodsSetup, turn: Turn, dealt: list[int]) -> N
     played = [
         card for kind, card in enumerate(setup.powers) if turn.played and s.played[seat][kind]
     ]
-    require(played or not turn.played, f"a card was played this turn, but seat {seat} lists none")
+    require(
+        played or not turn.played, f"a card was played this turn, but {the_seat(seat)} lists none"
+    )
     if not setup.house_rules:
         _check_turn(s, setup, turn, played)
     if s.phase == Phase.EARTHQUAKE:
@@ -216,4 +229,6 @@ def _check_room(s: Position, setup: GodsSetup, seat: int) -> None:
     cards = s.deck_size + sum(s.cards)
     room = MAX_STOCK - MAX_AMOUNT * (SPACES - sum(s.territory) + events + cards)
     for key in STOCKS:
-        require(getattr(s, key)[seat] <= room, f"seat {seat}'s {key} is above the limit of {room}")
+        require(
+            getattr(s, key)[seat] <= room, f"{the_seat(seat)}'s {key} is above the limit of {room}"
+        )

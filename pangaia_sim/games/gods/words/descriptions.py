@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pangaia_sim.core.hooks import in_force
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.wording import counted
 from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.board import LAYER, NAMES, NEIGHBOUR, TOP
@@ -87,7 +88,7 @@ def describe(state: State, action: int) -> str:
                 return f"bring down {wall}"
             return f"break {wall}, paying {goods(0, wall_number(state, 'break_cost'))}"
         case Action.CHALLENGE:
-            return f"challenge seat {s.spaces[TOP]} for the top"
+            return f"challenge {the_seat(s.spaces[TOP])} for the top"
         case Action.PASS:
             return "pass, with nothing to claim"
         case Action.PICK_UP:
@@ -95,7 +96,7 @@ def describe(state: State, action: int) -> str:
         case Action.END_TURN:
             return "end the turn"
         case Action.BATTLE:
-            return f"battle seat {(s.player + which + 1) % s.players}, staking the top"
+            return f"battle {the_seat((s.player + which + 1) % s.players)}, staking the top"
         case Action.PLAY:
             return f"play {setup.powers[which].name}: {card_text(priced(state, which), state)}"
 

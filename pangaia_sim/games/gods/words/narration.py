@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.games.gods.rules.board import NAMES
 from pangaia_sim.games.gods.words.descriptions import card_with, goods, place
 
@@ -38,11 +39,11 @@ def narrate(state: State, event: Event, seat: int | None) -> str:
             bonus = f", which the {card} makes {event.a + event.b}" if event.b else ""
             deed = f"spins {event.a}{bonus}"
         case "battle":
-            deed = f"beats seat {event.a} and {'takes' if event.b else 'keeps'} the top"
+            deed = f"beats {the_seat(event.a)} and {'takes' if event.b else 'keeps'} the top"
         case "retreat" if event.a == event.b:
             deed = f"has no way back from {NAMES[event.a]}"
         case "retreat":
             deed = f"goes back from {place(event.a)} to {NAMES[event.b]}"
         case _:
             return ""
-    return f"seat {event.seat} {deed}"
+    return f"{the_seat(event.seat)} {deed}"

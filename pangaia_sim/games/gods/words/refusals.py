@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.wording import counted
 from pangaia_sim.games.gods.rules.board import (
     DIRECTIONS,
@@ -65,7 +66,7 @@ def _taken(state: State, space: int) -> str:
     content = state.position.spaces[space]
     if content == WALLED:
         return f"a wall stands on {NAMES[space]}"
-    owner = "you" if content == state.player else f"seat {content}"
+    owner = "you" if content == state.player else the_seat(content)
     return "" if content == FREE else f"{place(space)} belongs to {owner}"
 
 

@@ -6,7 +6,8 @@ import textwrap
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from pangaia_sim.core.wording import counted
+from pangaia_sim.core.labels import seat_name, the_seat
+from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.games.gods.data.writing import card_names
 from pangaia_sim.games.gods.rules.board import COLUMNS, LAYER, NAMES, NOWHERE, SIDE, TOP
 from pangaia_sim.games.gods.state import FREE, NO_CARD, WALLED, Phase, Position
@@ -16,12 +17,14 @@ if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
 KEY = (
-    "[0]  a seat's pawn",
-    " 0   its territory",
+    "[A]  a seat's pawn",
+    " A   its territory",
     "###  a wall",
     ". : - = ^  free, from layer 1 to the top",
 )
 GROUND = ".:-=^"  # A free space, by layer.
+LETTERS = "ABCD"  # Of the seats, on the board.
+NAME_WIDTH = 17
 
 
 def text(state: State, seat: int | None) -> str:
@@ -40,10 +43,10 @@ def text(state: State, seat: int | None) -> str:
 def _headline(state: State) -> str:
     if not state.over:
         when = f"round {state.round} of {state.game.setup.turns}"
-        return f"Planet of the Gods, {when}: seat {state.player} to move"
-    winners = [str(seat) for seat, share in enumerate(state.wins()) if share]
-    result = "seat {} wins" if len(winners) == 1 else "seats {} share the win"
-    return f"Planet of the Gods is over: {result.format(' and '.join(winners))}"
+        return f"Planet of the Gods, {when}: {the_seat(state.player)} to move"
+    winners = [the_seat(seat) for seat, share in enumerate(state.wins()) if share]
+    verb = "wins" if len(winners) == 1 else "share the win"
+    return f"Planet of the Gods is over: {listing(winners)} {verb}"
 
 
 def _space(s: Position, space: int) -> str:
@@ -52,7 +55,7 @@ def _space(s: Position, space: int) -> str:
         return "###"
     if content == FREE:
         return f" {GROUND[LAYER[space]]} "
-    return f"[{content}]" if s.pawn[content] == space else f" {content} "
+    return f"[{LETTERS[content]}]" if s.pawn[content] == space else f" {LETTERS[content]} "
 
 
 def _board(s: Position) -> list[str]:
@@ -80,14 +83,15 @@ def _fallback(state: State, seat: int) -> str:
 
 def _seats(state: State) -> list[str]:
     s = state.position
-    heads = ("seat", "pawn", "back to", "territory", "resources", "population", "cards", "score")
-    lines = ["  ".join(heads)]
+    heads = ("pawn", "back to", "territory", "resources", "population", "cards", "score")
+    lines = [" " * NAME_WIDTH + "  ".join(heads)]
     for seat, score in enumerate(state.scores()):
         cells = (
-            seat, "top" if s.pawn[seat] == TOP else NAMES[s.pawn[seat]], _fallback(state, seat),
+            "top" if s.pawn[seat] == TOP else NAMES[s.pawn[seat]], _fallback(state, seat),
             s.territory[seat], s.resources[seat], s.population[seat], s.cards[seat], score,
         )  # fmt: skip
-        line = "  ".join(f"{cell:>{len(head)}}" for head, cell in zip(heads, cells, strict=True))
+        line = f"{seat_name(seat)} ({LETTERS[seat]})".ljust(NAME_WIDTH)
+        line += "  ".join(f"{cell:>{len(head)}}" for head, cell in zip(heads, cells, strict=True))
         bonus = f"  {card_with(state.game.setup, 'war_cry')} +{s.war_cry[seat]}"
         if extra := state.game.setup.extra_points[seat]:
             line += f" ({extra} extra)"
@@ -105,7 +109,7 @@ def _cards(state: State, open_hands: list[int]) -> list[str]:
     )
     lines = [f"Power cards: {s.deck_size} in the deck; played: {listed or 'none'}"]
     for seat in open_hands:
-        lines.append(f"seat {seat} holds{':' if s.cards[seat] else ' none'}")
+        lines.append(f"{the_seat(seat)} holds{':' if s.cards[seat] else ' none'}")
         for kind, card in enumerate(setup.powers):
             if number := s.hand[seat][kind]:
                 new = " (one is new)" if (seat, kind) == (s.player, s.picked_up) else ""

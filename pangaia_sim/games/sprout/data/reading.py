@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 from pangaia_sim.core.compiled.bits import bitset
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.errors import PositionError, lookup
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.positions import require
 from pangaia_sim.core.setup import Flag, Model, between, named, validate
 from pangaia_sim.games.sprout.data import checks
@@ -137,7 +138,7 @@ def read(state: State, data: dict[str, Any]) -> None:
     s.phase, s.won = PHASES.index(given.phase), given.won
     s.host, housed = max(s.round - 1, 0) % s.players, state.table.house
     if given.host is not None and given.host != s.host:
-        require(housed and given.host < s.players, f"seat {s.host} is the host")
+        require(housed and given.host < s.players, f"{the_seat(s.host)} is the host")
         s.host = given.host
     in_challenge = bool(FIGHTING >> s.phase & 1) or s.phase == Phase.RETURN
     fault = "needs a challenge" if in_challenge else "has no challenge"
@@ -182,18 +183,20 @@ def _read_character(state: State, seat: int, given: Seat) -> None:
     s.perished |= given.perished << seat
     s.magic_used |= given.magic_used << seat
     made = UNPICKED not in (s.role[seat], s.main[seat])
-    require(made or s.phase in MAKING, f"seat {seat} needs a character_class and a main_stat")
+    require(made or s.phase in MAKING, f"{the_seat(seat)} needs a character_class and a main_stat")
 
 
 def _read_cards(s: Position, seat: int, given: Seat) -> None:
     places = (given.piles, given.resources, given.played, given.set_aside, given.discards)
     listed = [card for place in places for card in place or ()] + on_table(s, seat)
     if s.phase in MAKING:
-        require(not listed, f"seat {seat} has cards, but characters are still being made")
+        require(not listed, f"{the_seat(seat)} has cards, but characters are still being made")
         return
-    require(s.cards[0] or not given.set_aside, f"seat {seat} set cards aside with no challenge")
+    require(
+        s.cards[0] or not given.set_aside, f"{the_seat(seat)} set cards aside with no challenge"
+    )
     twice = [NAMES[card] for card in set(listed) if listed.count(card) > 1]
-    require(not twice, f"seat {seat} has {', '.join(twice)} twice")
+    require(not twice, f"{the_seat(seat)} has {', '.join(twice)} twice")
     free = ALL_CARDS & ~bitset(listed)
     first = new_piles(s.stats[seat], s.main[seat])
     s.piles[seat] = free & first if given.piles is None else bitset(given.piles)
@@ -202,7 +205,7 @@ def _read_cards(s: Position, seat: int, given: Seat) -> None:
     free &= ~(s.piles[seat] | s.resources[seat])
     s.discards[seat] = free if given.discards is None else bitset(given.discards)
     lost = names_of(free & ~s.discards[seat])
-    require(not lost, f"seat {seat} has {', '.join(lost)} nowhere")
+    require(not lost, f"{the_seat(seat)} has {', '.join(lost)} nowhere")
 
 
 def _read_tally(s: Position, given: Tally) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.hooks import NOBODY, added, in_force
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.games.sprout.data.cards import FACES
 from pangaia_sim.games.sprout.hooks import Number
 from pangaia_sim.games.sprout.rules.cards import RANKS, SYMBOLS, VALUES, Suit, suit_members
@@ -65,7 +66,7 @@ def wins_needed(state: State) -> int:
 
 def who(state: State, seat: int) -> str:
     plant = state.game.setup.character(seat).plant
-    return f"seat {seat} ({plant})" if plant else f"seat {seat}"
+    return f"{the_seat(seat)} ({plant})" if plant else the_seat(seat)
 
 
 def points_to_spend(state: State, seat: int) -> int:
@@ -90,7 +91,7 @@ def _heading(state: State) -> str:
 def _challenge(state: State) -> list[str]:
     s = state.position
     kind = KINDS[s.kind].title()
-    lines = [f"{kind} challenge of seat {s.host}, round {s.bout} of {rounds(state)}"]
+    lines = [f"{kind} challenge of {the_seat(s.host)}, round {s.bout} of {rounds(state)}"]
     for target, card in enumerate(filter(None, s.cards)):
         total, needed = s.totals[target], goal(state, card)
         fallen = not s.standing >> target & 1
@@ -103,7 +104,8 @@ def _challenge(state: State) -> list[str]:
 
 def _character(state: State, seat: int, viewer: int | None) -> list[str]:
     s = state.position
-    facts = [f"{who(state, seat)}, you" if seat == viewer else who(state, seat)]
+    name = who(state, seat).removeprefix("the ")
+    facts = [f"{name}, you" if seat == viewer else name]
     facts.append("no class yet" if s.role[seat] == UNPICKED else class_name(state, s.role[seat]))
     if s.round:
         facts.append(f"generation {s.generation[seat]}")
@@ -147,7 +149,7 @@ def _ranks(cards: int, suit: int) -> str:
 def _question(state: State) -> str:
     s = state.position
     held = " and ".join(FACES[card] for card in s.held if card)
-    return f"Seat {s.player} {ASKED[s.phase].format(held=held)}."
+    return f"The {seat_name(s.player)} {ASKED[s.phase].format(held=held)}."
 
 
 def _ending(state: State) -> str:
