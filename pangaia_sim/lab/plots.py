@@ -174,7 +174,7 @@ def win_rate_plot(results: pd.DataFrame, cooperative: bool = False) -> Figure:
 
 def as_svg(figure: Figure) -> bytes:
     """Draw a figure that was saved before, and so is laid out already."""
-    figure.set_layout_engine("none")
+    figure.set_layout_engine(None)  # With any engine, even "none", it would be drawn twice.
     with styled(), io.BytesIO() as file:
         figure.savefig(file, format="svg", metadata={"Date": None})
         return file.getvalue()

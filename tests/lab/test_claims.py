@@ -12,6 +12,7 @@ import pangaia_sim as ps
 from pangaia_sim.core import topics
 from pangaia_sim.lab.estimates import Groups, means
 from pangaia_sim.lab.reports import after_adapting, balance, fairness, usage
+from pangaia_sim.lab.reports.answer import Answer
 from pangaia_sim.lab.reports.diagnosis import rungs
 from pangaia_sim.lab.reports.diagnosis.stored import stored_cost
 from pangaia_sim.lab.reports.diagnosis.strategies import verdicts_of
@@ -150,14 +151,17 @@ def test_the_strongest_of_equals_is_rarely_named_but_a_real_one_is(rng):
 
 @pytest.mark.ci
 def test_of_equal_variants_all_may_be_as_fair_and_one_on_the_edge_is_not_confirmed(rng):
-    variants = pd.DataFrame({"rules": list("abcdefghij"), "players": 2, "adapted": True})
-    picks = [
-        fairness.fairest(variants, rates_of(winners(rng, [0.53, 0.47], 10, 2000)), 1)
-        for _ in range(40)
-    ]
-    assert sum(pick.rivals < 9 for pick in picks) <= 2
-    assert sum(pick.seats["most"].max() <= claims.TOLERANCE for pick in picks) <= 2
-    assert sum(pick.seats["gap"].max() < 0.02 for pick in picks) > 20  # The pick flatters.
+    def answer():
+        on_the_edge = {"unchanged": 0.7} | dict.fromkeys("abcdefghij", 0.53)
+        evidence = Evidence(made_up.study(rng, on_the_edge, deals=2000))
+        seats = balance.win_exhibits(evidence)["seat"].estimates
+        return Answer(evidence, fairness.as_measures(evidence, seats))
+
+    answers = [answer() for _ in range(20)]
+    picks = [one.rules[one.best] for one in answers]
+    assert sum(one.rivals < 9 for one in answers) <= 1
+    assert sum(rows["met"].all() for rows in picks) <= 1
+    assert sum(rows["miss"].abs().max() < 0.02 for rows in picks) > 10  # The pick flatters.
 
 
 def test_a_net_that_learned_nothing_is_rarely_said_to_have_gained(rng):

@@ -63,8 +63,7 @@ def test_the_verdict_names_the_variant_that_meets_every_aim():
     variants = {"short": {"goal": 5}, "long, but fair": {"goal": 40}}
     target = {"rounds": [rounds - 2, rounds + 2], "seats": {"goal": "equal", "tolerance": 0.2}}
     made = report(PIG | {"variants": variants, "target": target})
-    assert '"long, but fair" meets the target' in made.verdict[2]
-    assert "not confirmed" in made.verdict[-1]
+    assert any('"long, but fair", the target is met. That is not a conf' in x for x in made.verdict)
     met = made.tables["measures"].groupby("setup")["met"].all()
     assert met.to_dict() == {"unchanged": False, "short": False, "long, but fair": True}
 

@@ -1,5 +1,7 @@
 """What a report concludes, on results whose truth is planted."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -17,24 +19,45 @@ def verdict_on(short, **how):
 @pytest.mark.parametrize(
     ("short", "how", "told"),
     [
-        ((0.6, 0.5), {}, "That is a confirmed cure: over 5 training runs"),
-        ((0.5, 0.68), {}, "looks like one only to random, which has not adapted"),
+        ((0.6, 0.5), {}, "That is a confirmed cure, over 5 training runs"),
+        ((0.5, 0.68), {}, "no cure. For random before adapting, under short, the seats are even"),
         ((0.5, 0.5), {"run_sd": 0.03}, "training runs to tell"),
         ((0.5, 0.5), {"deals": 200}, "deals to tell"),
     ],
 )
 def test_a_cure_takes_adapted_players_and_enough_evidence(short, how, told):
     verdict = verdict_on(short, **how)
-    assert len(verdict) <= 5 and "the first seat has a clear advantage" in verdict[0]
+    assert "the first seat has a clear advantage" in verdict[0]
     assert told in " ".join(verdict)
     assert ("is a confirmed" in " ".join(verdict)) == ("is a confirmed" in told)
+
+
+def test_a_fault_blocks_only_the_setup_that_has_it():
+    chances = {"unchanged": 0.7, "short": 0.5, "long": 0.5}
+    results = made_up.study(np.random.default_rng(1), chances, deals=2500, runs=5)
+    tests = results.attrs["pangaia"]["adaptation"]["levelling"]
+    for faulty, cure in ((1, "long"), (2, "short")):
+        for test in tests:
+            test["levelled"] = test["setup_id"] not in (0, faulty)
+        fault, *verdict = ps.report(results).verdict
+        assert "levelled off" in fault
+        assert any(cure in line and "is a confirmed cure" in line for line in verdict)
+
+
+def test_even_seats_get_one_verdict_whether_or_not_they_are_asked_for():
+    design = {"game": "pig", "agents": "random", "games": 600, "variants": {"short": {"goal": 2}}}
+    usual, asked = (
+        ps.report(ps.study(design | keys)).verdict for keys in ({}, {"target": {"seats": "equal"}})
+    )
+    assert len(asked) > 3 and asked == usual[: len(asked)]
 
 
 def test_two_runs_that_disagree_are_too_little_evidence_of_an_edge():
     results = made_up.study(np.random.default_rng(1), {"unchanged": 0.6}, runs=2, run_sd=0.1)
     report = ps.report(results)
     assert not report.tables["win_rate_by_seat"].query("adapted")["clear"].any()
-    assert "too little evidence" in report.verdict[0] and "runs to tell" in report.verdict[0]
+    assert "too little evidence" in report.verdict[0]
+    assert re.search("it would take .* training runs", " ".join(report.verdict))
 
 
 def test_the_fairest_variant_is_named_with_its_cost_but_is_unconfirmed_without_adapt():
@@ -45,7 +68,7 @@ def test_the_fairest_variant_is_named_with_its_cost_but_is_unconfirmed_without_a
     )
     seats = report.tables["win_rate_by_seat"].query("label == 'first seat'").set_index("setup")
     best, verdict = (seats["value"] - 0.5).abs().idxmin(), " ".join(report.verdict)
-    assert len(report.verdict) == 7 and f"The fairest of 4 variants is {best}," in verdict
+    assert f"The fairest of 4 variants is {best}," in verdict
     assert "heuristic was not made for these rules (" in verdict
     assert f"The variant {best} makes" in verdict and "is a confirmed" not in verdict
 

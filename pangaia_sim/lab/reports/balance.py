@@ -69,15 +69,10 @@ def win_exhibits(evidence: Evidence) -> dict[str, Exhibit]:
     return exhibits
 
 
-def picked(rates: pd.DataFrame, among: int = 1) -> pd.DataFrame:
-    """Widen the intervals of seats or agents, so that they hold for the best or worst of a cell.
-
-    With `among`, they also hold for a cell that was picked from so many. `allowed` is the number
-    of claims that they allow for.
-    """
+def picked(rates: pd.DataFrame) -> pd.DataFrame:
+    """Widen the intervals of seats or agents, so that they hold for the best or worst of a cell."""
     sides = rates.groupby("cell")["label"].transform("size").to_numpy()
-    allowed = among * np.where(sides > 2, sides, 1)
-    return with_interval(rates, claims=allowed).assign(allowed=allowed)
+    return with_interval(rates, claims=np.where(sides > 2, sides, 1))
 
 
 def leads_of(evidence: Evidence, cell: int) -> tuple[str, pd.DataFrame]:

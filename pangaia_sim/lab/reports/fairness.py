@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,12 @@ import pandas as pd
 
 from pangaia_sim.core.wording import counted
 from pangaia_sim.lab.reports import charts
+from pangaia_sim.lab.reports.aims import BEFORE
 from pangaia_sim.lab.reports.balance import picked
 from pangaia_sim.lab.reports.evidence import MAX_FOCUS, NONE, Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Sheet, in_part
+from pangaia_sim.lab.reports.measures import SEATS, SHARE
+from pangaia_sim.lab.stats.aims import ESTIMATE
 from pangaia_sim.lab.stats.claims import TOLERANCE
 
 TITLE = "Fairness"
@@ -43,60 +45,50 @@ class Choices:
         self.variants = cells[changed.astype(bool) & cells["players"].isin(usual)]
 
 
-def gaps(seats: pd.DataFrame, among: int = 1) -> pd.DataFrame:
+def gaps(seats: pd.DataFrame) -> pd.DataFrame:
     """Add each seat's `gap` from its share, and the `least` and the `most` that it may be.
 
-    The bounds hold for all seats of a cell together, and `among` so many cells.
+    The bounds hold for all seats of a cell together.
     """
-    seats = picked(seats, among)
+    seats = picked(seats)
     low, high = seats["low"] - seats["fair"], seats["high"] - seats["fair"]
     gap = (seats["value"] - seats["fair"]).abs().round(9)
     return seats.assign(gap=gap, least=np.maximum(low, -high).clip(0), most=np.maximum(high, -low))
 
 
-def worst(seats: pd.DataFrame) -> Any:
-    """Return the row of the seat with the largest `gap`: a clear one, and the earlier of a tie."""
-    return seats.sort_values(["clear", "gap"], ascending=False, kind="stable").iloc[0]
+def as_measures(evidence: Evidence, seats: pd.DataFrame) -> dict[str, Any] | None:
+    """Return the seats' win rates as a study would have measured them for `seats = "equal"`.
 
-
-@dataclass
-class Pick:
-    """The fairest of some variants. The bounds in `seats` hold for all of them together."""
-
-    name: str
-    cells: pd.DataFrame
-    seats: pd.DataFrame
-    among: int
-    rivals: int  # How many of the others may be as fair.
-
-
-def fairest(variants: pd.DataFrame, seats: pd.DataFrame, counts: int) -> Pick | None:
-    """Pick among the variants that have all `counts` of players, and adapted ones if any are."""
-    variants = variants[variants.groupby("rules")["players"].transform("nunique") == counts]
-    adapted = variants.groupby("rules")["adapted"].transform("all").astype(bool)
-    variants = variants[adapted] if adapted.any() else variants
-    if variants.empty:
+    Only the reference counts, and the variants that have all of its numbers of players.
+    """
+    choices = Choices(evidence, False)
+    counts = choices.variants.groupby("rules")["players"].transform("nunique")
+    whole = choices.variants[counts == choices.reference["players"].nunique()]
+    cells = choices.everything
+    cells = cells[cells["setup_id"].isin([*choices.reference["setup_id"], *whole["setup_id"]])]
+    if cells.empty:
         return None
-    among = variants["rules"].nunique()
-    seats = seats[seats["cell"].isin(variants.index)]
-    rules = seats["cell"].map(variants["rules"])
-    ranks = gaps(seats, among).groupby(rules, sort=False)[["gap", "least", "most"]].max()
-    name = ranks["gap"].idxmin()
-    rivals = int((ranks["least"].drop(name) <= ranks["most"][name]).sum())
-    cells = variants[variants["rules"] == name]
-    return Pick(name, cells, gaps(seats[rules == name], among), among, rivals)
+    cells = cells.sort_values("final", ascending=False, kind="stable")
+    who = cells["lineup"].where(cells["latest"], cells["lineup"] + BEFORE)
+    about = cells[["setup_id", "adapted"]].assign(who=who, cell=cells.index)
+    rows = about.merge(seats)
+    values = rows[["setup_id", "who", "adapted", *ESTIMATE]].assign(
+        skill=None, aim=SEATS, measure="the " + rows["label"] + "'s win rate",
+        name="the " + rows["label"], unit=SHARE, compared=True, exact=False, goal=rows["fair"],
+        scale=1.0, least=-TOLERANCE, most=TOLERANCE,
+    )  # fmt: skip
+    tested = rows[list(ESTIMATE)].assign(mean=rows["mean"] - rows["fair"])
+    return {"values": values, "tested": tested, "seat_claims": rows["claims"].iloc[0]}
 
 
-def focus(evidence: Evidence, wins: dict[str, pd.DataFrame]) -> list[int]:
-    """Return the cells to look at in detail: all, or the reference and the most telling variant."""
+def focus(evidence: Evidence, wins: dict[str, pd.DataFrame], best: str | None) -> list[int]:
+    """Return the cells to look at in detail: all, or the reference and the telling variants."""
     cells = evidence.cells
     if len(cells) <= MAX_FOCUS:
         return list(cells.index)
     contests, shared = Choices(evidence, False), Choices(evidence, True)
     wanted = [*contests.reference.index, *shared.reference.index]
-    counts = contests.reference["players"].nunique()
-    if "seat" in wins and (pick := fairest(contests.variants, wins["seat"], counts)):
-        wanted += list(pick.cells.index)
+    wanted += list(cells.index[cells["final"] & (cells["rules"] == best)])
     if len(shared.variants):
         rates = wins["shared"].set_index("cell")["value"][shared.variants.index]
         wanted += [rates.idxmin(), rates.idxmax()]

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from pangaia_sim.core.errors import InputError
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.topics import declared
 from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.play.moves import has_moves
@@ -57,7 +57,7 @@ def _rows_of(evidence: Evidence, game: Any) -> pd.DataFrame:
 
 
 def _result(rows: pd.DataFrame, cooperative: bool) -> str:
-    winners = [f"the {seat_name(seat)} (seat {seat})" for seat in rows["seat"][rows["win"] > 0]]
+    winners = [the_seat(seat) for seat in rows["seat"][rows["win"] > 0]]
     told = "lost" if not winners else "won" if cooperative else f"won by {listing(winners, 6)}"
     return f"{told}, cut off at the limit on its length" if rows["truncated"].any() else told
 

@@ -20,7 +20,7 @@ from pangaia_sim.lab.reports import (
     usage,
     verdict,
 )
-from pangaia_sim.lab.reports.aims import Answer
+from pangaia_sim.lab.reports.answer import Answer
 from pangaia_sim.lab.reports.diagnosis import sections as diagnosis
 from pangaia_sim.lab.reports.edges import Edges
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -50,7 +50,11 @@ class Outline:
         self.evidence, self.topics = evidence, topics_of(evidence.rules)
         self.wins, changes = balance.win_exhibits(evidence), balance.change_exhibits(evidence)
         rates = {key: exhibit.estimates for key, exhibit in self.wins.items()}
-        evidence.focus = fairness.focus(evidence, rates)
+        measures = asked = evidence.provenance.get("measures")
+        if not asked and "seat" in rates:
+            measures = fairness.as_measures(evidence, rates["seat"])
+        answer = Answer(evidence, measures) if measures else None
+        evidence.focus = fairness.focus(evidence, rates, answer.best_variant if answer else None)
         followed = [t for t in self.topics if isinstance(t, topics.Firsts | topics.Uses)]
         running = [t for t in self._of(topics.Points)[:1] if t.running]
         self.sample = Sample(
@@ -64,13 +68,10 @@ class Outline:
             diagnosis.sections(evidence, rates, changed),
             moved.sentences(evidence),
         )
-        answers = (
-            [Answer(evidence, asked)] if (asked := evidence.provenance.get("measures")) else []
-        )
-        told = [sentence for answer in answers for sentence in answer.sentences()]
         self.verdict = [
             *evidence.fitness.faults,
-            *(told or [*verdict.on_wins(evidence, rates, changed, edges.causes), *most_moved[:1]]),
+            *verdict.sentences(evidence, answer, rates, changed, edges.causes),
+            *([] if asked else most_moved[:1]),
             *(section.findings[0] for section in diagnosed if section.findings),
             *caveats.assumptions(
                 evidence.rules, [evidence.setup_of(n) for n in evidence.cells["setup_id"].unique()]
@@ -78,7 +79,7 @@ class Outline:
         ]
         self.ranking = [fairness.sheet(evidence, rates["seat"])] if "seat" in rates else []
         sections = (
-            *(answer.section() for answer in answers),
+            *([answer.section()] if answer and asked else ()),
             Section(
                 "Win rates",
                 "",

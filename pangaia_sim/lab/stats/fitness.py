@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,7 @@ LEVEL = 0.05  # A gain or a loss in win rate by training that is within this cou
 STALL_ROUNDS, STALL_MEDIANS, STALL_DEVIATIONS = 10, 2, 10
 MAX_NAMED = 3
 _COLUMNS = ["seat", "agent", "players", "win", "truncated", "rounds"]
+Fault: TypeAlias = tuple[pd.DataFrame, str]  # The cells that have it, and a sentence.
 
 
 def faults(results: pd.DataFrame) -> list[str]:
@@ -118,8 +119,16 @@ class Fitness:
         return [pair for pair in pairs if is_unmet(*pair)]
 
     @functools.cached_property
-    def faults(self) -> list[str]:
+    def _faults(self) -> list[Fault]:
         return [*self._of_players(), *self._of_games(), *self._of_training()]
+
+    @property
+    def faults(self) -> list[str]:
+        return [told for _, told in self._faults]
+
+    def is_fit(self, setup_ids: Iterable[int]) -> bool:
+        """Whether these setups have no fault. That of another setup says nothing of them."""
+        return not any(cells["setup_id"].isin(setup_ids).any() for cells, _ in self._faults)
 
     def _where(self, cells: pd.DataFrame) -> str:
         """Name the setups of some cells, like ` (in short and long)`, if there are others."""
@@ -128,21 +137,21 @@ class Fitness:
         names = [self._entry(n).get("label") or f"setup {n}" for n in cells["setup_id"].unique()]
         return f" (in {listing(names, MAX_NAMED)})"
 
-    def _of_players(self) -> Iterator[str]:
+    def _of_players(self) -> Iterator[Fault]:
         if has_biased_seatings(self.results):
-            yield "These results are biased by their seatings, so play them again."
+            yield self.cells, "These results are biased by their seatings, so play them again."
         contests = self.cells[self.cells["contest"]]
         if len(unequal := contests[~contests.groupby("setup_id")["equal"].transform("any")]):
-            yield (
+            yield unequal, (
                 f"Seats are not judged{self._where(unequal)}, since unequal agents sat in them, "
                 "and a gap in skill hides a seat's edge. To judge them, give all seats one agent, "
                 f'as with `agents = ["{self._spec_of_best(unequal.index[0])}"]`.'
-            )
+            )  # fmt: skip
         if len(unmet := self.cells.loc[[cell for cell, _ in self.unmet]]):
-            yield (
+            yield unmet, (
                 f"These players hardly ever meet the changed rule{self._where(unmet)}: it alters "
                 f"under {LEAST_CHANGED:.0%} of their games, so they cannot show what it would do."
-            )
+            )  # fmt: skip
 
     def _spec_of_best(self, cell: int) -> str:
         rows = self.rows[self.rows["cell"] == cell]
@@ -150,21 +159,21 @@ class Fitness:
         specs = self._entry(self.cells["setup_id"][cell]).get("specs", {})
         return short_label(str(specs.get(name) or name))
 
-    def _of_games(self) -> Iterator[str]:
+    def _of_games(self) -> Iterator[Fault]:
         cells = self.cells[self.cells["final"]]
         if len(copies := cells[cells["different"] < cells["deals"]]):
             worst = copies.loc[copies["different"].idxmin()]
-            yield (
+            yield copies, (
                 f"The games are copies{self._where(copies)}: {worst['deals']:,} deals gave only "
                 f"{counted(worst['different'], 'different one')}, and copies count once. Leave "
                 "part of the setup to chance, or use agents that vary their play."
-            )
+            )  # fmt: skip
         if len(few := cells[cells["deals"] < LEAST_DEALS]):
-            yield (
+            yield few, (
                 f"There is too little evidence{self._where(few)}: "
                 f"{counted(few['deals'].min(), 'deal')}, where any verdict takes {LEAST_DEALS}, "
                 "and a seat's win rate to within 3 percentage points about 1,100."
-            )
+            )  # fmt: skip
         sentences = {
             ("tied", MOST_TIED): "{} were tied{}, and a shared win makes any seats look even.",
             ("truncated", MOST_CUT): (
@@ -179,15 +188,15 @@ class Fitness:
             if len(over := cells[cells[column] > most]):
                 opening = "Up to " if over[column].nunique() > 1 else ""
                 share = f"{opening}{over[column].max():.1%} of the games"
-                yield sentence.format(share, self._where(over))
+                yield over, sentence.format(share, self._where(over))
 
-    def _of_training(self) -> Iterator[str]:
+    def _of_training(self) -> Iterator[Fault]:
         adapted = self.cells[self.cells["adapted"]]
         if len(once := adapted[adapted["runs"] == 1]):
-            yield (
+            yield once, (
                 f"The agents were trained only once{self._where(once)}, so the intervals leave out "
                 "the noise of training. Give `adapt` five `runs`."
-            )
+            )  # fmt: skip
         try:
             records = (self.provenance.get("adaptation") or {}).get("levelling", ())
             tested = {record["setup_id"] for record in records}
@@ -197,18 +206,18 @@ class Fitness:
         except (AttributeError, KeyError, TypeError):
             raise InputError("the results' provenance has a damaged `adaptation`") from None
         if len(short := adapted[adapted["setup_id"].isin(learning)]):
-            yield (
+            yield short, (
                 f"The adapted players are not shown to have levelled off{self._where(short)}, and "
                 "longer training may find another balance. Give `adapt` at least its default "
                 "`games`, or else twice as many as now."
-            )
+            )  # fmt: skip
         if len(lost := adapted[adapted["setup_id"].isin(weaker)]):
-            yield (
+            yield lost, (
                 f"Adapting made the players clearly weaker{self._where(lost)}, so they may not "
                 "have learnt the rules. Double the `games` of `adapt`."
-            )
+            )  # fmt: skip
         if len(untested := adapted[~adapted["setup_id"].isin(tested)]):
-            yield (
+            yield untested, (
                 "These results do not record whether the adapted players levelled off"
                 f"{self._where(untested)}. Run the study again, in a new folder, to test that."
-            )
+            )  # fmt: skip

@@ -142,7 +142,7 @@ def needs(space: Space, store: Store, trials: Trials, point: Point, best: Check)
         found = (
             _walk(space, trials, point, measure) if aims.distances(rows).sum() else {point: rows}
         )
-        yield f"For {aims.players(rows)}, it {aims.outcome(rows)}: {aims.figures(rows)}."
+        yield f"For {aims.players(rows)}, {aims.outcome(rows)}: {aims.figures(rows)}."
         if (own := _nearest(found)) != point:
             yield (
                 f"  Nearest for them, without adapting, is {told(space.changes(own))}: "
