@@ -14,6 +14,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from pangaia_sim.core.files import PathLike, write_atomically
@@ -25,7 +26,7 @@ PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ as well.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "osD^vP*X"
-WIDTH = 8.0
+WIDTH, DPI = 8.0, 110
 LABEL_WIDTH = 38  # In characters.
 LINE_HEIGHT = 0.17  # In inches, as is the width.
 LINES, MAX_LINES = 2, 8  # Of a label: as a rule, and where it takes more to tell labels apart.
@@ -172,9 +173,18 @@ def win_rate_plot(results: pd.DataFrame, cooperative: bool = False) -> Figure:
     return interval_plot(panels, "win rate, with its 95% interval")
 
 
+def laid_out(figure: Figure) -> Figure:
+    """Fix a figure's layout. While it has an engine, each save draws it twice."""
+    figure.set_dpi(DPI)
+    FigureCanvasAgg(figure)  # Whose one renderer measures each text once, for the PNG too.
+    if engine := figure.get_layout_engine():
+        with styled():
+            engine.execute(figure)
+    figure.set_layout_engine(None)
+    return figure
+
+
 def as_svg(figure: Figure) -> bytes:
-    """Draw a figure that was saved before, and so is laid out already."""
-    figure.set_layout_engine(None)  # With any engine, even "none", it would be drawn twice.
     with styled(), io.BytesIO() as file:
         figure.savefig(file, format="svg", metadata={"Date": None})
         return file.getvalue()
@@ -183,4 +193,4 @@ def as_svg(figure: Figure) -> bytes:
 def save_plot(figure: Figure, path: PathLike) -> None:
     """Write a figure atomically, as `.png`, `.svg` or `.pdf`."""
     with write_atomically(check_output(path, PLOT_SUFFIXES)) as draft, styled():
-        figure.savefig(draft, dpi=110)
+        figure.savefig(draft, dpi=DPI)

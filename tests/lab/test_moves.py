@@ -53,6 +53,7 @@ def test_a_report_plays_no_game_and_watches_those_that_have_moves(few, monkeypat
     monkeypatch.setattr(arena, "play", lambda *_, **__: pytest.fail("it played"))
     monkeypatch.setattr(document.Report, "plot", lambda report, name: name)
     monkeypatch.setattr(document, "save_plot", lambda name, path: path.write_text(name))
+    monkeypatch.setattr(document, "laid_out", lambda figure: figure)
     monkeypatch.setattr(document, "as_svg", lambda figure: b"")
     assert len(ps.report(results, tmp_path).tables["points_by_source_seat_and_round"])
     watched = pd.read_csv(tmp_path / "games_to_watch.csv")

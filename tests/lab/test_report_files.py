@@ -19,6 +19,7 @@ def home(tmp_path, monkeypatch, pig):
     """Two results files to report on, with plots that take no time to draw."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(document.Report, "plot", lambda report, name: name)
+    monkeypatch.setattr(document, "laid_out", lambda figure: figure)
     monkeypatch.setattr(document, "as_svg", lambda figure: b"")
     monkeypatch.setattr(document, "save_plot", lambda name, path: path.write_text(name))
     ps.save_results(ps.simulate("pig", ["random", "uct:sims=2"], 4), "first.csv")

@@ -24,7 +24,7 @@ from pangaia_sim.lab.stats.aims import frontier
 
 MAX_TOLD = 3  # Variants, in a sentence.
 MAX_GROUPS = 12  # Of players, in a verdict.
-ADAPT = "(put `adapt = true` in the study)"
+ADAPT = "put `adapt = true` in the study"
 _NOTE = (
     "A worth is the share of the wins that a seat gives up if it may never make that move, against "
     "free seats. Further skills play with the study's own networks."
@@ -186,17 +186,17 @@ class Answer:
         noun = "cure" if needed else "result"
         if rows["off"].any():
             told += ". That is no cure" if needed else ""
-            return f"{told}, though {misfit} {ADAPT}." if misfit else f"{told}."
+            return f"{told}, though {misfit}; {ADAPT}." if misfit else f"{told}."
         if not self._is_fit(rows):
             told += ". That settles nothing while its results are not fit to judge"
-            return f"{told}, and {misfit} {ADAPT}." if misfit else f"{told}."
+            return f"{told}, and {misfit}; {ADAPT}." if misfit else f"{told}."
         if not holds(rows):
             told += aims.would_tell(rows)
         if not rows["adapted"].all():
             if self.best == self.reference and not misfit:  # No change is being judged.
                 return f"{told}."
             why = misfit or "they did not adapt"
-            return f"{told}. That is not a confirmed {noun}, since {why} {ADAPT}."
+            return f"{told}. That is not a confirmed {noun}, since {why}; {ADAPT}."
         if not holds(rows):
             return f"{told}. That is not a confirmed {noun}."
         return f"{told}. That is a confirmed {noun}, over {rows['runs'].min()} training runs."

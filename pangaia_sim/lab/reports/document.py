@@ -16,7 +16,7 @@ from pangaia_sim.core.errors import InputError, lookup
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.locks import locked
 from pangaia_sim.core.paths import STUDY_RESULTS, check_writable, checked_path, is_study
-from pangaia_sim.lab.plots import as_svg, save_plot
+from pangaia_sim.lab.plots import as_svg, laid_out, save_plot
 from pangaia_sim.lab.reports import caveats, joining, notable, page
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import Exhibit
@@ -84,7 +84,7 @@ class Report:
             charts = {}
             for name, exhibit in self._exhibits.items():
                 if exhibit.tells_apart(self.evidence):
-                    save_plot(figure := self.plot(name), stage / f"{name}.png")
+                    save_plot(figure := laid_out(self.plot(name)), stage / f"{name}.png")
                     charts[name] = as_svg(figure)
             games = notable.notable_games(self.evidence)
             games[["command", "page"]] = list(notable.store_records(self.evidence, games, stage))

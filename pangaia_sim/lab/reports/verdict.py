@@ -41,7 +41,7 @@ def sentences(
         yield from map(sentence, _cooperation(evidence, wins["shared"]))
     misfit = statement(caveats.unadapted(evidence, evidence.cells))
     if misfit and not (answer and answer.has_goal and answer.misfit):
-        yield f"All this may change with players who adapt, since {misfit} {ADAPT}."
+        yield f"All this may change with players who adapt, since {misfit}; {ADAPT}."
 
 
 def _cause(evidence: Evidence, answer: Answer, causes: Mapping[int, str]) -> Iterator[str]:
