@@ -53,6 +53,7 @@ def spent(client: Any, design: dict[str, Any], keeper: Any) -> Any:
     with (
         tempfile.TemporaryDirectory() as out,
         mock.patch.object(tasks, "MAX_SHARD_GAMES", 10),
+        mock.patch.object(cluster, "SHARDS_A_SECOND", 0.1),  # Two threads count as a large cluster.
         mock.patch.object(trainings, "shared_folder", lambda: None),
         mock.patch.object(keeper, "save", autospec=True, side_effect=keeper.save) as save,
     ):

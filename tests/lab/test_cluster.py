@@ -234,6 +234,7 @@ def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, monkeypatch
 
 
 def test_networks_travel_and_a_killed_worker_changes_nothing(client, monkeypatch, short_tasks):
+    monkeypatch.setattr(cluster, "SHARDS_A_SECOND", 0.1)  # As on a large cluster.
     client.wait_for_workers(2, timeout=120)
     victim = min(client.run(os.getpid).values())
     saves = on_each(

@@ -29,7 +29,7 @@ TASKS_PER_THREAD = 2
 # One process saves every shard, so a large cluster gets longer ones.
 SHARDS_A_SECOND, MAX_SHARD_SECONDS = 64, 15
 ROUND_SECONDS = 0.1  # Tasks are sent and fetched in rounds, since each message costs milliseconds.
-LARGE_JOB = 100_000  # Bytes. A job with a network is sent once, and the workers pass it on.
+LARGE_JOB = 100_000  # Bytes of a pickle. Only one that holds a network is larger.
 
 
 def shard_seconds(threads: int) -> float:
@@ -141,12 +141,17 @@ class Cluster:
         return dict(zip(futures, tasks, strict=True))
 
     def _packed(self, job: Play | Train) -> Any:
-        """Return a job's pickle, with the code that a worker must have too, or its future."""
+        """Return a job's pickle, with the code that a worker must have too.
+
+        A large cluster gets a large one only once, as a future that its workers pass on. Dask then
+        takes a second or so to spread the tasks, which a small cluster's short shards would feel.
+        """
         from distributed.protocol.pickle import dumps
 
         if job is not self._sent[0]:
             data = dumps((_portable(job), _code_of(job, self.agents)))
-            shared = isinstance(job, Play) and len(data) > LARGE_JOB
+            large = len(data) > LARGE_JOB and self.shard_seconds > SHARD_SECONDS
+            shared = large and isinstance(job, Play)
             self._sent = job, self.client.submit(bytes, data, pure=False) if shared else data
         return self._sent[1]
 
