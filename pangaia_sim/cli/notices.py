@@ -15,10 +15,9 @@ if TYPE_CHECKING:
 
 def training_cost(plan: Plan) -> str:
     """Say how much training a plan has, some of which may be done already."""
-    from pangaia_sim.lab.studies.adapting import further_trainings
-
-    trainings = counted(len(plan.trainings) + further_trainings(plan), "training")
-    return f"{trainings} of {plan.training_games:,} games"
+    trainings = counted(len(plan.trainings), "training")
+    more = ", or more until they level off" if plan.is_open_ended else ""
+    return f"{trainings} of {plan.training_games:,} games{more}"
 
 
 @contextlib.contextmanager

@@ -15,6 +15,7 @@ from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import record_from_results
 from pangaia_sim.lab.stats.fitness import faults
 from pangaia_sim.lab.store import jobs, tasks, trainings
+from pangaia_sim.lab.studies import adapting
 from pangaia_sim.lab.studies.running import plan_of
 from tests.lab.test_studies import assert_same, games_in, run_with
 
@@ -99,17 +100,35 @@ def test_a_game_without_a_shipped_network_is_learnt_from_nothing(monkeypatch):
     assert ps.report(results).verdict
 
 
-@pytest.mark.parametrize(("games", "levelled"), [(1000, False), (20_000, True)])
-def test_players_have_levelled_off_when_as_much_training_again_gains_little(
-    monkeypatch, games, levelled
-):
-    monkeypatch.setattr(jobs, "OTHER_GAMES", games)
-    game, setup = ("pig", {"goal": 10}) if levelled else ("gods", {"turns": 8})
-    monkeypatch.setitem(jobs.USUAL_GAMES, "gods", games)
+def levelling(game, setup, **keys):
     start = ps.train(game, setup, games=1, start="nothing", workers=1)
-    design = {"game": game, "games": 2, "setup": setup, "agents": [start], "adapt": {"runs": 1}}
-    (record,) = ps.study(design, workers=1).attrs["pangaia"]["adaptation"]["levelling"]
-    assert (record["levelled"], record["deals"]) == (levelled, 1000)
+    design = {"game": game, "games": 2, "setup": setup, "agents": [start]} | keys
+    results = ps.study(design, workers=1)
+    (record,) = results.attrs["pangaia"]["adaptation"]["levelling"]
+    runs = adapted_agents(results)[start.name].network.history[1:]
+    assert record["games"] == sum(run["games"] for run in runs)
+    return record["levelled"], [run["games"] for run in runs]
+
+
+def test_training_doubles_until_it_gains_little_or_is_at_its_limit(monkeypatch):
+    monkeypatch.setattr(jobs, "OTHER_GAMES", 4000)
+    assert levelling("pig", {"goal": 10}, adapt={"runs": 2}) == (True, [2000, 2000])
+    monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 200)
+    monkeypatch.setattr(adapting, "LONGEST", 2)
+    assert levelling("gods", {"turns": 8}, adapt={"runs": 1}) == (False, [100, 100, 200])
+    assert levelling("gods", {"turns": 8}, adapt={"runs": 1, "games": 300}) == (False, [300])
+
+
+def test_training_goes_on_while_a_measure_moves_though_the_players_gain_little(monkeypatch):
+    monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 400)
+    monkeypatch.setattr(adapting, "LONGEST", 2)
+    monkeypatch.setattr(adapting, "LEVEL", 1)
+    monkeypatch.setattr(adapting, "DRIFT", 1)
+    monkeypatch.setattr(adapting, "MEASURE_GAMES", 400)
+    monkeypatch.setattr(adapting, "MATCH_GAMES", 20)
+    keys = {"adapt": {"runs": 1}}
+    assert levelling("gods", {"turns": 8}, **keys) == (True, [200, 200])
+    assert levelling("gods", {"turns": 8}, **keys, measures="score")[1] == [200, 200, 400]
 
 
 def test_a_restricted_net_is_trained_and_played_under_its_restriction(tmp_path):
@@ -165,6 +184,7 @@ def unshared(monkeypatch):
 def test_a_stopped_training_goes_on_from_its_checkpoint(
     design, tmp_path, monkeypatch, capsys, unshared
 ):
+    monkeypatch.setattr(trainer, "ADAPTING", learner.Method(batches=(64, 64)))
     whole, step, steps = ps.study(design, workers=1), learner.Learner.step, itertools.count(1)
 
     def stopping(self, pool, games, progress):

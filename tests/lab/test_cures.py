@@ -11,7 +11,7 @@ from pangaia_sim.cli import main
 from pangaia_sim.core.labels import seat_name
 from pangaia_sim.lab.store import jobs
 from pangaia_sim.lab.studies.running import plan_of
-from pangaia_sim.lab.studies.tuning import checks, running, trials
+from pangaia_sim.lab.studies.tuning import checks, trials, tune
 
 SEATS = {
     "game": "gods", "agents": "random", "second_agents": "random", "games": 2, "second_games": 2,
@@ -27,7 +27,7 @@ POINTS = {
 
 @pytest.fixture(autouse=True)
 def no_reports(monkeypatch):
-    monkeypatch.setattr(running, "report", lambda *_: None)
+    monkeypatch.setattr(tune, "report", lambda *_: None)
 
 
 def made_up(changes, lacking, worth):
@@ -105,12 +105,13 @@ def test_a_tuning_that_names_no_agent_searches_quickly_and_ends_with_adapted_pla
     monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 64)
     monkeypatch.setattr(checks, "MOST_CHECKED", 1)
     monkeypatch.setattr("pangaia_sim.lab.studies.adapting.MATCH_GAMES", 4)
+    monkeypatch.setattr("pangaia_sim.lab.studies.adapting.LONGEST", 1)
     (file := tmp_path / "a.toml").write_text(
         'game = "gods"\ngames = 4\nsecond_games = 2\nskills = false\n[setup]\nturns = 3\n'
         "points.territory = 4\n[ranges]\nextra_points.2 = [1, 3]\n[target]\neven_seats = true\n"
     )
     assert main(["tune", str(file), "--out", str(tmp_path), "--workers", "1"]) == 0
-    assert len(trained) == 2 * (5 + 1)
+    assert len(trained) == 2 * 5 * 2
     assert pd.read_csv(tmp_path / "checks.csv")["runs"].tolist() == [5] * 4 + [0] * 4
     unchanged, tuned = (case.game for case in plan_of(tmp_path / "confirm.toml").cases)
     assert unchanged == ps.make("gods", turns=3, **{"points.territory": 4})
@@ -154,11 +155,14 @@ def test_with_adapt_every_trial_and_check_is_trained(adapting_pig, tmp_path, tra
 def test_with_adapt_a_net_searches_and_other_agents_check():
     tuning = SEATS | {"adapt": True, "agents": "heuristic"}
     with pytest.raises(ps.InputError, match="must include net"):
-        running.space_of(tuning)
+        tune.space_of(tuning)
     del tuning["second_agents"]
-    space = running.space_of(tuning)
+    space = tune.space_of(tuning)
     plans = space.check({}), space.second({})
-    assert [(p.cells[0].job.lineup.label, p.runs) for p in plans] == [("net", 5), ("heuristic", 0)]
+    assert [(p.matchups[0].job.lineup.label, p.runs) for p in plans] == [
+        ("net", 5),
+        ("heuristic", 0),
+    ]
 
 
 @pytest.mark.parametrize("command", ["simulate", "tournament"])
@@ -185,4 +189,4 @@ def test_a_study_warns_before_it_plays_or_says_what_it_will_train(
     assert main(["study", str(file), "--out", str(tmp_path / "out")]) == 130
     told = capsys.readouterr()
     assert ("(turns changed)" in told.err) == bool(adapt)
-    assert ("12 trainings of 16,000 games" in told.out) != bool(adapt)
+    assert ("10 trainings of 8,000 games" in told.out) != bool(adapt)

@@ -17,6 +17,7 @@ from pangaia_agents.net.releases import shipped, shipped_path
 from pangaia_agents.net.weights import DENSE, Network, aligned
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import at, local
+from pangaia_sim.core.compiled.simd import TALLY_UNIT
 from pangaia_sim.core.features import features_of
 from pangaia_sim.games import GAMES, rules_of
 from pangaia_sim.lab.replay import record_from_results
@@ -69,7 +70,7 @@ def test_outputs_and_gradients_agree_with_torch(name, players):
     game, rng = ps.make(name, players=players), np.random.default_rng(1)
     network, inputs = shipped(game.rules), features_of(game.rules).sizes[0]
     for state in list(positions(game, deal=2, most=60))[::6]:
-        rating, gradient = described(state), aligned(len(network.weights))
+        rating, gradient = described(state), aligned(len(network.weights)).view(np.int32)
         forward(network.weights, inputs, state.player, players, int(game.cooperative), rating)
         weights = torch.tensor(network.weights, dtype=torch.float64, requires_grad=True)
         outputs, logits, hidden = in_torch(weights, inputs, rating)
@@ -89,7 +90,9 @@ def test_outputs_and_gradients_agree_with_torch(name, players):
         objective.backward()
         wanted = weights.grad.numpy()
         assert np.count_nonzero(wanted) > 1000
-        np.testing.assert_allclose(gradient, wanted, rtol=1e-3, atol=1e-4 * abs(wanted).max())
+        np.testing.assert_allclose(
+            gradient * TALLY_UNIT, wanted, rtol=1e-3, atol=1e-4 * abs(wanted).max()
+        )
 
 
 def signature_of_play():

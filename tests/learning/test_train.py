@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import pangaia_sim as ps
-from pangaia_agents.net.learning import training
+from pangaia_agents.net.learning import learner, training
 from pangaia_agents.net.releases import shipped
 from pangaia_agents.net.weights import Network
 from pangaia_sim.cli import main
@@ -43,7 +43,7 @@ def test_a_game_with_no_features_and_no_heuristic_learns_to_beat_random():
     ],
 )
 def test_games_and_a_seed_give_the_same_network_on_any_number_of_workers(name, setup):
-    runs = [(1, 1), (3, 1), (1, 2)]
+    runs = [(1, 1), (12, 1), (1, 2)]
     sums = [ps.train(name, setup, games=100, workers=n, seed=s).network.checksum for n, s in runs]
     assert sums[0] == sums[1] != sums[2] != shipped(ps.make(name).rules).checksum
 
@@ -74,6 +74,7 @@ def stopping_after(steps):
 
 def test_a_stopped_run_goes_on_to_the_same_network_and_curve(tmp_path, monkeypatch):
     monkeypatch.setattr(tasks, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(learner.Method, "batch", lambda *_: 64)
     how = {"games": 1000, **NOTHING}
     ps.train(pig(), out=tmp_path / "whole", **how)
     for steps in (3, 7):
@@ -217,6 +218,6 @@ def test_a_share_of_the_games_can_be_against_an_agent():
 @pytest.mark.parametrize("name", ["forests", "gods", "sprout"])
 def test_the_learners_version_rises_with_any_change_to_what_it_learns(name):
     """Studies key their networks by it. If this fails, raise it, and then write the new values."""
-    known = {"forests": "87ffa87f", "gods": "a8f83795", "sprout": "ab35e1ab"}
+    known = {"forests": "dd086a7a", "gods": "33ccc8ed", "sprout": "6c2e659f"}
     trained = ps.train(name, games=72, workers=1)
-    assert (training.VERSION, trained.network.checksum[:8]) == (2, known[name])
+    assert (training.VERSION, trained.network.checksum[:8]) == (3, known[name])

@@ -1,4 +1,4 @@
-"""Backpropagation through the layers. `g` is laid out as the weights are, and is added to."""
+"""Backpropagation through the layers. `g` is laid out as the weights are, and holds tallies."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ from pangaia_sim.core.compiled.simd import (
     positive,
     scale,
     store,
+    tally,
     where_positive,
 )
 from pangaia_sim.core.features import MAX_CANDIDATES
@@ -52,21 +53,20 @@ def back_through_candidate(
 ) -> None:  # fmt: skip
     run_candidate(w, position_inputs, r, candidate, units)
     last = load(units.narrow, NARROW)
-    store(g.logit, add(load(g.logit, NARROW), scale(last, slope)))
+    tally(g.logit, scale(last, slope))
     narrow = where_positive(last, scale(load(w.logit, NARROW), slope))
     narrow = add(narrow, scale(last, -RESTRAINT * abs(slope)))
-    store(g.narrow_bias, add(load(g.narrow_bias, NARROW), narrow))
+    tally(g.narrow_bias, narrow)
     clear(by.wide)
     for unit in each(positive(load(units.wide, WIDE))):
         by.wide[unit] = dot(narrow, load(w.narrow[unit], NARROW))
-        store(g.narrow[unit], add(load(g.narrow[unit], NARROW), scale(narrow, units.gated[unit])))
+        tally(g.narrow[unit], scale(narrow, units.gated[unit]))
     gated, values = load(by.wide, WIDE), load(units.wide, WIDE)
     store(by.context, add(load(by.context, WIDE), multiply(gated, values)))
     wide = add(multiply(gated, load(units.context, WIDE)), scale(values, -RESTRAINT * abs(slope)))
-    store(g.wide_bias, add(load(g.wide_bias, WIDE), wide))
+    tally(g.wide_bias, wide)
     for i in range(r.first[candidate], r.first[candidate + 1]):
-        row = candidate_row(g, position_inputs, r.input[i])
-        store(row, add(load(row, WIDE), scale(wide, r.amount[i])))
+        tally(candidate_row(g, position_inputs, r.input[i]), scale(wide, r.amount[i]))
 
 
 @kernel
@@ -82,24 +82,21 @@ def backpropagate(w: Weights, g: Weights, position_inputs: int, r: Rating, slope
             )
 
     outputs = load(slopes.outputs, OUTPUTS)
-    store(g.output_bias, add(load(g.output_bias, OUTPUTS), outputs))
+    tally(g.output_bias, outputs)
     for unit in each(positive(load(units.critic, NARROW))):
-        by.critic[unit], sums = dot(outputs, load(w.outputs[unit], OUTPUTS)), g.outputs[unit]
-        store(sums, add(load(sums, OUTPUTS), scale(outputs, units.critic[unit])))
+        by.critic[unit] = dot(outputs, load(w.outputs[unit], OUTPUTS))
+        tally(g.outputs[unit], scale(outputs, units.critic[unit]))
 
     critic, context = load(by.critic, NARROW), load(by.context, WIDE)
-    store(g.critic_bias, add(load(g.critic_bias, NARROW), critic))
-    store(g.context_bias, add(load(g.context_bias, WIDE), context))
+    tally(g.critic_bias, critic)
+    tally(g.context_bias, context)
     for block in range(BLOCKS):
         for unit in each(positive(load(units.trunk[block], WIDE))):
             by.trunk[block, unit] = dot(critic, load(w.critic[block, unit], NARROW))
             by.trunk[block, unit] += dot(context, load(w.context[block, unit], WIDE))
-            value, sums = units.trunk[block, unit], g.critic[block, unit]
-            store(sums, add(load(sums, NARROW), scale(critic, value)))
-            sums = g.context[block, unit]
-            store(sums, add(load(sums, WIDE), scale(context, value)))
+            tally(g.critic[block, unit], scale(critic, units.trunk[block, unit]))
+            tally(g.context[block, unit], scale(context, units.trunk[block, unit]))
         trunk = load(by.trunk[block], WIDE)
-        store(g.trunk_bias[block], add(load(g.trunk_bias[block], WIDE), trunk))
+        tally(g.trunk_bias[block], trunk)
         for i in range(r.first[0]):
-            row = position_row(g, r.input[i], block)
-            store(row, add(load(row, WIDE), scale(trunk, r.amount[i])))
+            tally(position_row(g, r.input[i], block), scale(trunk, r.amount[i]))

@@ -18,6 +18,8 @@ from pangaia_sim.core.compiled.memory import WORD, _word
 
 Vector: TypeAlias = Any
 LANE = ir.IntType(32)
+TALLY_UNIT = 2.0**-15
+_ROUNDER = 1.5 * 2**23 * TALLY_UNIT  # Near it, one float32 is a `TALLY_UNIT` from the next.
 
 
 class _Vector(types.Type):
@@ -57,6 +59,19 @@ def _store(typing: Any, place: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         target = _pointer(context, builder, values[0], place, values[1].type)
         builder.store(values[1], target, align=4)
+        return context.get_dummy_value()
+
+    return types.none(place, vector), emit
+
+
+@intrinsic
+def _tally(typing: Any, place: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        whole, rounder = ir.VectorType(LANE, vector.width), values[1].type(_ROUNDER)
+        rounded = builder.bitcast(builder.fadd(values[1], rounder), whole)
+        units = builder.sub(rounded, builder.bitcast(rounder, whole))
+        target = _pointer(context, builder, values[0], place, whole)
+        builder.store(builder.add(builder.load(target, align=4), units), target, align=4)
         return context.get_dummy_value()
 
     return types.none(place, vector), emit
@@ -114,6 +129,9 @@ def _positive(typing: Any, vector: Any) -> Any:
 # load(place, WIDTH): the width is a constant, and a power of two.
 load: Callable[[Any, int], Vector] = _load
 store: Callable[[Any, Vector], None] = _store
+# tally(place, vector): add numbers within 128 of 0 to int32s, as whole `TALLY_UNIT`s. Unlike a sum
+# of floats, the total does not depend on the order.
+tally: Callable[[Any, Vector], None] = _tally
 add: Callable[[Vector, Vector], Vector] = _add
 multiply: Callable[[Vector, Vector], Vector] = _multiply
 scale: Callable[[Vector, float], Vector] = _scale

@@ -208,8 +208,8 @@ class Fitness:
         if len(short := adapted[adapted["setup_id"].isin(learning)]):
             yield short, (
                 f"The adapted players are not shown to have levelled off{self._where(short)}, and "
-                "longer training may find another balance. Give `adapt` at least its default "
-                "`games`, or else twice as many as now."
+                "longer training may find another balance. Leave `games` out of `adapt`, or if "
+                "they are, give it more than were trained."
             )  # fmt: skip
         if len(lost := adapted[adapted["setup_id"].isin(weaker)]):
             yield lost, (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pangaia_sim.core.agents import Agent
@@ -17,13 +17,17 @@ from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.store.keys import AgentKeys, game_key
 
 FORMAT = 4  # Of a study's folder. It is part of every key.
-# The games of one training, unless a user says. Fixed, so that a study is the same on any machine.
-USUAL_GAMES = {"forests": 8_000, "gods": 16_000, "sprout": 24_000}
-OTHER_GAMES = 40_000  # A game of one's own is learnt from nothing.
+# The games that adapt to most changes. Not a time, so that a study is the same on any machine.
+USUAL_GAMES = {"forests": 4_000, "gods": 8_000, "sprout": 12_000}
+OTHER_GAMES = 20_000  # A game of one's own is learnt from nothing.
 
 
 def usual_games(game: Game) -> int:
     return USUAL_GAMES.get(game.name, OTHER_GAMES)
+
+
+def _seed_of(*parts: Any) -> int:
+    return int(digest(list(parts)), 16) >> 1
 
 
 @dataclass(frozen=True)
@@ -35,19 +39,32 @@ class Train:
     games: int
     seed: int
     against: Agent | None = None  # A frozen `net`, in the place of self-play.
+    after: Train | None = None  # A job whose network takes the place of that of `start`.
 
     @classmethod
     def adapting(
         cls, game: Game, start: Agent, games: int | None = None, seed: int = 0, run: int = 1
     ) -> Train:
         """Return one of a study's training runs. `seed` is the study's; all its setups share it."""
-        own_seed = int(digest(["training", seed, run]), 16) >> 1
-        return cls(game, start, games or usual_games(game), own_seed)
+        return cls(game, start, games or usual_games(game), _seed_of("training", seed, run))
+
+    @property
+    def first(self) -> Train:
+        return self.after.first if self.after else self
+
+    @property
+    def all_games(self) -> int:
+        return self.games + (self.after.all_games if self.after else 0)
+
+    def as_long_again(self) -> Train:
+        seed = _seed_of("further", self.seed)
+        return replace(self, games=self.all_games, seed=seed, after=self)
 
     @functools.cached_property
     def key(self) -> str:
         """Agents that differ only in their search or their name share it."""
-        start = self.start.options(self.game)["checksum"], handicaps_of(self.start)
+        network = self.after.key if self.after else self.start.options(self.game)["checksum"]
+        start = network, handicaps_of(self.start)
         rival = self.against and AgentKeys().of(self.against, self.game)
         run = [start, rival, self.games, self.seed, learner().version()]
         return digest([FORMAT, game_key(self.game), *run])

@@ -10,6 +10,7 @@ import json
 import warnings
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +74,8 @@ class Store:
             if not waiting:
                 return None
             job = waiting.popleft()
+            if job.after:
+                job = replace(job, start=self.trained(job.start, job.after))
             return Learning(job, self.trainings.checkpoint(job), self.runner.checkpoint_seconds)
 
         total = sum(job.games for job in distinct)

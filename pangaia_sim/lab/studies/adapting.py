@@ -1,51 +1,57 @@
-"""What a study's trainings were worth: how much each gained, and whether more would gain more."""
+"""Training a study's players until they have levelled off, and measuring what they gained."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
 
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.lab.estimates import win_rates
-from pangaia_sim.lab.nets import renamed
+from pangaia_sim.lab.nets import NET, renamed
 from pangaia_sim.lab.play.matches import lineup_for
 from pangaia_sim.lab.play.simulation import Lineup
+from pangaia_sim.lab.reports.measures import NUMBER, SEATS, WORTH, Measure, measures_in
+from pangaia_sim.lab.stats.aims import linearised, tally
+from pangaia_sim.lab.stats.estimator import critical_value
 from pangaia_sim.lab.stats.fitness import LEVEL
 from pangaia_sim.lab.store.jobs import Play, Train, usual_games
 from pangaia_sim.lab.store.store import Store
+from pangaia_sim.lab.studies.measuring import Measuring, rows_of_runs
 from pangaia_sim.lab.studies.plan import Matchup, Plan
 
-MATCH_GAMES = 2000
+LONGEST = 8  # An open-ended run stops at so many times the usual games.
+# The games, over all runs, that show what a stage did to the players and to the measures.
+MATCH_GAMES, MEASURE_GAMES = 2000, 5000
+GAIN_GAMES = 1000  # Of each run, against the agent that it began as.
+# A measure has levelled off if it moves less: a share by so much, a number by so much of itself.
+DRIFT, NUMBER_DRIFT = 0.02, 0.05
 
 
-class Match(NamedTuple):
-    """A trained `net` in one seat against the one that it began as. Two parties play apart."""
-
-    start: Agent
-    training: Train
-    games: int
-
-    def jobs(self, plan: Plan) -> list[Play]:
-        game, start = self.training.game, self.start
-        new, old = (renamed(start, f"{start.name} ({state})") for state in ("adapted", "unadapted"))
-        lineups = [Lineup(game, lineup_for(game, new, old), plan.seating)]
-        lineups += [Lineup(game, old, plan.seating)] if game.cooperative else []
-        return [
-            Play(lineup, plan.design.seed, lineup.rounded(self.games), plan.design.record, nets)
-            for lineup, nets in zip(lineups, ({new.name: self.training}, {}), strict=False)
-        ]
+def _match(
+    plan: Plan, agent: Agent, new: Train, old: Train | None, seed: int, games: int
+) -> list[Play]:
+    """Seat a trained `net` against what it was before. Two parties play apart, the new first."""
+    game = new.game
+    after, before = (renamed(agent, f"{agent.name} ({age})") for age in ("adapted", "unadapted"))
+    lineups = [Lineup(game, lineup_for(game, after, before), plan.seating)]
+    lineups += [Lineup(game, before, plan.seating)] if game.cooperative else []
+    nets = {after.name: new, before.name: old} if old else {after.name: new}
+    return [Play(lineup, seed, lineup.rounded(games), nets=nets) for lineup in lineups]
 
 
-def _measured(plan: Plan, store: Store, matches: Sequence[Match], label: str) -> Iterator[Any]:
-    """Yield each match's win rate and interval. `share` is the rate that no gain would give."""
-    jobs = [match.jobs(plan) for match in matches]
-    played = iter(store.play([job for own in jobs for job in own], label))
-    for job, *before in jobs:
-        rows = next(played).rows()
-        rate = win_rates(rows[rows["agent"].isin(list(job.nets))], []).iloc[0]
-        share = next(played).rows()["win"].mean() if before else 1 / job.lineup.game.players
-        figures = {key: float(rate[key]) for key in ("win_rate", "low", "high")}
-        yield {"deals": int(rate["deals"]), **figures, "share": float(share)}
+def _outcome(store: Store, matches: Sequence[list[Play]]) -> dict[str, Any]:
+    """Return the new players' win rate over some matches, and the `share` that no gain gives."""
+    new, *old = (
+        pd.concat(games.rows() for games in store.play(jobs, None))
+        for jobs in zip(*matches, strict=True)
+    )
+    rate = win_rates(new[new["agent"].str.endswith("(adapted)")], []).iloc[0]
+    share = old[0]["win"].mean() if old else 1 / matches[0][0].lineup.game.players
+    figures = {key: float(rate[key]) for key in ("win_rate", "low", "high")}
+    return {"deals": int(rate["deals"]), **figures, "share": float(share)}
 
 
 def _adapted(plan: Plan) -> list[tuple[Matchup, Agent]]:
@@ -58,52 +64,83 @@ def _adapted(plan: Plan) -> list[tuple[Matchup, Agent]]:
     return list(found.values())
 
 
-def _gains(plan: Plan, store: Store) -> Iterator[dict[str, Any]]:
-    adapted = [
-        (matchup, one) for matchup, one in _adapted(plan) if not plan.starts_from_nothing(one)
+def gains(plan: Plan, store: Store) -> list[dict[str, Any]]:
+    """Play each adapted agent against the one that it began as."""
+    records, matches = [], []
+    for matchup, one in _adapted(plan):
+        if not plan.starts_from_nothing(one):
+            training, games = matchup.job.nets[one.name], min(matchup.job.games, GAIN_GAMES)
+            about = {"setup_id": matchup.setup_id, "run": matchup.run, "agent": one.name}
+            records.append(about | {"path": store.trainings.paths[training.key]})
+            matches.append(_match(plan, one, training, None, plan.design.seed, games))
+    store.play([job for match in matches for job in match], "gains")
+    return [one | _outcome(store, [match]) for one, match in zip(records, matches, strict=True)]
+
+
+def _moved(measure: Measure, before: pd.DataFrame, after: pd.DataFrame) -> bool:
+    """Whether a measure changed, on the same deals, both clearly and by enough to matter."""
+    tallies = (tally(rows, *measure.counts(rows)) for rows in (before, after))
+    old, new = (linearised(one["total"], one["weight"]) for one in tallies)
+    room = NUMBER_DRIFT * abs(old.mean()) if measure.unit == NUMBER else DRIFT
+    return abs((new - old).mean()) > max(room, critical_value() * (new - old).sem())
+
+
+def _test(plan: Plan, store: Store, further: Sequence[Train]) -> dict[str, Any]:
+    """Say whether the last stage of some runs left the players, and the measures, as they were."""
+    game, runs = further[0].game, len(further)
+    agent = renamed(store.trained(further[0].start, further[0], search=False), NET)
+    seeds = [one.first.seed for one in further]  # Other deals than the study's own.
+    figures = _outcome(store, [
+        _match(plan, agent, one, one.after, seed, math.ceil(MATCH_GAMES / runs))
+        for one, seed in zip(further, seeds, strict=True)
+    ])  # fmt: skip
+    if (level := figures["high"] <= figures["share"] + LEVEL) and plan.is_open_ended:
+        lineup = Lineup(game, agent)
+        before, after = (
+            rows_of_runs(store, [
+                Play(lineup, seed, math.ceil(MEASURE_GAMES / runs), nets={NET: one})
+                for one, seed in zip(stage, seeds, strict=True) if one
+            ])
+            for stage in ([one.after for one in further], further)
+        )  # fmt: skip
+        names = [SEATS, *(aim.measures for aim in Measuring(plan).aims)]
+        measures = {one for name in names for one in measures_in(game, name)}
+        level = not any(_moved(one, before, after) for one in measures if one.unit != WORTH)
+    return figures | {"levelled": level}
+
+
+def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:
+    """Return the plan with its last trainings, and a record for each setup and adapting agent.
+
+    The test is to train as long again. An open-ended plan does so in every run, keeps what they
+    learn, and repeats it until little changes. Any other only tries it on its first run.
+    """
+    runs: dict[tuple[int, str], list[Train]] = {}
+    for matchup, one in _adapted(plan):
+        runs.setdefault((matchup.setup_id, one.name), []).append(matchup.job.nets[one.name])
+    store.train(plan.trainings)
+    usual, tests = usual_games(plan.cases[0].game), {who: {"levelled": False} for who in runs}
+    # After a very short training, as much again gains little whatever is left to learn.
+    learning = [who for who, own in runs.items() if own[0].games >= usual // 2]
+    while learning:
+        further = {
+            who: [one.as_long_again() for one in runs[who][: None if plan.is_open_ended else 1]]
+            for who in learning
+        }
+        store.train([one for own in further.values() for one in own])
+        tests |= {who: _test(plan, store, own) for who, own in further.items()}
+        if not plan.is_open_ended:
+            break
+        runs |= further
+        learning = [
+            who
+            for who in learning
+            if not tests[who]["levelled"] and runs[who][0].all_games < LONGEST * usual
+        ]
+    records = [
+        {"setup_id": setup_id, "agent": name, "games": own[0].all_games} | tests[setup_id, name]
+        for (setup_id, name), own in runs.items()
     ]
-    matches = [
-        Match(one, matchup.job.nets[one.name], min(matchup.job.games, MATCH_GAMES))
-        for matchup, one in adapted
-    ]
-    found = _measured(plan, store, matches, "gains")
-    for (matchup, one), match, figures in zip(adapted, matches, found, strict=True):
-        about = {"setup_id": matchup.setup_id, "run": matchup.run, "agent": one.name}
-        yield about | figures | {"path": store.trainings.paths[match.training.key]}
-
-
-def tests_levelling(plan: Plan) -> bool:
-    """After a very short training, as much again gains little whatever is left to learn."""
-    return 2 * plan.training_games >= usual_games(plan.cases[0].game)
-
-
-def further_trainings(plan: Plan) -> int:
-    first_runs = {
-        matchup.job.nets[one.name].key for matchup, one in _adapted(plan) if matchup.run == 1
-    }
-    return len(first_runs) if tests_levelling(plan) else 0
-
-
-def _levelling(plan: Plan, store: Store) -> list[dict[str, Any]]:
-    """Train the first run of each setup as long again, and play it against itself as it was."""
-    first_runs = [(matchup, one) for matchup, one in _adapted(plan) if matchup.run == 1]
-    records = [{"setup_id": c.setup_id, "agent": a.name, "levelled": False} for c, a in first_runs]
-    if not tests_levelling(plan):
-        return records
-    matches = []
-    for matchup, one in first_runs:
-        first = matchup.job.nets[one.name]
-        start = store.trained(one, first, search=False)
-        again = Train.adapting(first.game, start, first.games, plan.design.seed, run=0)
-        matches.append(Match(start, again, MATCH_GAMES))
-    found = _measured(plan, store, matches, "levelling off")
-    return [
-        record | figures | {"levelled": figures["high"] <= figures["share"] + LEVEL}
-        for record, figures in zip(records, found, strict=True)
-    ]
-
-
-def adaptation(plan: Plan, store: Store) -> dict[str, Any]:
-    """Return the provenance's entry on adapting."""
-    sizes = {"games": plan.training_games, "runs": plan.runs}
-    return sizes | {"gains": list(_gains(plan, store)), "levelling": _levelling(plan, store)}
+    return plan.with_trainings(
+        {one.first.key: one for own in runs.values() for one in own}
+    ), records

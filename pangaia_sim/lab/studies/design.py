@@ -41,7 +41,7 @@ def number(low: float, high: float) -> Any:
 class Adapt(Model):
     """How `net` is trained for each setup."""
 
-    games: GameCount | None = None  # Of one training. Each game has its own default.
+    games: GameCount | None = None  # Of one run. Without it, a run goes on until it levels off.
     runs: Annotated[int, between(1, MAX_RUNS)] = 5
 
 

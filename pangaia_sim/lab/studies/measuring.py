@@ -169,12 +169,12 @@ class Measuring:
         return {"values": columns_of([values]), "tested": columns_of([tested])}
 
     def _records(self, store: Store, players: Players) -> Iterator[tuple[Any, Any]]:
-        lineup, rows = players.lineup, _rows(store, players)
+        lineup, rows = players.lineup, rows_of_runs(store, players.jobs)
         wins: dict[str, pd.DataFrame] = {}
 
         def won(side: Players) -> pd.DataFrame:
             if (name := side.lineup.agents[0].name) not in wins:
-                played = _rows(store, side)
+                played = rows_of_runs(store, side.jobs)
                 own = played["agent"] == name
                 wins[name] = tally(played, played["win"] * own, own)
             return wins[name]
@@ -213,11 +213,9 @@ def _judged(
         yield named | wanted | value, test
 
 
-def _rows(store: Store, players: Players) -> pd.DataFrame:
-    runs = (
-        games.rows().drop(columns="moves", errors="ignore")
-        for games in store.play(players.jobs, None)
-    )
+def rows_of_runs(store: Store, jobs: Sequence[Play]) -> pd.DataFrame:
+    """Return the numbered rows of one job for each training run."""
+    runs = (games.rows().drop(columns="moves", errors="ignore") for games in store.play(jobs, None))
     parts = [rows.assign(training_run=run) for run, rows in enumerate(runs, 1)]
     rows = by_case(pd.concat(parts, ignore_index=True))
     return rows.assign(stalled=stalled(rows))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pangaia_sim.core.agents import Agent, agent
@@ -63,8 +64,23 @@ class Plan:
         return self.adapt.runs if self.adapt else 0
 
     @property
+    def is_open_ended(self) -> bool:
+        """Whether its trainings are only first stages, which go on until they have levelled off."""
+        return bool(self.adapt and not self.adapt.games)
+
+    @property
     def training_games(self) -> int:
+        """Of one run. In an open-ended plan that is the least, and two stages."""
         return (self.adapt.games or usual_games(self.cases[0].game)) if self.adapt else 0
+
+    def with_trainings(self, successors: Mapping[str, Train]) -> Plan:
+        """Return the plan in which other trainings take the places of some, given by their keys."""
+        plan = copy.copy(self)
+        plan.matchups = []
+        for matchup in self.matchups:
+            nets = {name: successors.get(one.key, one) for name, one in matchup.job.nets.items()}
+            plan.matchups.append(replace(matchup, job=replace(matchup.job, nets=nets)))
+        return plan
 
     @property
     def trainings(self) -> list[Train]:
@@ -143,8 +159,9 @@ class Plan:
     def _job(self, lineup: Lineup, run: int) -> Play:
         design = self.design
         games = design.games or deals_for(design.precision or 1) * len(lineup.seatings)
+        stage = self.training_games // 2 if self.is_open_ended else self.training_games
         nets = {
-            one.name: Train.adapting(lineup.game, one, self.training_games, design.seed, run)
+            one.name: Train.adapting(lineup.game, one, stage, design.seed, run)
             for one in lineup.agents
             if run and is_net(one)
         }

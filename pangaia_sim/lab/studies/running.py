@@ -16,7 +16,7 @@ from pangaia_sim.lab.play.simulation import MAX_GAMES
 from pangaia_sim.lab.store.opening import opened
 from pangaia_sim.lab.store.results import load_results
 from pangaia_sim.lab.store.store import Store
-from pangaia_sim.lab.studies.adapting import adaptation
+from pangaia_sim.lab.studies.adapting import gains, levelled
 from pangaia_sim.lab.studies.assembly import provenance_of, rows_of
 from pangaia_sim.lab.studies.design import Design, Source, name_of, read
 from pangaia_sim.lab.studies.diagnosis.ladder import Ladder
@@ -69,12 +69,14 @@ def plan_of(source: Source, out: PathLike | None = None) -> Plan:
 
 def run(plan: Plan, store: Store, folder: Path) -> Path:
     """Do the jobs that the store lacks, and write the results into a folder. Return their path."""
+    plan, levelling = levelled(plan, store)
     played = store.play([matchup.job for matchup in plan.matchups], plan.rules.name)
     origin = provenance_of(plan, store)
     for setup_id in unmet(plan, played):
         origin["setups"][setup_id]["unmet"] = True
     if plan.adapt:
-        origin["adaptation"] = adaptation(plan, store)
+        sizes = {"games": max(one["games"] for one in levelling), "runs": plan.runs}
+        origin["adaptation"] = sizes | {"gains": gains(plan, store), "levelling": levelling}
     if (measuring := Measuring(plan)).aims:
         origin["measures"] = measuring.measure(store, "measures")
     if diagnoses := diagnoses_of(plan):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ import numpy as np
 
 from pangaia_agents.net.evaluator import evaluate, evaluator_of
 from pangaia_agents.net.learning import adam
-from pangaia_agents.net.learning.optimiser import PARTS, Optimiser
+from pangaia_agents.net.learning.optimiser import Optimiser
 from pangaia_agents.net.learning.self_play import TAPE, Decision, Practice, Variant, practise
 from pangaia_agents.net.weights import Network
 from pangaia_sim.core.agents import CompiledAgent
@@ -28,7 +29,7 @@ from pangaia_sim.core.seats import Player
 class Method:
     """The learner's settings. `Practice` describes those of the gradient."""
 
-    games_per_part: int = 8
+    batches: tuple[int, int] = (16, 64)  # The least and the most games to a step.
     rate: tuple[float, float] = (2.5e-3, 0.0)  # At the start and at the end, as is `entropy`.
     decay: float = 0.03  # Of the weights, times the rate.
     warm_up: int = 50  # Steps.
@@ -38,11 +39,18 @@ class Method:
     policy_weight: float = 2.0
     entropy: tuple[float, float] = (0.007, 0.001)
     uniform_pull: float = 1e-4
+    stall_charge: float = 0.05
+    least_sampled: float = 0.15
+    surprise: float = 0.05
+    draws: int = 8  # Over which a gamble's luck is measured.
+
+    def batch(self, games: int) -> int:
+        """A short training needs many steps more than it needs exact ones."""
+        return min(max(math.isqrt(games) // 3, self.batches[0]), self.batches[1])
 
 
-DRAWS = 8  # Over which a gamble's luck is measured.
 FROM_NOTHING = Method()
-ADAPTING = Method(rate=(1e-3, 0.0))
+ADAPTING = Method(rate=(1e-3, 0.0), warm_up=10)
 
 
 def _between(ends: tuple[float, float], progress: float) -> float:
@@ -67,7 +75,7 @@ class Arena:
 class _Worker:
     """One thread's memory."""
 
-    def __init__(self, arena: Arena, network: Network, seed: int) -> None:
+    def __init__(self, arena: Arena, network: Network, method: Method, seed: int) -> None:
         games, rules = arena.games, arena.games[0].rules
         self.rivals: list[Player] = []
         self.limits: list[Limits] = []
@@ -89,7 +97,12 @@ class _Worker:
             evaluator=address(self.evaluator), variants=address(self.variants),
             variant_count=len(games), tape=address(self.tape), table=address(self.table),
             position=position, before=before, other=other, evaluate=evaluate.address,
-            draws=DRAWS, seed=seed, rival_share=arena.rival_share, temperature=arena.temperature,
+            seed=seed, rival_share=arena.rival_share,
+            temperature=arena.temperature, draws=method.draws, value_trace=method.value_trace,
+            policy_trace=method.policy_trace, policy_weight=method.policy_weight,
+            uniform_pull=method.uniform_pull, least_sampled=method.least_sampled,
+            surprise=method.surprise,
+            stall_charge=method.stall_charge * features_of(rules).can_stall,
         )  # fmt: skip
         for action in features_of(rules).gambles:
             self.practice.gambles[action] = 1
@@ -104,30 +117,25 @@ class Learner:
         game = arena.games[0]
         self.network, self.method = network, method
         self.played = self.steps = 0
-        self.optimiser = Optimiser(network, features_of(game.rules).sizes[0])
-        self.crew = [_Worker(arena, network, seed) for _ in range(min(workers, PARTS))]
+        threads = min(workers, method.batches[1])
+        self.optimiser = Optimiser(network, features_of(game.rules).sizes[0], threads)
+        self.crew = [_Worker(arena, network, method, seed) for _ in range(threads)]
         self.calls = game.engine.calls
         _ = practise.raw, adam.ascend.raw  # Compile here, where Ctrl-C is heard.
-
-    @property
-    def batch(self) -> int:
-        return PARTS * self.method.games_per_part
 
     def step(self, pool: ThreadPoolExecutor, games: int, progress: float) -> None:
         """Play a batch, and learn from it. `progress` runs from 0 to 1 over the training."""
         method, optimiser = self.method, self.optimiser
-        edges = [self.played + games * part // PARTS for part in range(PARTS + 1)]
+        for worker, uses in zip(self.crew, optimiser.uses, strict=True):
+            worker.practice.entropy = _between(method.entropy, progress)
+            worker.practice.uses = address(uses)
 
-        def play(worker: int, part: int) -> None:
-            p = self.crew[worker].practice
-            p.value_trace, p.policy_trace = method.value_trace, method.policy_trace
-            p.policy_weight, p.uniform_pull = method.policy_weight, method.uniform_pull
-            p.entropy = _between(method.entropy, progress)
-            p.uses = address(optimiser.uses[part])
-            practise(self.calls, p, optimiser.gradients[part], edges[part], edges[part + 1])
+        def play(worker: int, game: int) -> None:
+            practice, gradient = self.crew[worker].practice, optimiser.gradients[worker]
+            practise(self.calls, practice, gradient, self.played + game)
 
         share = functools.partial(self._share, pool)
-        share(play, PARTS)
+        share(play, games)
         self.played, self.steps = self.played + games, self.steps + 1
         rate = _between(method.rate, progress) * min(self.steps / method.warm_up, 1)
         optimiser.step(self.steps, rate, method.epsilon, method.decay, share)

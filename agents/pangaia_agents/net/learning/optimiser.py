@@ -1,4 +1,4 @@
-"""`Optimiser`: the parts of a batch's gradient, and Adam's memory."""
+"""`Optimiser`: each thread's part of a batch's gradient, and Adam's memory."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from pangaia_agents.net.layers import NARROW, TRUNK, WIDE, Weights
 from pangaia_agents.net.learning import adam
 from pangaia_agents.net.weights import DENSE, Network, aligned, moved_rows, moved_weights
+from pangaia_sim.core.compiled.simd import TALLY_UNIT
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.features import features_of
 from pangaia_sim.core.records import address
 
-# A batch is summed in so many parts, whatever the workers, so that they do not change the sums.
-PARTS = 8
+CHUNKS = 8  # Of the inputs' rows, for threads to share.
 CENTRE_MEMORY = 0.95
 
 
@@ -47,18 +47,17 @@ def fitted_checkpoint(
 class Optimiser:
     """`uses[part]` sums a position's inputs, then the trunk's units, and last counts positions."""
 
-    def __init__(self, network: Network, position_inputs: int) -> None:
+    def __init__(self, network: Network, position_inputs: int, parts: int) -> None:
         self.weights, size = network.weights, len(network.weights)
-        self.gradients, self.uses = (
-            aligned(PARTS, size),
-            aligned(PARTS, position_inputs + TRUNK + 1),
-        )
+        # Both kinds of sum are exact, so how threads share the games does not change them.
+        self.gradients = aligned(parts, size).view(np.int32)
+        self.uses = np.zeros((parts, position_inputs + TRUNK + 1))
         self.memory = aligned(2 * size + position_inputs + TRUNK)  # All that a checkpoint needs.
         self.centres = self.memory[2 * size :]
         self.adam = adam.Adam(
             weights=address(self.weights), means=address(self.memory),
             squares=address(self.memory[size:]), gradients=address(self.gradients), size=size,
-            parts=PARTS,
+            parts=parts,
         )  # fmt: skip
         self.slopes, self.zeros = aligned(DENSE), aligned(size // NARROW)
         self.layers: list[tuple[adam.Layer, slice | None, Any]] = []
@@ -66,10 +65,10 @@ class Optimiser:
             DENSE + TRUNK * position_inputs,
             (size - DENSE - TRUNK * position_inputs) // WIDE,
         )
-        for part in range(PARTS):
-            first, last = (position_inputs * n // PARTS for n in (part, part + 1))
+        for chunk in range(CHUNKS):
+            first, last = (position_inputs * n // CHUNKS for n in (chunk, chunk + 1))
             self._add(DENSE + TRUNK * first, last - first, TRUNK, first, "trunk_bias")
-            first, last = (candidate_inputs * n // PARTS for n in (part, part + 1))
+            first, last = (candidate_inputs * n // CHUNKS for n in (chunk, chunk + 1))
             self._add(candidates + WIDE * first, last - first, WIDE)
         self._add(_span("critic").start, TRUNK, NARROW, position_inputs, "critic_bias")
         self._add(_span("context").start, TRUNK, WIDE, position_inputs, "context_bias")
@@ -90,12 +89,12 @@ class Optimiser:
         share: Callable[[Callable[[int, int], Any], int], None],
     ) -> None:  # fmt: skip
         """Take step `number`, counted from 1. `share` runs so many tasks on the workers."""
-        uses = sum(self.uses[1:], self.uses[0])
+        uses = self.uses.sum(0)
         self.uses[:] = 0
         self.centres += max(1 - CENTRE_MEMORY, 1 / number) * (
             uses[:-1] / max(uses[-1], 1) - self.centres
         )
-        self.slopes[:] = sum(self.gradients[1:, :DENSE], self.gradients[0, :DENSE])
+        self.slopes[:] = self.gradients[:, :DENSE].sum(0, np.int32) * TALLY_UNIT
         unbias = math.sqrt(1 - _power(adam.MEMORY, number))
         self.adam.rate = rate * unbias / (1 - _power(adam.MOMENTUM, number))
         self.adam.epsilon, self.adam.kept = epsilon * unbias, 1 - rate * decay

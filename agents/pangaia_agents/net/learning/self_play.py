@@ -3,6 +3,9 @@
 Each seat learns along its own decisions, so no estimate rests on what another seat knows. The
 values learn their lambda-returns, and the priors follow the generalised advantage estimate.
 
+Most decisions are nearly sure, and teach little that their neighbours do not. So the way back
+through the network is taken for a sample, whose slopes are scaled up to stand for the rest.
+
 Below full skill the seats err as they will in play. The values are then those of such players, and
 an importance weight keeps the priors from growing sharper to undo the errors.
 """
@@ -26,6 +29,7 @@ from pangaia_agents.net.layers import (
     rate,
     value_of,
 )
+from pangaia_agents.search.repetition import begins_turn
 from pangaia_agents.search.skill import soften
 from pangaia_sim.core.chance import below, key_of, uniform, word
 from pangaia_sim.core.compiled.bits import has
@@ -47,10 +51,11 @@ from pangaia_sim.core.evaluation import sampled
 from pangaia_sim.core.luck import Luck, Redraws, add_luck
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.restrictions import Limits, narrow
-from pangaia_sim.core.seats import Seat, decide
+from pangaia_sim.core.seats import Past, Seat, decide
 
 TAPE = 512  # Decisions. A longer game is learnt from in parts.
 SMALL = 1e-3  # A smaller slope is rounded at random to this or 0, which spares a backward pass.
+ROUNDER = np.float32(1 << 14)  # Adding it and taking it off leaves a number whose sums are exact.
 MAX_ERROR = 1.0  # In a lead. A larger one teaches no more.
 
 
@@ -58,6 +63,7 @@ class Decision(Rating):
     mover: int = field(np.int32)
     opens: int = field(np.int32)  # Whether it is its seat's first in a round.
     chosen: int = field(np.int32)
+    repeats: int = field(np.int32)  # Whether it opens a turn that is like an earlier one.
     importance: float = field(np.float32)  # Its prior, over the chance with which it was drawn.
     luck: Array = field(np.float32, 2, MAX_SEATS)  # A `Luck`: of the draws up to the next one.
 
@@ -95,6 +101,9 @@ class Practice(Redraws):
     # A pull towards even priors which, unlike that of the entropy, does not fade with the prior.
     # It keeps every action within reach of a search, and of training under other rules.
     uniform_pull: float = field(np.float64)
+    stall_charge: float = field(np.float64)  # In shares of a win, for each turn that repeats.
+    least_sampled: float = field(np.float64)  # A decision's chance to be learnt from, at least.
+    surprise: float = field(np.float64)  # The advantage times the doubt that makes it sure to be.
 
 
 class Future(Record):
@@ -109,6 +118,8 @@ class Future(Record):
 class Scratch(Record):
     stream: Array = field(np.int64, 1)
     rounds: Array = field(np.int64, MAX_SEATS)  # That of each seat's last decision.
+    due: Array = field(np.float64, MAX_SEATS)  # A seat's decision is sampled when this passes 1.
+    pasts: Array = field(np.int8, MAX_SEATS, Past.dtype.itemsize)
     logs: Array = field(np.float32, MAX_ACTIONS)
     chances: Array = field(np.float32, MAX_ACTIONS)
 
@@ -129,7 +140,9 @@ def _sample(game: Calls, p: Practice, s: Header, d: Decision, work: Scratch) -> 
 
 
 @inline_kernel
-def _policy_slopes(p: Practice, d: Decision, advantage: float, work: Scratch, out: Slopes) -> None:
+def _policy_slopes(
+    p: Practice, d: Decision, advantage: float, weight: float, work: Scratch, out: Slopes
+) -> None:
     entropy = 0.0
     for candidate in range(d.candidates):
         action = d.action[candidate]
@@ -141,8 +154,10 @@ def _policy_slopes(p: Practice, d: Decision, advantage: float, work: Scratch, ou
     for candidate in range(d.candidates):
         action = d.action[candidate]
         pull = (advantage * (action == d.chosen) + nudge * (action == nudged)) / d.priors[action]
-        slope = d.share[candidate] * (
-            pull - advantage - nudge - p.entropy * (work.logs[action] + entropy)
+        slope = (
+            weight
+            * d.share[candidate]
+            * (pull - advantage - nudge - p.entropy * (work.logs[action] + entropy))
         )
         if abs(slope) < SMALL:
             slope = math.copysign(SMALL, slope) * (SMALL * uniform(work.stream, 0) < abs(slope))
@@ -153,13 +168,13 @@ def _policy_slopes(p: Practice, d: Decision, advantage: float, work: Scratch, ou
 
 
 @inline_kernel
-def _value_slopes(v: Variant, d: Decision, future: Future, out: Slopes) -> None:
+def _value_slopes(v: Variant, d: Decision, future: Future, weight: float, out: Slopes) -> None:
     clear(out.outputs)
     for after in range(1 if v.party else v.players):
         seat = (d.mover + after) % v.players
         error = future.leads[d.mover, seat] - d.leads[seat]
-        out.outputs[WINS + after] = future.wins[d.mover, seat] - d.wins[seat]
-        out.outputs[LEADS + after] = LEAD_WORTH * min(max(error, -MAX_ERROR), MAX_ERROR)
+        out.outputs[WINS + after] = weight * (future.wins[d.mover, seat] - d.wins[seat])
+        out.outputs[LEADS + after] = weight * LEAD_WORTH * min(max(error, -MAX_ERROR), MAX_ERROR)
 
 
 @inline_kernel
@@ -176,21 +191,36 @@ def _take_off_luck(v: Variant, luck: Luck, future: Future) -> None:
             future.leads[viewer, seat] -= luck.leads[seat]
 
 
+@inline_kernel
+def _learn_from(
+    p: Practice, v: Variant, g: Weights, d: Decision, future: Future, work: Scratch
+) -> None:
+    advantage = d.importance * (future.value[d.mover] - value_of(d, d.mover))
+    chance = min(p.least_sampled + abs(advantage) * (1 - d.priors[d.chosen]) / p.surprise, 1.0)
+    work.due[d.mover] += chance
+    if work.due[d.mover] >= 1:
+        work.due[d.mover] -= 1
+        slopes, e = local(Slopes), at(Evaluator, p.evaluator)
+        _value_slopes(v, d, future, 1 / chance, slopes)
+        _policy_slopes(p, d, advantage, 1 / chance, work, slopes)
+        backpropagate(at(Weights, e.weights), g, e.position_inputs, d, slopes)
+
+
 @kernel
 def _learn(p: Practice, v: Variant, g: Weights, length: int, future: Future, work: Scratch) -> None:
     """Sweep the tape backwards. A seat's last decision in an unfinished game only gives values."""
-    slopes, e = local(Slopes), at(Evaluator, p.evaluator)
+    for seat in range(v.players):
+        work.due[seat] = uniform(work.stream, 0)
     for index in range(length - 1, -1, -1):
         d = row(Decision, p.tape, index)
         seat, value = d.mover, value_of(d, d.mover)
         known = has(future.known, seat)
         _take_off_luck(v, _luck_of(d), future)
         if known:
-            _value_slopes(v, d, future, slopes)
-            _policy_slopes(p, d, d.importance * (future.value[seat] - value), work, slopes)
-            backpropagate(at(Weights, e.weights), g, e.position_inputs, d, slopes)
+            _learn_from(p, v, g, d, future, work)
         future.known |= 1 << seat
         future.value[seat] = value + known * p.policy_trace[d.opens] * (future.value[seat] - value)
+        future.value[seat] -= p.stall_charge * d.repeats
         trace = known * p.value_trace[d.opens]
         for other in range(v.players):
             wins, lead = d.wins[other], d.leads[other]
@@ -213,14 +243,18 @@ def _decide(game: Calls, p: Practice, e: Evaluator, s: Header, d: Decision, work
     call(e.describe, s, p.table, d)
     rate(at(Weights, e.weights), n, s.player, s.players, e.party, d, units)
     uses, trunk = (
-        array_at(np.float32, p.uses, n + TRUNK + 1),
+        array_at(np.float64, p.uses, n + TRUNK + 1),
         array_at(np.float32, address_of(units.trunk), TRUNK),
     )
     for i in range(d.first[0]):
-        uses[d.input[i]] += d.amount[i]
+        uses[d.input[i]] += d.amount[i] + ROUNDER - ROUNDER
     for unit in range(TRUNK):
-        uses[n + unit] += trunk[unit]
+        uses[n + unit] += trunk[unit] + ROUNDER - ROUNDER
     uses[n + TRUNK] += 1
+    past = row(Past, address_of(work.pasts), s.player)
+    d.repeats = (
+        p.stall_charge > 0 and begins_turn(past, e.describe, s, p.table) and past.repeats > 0
+    )
     clear(d.luck)
     d.mover, d.chosen = s.player, _sample(game, p, s, d, work)
     d.opens, work.rounds[s.player] = work.rounds[s.player] != s.round, s.round
@@ -237,6 +271,7 @@ def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
     start(game, p.position, p.table, v.players, word(stream, 0))
     clear(future)
     clear(work.rounds)
+    clear(work.pasts)
     length, e.party = 0, v.party
     contested = v.rival != 0 and (p.rival_share == 1 or uniform(stream, 0) < p.rival_share)
     while not (s.over or p.stop):
@@ -262,8 +297,7 @@ def _play(game: Calls, p: Practice, g: Weights, number: int) -> None:
 
 
 @entry
-def practise(game: Calls, p: Practice, gradient: int, first: int, last: int) -> int:
-    """Play games `first` to `last - 1`, and add their gradients at an address."""
-    for number in range(first, last):
-        _play(game, p, at(Weights, gradient), number)
+def practise(game: Calls, p: Practice, gradient: int, number: int) -> int:
+    """Play one game, and add its gradient to the tallies at an address."""
+    _play(game, p, at(Weights, gradient), number)
     return 0

@@ -23,7 +23,7 @@ from pangaia_sim.core.digests import plain
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.learning import Checkpoint, Training
 
-VERSION = 2  # Raise it with any change that makes the same training give another network.
+VERSION = 3  # Raise it with any change that makes the same training give another network.
 
 
 def version() -> Any:
@@ -48,8 +48,9 @@ def train(
     spent, progress = 0.0, training.progress(learner.played, before)
     with ThreadPoolExecutor(len(learner.crew)) as pool:
         while progress < 1:
-            left = training.games - learner.played if training.games else learner.batch
-            learner.step(pool, games := min(learner.batch, left), progress)
+            batch = learner.method.batch(training.games or learner.played)
+            left = training.games - learner.played if training.games else batch
+            learner.step(pool, games := min(batch, left), progress)
             if isinstance(rival, CalledBack) and rival.failure:
                 raise rival.failure
             if advance:

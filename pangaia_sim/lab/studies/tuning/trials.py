@@ -17,6 +17,7 @@ from pangaia_sim.core.values import as_typed
 from pangaia_sim.lab.reports.aims import measured
 from pangaia_sim.lab.stats.aims import frontier
 from pangaia_sim.lab.store.store import Store
+from pangaia_sim.lab.studies.adapting import levelled
 from pangaia_sim.lab.studies.measuring import Measuring
 from pangaia_sim.lab.studies.plan import Plan
 from pangaia_sim.lab.studies.tuning import model
@@ -33,6 +34,8 @@ class Trials(NamedTuple):
 
 def measured_in(plan: Plan, store: Store) -> pd.DataFrame:
     """Return the measures of a plan, with no results or report."""
+    if plan.is_open_ended:
+        plan, _ = levelled(plan, store)
     return measured(Measuring(plan).measure(store))
 
 
