@@ -33,12 +33,14 @@ def main(
     setup = setup_keys(None, settings)
     results = ps.simulate(game, "heuristic", POOL, seed=seed, setup=setup, record=True)
     margins = results.groupby("game_id")["score"].apply(lambda it: np.ptp(it.nlargest(2)))
-    gaps, excesses, seconds = [], [], []
+    gaps, excesses, leaps, seconds = [], [], [], []
     for game_id in margins.nsmallest(games).index:
         record, begun = record_from_results(results, game_id), time.process_time()
         review = ps.review(record)
         seconds.append(time.process_time() - begun)
         excesses += [it.cost - review.chances[it.move - 1][it.seat] for it in review.mistakes]
+        steps = np.abs(np.diff(review.chances, axis=0)).max(1)
+        leaps += [steps[it.move - 1] for it in review.leaps if it.cause == "judge"]
         states = [step.before for step in record.steps() if step.decided and step.before]
         for move in range(0, len(states), apart):
             if knows_all(states[move]):
@@ -46,6 +48,8 @@ def main(
                 gaps.append(np.abs(np.subtract(chances, review.chances[move])).max())
     print(f"{len(gaps)} positions: the largest gap is {100 * max(gaps, default=0):.1f} points")
     print(f"{len(excesses)} mistakes: {sum(it > 0 for it in excesses)} cost more than the seat had")
+    sizes = ", ".join(f"{100 * it:.0f}" for it in sorted(leaps))
+    print(f"{len(leaps)} leaps are the judge's oversights, of so many points: {sizes}")
     print(f"CPU seconds of a review: median {np.median(seconds):.1f}, most {max(seconds):.1f}")
 
 

@@ -13,7 +13,6 @@ from pangaia_sim.lab.replay import GameRecord
 from pangaia_sim.lab.review.analysis import analyse
 from pangaia_sim.lab.review.games import review
 from pangaia_sim.lab.review.judge import JUDGE, has_network
-from pangaia_sim.lab.review.summary import NOTABLE_LUCK
 from pangaia_sim.web.match import Match
 
 Data = dict[str, Any]
@@ -57,7 +56,7 @@ class Reviewer:
             ends = [start - 1 for start in itertools.chain(starts, [len(steps)])]
             more = {"steps": ends, "rounds": [step.round for step in steps]}
             found = review(record, judge=self._judge(), display=self.meanwhile).to_dict()
-            self._last = record, found | more | {"notable_luck": NOTABLE_LUCK}
+            self._last = record, found | more
         return self._last[1]
 
     def _judge(self) -> Agent:

@@ -18,9 +18,8 @@ from pangaia_sim.lab.review.adapted_net import study_net
 from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliability
 from pangaia_sim.lab.review.judge import Judge
 from pangaia_sim.lab.review.lines import Line, lines_from
-from pangaia_sim.lab.review.mistakes import mistake_in
 from pangaia_sim.lab.review.preview import same_turn
-from pangaia_sim.lab.review.race import chances_after, knows_all
+from pangaia_sim.lab.review.race import knows_all, ranked_lines, shortfall
 from tests.agents.test_planted_wins import gods, sprout
 from tests.forests.scene import scene, scene_data
 
@@ -185,46 +184,77 @@ def test_a_position_has_one_chance_and_no_mistake_costs_more(label):
     for it in found.mistakes:
         assert it.cost <= found.chances[it.move - 1][it.seat]
         assert it.better == ps.analyse(states[it.move - 1], turns=1).turns[0]
+    steep = np.flatnonzero(np.abs(np.diff(found.chances, axis=0)).max(1) > 0.16) + 1
+    assert set(steep) <= {it.move for it in (*found.mistakes, *found.leaps)}
+    assert {it.move for it in found.leaps if it.cause == "draw"} <= {it.move for it in found.draws}
+
+
+def doomed(phase, sun=3):
+    """Only the rival's longest Trail wins, and nothing that the mover can still do stops it."""
+    return scene(f"""you: life 3; trees d2; sun {sun}
+        rival: trees a1 a3 b2 b3 g3 h3
+        table: open trail sun wind; deck 0; player 0; round 9; phase {phase}""")
 
 
 def test_the_graph_stands_still_on_a_move_that_only_ends_the_turn():
-    """Only the rival's longest Trail wins, and nothing that seat 0 can still do stops it."""
-    text = """you: life 3; trees d2; sun 1
-        rival: trees a1 a3 b2 b3 g3 h3
-        table: open trail sun wind; deck 0; player 0; round 9; phase treetops"""
-    start = scene(text)
+    start = doomed("treetops", sun=1)
     chances = ps.review(GameRecord(start.game, 0, ["done"], start=start)).chances
     assert chances[0] == pytest.approx(chances[1], abs=0.05) and chances[1][1] > 0.9
 
 
-def test_ending_a_turn_is_no_mistake_if_the_reply_beats_every_other_turn_too(monkeypatch):
-    """The playouts are made to miss the rival's winning Trail, which only its own race finds."""
-    text = """you: life 3; trees d2; sun 3
-        rival: trees a1 a3 b2 b3 g3 h3
-        table: open trail sun wind; deck 0; player 0; round 9; phase spirit"""
-    state, usual = scene(text), Judge.samples
+@pytest.fixture
+def blind_playouts(monkeypatch):
+    """The first seat's playouts miss the rival's winning Trail, which only its own race finds."""
+    usual = Judge.samples
 
     def samples(judge, line, truth=None):
         is_blind = line.steps[0][0].player == 0
         return np.full((12, 2), 0.5) if is_blind else usual(judge, line, truth)
 
     monkeypatch.setattr(Judge, "samples", samples)
-    judge = Judge(state.game)
-    choices = (
-        list(itertools.islice(lines_from(judge.priors, Line.at(midway)), 32))
-        for line in lines_from(judge.priors, Line.at(state))
-        for midway, _ in line.steps
-    )
-    pairs = (
-        (one, other)
-        for lines in choices
-        for one, other in itertools.product(lines, lines)
-        if not one.gist and other.gist and other.ends_turn
-    )
-    passing = next(one for one, _ in pairs if len(one.actions) > 1)
-    assert chances_after(judge, passing)[:, 0].mean() < 0.1
-    passing, busy = next(pair for pair in pairs if len(pair[0].actions) == 1)
-    assert mistake_in(judge, busy, passing.actions, (), 1, had=0.5, has=0) is None
+
+
+@pytest.mark.usefixtures("blind_playouts")
+def test_a_missed_reply_comes_into_view_by_degrees():
+    start = doomed("spirit")
+    judge, state, moves = Judge(start.game), start.copy(), []
+    while state.player == 0:
+        moves.append(ranked_lines(judge, state)[0].actions[0])
+        state.apply(moves[-1])
+    found = ps.review(GameRecord(start.game, 0, moves, start=start))
+    own = np.array(found.chances)[:, 0]
+    assert own[0] == 0.5 and own[-1] < 0.05
+    assert np.abs(np.diff(own)).max() < 0.3 and not found.mistakes
+
+
+@pytest.mark.usefixtures("blind_playouts")
+def test_ending_a_turn_is_compared_with_other_turns_after_the_same_reply():
+    state = doomed("treetops")
+    lines = list(itertools.islice(lines_from(Judge(state.game).priors, Line.at(state)), 32))
+    passing = next(line for line in lines if not line.gist)
+    busy = next(line for line in lines if line.gist and line.ends_turn)
+    assert abs(shortfall(Judge(state.game), busy, passing)[0]) < 0.05
+    found = ps.analyse(state)
+    assert len(found.turns) > 1 and np.ptp([turn.chance for turn in found.turns]) < 0.05
+    review = ps.review(GameRecord(state.game, 0, passing.actions, start=state))
+    assert not review.mistakes and [leap.cause for leap in review.leaps] == ["judge"]
+
+
+def test_a_win_that_the_judge_had_not_seen_is_told_as_its_oversight(monkeypatch):
+    start, search = forests(2, 1), ps.agent("mcts")
+    won = finished(start, lambda state: search.act(state, 1))
+
+    def others(policy, line):
+        return (it for it in lines_from(policy, line) if "ritual" not in str(names(it)))
+
+    def names(line):
+        return [start.game.action_names[action] for action in line.actions]
+
+    monkeypatch.setattr("pangaia_sim.lab.review.race.lines_from", others)
+    found = ps.review(won)
+    (leap,) = found.leaps
+    assert leap.cause == "judge" and won.moves[leap.move - 1].startswith("ritual")
+    assert leap.change in found.text() and leap.change.startswith("second seat")
 
 
 def test_a_long_game_gets_fewer_playouts_and_says_so(monkeypatch):

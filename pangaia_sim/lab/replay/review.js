@@ -1,21 +1,20 @@
 // A review, as both a saved page and the table show it: the chances as a graph, luck and skill,
-// the costliest moves and the draws that mattered most.
-import { add, addButton, addSvg, addToken, percent, sentence } from "./dom.js";
+// the costliest moves and why else the graph leaps.
+import { add, addButton, addSvg, addToken, percent } from "./dom.js";
 
 const GRAPH = { left: 48, margin: 14, top: 22, bottom: 114 }; // In pixels; as wide as it may be.
 const PIXELS_A_ROUND = 45; // Between two rounds' labels, at least.
 const MARK = 9; // A mistake's radius.
-const LUCKIEST = 3;
+const CAUSES = { draw: "a draw", secret: "a secret", judge: "the judge's oversight" };
 const SIGNS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
 
 const points = (change) => `${Math.round(100 * change) > 0 ? "+" : ""}${Math.round(100 * change) || 0}`.replace("-", "−");
 const inWords = (turn) => turn.words + (turn.draws ? "; then see what chance brings" : "");
-const sizeOf = ({ luck }) => Math.max(...luck.map(Math.abs));
 
 export class Review {
   // `found` is a review's data. Its `steps` has, for each move from 0, the step at which the forced
-  // ones after it have ended. `rounds` has each step's round. A seat has a name, a colour and a
-  // token. `look` gets the step that the reader wants to see.
+  // ones after it have ended. `rounds` has each step's round. A seat has a title, a name, a colour
+  // and a token. `look` gets the step that the reader wants to see.
   constructor(found, rounds, seats, look) {
     Object.assign(this, found, { accounts: found.seats, rounds, seats, look, step: 0, cards: [] });
     this.sides = found.cooperative ? [0] : [...seats.keys()];
@@ -29,7 +28,7 @@ export class Review {
     this.drawAccount();
     const peopleFirst = [...this.seats.keys()].sort((a, b) => !!this.seats[b].human - !!this.seats[a].human);
     for (const seat of peopleFirst) this.listMistakes(seat);
-    this.listDraws();
+    this.listLeaps();
     add(panel, "p", "The graph sees every card. A hint, and the chances of a costly move, rest on what that seat knew.", "note");
     for (const [name, value] of Object.entries({ valuemin: 0, valuemax: this.last, label: "Chance to win, by step" }))
       graph.setAttribute(`aria-${name}`, value);
@@ -130,31 +129,24 @@ export class Review {
     }
   }
 
-  notableDraws() {
-    return this.draws.filter((draw) => sizeOf(draw) >= this.notable_luck).map((draw) => {
-      const side = this.sides.reduce((best, other) => (draw.luck[other] > draw.luck[best] ? other : best));
-      return { ...draw, gain: `${points(draw.luck[side])} points for ${this.nameOf(side)}` };
-    });
-  }
-
-  listDraws() {
-    const notable = this.notableDraws().sort((a, b) => sizeOf(b) - sizeOf(a));
-    if (notable.length) add(this.panel, "h3", "The draws that mattered most");
-    for (const { move, words, gain } of notable.slice(0, LUCKIEST)) {
+  listLeaps() {
+    if (this.leaps.length) add(this.panel, "h3", "Where else the graph leaps");
+    for (const { move, cause, change, words } of this.leaps) {
       const card = addButton(this.panel, "", () => this.look(this.steps[move]), "finding");
-      add(card, "span", gain);
-      add(card, "div", sentence(words));
+      add(card, "span", `move ${move}, ${CAUSES[cause]}: ${change}`);
+      add(card, "div", words);
+      this.cards.push({ card, from: this.before(move) + 1, to: this.steps[move] });
     }
   }
 
-  // Write the mistakes and the luck into a list of the game's steps.
+  // Write the mistakes and the leaps into a list of the game's steps.
   annotate(items) {
     for (const { move, grade, cost, better } of this.mistakes) {
       const note = add(items[Math.min(this.before(move) + 1, this.steps[move])], "div", "", `note ${grade}`);
       add(note, "b", SIGNS[grade], "sign");
       add(note, "span", `${grade}, ${points(-cost)} points. Better: ${inWords(better)}`);
     }
-    for (const { move, gain } of this.notableDraws()) add(items[this.steps[move]], "div", `luck: ${gain}`, "note luck");
+    for (const { move, cause, change } of this.leaps) add(items[this.steps[move]], "div", `${CAUSES[cause]}: ${change}`, "note leap");
   }
 
   // Follow the step that the page shows.

@@ -5,14 +5,17 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import whole
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.core.misfits import warn_of_misfits
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
 from pangaia_sim.lab.review.lines import Line
 from pangaia_sim.lab.review.position_files import position_of
-from pangaia_sim.lab.review.race import chances_after, ranked_lines
+from pangaia_sim.lab.review.race import chances_of, ranked_lines, shortfall
 from pangaia_sim.lab.review.wording import percent, rounded, sides
 
 FORMAT = 1
@@ -61,7 +64,7 @@ class Analysis:
         )
         if self.seat is None:
             return f"The game is over. Share of the win: {chances}."
-        lines = [f"Chance to win: {chances}.", f"The best turns of seat {self.seat}:"]
+        lines = [f"Chance to win: {chances}.", f"The best turns of the {seat_name(self.seat)}:"]
         for turn in self.turns:
             lines += [f"{percent(turn.chance):>6}  {turn}", f"{'':8}[{', '.join(turn.actions)}]"]
         return "\n".join(lines)
@@ -85,10 +88,10 @@ def analyse(
     net = Judge(game, judge, seed, display)
     warn_of_misfits(net.misfits, MISJUDGES)
     best, *others = _distinct(ranked_lines(net, state))[:wanted]
-    chances = chances_after(net, best).mean(0)
+    chances = chances_of(net, state)
     # A turn that lost the race is not shown above its winner for the luck of one measurement.
-    own = (min(chances_after(net, line)[:, seat].mean(), chances[seat]) for line in others)
-    rest = map(Turn.of, others, own)
+    gaps = (np.clip(shortfall(net, best, line)[0], 0, chances[seat]) for line in others)
+    rest = (Turn.of(line, chances[seat] - gap) for line, gap in zip(others, gaps, strict=True))
     found = Turn.of(best, chances[seat]), *sorted(rest, key=lambda turn: -turn.chance)
     return Analysis(game.name, seat, game.cooperative, tuple(map(rounded, chances)), found)
 

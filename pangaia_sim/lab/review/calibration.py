@@ -15,7 +15,7 @@ from pangaia_sim.core.state import State
 from pangaia_sim.lab.estimates import means
 from pangaia_sim.lab.play.simulation import simulate
 from pangaia_sim.lab.review.judge import Judge
-from pangaia_sim.lab.review.race import chances_after, ranked_lines
+from pangaia_sim.lab.review.race import chances_of
 
 BINS = 5
 WORLDS = 8  # For each position of a fit.
@@ -45,7 +45,7 @@ def rated_positions(game: Game, agent: Any, games: int, seed: int) -> pd.DataFra
     """Give a row to each side in some positions, with the chance that a review would show."""
     judge, rows = Judge(game), []
     for played, state, wins in _positions(game, agent, games, seed):
-        chances = chances_after(judge, ranked_lines(judge, state)[0], state).mean(0)
+        chances = chances_of(judge, state, sees_all=True)
         for seat in range(1 if game.cooperative else game.players):
             rows.append((played.game_id, played.deal, chances[seat], wins[seat]))
     return pd.DataFrame(rows, columns=["game_id", "deal", "rated", "win"])

@@ -17,9 +17,10 @@ from pangaia_sim.lab.play.tracing import Tracer
 from pangaia_sim.lab.replay.narration import following
 from pangaia_sim.lab.replay.record import GameRecord
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
+from pangaia_sim.lab.review.leaps import leaps_in
 from pangaia_sim.lab.review.mistakes import Mistake, mistake_in
 from pangaia_sim.lab.review.preview import has_drawn
-from pangaia_sim.lab.review.race import chances_after, ranked_lines
+from pangaia_sim.lab.review.race import chances_of
 from pangaia_sim.lab.review.summary import Draw, Review
 from pangaia_sim.lab.review.wording import rounded
 
@@ -66,24 +67,21 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
         ]
         start = _plain(net.chances(np.concatenate(worlds)).mean(0))
         draws.insert(0, Draw(0, "the deal", _plain(luck[0])))
-    return Review(
-        record, net.agent.name, start, tuple(chances), tuple(mistakes), tuple(draws), caveat
-    )
+    leaps = leaps_in(net, states, actions, chances, mistakes, {it.move: it.words for it in draws})
+    found = tuple(chances), tuple(mistakes), tuple(draws), tuple(leaps)
+    return Review(record, net.agent.name, start, *found, caveat)
 
 
 def _judged(
     net: Judge, states: Sequence[State], actions: Sequence[int], advance: Callable[[int], None]
 ) -> tuple[list[tuple[float, ...]], list[Mistake]]:
-    """A position's chances are those of its best line, for one who sees every hand."""
-    chances, mistakes, last = [], [], None
+    chances, mistakes = [], []
     for move, state in enumerate(states):
-        best = None if state.over else ranked_lines(net, state)[0]
-        chances.append(_plain(chances_after(net, best, state).mean(0) if best else state.wins()))
-        if last:
-            seat, sequel = states[move - 1].player, best.actions if best else ()
-            had, has = chances[-2][seat], chances[-1][seat]
-            mistakes.append(mistake_in(net, last, actions[move - 1 :], sequel, move, had, has))
-        last = best
+        chances.append(_plain(chances_of(net, state, sees_all=True)))
+        if move:
+            before = states[move - 1]
+            had, has = (both[before.player] for both in chances[-2:])
+            mistakes.append(mistake_in(net, before, actions[move - 1 :], move, had, has))
         advance(1)
     return chances, list(filter(None, mistakes))
 

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from pangaia_sim.core.agents import Agent, agent
 from pangaia_sim.core.errors import InputError, shown
+from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import caution, misfits_in
 from pangaia_sim.core.progress import Bar, no_bar
@@ -59,22 +60,23 @@ class Judge:
         evaluate, evaluator, weights = net.evaluator(game)
         world: Any = game.rules.position()
         last_turn = game.rules.position()
-        self._kept = evaluator, weights, world, last_turn
+        self._evaluate, self._evaluator = evaluate, evaluator
+        self._kept = weights, world, last_turn
         self._playout = Playout(
             evaluate=evaluate.address, evaluator=address(evaluator), world=address(world),
             last_turn=address(last_turn), chance_at=type(world).chance.offset,
             streams=len(world.chance), seed=seed,
         )  # fmt: skip
-        self._priors: dict[bytes, Floats] = {}
+        self.races: dict[bytes, list[Line]] = {}  # By where they begin, the best line first.
         self._found: dict[tuple[Any, ...], Any] = {}
 
     def scaled(self, usual: int) -> int:
         return math.ceil(self.effort * usual)
 
-    def priors(self, state: State) -> Floats:
-        if (key := key_of(state)) not in self._priors:
-            self._priors[key] = self.agent.assess(state).priors
-        return self._priors[key]
+    def priors(self, state: State) -> Sequence[float]:
+        out, table = Evaluation(), address(state.table)
+        self._evaluate(self._evaluator, self.game.engine.calls, state.position, table, out)
+        return out.priors
 
     def merit(self, line: Line, worlds: int, rounds: int) -> float:
         """A rough worth of a line to its seat, on what it knows: to compare lines, and no more.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_sim.core.contract import Result
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.core.state import State
 
 
@@ -22,10 +23,10 @@ def result_of(state: State) -> Result:
 
 def result_text(state: State) -> str:
     parts, remarks = result_of(state)
-    heads = {"": [f"seat {seat}" for seat in range(state.game.players)]} if parts else {}
+    heads = {"": list(map(seat_name, range(state.game.players)))} if parts else {}
     width = max(map(len, parts), default=0)
     table = [
-        f"{name:{width}}" + "".join(f"{cell:>8}" for cell in cells)
+        f"{name:{width}}" + "".join(f"{cell:>13}" for cell in cells)
         for name, cells in {**heads, **parts}.items()
     ]
     return "\n".join([*table, *remarks])

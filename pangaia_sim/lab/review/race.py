@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from pangaia_sim.core.state import State
-from pangaia_sim.lab.review.judge import Floats, Judge
+from pangaia_sim.lab.review.judge import Floats, Judge, standard_error
 from pangaia_sim.lab.review.lines import Line, key_of, lines_from
 from pangaia_sim.lab.review.preview import has_drawn
 
@@ -24,7 +27,8 @@ CROWDED = (Heat(lines=20, worlds=3, rounds=0), Heat(4, 6, 1))
 TRUST = 0.004  # What a unit of deviation counts against a line: the policy knows something too.
 BEHIND = 0.3  # A line that trails by more leaves the race,
 ALIKE = 0.005  # and so does one that is this near a better one: it would only take up a place.
-PASSES = 4  # So many idle turns in a row are looked past, since a stall has no end of them.
+DEEDS = 4  # How far a position's chances look ahead, in actions that are no mere detail,
+PASSES = 4  # and in turns, since a stall has no deeds.
 GUESSES = 32  # So many worlds are alike only if nothing is hidden.
 
 
@@ -40,8 +44,14 @@ def ranked_lines(judge: Judge, state: State) -> list[Line]:
 
     Their merits are not returned, since winning a race flatters a line. Measure it anew.
     """
+    view = state.resample(state.player, seed=0)
+    if (key := key_of(view)) not in judge.races:
+        judge.races[key] = _raced(judge, Line.at(view))
+    return judge.races[key]
+
+
+def _raced(judge: Judge, start: Line) -> list[Line]:
     heats = heats_of(judge)
-    start = Line.at(state.resample(state.player, seed=0))
     lines = list(itertools.islice(lines_from(judge.priors, start), heats[0].lines))
     out: list[Line] = []
     for heat, places in zip(heats, [*(later.lines for later in heats[1:]), 1], strict=True):
@@ -59,26 +69,49 @@ def ranked_lines(judge: Judge, state: State) -> list[Line]:
     return lines + out
 
 
-def chances_after(judge: Judge, line: Line, truth: State | None = None) -> Floats:
-    """Return `judge.samples`, unless the line only hands the turn over.
+def course(
+    judge: Judge, state: State, sees_all: bool = False
+) -> Iterator[tuple[Line, State | None, float]]:
+    """The best line and the best replies, each with its truth and its share of the next deeds.
 
-    Then the position is as good as the next one, and has that one's chances.
+    A reply's race finds what the playouts before it missed. As its share grows with each deed,
+    that comes into view by degrees, and a move that only hands the turn over changes nothing.
     """
-    return judge.samples(line, truth) if line.gist else answered(judge, line, truth)
-
-
-def answered(judge: Judge, line: Line, truth: State | None = None) -> Floats:
-    """The chances of the position after a line's turn, where a race may find what playouts miss.
-
-    If a secret or a draw leaves that position open, they are the line's own.
-    """
+    line, truth = ranked_lines(judge, state)[0], state if sees_all else None
+    left = total = judge.scaled(DEEDS)
     for _ in range(PASSES):
-        if (after := _handed_over(line, truth)) is None:
+        deeds = len(line.gist)
+        if deeds >= left or (after := _handed_over(line, truth)) is None:
             break
-        line, truth = ranked_lines(judge, after)[0], after
-        if line.gist:
-            break
-    return judge.samples(line, truth)
+        if deeds:
+            yield line, truth, deeds / total
+        line, truth, left = ranked_lines(judge, after)[0], after, left - deeds
+    yield line, truth, left / total
+
+
+def chances_of(judge: Judge, state: State, sees_all: bool = False) -> Floats:
+    """A position's chances: to the seat to move, or to one who sees every hand."""
+    if state.over:
+        return state.wins()
+    lines = course(judge, state, sees_all)
+    return np.sum([share * judge.samples(line, truth).mean(0) for line, truth, share in lines], 0)
+
+
+def shortfall(judge: Judge, best: Line, other: Line) -> tuple[float, float]:
+    """How much less a line gives its seat than the best, and the standard error of that.
+
+    A race finds replies that playouts miss, so either both lines meet one or neither does.
+    """
+    seat, lines = best.steps[0][0].player, (best, other)
+    afters = [] if best.gist and other.gist else [_handed_over(line, None) for line in lines]
+    replies = [next(course(judge, after, sees_all=True))[:2] for after in afters if after]
+    alike = replies if len(replies) == len(lines) else [(line, None) for line in lines]
+    one, two = (judge.samples(*each)[:, seat] for each in alike)
+    # The first worlds of both are the same, so what they share of their luck cancels.
+    shared = min(len(one), len(two))
+    covariance = np.cov(one[:shared], two[:shared])[0, 1] / max(len(one), len(two))
+    variance = standard_error(one) ** 2 + standard_error(two) ** 2 - 2 * covariance
+    return one.mean() - two.mean(), max(variance, 0) ** 0.5
 
 
 def _handed_over(line: Line, truth: State | None) -> State | None:

@@ -8,17 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pangaia_sim.core.files import PathLike, write_atomically
-from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.labels import seat_name, short_label
 from pangaia_sim.core.paths import check_output
 from pangaia_sim.lab.replay.record import GameRecord
+from pangaia_sim.lab.review.leaps import Leap
 from pangaia_sim.lab.review.mistakes import GRADES, Mistake
 from pangaia_sim.lab.review.wording import percent, points, rounded, sides
 
 FORMAT = 1
 SUFFIXES = (".html", ".json", ".txt")
 # How much of each kind the text has room for.
-COSTLIEST, LUCKIEST, ROUNDS = 3, 3, 12
-NOTABLE_LUCK = 0.03
+COSTLIEST, ROUNDS = 3, 12
 
 
 class Draw(NamedTuple):
@@ -39,6 +39,7 @@ class Review:
     chances: tuple[tuple[float, ...], ...] = field(repr=False)  # After each move, from move 0.
     mistakes: tuple[Mistake, ...] = field(repr=False)  # In the order of play, as are the draws.
     draws: tuple[Draw, ...] = field(repr=False)
+    leaps: tuple[Leap, ...] = field(repr=False)  # Of the chances, but for mistakes.
     caveat: str = ""  # Why the judge may be wrong about this game, if it may.
 
     @property
@@ -85,6 +86,7 @@ class Review:
             "chances": [list(chances) for chances in self.chances],
             "mistakes": [it.to_dict() | {"agent": self._author(it)} for it in self.mistakes],
             "draws": [draw._asdict() | {"luck": list(draw.luck)} for draw in self.draws],
+            "leaps": [leap._asdict() for leap in self.leaps],
         }
 
     def text(self) -> str:
@@ -94,7 +96,7 @@ class Review:
         head = [f"{title}, judged by {short_label(self.judge)}", *filter(None, [self.caveat])]
         parts = [head, self._course(), self._account()]
         parts += [self._worst(seat) for seat in range(record.game.players)]
-        return "\n\n".join("\n".join(lines) for lines in [*parts, self._luckiest()] if lines)
+        return "\n\n".join("\n".join(lines) for lines in [*parts, self._leaps()] if lines)
 
     __str__ = text
 
@@ -103,8 +105,7 @@ class Review:
         from pangaia_sim.lab.replay import page
 
         subtitle = f"reviewed by {short_label(self.judge)}"
-        data = self.to_dict() | {"notable_luck": NOTABLE_LUCK}
-        return page.html(self.record.steps(), subtitle, self.record.labels(), None, data)
+        return page.html(self.record.steps(), subtitle, self.record.labels(), None, self.to_dict())
 
     def save(self, path: PathLike) -> None:
         """Write the page (.html), the data (.json) or the text (.txt)."""
@@ -129,23 +130,23 @@ class Review:
         rounds = list(firsts)[:: max(-(-len(firsts) // ROUNDS), 1)]
         if not rounds:
             return []
-        lines = [f"{'round':9}" + "".join(f"{number:>6}" for number in rounds)]
+        lines = [f"{'round':12}" + "".join(f"{number:>6}" for number in rounds)]
         for seat, side in self._sides():
-            lines.append(f"{side:9}" + "".join(f"{percent(firsts[r][seat]):>6}" for r in rounds))
+            lines.append(f"{side:12}" + "".join(f"{percent(firsts[r][seat]):>6}" for r in rounds))
         return ["Chance to win", *lines]
 
     def _account(self) -> list[str]:
         over = self.record.state.over
-        lines = [f"{'':9} start  luck skill {'end' if over else 'now':>5}"]
+        lines = [f"{'':12} start  luck skill {'end' if over else 'now':>5}"]
         for seat, side in self._sides():
             cells = percent(self.start[seat]), points(self.luck[seat]), points(self.skill[seat])
             end = percent(self.chances[-1][seat], over)
-            lines.append(f"{side:9}" + "".join(f"{cell:>6}" for cell in (*cells, end)))
+            lines.append(f"{side:12}" + "".join(f"{cell:>6}" for cell in (*cells, end)))
         return ["Luck and skill, in points of that chance", *lines]
 
     def _worst(self, seat: int) -> list[str]:
         mistakes, agents = self.costliest(seat), self.record.labels()
-        name = f"Seat {seat}" + (f" ({agents[seat]})" if agents else "")
+        name = seat_name(seat).capitalize() + (f" ({agents[seat]})" if agents else "")
         if not mistakes:
             return [f"{name}: no clear mistake"]
         counts = {grade: sum(it.grade == grade for it in mistakes) for grade in GRADES}
@@ -159,14 +160,9 @@ class Review:
             lines += [_wrapped("    ", it.secret)] if it.secret else []
         return lines
 
-    def _luckiest(self) -> list[str]:
-        lines = []
-        for draw in sorted(self.draws, key=lambda it: -max(map(abs, it.luck)))[:LUCKIEST]:
-            seat, side = max(self._sides(), key=lambda it: draw.luck[it[0]])
-            if max(map(abs, draw.luck)) >= NOTABLE_LUCK:
-                head = f"  move {draw.move}, {points(draw.luck[seat])} for {side}: "
-                lines.append(_wrapped(head, draw.words))
-        return ["The draws that mattered most", *lines] if lines else []
+    def _leaps(self) -> list[str]:
+        lines = [_wrapped(f"  move {it.move}: ", f"{it.change}. {it.words}") for it in self.leaps]
+        return ["Where else the chances leap", *lines] if lines else []
 
 
 def _counted(number: int, grade: str) -> str:

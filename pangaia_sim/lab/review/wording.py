@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pangaia_sim.core.labels import seat_name
+
 
 def rounded(chance: float) -> float:
     return round(float(chance), 4) + 0.0
@@ -15,9 +17,7 @@ def percent(chance: float, settled: bool = False) -> str:
 
 def sides(players: int, cooperative: bool) -> list[str]:
     """Who can win: each seat, or all of them together."""
-    if cooperative and players > 1:
-        return ["the party"]
-    return [f"seat {seat}" for seat in range(players)]
+    return ["the party"] if cooperative and players > 1 else list(map(seat_name, range(players)))
 
 
 def points(change: float) -> str:
