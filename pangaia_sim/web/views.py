@@ -8,7 +8,7 @@ from typing import Any
 from pangaia_sim.core.contract import optional_module
 from pangaia_sim.core.errors import whole
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.labels import short_label
+from pangaia_sim.core.labels import seat_name, short_label
 from pangaia_sim.core.state import State
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, palette, parts, picture_of
 from pangaia_sim.games.pictures.panes import Figure, Pane, Row, least_size
@@ -48,7 +48,8 @@ class Views:
             "mayUndo": match.may_undo,
         }
         if match.viewer is None and not state.over:
-            return view | {"scene": None, "story": [], "standing": f"Seat {state.player} is next"}
+            standing = f"The {seat_name(state.player)} is next"
+            return view | {"scene": None, "story": [], "standing": standing}
         if state.over:
             result = result_of(state)
             view["result"] = {"parts": list(result.parts.items()), "remarks": result.remarks}
@@ -92,6 +93,7 @@ class Views:
         sitting = self.match.sitting
         person = "you" if len(sitting.humans) == 1 else "a person"
         return {
+            "title": seat_name(seat),
             "name": label.replace(HUMAN, person) if seat in sitting.humans else label,
             "human": seat in sitting.humans,
             "colour": palette.blend(palette.SEATS[seat], palette.INK, 0.12),
@@ -124,7 +126,7 @@ class Views:
     def _standing(self) -> str:
         state, humans = self.match.state, self.match.sitting.humans
         if self.match.may_move:
-            return "Your move" if len(humans) == 1 else f"Seat {state.player}, your move"
+            return "Your move" if len(humans) == 1 else f"Your move, {seat_name(state.player)}"
         if len(humans) == 1 and state.wins()[humans[0]] == 1:
             return "You win"
         return parts.standing(state)
@@ -141,7 +143,7 @@ class Views:
         return {
             "round": step.round,
             "seat": mover,
-            "deed": step.headline(seat).removeprefix(f"seat {mover}: "),
+            "deed": step.deed(seat),
             "consequences": consequences,
             "automatic": not is_plain,
         }

@@ -260,7 +260,7 @@ def test_a_game_with_house_rules_is_reviewed_and_analysed(tithe):
     game = ps.make("gods", house_rules=[tithe], **SHORT)
     moves = ps.simulate(game, "random", games=1, record=True, workers=1).iloc[0]
     record = ps.GameRecord(game, moves["deal"], map(int, moves["moves"].split()))
-    assert "seat 1" in str(ps.review(record)).lower()
+    assert "second seat" in str(ps.review(record)).lower()
     assert "choose" in str(ps.analyse(game.new(0)))
 
 

@@ -14,6 +14,8 @@ def test_a_game_with_secrets_is_played_by_clicks(browser, tmp_path):  # noqa: F8
     path = tmp_path / "bluff-1.json"
     with served(new_game("bluff.py", [HUMAN, "random"]), path, adviser="random") as client:
         page = Page(browser, client.address)
-        assert "card of seat 1: ?" in page.text("body") and "rolls" not in page.text("#story")
+        assert "card of the second seat: ?" in page.text("body") and "rolls" not in page.text(
+            "#story"
+        )
         page.play_out(client.match)
     assert ps.GameRecord.load(path).state.over

@@ -92,8 +92,8 @@ def test_no_derived_part_tells_a_secret_that_the_game_is_careless_of(edited):
     low, high = (game.from_dict({"score": [0, 0], "card": [5, n], "raised": 0}) for n in (1, 9))
     assert low.resample(0, seed=3) == high.resample(0, seed=3)
     record = ps.GameRecord(game, 1, ["raise", "call"])
-    assert "seat 1: call" in record.text() and "rolls" in record.text()
-    assert "seat 1: call" not in record.text(0) and "rolls" not in record.text(0)
+    assert "second seat: call" in record.text() and "rolls" in record.text()
+    assert "second seat: call" not in record.text(0) and "rolls" not in record.text(0)
 
 
 CARDS = """

@@ -39,7 +39,7 @@ def test_every_legal_action_has_words_of_its_own(label):
 def test_a_game_is_told_with_its_move_numbers_and_what_chance_did():
     record = GameRecord(ps.make("gods"), 1, ["pick up"])
     card = record.state.to_dict()["seats"][0]["hand"][0]
-    assert names(record.text(), "1  seat 0", "pick up", card)
+    assert names(record.text(), "1  first seat", "pick up", card)
     assert card in record.text(0)
     assert card not in record.text(1)
 

@@ -93,7 +93,7 @@ def test_by_default_you_have_seat_0_and_mcts_plays_and_hints(play):
     assert record.agents == ("human", "mcts")
     assert re.search(r"mcts would play \d+: \w", screen)
     assert record.state.round == 2
-    assert "seat 1: claim" in screen
+    assert "second seat: claim" in screen
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_undo_takes_back_your_move_and_the_agents_replies(play):
     play(GODS, ["claim b1", "end turn"])
     screen = play(GODS, ["claim b1", "end turn", "undo"])
     play(GODS, ["claim a2", "undo", "claim b1", "end turn", "undo", "end turn"])
-    assert "Taken back: seat 0: end the turn" in screen
+    assert "Taken back: first seat: end the turn" in screen
     assert moves("gods-2.json") == ("claim b1",)
     assert len(moves()) > 2
     assert moves("gods-3.json") == moves()
@@ -215,7 +215,7 @@ def test_save_writes_a_copy_or_a_view_and_replaces_no_other_file(play):
     screen = play(GODS, lines)
     assert moves("copy.json") == ("claim b1",)
     assert screen.count("Saved in view.svg") == 2
-    assert "as seat 0 sees it" in Path("view.svg").read_text(encoding="utf-8")
+    assert "as the first seat sees it" in Path("view.svg").read_text(encoding="utf-8")
     assert "notes.json exists already" in screen
     assert Path("notes.json").read_text() == "mine"
 
@@ -236,7 +236,7 @@ def test_a_real_ctrl_c_leaves_cleanly(tmp_path):
     ) as process:  # fmt: skip
         process.stdin.write("claim b1\n")
         process.stdin.flush()
-        assert any(line.startswith("seat 0: claim b1") for line in process.stdout)
+        assert any(line.startswith("first seat: claim b1") for line in process.stdout)
         process.send_signal(signal.SIGINT)
         assert "--resume gods-1.json" in process.stdout.read()
         assert "Traceback" not in process.stderr.read()
@@ -265,7 +265,7 @@ def test_an_agent_that_fails_loses_no_game(play, monkeypatch):
 def test_an_agents_card_is_not_shown(play):
     screen = play(["gods", "--seed", "1", "-a", "heuristic"], ["claim b1", "end turn", "log"])
     (card,) = GameRecord.load("gods-1.json").state.to_dict()["seats"][1]["hand"]
-    assert "seat 1: pick up a Power card" in screen
+    assert "second seat: pick up a Power card" in screen
     assert card not in screen
 
 

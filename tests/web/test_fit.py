@@ -3,6 +3,9 @@
 import pytest
 
 import pangaia_sim as ps
+from pangaia_sim.games.forests import names as forests
+from pangaia_sim.games.gods import state as gods
+from pangaia_sim.games.sprout import state as sprout
 from pangaia_sim.lab.replay import record_from_results
 from pangaia_sim.lab.replay.sitting import HUMAN, Sitting
 from tests.play.games import played
@@ -34,8 +37,16 @@ def phases(label):
         for step in record.steps():
             if step.decided:
                 found.setdefault(step.before.position.phase, []).append(step.before)
-    for states in found.values():
-        state = max(states, key=lambda it: (it.position.choices, it.round))
+    chosen = {
+        phase: max(states, key=lambda it: (it.position.choices, it.round))
+        for phase, states in found.items()
+    }
+    for state in list(chosen.values()):  # The rarest phases are one move further.
+        for action in state.legal_actions():
+            (after := state.copy()).apply(action)
+            if not after.over:
+                chosen.setdefault(after.position.phase, after)
+    for state in chosen.values():
         seats = [HUMAN if seat == state.player else "random" for seat in range(game.players)]
         yield ps.GameRecord(game, 0, agents=seats, start=state)
 
@@ -63,8 +74,13 @@ def test_every_phase_fits_every_window(browser, label, tmp_path):  # noqa: F811
             assert page.flaws() == [], (size, state.text())
 
 
-def test_the_phases_include_those_that_only_skill_reaches():
-    assert {"bind", "cleanse"} <= {it.state.to_dict()["phase"] for it in phases("forests solo")}
+@pytest.mark.parametrize(
+    ("name", "kinds"), [("forests", forests.Phase), ("gods", gods.Phase), ("sprout", sprout.Phase)]
+)
+def test_no_phase_is_left_out(name, kinds):
+    records = (it for label in SETUPS if label.startswith(name) for it in phases(label))
+    missing = set(kinds) - {it.state.position.phase for it in records}
+    assert {phase.name for phase in missing} <= {"CARRY_ON", "OVER"}
 
 
 @pytest.mark.ci

@@ -126,7 +126,7 @@ def broken(state, rng):
 def test_an_agent_that_fails_can_be_replaced_and_its_words_stay_off_the_page(path):
     told, seats = [], [f"{__name__}.broken", HUMAN]
     with served(new_game(seats=seats), path, told=told) as client:
-        assert "seat 0 failed" in client.view["trouble"] and not client.legal
+        assert "first seat failed" in client.view["trouble"] and not client.legal
         assert "my cards" in told[0] and "my cards" not in json.dumps(client.view)
         assert not client.ask("rival", spec="random")["trouble"] and client.legal
 

@@ -190,7 +190,7 @@ def _resumed(path: Path, name: str | None, specs: list[str], web: bool) -> GameR
         )
     if as_it_is:
         return old
-    # Seat 0 of a game between agents goes to the person who resumes it.
+    # The first seat of a game between agents goes to the person who resumes it.
     names = _seats(specs or list(old.agents[1:]), old.game, web)
     return old.reseated(names)
 

@@ -20,7 +20,7 @@ from pangaia_sim.games.gods.state import ACTION_NAMES, Action, Phase
 from pangaia_sim.games.gods.words.descriptions import card_text, card_with, goods
 from pangaia_sim.games.gods.words.guide import worth
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
-from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, WHITE, blend, ink_on
+from pangaia_sim.games.pictures.palette import GOLD, INK, MUTED, SEATS, WHITE, blend
 from pangaia_sim.games.pictures.panes import Card, Pane
 from pangaia_sim.games.pictures.parts import BANNER, MARGIN, Area
 
@@ -153,7 +153,7 @@ def _wall(p: Picture, x: float, y: float) -> None:
 def _pawn(p: Picture, x: float, y: float, seat: int, crowned: bool) -> None:
     p.polygon(parts.placed(x + 2, y + 3, 22, PAWN), SEATS[seat], INK, 1.5)
     p.disc(x + 2, y - 9, 10, SEATS[seat], INK, 1.5)
-    p.text(x + 2, y + 14, seat, 15, ink_on(SEATS[seat]), "bold", "middle")
+    parts.token(p, x + 2, y + 14, 6, seat)
     if crowned:
         crown = ((-1, 0.6), (-1.2, -0.6), (-0.5, 0), (0, -0.9), (0.5, 0), (1.2, -0.6), (1, 0.6))
         p.polygon(parts.placed(x + 2, y - 21, 9, crown), GOLD, INK)

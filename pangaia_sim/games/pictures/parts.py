@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from pangaia_sim.core.labels import ORDINALS, seat_name
+from pangaia_sim.core.wording import listed
 from pangaia_sim.games.pictures.lettering import width_of
 from pangaia_sim.games.pictures.palette import (
     FOREST,
@@ -71,20 +73,18 @@ def banner(state: State, stage: str, seat: int | None) -> Picture:
     x = MARGIN + 4 + p.text(MARGIN + 4, middle, state.game.rules.title, 20, WHITE, "bold")
     edge = WIDTH - MARGIN - 4
     right = edge - p.text(edge, middle, standing(state), 16, WHITE, "bold", "end")
-    view = "" if seat is None or state.game.players == 1 else f" · as seat {seat} sees it"
+    view = "" if seat is None or state.game.players == 1 else f" · as the {seat_name(seat)} sees it"
     p.text(x + 20, middle + 1, stage + view, 14, faint, room=right - x - 40)
     return p
 
 
 def standing(state: State) -> str:
     if not state.over:
-        return f"Seat {state.player} to move"
-    winners = [str(seat) for seat, share in enumerate(state.wins()) if share]
+        return f"{seat_name(state.player).capitalize()} to move"
+    winners = [ORDINALS[seat] for seat, share in enumerate(state.wins()) if share]
     if state.game.cooperative or not winners:
         return "The game is won" if winners else "The game is lost"
-    if len(winners) == 1:
-        return f"Seat {winners[0]} wins"
-    return f"Seats {', '.join(winners[:-1])} and {winners[-1]} share the win"
+    return f"The {listed(winners)} {'seat wins' if len(winners) == 1 else 'seats share the win'}"
 
 
 def panel(p: Picture, area: Area, title: str = "") -> None:
@@ -97,10 +97,11 @@ def seat_panel(p: Picture, area: Area, state: State, seat: int, note: str = "") 
     """A seat's panel, framed when it is to move. Its heading has room for a score on the right."""
     moving = seat == state.player and not state.over
     frame = blend(SEATS[seat], INK, 0.15) if moving else RULE
-    p.panes.append(Pane(f"Seat {seat}", note, seat))
+    name = seat_name(seat).capitalize()
+    p.panes.append(Pane(name, note, seat))
     p.box(*area, PANEL, frame, 3 if moving else 1, radius=9)
-    token(p, area.x + 21, area.y + 19, 10, seat, seat)
-    x = area.x + 40 + p.text(area.x + 40, area.y + 19, f"Seat {seat}", 15, face="bold")
+    token(p, area.x + 21, area.y + 19, 10, seat)
+    x = area.x + 40 + p.text(area.x + 40, area.y + 19, name, 15, face="bold")
     if state.over and state.wins()[seat] and not state.game.cooperative:
         p.polygon(star(x + 16, area.y + 19, 10), GOLD, INK)
         x += 24

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.core.wording import counted
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, parts
 from pangaia_sim.games.pictures.palette import (
@@ -117,9 +118,9 @@ def _challenge(p: Picture, area: Area, state: State, data: dict[str, Any]) -> No
         lull = "The party is taking root" if not state.round else "Each plant may evolve"
         parts.panel(p, area, "The campaign is over" if state.over else lull)
         return
-    host, rounds = state.position.host, text.rounds(state)
+    host, rounds = seat_name(state.position.host), text.rounds(state)
     stage = "lost" if data["phase"] == "return" else f"round {challenge['round']} of {rounds}"
-    parts.panel(p, area, f"{challenge['kind'].title()} challenge · seat {host} hosts · {stage}")
+    parts.panel(p, area, f"{challenge['kind'].title()} challenge · {host} hosts · {stage}")
     for index in range(len(challenge["cards"])):
         place = Area(area.x + 8 + index * 354, area.y + 30, 354, 132)
         with p.figure(place):
@@ -147,7 +148,7 @@ def _target(p: Picture, area: Area, state: State, challenge: dict[str, Any], ind
         p.box(x, y + 66, bar * share, 16, LEAF, radius=8)
     if challenge["target"] == index and challenge["held"]:
         held = " and ".join(n[:-1] + SYMBOLS[LETTERS.index(n[-1])] for n in challenge["held"])
-        p.text(x, y + 104, f"seat {state.player} holds {held}", 14, room=bar)
+        p.text(x, y + 104, f"{seat_name(state.player)} holds {held}", 14, room=bar)
 
 
 def _campaign(p: Picture, area: Area, state: State, data: dict[str, Any]) -> None:

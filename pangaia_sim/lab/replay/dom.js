@@ -16,7 +16,7 @@ export function addButton(parent, text, onclick, className = "") {
 }
 
 export function addToken(parent, seats, seat) {
-  const look = { viewBox: "-12 -12 24 24", class: "token", role: "img", "aria-label": `Seat ${seat}` };
+  const look = { viewBox: "-12 -12 24 24", class: "token", role: "img", "aria-label": seats[seat].title };
   return Object.assign(addSvg(parent, "svg", look), { innerHTML: seats[seat].token });
 }
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pangaia_sim.core.contract import Event
 from pangaia_sim.core.engine import NO_ACTION, ONE_STEP
 from pangaia_sim.core.game import Game
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.core.state import State, listening
 
 GIVEN = NO_ACTION - 1  # The action of a first step that is a given position, and no deal.
@@ -31,13 +32,17 @@ class Step(NamedTuple):
     def round(self) -> int:
         return (self.before or self.after).round
 
-    def headline(self, seat: int | None) -> str:
+    def deed(self, seat: int | None) -> str:
         """The action as `seat` hears of it. Whether it was forced can be a secret too."""
         if self.before is None:
             return "the position is set up" if self.action == GIVEN else "the game is dealt"
         rules, mover = self.before.game.rules, self.before.player
         words = rules.describe if seat in (None, mover) else rules.announce or rules.describe
-        return f"seat {mover}: {words(self.before, self.action)}"
+        return words(self.before, self.action)
+
+    def headline(self, seat: int | None) -> str:
+        who = "" if self.before is None else f"{seat_name(self.before.player)}: "
+        return who + self.deed(seat)
 
     def consequences(self, seat: int | None) -> list[str]:
         narrate = self.after.game.rules.narrate

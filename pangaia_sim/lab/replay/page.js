@@ -1,5 +1,5 @@
 // `shapes` and the tokens are SVG with their text escaped. All other words are set as text.
-const { shapes, frames: scenes, series, review: found } = JSON.parse($("game").textContent);
+const { shapes, frames: scenes, series, titles, review: found } = JSON.parse($("game").textContent);
 const last = scenes.length - 1;
 const PLAY_MILLISECONDS = 700;
 const PLOT = { left: 30, right: 342, top: 14, bottom: 130 };
@@ -144,7 +144,7 @@ drawChart();
 
 if (found) {
   const steps = found.chances.map((_, move) => Math.max(scenes.findLastIndex((scene) => scene.move <= move), 0));
-  const seats = found.seats.map((_, seat) => ({ ...series[found.cooperative ? 0 : seat], name: `seat ${seat}` }));
+  const seats = titles.map((title, seat) => ({ ...series[found.cooperative ? 0 : seat], title, name: title }));
   review = new Review({ ...found, steps }, scenes.map(({ round }) => round), seats, goTo);
   review.draw($("graph"), $("review"));
   review.annotate(items);

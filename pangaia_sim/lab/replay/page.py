@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 
+from pangaia_sim.core.labels import seat_name
 from pangaia_sim.games.pictures import HEIGHT, WIDTH, Picture, palette, parts, picture_of
 from pangaia_sim.games.pictures.picture import SVG_STYLE
 from pangaia_sim.games.pictures.shapes import Shape
@@ -41,6 +42,7 @@ def html(
         "shapes": [shape.svg() for shape in shapes],
         "frames": frames,
         "series": _series(game.players, game.cooperative, agents),
+        "titles": list(map(seat_name, range(game.players))),
         "review": review and {**review, "mistakes": list(_marked(steps, review["mistakes"]))},
     }
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
@@ -84,9 +86,9 @@ def _series(players: int, cooperative: bool, agents: Sequence[str]) -> list[dict
     series = []
     for seat in range(players):
         p = Picture()
-        parts.token(p, 0, 0, 7, seat, seat)
+        parts.token(p, 0, 0, 7, seat)
         series.append({
-            "name": agents[seat] if agents else f"seat {seat}",
+            "name": agents[seat] if agents else seat_name(seat),
             "colour": palette.blend(palette.SEATS[seat], palette.INK, 0.12),
             "token": "".join(shape.svg() for shape in p.shapes[1:]),
         })  # fmt: skip

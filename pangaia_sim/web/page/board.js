@@ -133,8 +133,8 @@ export function drawBoard(scene, seats, on) {
 export function drawCurtain(seat, lift) {
   closeMenu();
   $("board").replaceChildren();
-  if (seat === null) return;
-  const button = add(add($("board"), "div", "", "curtain"), "button", `I am seat ${seat}: show my view`, "choice");
+  if (!seat) return;
+  const button = add(add($("board"), "div", "", "curtain"), "button", `I have the ${seat.title}: show my view`, "choice");
   Object.assign(button, { id: "take", onclick: lift });
 }
 

@@ -66,7 +66,7 @@ async function exclusively(work) {
 function draw(scene) {
   shown = scene;
   if (scene) drawBoard(scene, view.seats, { play, explain });
-  else drawCurtain(view.awaited, () => watchAs(view.awaited));
+  else drawCurtain(view.seats[view.awaited], () => watchAs(view.awaited));
   $("stage").textContent = scene?.stage ?? "";
   $("alert").textContent = scene?.alert ?? "";
   const step = scene?.step ?? 0;
@@ -97,7 +97,7 @@ function showTurn() {
     say(standing, "", [["deal", "Play a new game", () => change("deal")]]);
     return showResult(view);
   }
-  const clear = ["clear", `Clear the screen for seat ${awaited}`, () => watchAs(null)];
+  const clear = ["clear", `Clear the screen for the ${view.seats[awaited]?.title}`, () => watchAs(null)];
   say(standing, scene.advice, awaited === null ? [] : [clear]);
   if (scene.choices.length > 0) $("standing").prepend(addToken($("standing"), view.seats, view.viewer));
   offer(scene, play);
@@ -169,7 +169,7 @@ async function narrate({ story, seats, revision, viewer }, first) {
     wasShown = true;
     draw(scene);
     const lines = [deed, ...entry.consequences].map((words) => `${sentence(words)}.`);
-    say(seat === null ? "A new game" : `Seat ${seat} (${seats[seat].name})`, lines.join(" "));
+    say(seat === null ? "A new game" : `${sentence(seats[seat].title)} (${seats[seat].name})`, lines.join(" "));
     $("talk").scrollTop = $("talk").scrollHeight;
     const pause = $("pace").value * (told === 0 && seats[seat]?.human ? 0.4 : 1);
     if (await Promise.race([skipped, new Promise((resolve) => setTimeout(resolve, pause))])) break;
@@ -237,7 +237,7 @@ async function look(asked) {
   if (!scene || step !== wanted || view !== from || working) return;
   draw(scene);
   const { seat, better } = review?.mistakeAt(step) ?? {};
-  const advice = better && { title: `A better turn for seat ${seat}`, turns: [better], chosen: better, left: better.actions };
+  const advice = better && { title: `A better turn for the ${view.seats[seat].title}`, turns: [better], chosen: better, left: better.actions };
   say("Looking back", "Playing on starts a new record, and leaves this game as it is.", [
     ["play-on", "Play on from here", () => change("play-on", { step }, view.seats[seat]?.human ? advice : null)],
     ["return", view.over ? "Return to the end" : "Return to the present", () => look(Infinity)],

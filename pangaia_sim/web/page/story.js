@@ -30,9 +30,9 @@ export function point(step) {
 
 export function introduce(seats) {
   $("seats").replaceChildren();
-  seats.forEach(({ name }, seat) => {
+  seats.forEach(({ title, name }, seat) => {
     const chip = add($("seats"), "span");
     addToken(chip, seats, seat);
-    add(chip, "span", `Seat ${seat}: ${name}`);
+    add(chip, "span", `${sentence(title)}: ${name}`);
   });
 }

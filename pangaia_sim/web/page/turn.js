@@ -27,10 +27,10 @@ export function offer({ choices, panes }, play) {
 }
 
 // What has happened since the player's last decision, scrolled to its end.
-export function recap({ story, viewer }) {
+export function recap({ story, seats, viewer }) {
   const since = story.slice(Math.max(story.findLastIndex(({ seat }) => seat === viewer), 0));
   const lines = since.flatMap(({ seat, deed, consequences }) =>
-    seat === viewer || seat === null ? consequences : [`seat ${seat}: ${deed}`, ...consequences]);
+    seat === viewer || seat === null ? consequences : [`${seats[seat].title}: ${deed}`, ...consequences]);
   $("latest").textContent = lines.map((words) => `${sentence(words)}.`).join(" ");
   $("latest").scrollTop = $("latest").scrollHeight;
 }

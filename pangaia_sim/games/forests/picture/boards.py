@@ -75,6 +75,8 @@ def _slots(p: Picture, x: float, y: float, state: State, filled: list[int], owne
         middle = area.x + area.width / 2
         p.box(*area, SHADE, radius=5)
         rule = f"costs {slot.cost} to bind" if owner == EVIL else slot_rule(slot)
+        if owner == EVIL and slot.life and state.game.setup.blessings:
+            rule += f", and gives {counted(slot.life, 'Blessing')}"
         p.spot(
             area, [f"slot {number}"] if owner == in_use else [], meaning=f"Slot {number} {rule}."
         )

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.core.compiled.bits import members
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.wording import counted, listed
 from pangaia_sim.games.forests.data.maps import cells_of
 from pangaia_sim.games.forests.names import ELEMENTS, LAKE, SPACE_NAMES, TILE_NAMES, Phase
@@ -177,7 +178,7 @@ class Land:
 
 
 def _side(owner: int) -> str:
-    return "Evil" if owner == EVIL else f"seat {owner}"
+    return "Evil" if owner == EVIL else the_seat(owner)
 
 
 def _actions_on(cell: int) -> list[str]:

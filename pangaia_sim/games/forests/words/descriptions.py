@@ -6,6 +6,7 @@ from pangaia_sim.core.compiled.bits import members
 from pangaia_sim.core.hooks import in_force
 from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.state import State
+from pangaia_sim.core.wording import counted
 from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
     ACTIONS,
@@ -203,7 +204,7 @@ def _slot(state: State, slot: int) -> str:
     cost = in_force(state, Number.TREETOP_COST, shown.cost, s.player, slot)
     if s.phase == Phase.BIND:
         blessings = shown.life * state.game.setup.blessings
-        terms = f"cost {cost}" + (f", Blessings {blessings}" if blessings else "")
+        terms = f"cost {cost}" + (f", gives {counted(blessings, 'Blessing')}" if blessings else "")
         return f"bind a Corrupted Treetop in slot {slot + 1} ({terms})"
     cost = max(cost - DISCOUNT, 0) if s.phase == Phase.BLESSED_SLOT else cost
     terms = f"cost {cost}" + (f", plants {shown.plants}" if shown.plants else "")
