@@ -73,7 +73,8 @@ def as_begun(design: D, out: PathLike | None) -> D:
         return design
     warnings.warn(f"an earlier release began {out}, so its defaults hold", stacklevel=1)
     keys = {name: getattr(design, name) for name in design.model_fields_set}
-    if adapt := given.adapt or False:
+    adapt: Any = given.adapt or False
+    if adapt:
         usual = {"games": GAMES.get(old.game, OTHER_GAMES), "runs": RUNS}
         adapt = usual | adapt.model_dump(exclude_unset=True)
     elif "lineups" not in keys:

@@ -7,7 +7,7 @@ import pytest
 import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.cli.options import setup_keys
-from pangaia_sim.lab.studies.tuning import running, trials
+from pangaia_sim.lab.studies.tuning import trials, tune
 from tests.lab.test_studies import games_in
 from tests.release.kept import STORED
 
@@ -25,7 +25,7 @@ DESIGN = {
 
 @pytest.fixture
 def no_reports(monkeypatch):
-    monkeypatch.setattr(running, "report", lambda *_: None)
+    monkeypatch.setattr(tune, "report", lambda *_: None)
 
 
 def test_the_winner_reaches_the_target_on_fresh_deals():

@@ -48,7 +48,7 @@ def against_range(frame: Any, least: Any, most: Any, claims: Any = 1) -> Any:
     return np.select([sound & within, sound & outside], [WITHIN, OUTSIDE], UNCLEAR)
 
 
-def is_clear(frame: Any, null: Any, claims: float) -> Any:
+def is_clear(frame: Any, null: Any, claims: Any) -> Any:
     """Whether each estimate differs from `null`."""
     return against_goal(frame, null, 0, claims) == OUTSIDE
 
