@@ -14,7 +14,7 @@ from pangaia_sim.lab import nets
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.replay import record_from_results
 from pangaia_sim.lab.stats.fitness import faults
-from pangaia_sim.lab.store import jobs, tasks, trainings
+from pangaia_sim.lab.store import jobs, opening, tasks, trainings
 from pangaia_sim.lab.studies import adapting
 from pangaia_sim.lab.studies.running import plan_of
 from tests.lab.test_studies import assert_same, games_in, run_with
@@ -200,6 +200,35 @@ def test_a_stopped_training_goes_on_from_its_checkpoint(
     assert "training: 960 of 2,560 are saved already" in capsys.readouterr().err
     assert next(steps) == 4 * 10 + 2
     assert_same(ps.load_results(tmp_path), whole)
+
+
+def test_a_stop_in_a_later_stage_changes_nothing(design, tmp_path, monkeypatch, unshared):
+    monkeypatch.setattr(jobs, "OTHER_GAMES", 64)
+    monkeypatch.setattr(adapting, "LONGEST", 2)
+    monkeypatch.setattr(adapting, "MATCH_GAMES", 8)
+    monkeypatch.setattr(tasks, "CHECKPOINT_SECONDS", -1)
+    design |= {"variants": {}, "adapt": {"runs": 1}}
+    whole, step, batches = ps.study(design, workers=1), learner.Learner.step, []
+
+    def stopping(self, pool, games, progress):
+        batches.append(games)
+        if len(batches) in (4, 8):  # In the second stage, and in the third.
+            raise KeyboardInterrupt
+        step(self, pool, games, progress)
+
+    monkeypatch.setattr(learner.Learner, "step", stopping)
+    for workers in (2, 1):
+        with pytest.raises(KeyboardInterrupt):
+            ps.study(design, tmp_path, workers=workers)
+    assert_same(ps.study(design, tmp_path, workers=3), whole)
+    assert batches == [16] * (128 // 16 + 2)
+
+
+def test_a_stage_is_trained_after_those_before_it(design, trained):
+    first = jobs.Train.adapting(ps.make("pig"), ps.agent(design["agents"][0]), 16)
+    with opening.opened(None, 1) as store:
+        store.train([first.as_long_again().as_long_again()])
+    assert [job.all_games for job in trained] == [16, 32, 64]
 
 
 def test_a_lost_or_damaged_network_is_trained_again(design, tmp_path, trained, played, unshared):

@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 
 import pangaia_sim as ps
-from pangaia_sim.lab.store import cluster, tasks, trainings
+from pangaia_sim.lab.store import cluster, jobs, tasks, trainings
 from pangaia_sim.lab.store.shards import Shards
+from pangaia_sim.lab.studies import adapting
 from tests.lab.test_studies import assert_same
 
 pytestmark = pytest.mark.ci
@@ -213,17 +214,23 @@ def on_each(monkeypatch, keeper, happen):
 
 @pytest.fixture
 def short_tasks(tmp_path, monkeypatch):
-    """Each step of training is a task, and no worker can see the network that it starts from."""
+    """Two runs of two stages of two tasks. No worker can see the network that they start from."""
+    monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 64)
+    monkeypatch.setattr(adapting, "LONGEST", 1)
+    monkeypatch.setattr(adapting, "MATCH_GAMES", 8)
     monkeypatch.setattr(cluster, "CHECKPOINT_SECONDS", -1)
     monkeypatch.setattr(trainings, "shared_folder", lambda: None)
     monkeypatch.chdir(tmp_path)
     ps.train("gods", games=1, start="nothing", out="start", curve=False, workers=1)
-    return ADAPTING | {"agents": ["net:path=start/net.npz,name=net", "random"]}
+    return ADAPTING | {
+        "agents": ["net:path=start/net.npz,name=net", "random"],
+        "adapt": {"runs": 2},
+    }
 
 
 def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, monkeypatch, short_tasks):
     def stop(saves):
-        if saves == 3:
+        if saves == 5:
             raise KeyboardInterrupt
 
     on_each(monkeypatch, trainings.Trainings, stop)
@@ -240,10 +247,10 @@ def test_networks_travel_and_a_killed_worker_changes_nothing(client, monkeypatch
     saves = on_each(
         monkeypatch,
         trainings.Trainings,
-        lambda count: count == 3 and os.kill(victim, signal.SIGKILL),
+        lambda count: count == 5 and os.kill(victim, signal.SIGKILL),
     )
     results = ps.study(short_tasks, "there", scheduler=client.scheduler.address)
-    assert len(saves) == 2 * 5
+    assert len(saves) == 2 * 2 * 2
     assert_same(results, ps.study(short_tasks, "here", workers=1))
     there, here = (
         [path.read_bytes() for path in sorted(Path(name).glob("nets/*/[!.]*"))]

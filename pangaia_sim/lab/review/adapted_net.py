@@ -27,7 +27,7 @@ def is_stock(one: Agent) -> bool:
 def adapted(one: Agent, game: Game, bar: Bar = no_bar) -> Agent:
     """Return an agent as it is, unless it is the stock `net` and the rules are changed.
 
-    That gets the network of a study's usual first training, which is kept in the user's cache.
+    That is trained for the least games of a study's run, and kept in the user's cache.
     """
     if not (is_stock(one) and one.misfit(game)):
         return one

@@ -39,7 +39,7 @@ class Train:
     games: int
     seed: int
     against: Agent | None = None  # A frozen `net`, in the place of self-play.
-    after: Train | None = None  # A job whose network takes the place of that of `start`.
+    after: Train | None = None  # The stage before, whose network replaces that of `start`.
 
     @classmethod
     def adapting(
@@ -57,6 +57,7 @@ class Train:
         return self.games + (self.after.all_games if self.after else 0)
 
     def as_long_again(self) -> Train:
+        """Return the next stage, which doubles the games so far."""
         seed = _seed_of("further", self.seed)
         return replace(self, games=self.all_games, seed=seed, after=self)
 

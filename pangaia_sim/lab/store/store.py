@@ -69,6 +69,7 @@ class Store:
         waiting = deque(job for job in distinct if not self.trainings.is_finished(job))
         if not waiting:
             return
+        self.train([job.after for job in waiting if job.after], shown)
 
         def take() -> Learning | None:
             if not waiting:
