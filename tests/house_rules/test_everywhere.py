@@ -18,6 +18,7 @@ from pangaia_sim.envs import gods_v0, gods_v1
 from pangaia_sim.lab.replay.sitting import HUMAN
 from tests.house_rules.files import house, legal, recipe, written
 from tests.play.games import brief_training  # noqa: F401  A fixture.
+from tests.release.yardsticks import signature
 from tests.web.serving import served
 from tests.words import names
 
@@ -99,6 +100,10 @@ def test_a_rule_that_copies_setup_keys_gives_their_games_move_for_move(name):
         )
         pd.testing.assert_frame_equal(ruled, keyed)
         assert not ruled.equals(usual)
+
+
+def test_a_rule_file_gives_the_games_that_it_gave(tithe):
+    assert signature(ps.make("gods", house_rules=[tithe]), "heuristic") == "d31a632061ae5a09"
 
 
 def test_a_game_is_plain_data_that_holds_its_rules_and_their_keywords(tithe, tmp_path):
