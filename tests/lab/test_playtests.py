@@ -49,6 +49,11 @@ def test_names_say_nothing_of_the_order_of_play(tmp_path, text):
     assert read(tmp_path, text) == [Playtest(game.scores, None, False) for game in GAMES]
 
 
+def test_a_winners_score_is_a_score(tmp_path):
+    found = read(tmp_path, "Winner,Winner's score,Loser's score\nAl,21,17\n")
+    assert found == [Playtest((21, 17), None, False)]
+
+
 @pytest.mark.parametrize(
     ("text", "causes"),
     [

@@ -110,7 +110,7 @@ def _heading(text: str) -> Heading:
     kinds = [kind for kind, known in _WORDS.items() if words & known]
     if ROUNDS in kinds and place is None and not words & {"order", "minutes", "min", "mins"}:
         return Heading(ROUNDS, None)
-    if OTHER in kinds and not (words & _WORDS[OTHER] == {"of"} and SCORE in kinds):
+    if OTHER in kinds and not (words & _WORDS[OTHER] <= {"of", "winner"} and SCORE in kinds):
         return Heading(OTHER, None)
     if place is not None and SCORE not in kinds:
         is_seat = set(kinds) <= {SEAT, NAME} and not words & {"name", "names"}
@@ -203,6 +203,7 @@ class _Table:
         named = [n for n in scores if n in placed] or placed
         if not self.rows:
             self.faults.append("it has no games")
+            return []
         by_seat = len(self._columns(NAME)) == 1 or self._column(SEAT) is not None
         if len(named) < 2 and len(scores) > 1 and by_seat:
             self.faults.append("it has several columns of scores for a seat; keep only the total")

@@ -64,7 +64,7 @@ class Players(NamedTuple):
         if declared(game.rules).named(game.setup)[kind].exclusive:
             sides[0] = nets.held(agent, "always", kind)
         return [
-            self.seating([free] if one is free else lineup_for(game, one, free)) for one in sides
+            self.seating([agent] if one is free else lineup_for(game, one, free)) for one in sides
         ]
 
 
@@ -152,8 +152,10 @@ class Measuring:
     def _further(self) -> Iterator[Play]:
         for players in self.players:
             held = itertools.chain(*self._needed(players).values())
-            sides = {one.lineup.label: one for one in held}.values()
-            for one in (players, *sides) if players.skill is not None else sides:
+            sides = {one.lineup.label: one for one in (*held, players)}
+            if players.skill is None:  # The study has played their games, which are the free ones.
+                del sides[players.lineup.label]
+            for one in sides.values():
                 yield from one.jobs
 
     @property
