@@ -30,7 +30,7 @@ def test_the_questions_of_the_manual_are_valid():
     page = (DOCS / "questions.md").read_text(encoding="utf-8")
     *studies, tuning = map(tomllib.loads, re.findall(r"```toml\n(.*?)```", page, re.DOTALL))
     assert all(plan_of(study).games for study in studies)
-    assert len(space_of(tuning).goals) == 6
+    assert space_of(tuning).size == 19
 
 
 def test_the_python_example_runs():
