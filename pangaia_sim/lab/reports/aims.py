@@ -12,6 +12,7 @@ from pangaia_sim.core.labels import short_label
 from pangaia_sim.core.wording import counted, listing
 from pangaia_sim.lab.estimates import percent
 from pangaia_sim.lab.nets import FULL_SKILL, NET, players_of_skill
+from pangaia_sim.lab.reports.balance import claims_in
 from pangaia_sim.lab.reports.measures import NUMBER, SHARE, WORTH
 from pangaia_sim.lab.stats import aims, claims, estimator
 
@@ -50,7 +51,8 @@ def measured(summary: Mapping[str, Any], tries: int = 1) -> pd.DataFrame:
     seats = _are_seats(frame)
     ranked = np.where(
         seats,
-        summary.get("seat_claims") or claims.in_report("seats", seats.sum()),
+        summary.get("seat_claims")
+        or claims.in_report("seats", claims_in(frame[seats], ["setup_id", "who"])),
         claims.in_report("measures", (frame["compared"] & ~seats).sum()),
     )
     low, high = (
