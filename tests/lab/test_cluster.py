@@ -228,6 +228,7 @@ def short_tasks(tmp_path, monkeypatch):
     }
 
 
+@pytest.mark.filterwarnings("error:Sending large graph")
 def test_a_training_that_stopped_on_the_cluster_goes_on_here(client, monkeypatch, short_tasks):
     def stop(saves):
         if saves == 5:

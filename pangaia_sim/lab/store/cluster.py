@@ -137,7 +137,12 @@ class Cluster:
             _Work(type(task), task[1:], training_threads if isinstance(task, Learning) else 1)
             for task in tasks
         ]
-        futures = self.client.map(_do, works, [self._packed(t.job) for t in tasks], pure=False)
+        jobs = [self._packed(task.job) for task in tasks]
+        if isinstance(tasks[0], Learning):  # Each is megabytes, so each has a message of its own.
+            pairs = zip(works, jobs, strict=True)
+            futures = [self.client.submit(_do, *pair, pure=False) for pair in pairs]
+        else:
+            futures = self.client.map(_do, works, jobs, pure=False)
         return dict(zip(futures, tasks, strict=True))
 
     def _packed(self, job: Play | Train) -> Any:
@@ -203,6 +208,7 @@ class Cluster:
 @contextlib.contextmanager
 def connected(address: str, workers: int | None) -> Iterator[Cluster]:
     try:
+        import dask
         from distributed import Client
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install '.[cluster]' in a clone") from None
@@ -212,5 +218,7 @@ def connected(address: str, workers: int | None) -> Iterator[Cluster]:
         client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the scheduler {shown(address)}: {error}") from None
-    with contextlib.closing(client):
+    # Networks have to travel, so Dask's advice on large messages is of no use.
+    quiet = {"distributed.admin.large-graph-warning-threshold": "1 GB"}
+    with contextlib.closing(client), dask.config.set(quiet):
         yield Cluster(client, workers)
