@@ -17,7 +17,7 @@ from pangaia_agents.net.releases import shipped, shipped_path
 from pangaia_agents.net.weights import DENSE, Network, aligned
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import at, local
-from pangaia_sim.core.compiled.simd import TALLY_UNIT
+from pangaia_sim.core.compiled.simd import TALLY_UNIT, load, tally
 from pangaia_sim.core.features import features_of
 from pangaia_sim.games import GAMES, rules_of
 from pangaia_sim.lab.replay import record_from_results
@@ -34,6 +34,18 @@ def forward(weights: int, inputs: int, mover: int, players: int, party: int, r: 
 def backward(weights: int, gradient: int, inputs: int, r: Rating, slopes: Slopes) -> int:
     backpropagate(at(Weights, weights), at(Weights, gradient), inputs, r, slopes)
     return 0
+
+
+@entry
+def tallied(total: int, numbers: int) -> int:
+    tally(total, load(numbers, 4))
+    return 0
+
+
+def test_a_slope_too_large_to_tally_keeps_its_sign():
+    total = np.ones(4, np.int32)
+    tallied(total, np.array([0.3, -0.3, 1e9, -500], np.float32))
+    assert (total - 1).tolist() == [round(x / TALLY_UNIT) for x in (0.3, -0.3, 128, -128)]
 
 
 def in_torch(weights, position_inputs, rating):

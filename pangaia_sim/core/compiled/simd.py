@@ -19,6 +19,7 @@ from pangaia_sim.core.compiled.memory import WORD, _word
 Vector: TypeAlias = Any
 LANE = ir.IntType(32)
 TALLY_UNIT = 2.0**-15
+_TALLY_LIMIT = 2**22 * TALLY_UNIT
 _ROUNDER = 1.5 * 2**23 * TALLY_UNIT  # Near it, one float32 is a `TALLY_UNIT` from the next.
 
 
@@ -68,7 +69,11 @@ def _store(typing: Any, place: Any, vector: Any) -> Any:
 def _tally(typing: Any, place: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         whole, rounder = ir.VectorType(LANE, vector.width), values[1].type(_ROUNDER)
-        rounded = builder.bitcast(builder.fadd(values[1], rounder), whole)
+        numbers = values[1]
+        for side, limit in (("<", _TALLY_LIMIT), (">", -_TALLY_LIMIT)):
+            limits = numbers.type(limit)
+            numbers = builder.select(builder.fcmp_ordered(side, numbers, limits), numbers, limits)
+        rounded = builder.bitcast(builder.fadd(numbers, rounder), whole)
         units = builder.sub(rounded, builder.bitcast(rounder, whole))
         target = _pointer(context, builder, values[0], place, whole)
         builder.store(builder.add(builder.load(target, align=4), units), target, align=4)
@@ -129,8 +134,8 @@ def _positive(typing: Any, vector: Any) -> Any:
 # load(place, WIDTH): the width is a constant, and a power of two.
 load: Callable[[Any, int], Vector] = _load
 store: Callable[[Any, Vector], None] = _store
-# tally(place, vector): add numbers within 128 of 0 to int32s, as whole `TALLY_UNIT`s. Unlike a sum
-# of floats, the total does not depend on the order.
+# tally(place, vector): add numbers, cut off at 128 either way, to int32s, as whole `TALLY_UNIT`s.
+# Unlike a sum of floats, the total does not depend on the order. It wraps at 65,536.
 tally: Callable[[Any, Vector], None] = _tally
 add: Callable[[Vector, Vector], Vector] = _add
 multiply: Callable[[Vector, Vector], Vector] = _multiply

@@ -203,13 +203,14 @@ class Fitness:
             gains = (self.provenance.get("adaptation") or {}).get("gains", ())
             weaker = {one["setup_id"] for one in gains if one["high"] < one["share"] - LEVEL}
             learning = {record["setup_id"] for record in records if not record["levelled"]}
-        except (AttributeError, KeyError, TypeError):
+            games = max((int(record.get("games", 0)) for record in records), default=0)
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise InputError("the results' provenance has a damaged `adaptation`") from None
         if len(short := adapted[adapted["setup_id"].isin(learning)]):
             yield short, (
                 f"The adapted players are not shown to have levelled off{self._where(short)}, and "
                 "longer training may find another balance. Leave `games` out of `adapt`, or if "
-                "they are, give it more than were trained."
+                f"that was done, give it {f'{2 * games:,}' if games else 'more'}."
             )  # fmt: skip
         if len(lost := adapted[adapted["setup_id"].isin(weaker)]):
             yield lost, (
