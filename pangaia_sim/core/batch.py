@@ -79,7 +79,8 @@ def _exclusive(method: F) -> F:
     @functools.wraps(method)
     def locked(batch: Batch, *arguments: Any, **keywords: Any) -> Any:
         with batch._lock:
-            batch._check_dealt()
+            if not batch._dealt:
+                batch._check_dealt()
             return method(batch, *arguments, **keywords)
 
     return cast(F, locked)
@@ -110,6 +111,7 @@ class Batch:
     def _hold(self, game: Game, positions: NDArray[Any], tables: NDArray[Any]) -> Self:
         self._game, self._positions, self._tables = game, positions, tables
         self._lock, self._dealt = threading.RLock(), False
+        self._size = len(positions)
         self._headers = positions.view(game.rules.position.dtype)[:, 0]
         self.rows = rows.Rows(
             positions=address(positions), tables=address(tables), n=len(positions)
@@ -178,6 +180,7 @@ class Batch:
                 raise InputError(f"{len(given)} states cannot fill {len(chosen)} rows")
             self.positions[chosen], self.tables[chosen] = given.positions, given.tables
             self._game = game
+            vars(self).pop("places", None)
 
     def copy(self) -> Batch:
         with self._lock:
@@ -206,25 +209,27 @@ class Batch:
     @_exclusive
     def mask(self) -> NDArray[np.int8]:
         """1 for each legal action, by row and action. A finished game has none."""
-        masks = np.empty((len(self), self.game.num_actions), np.int8)
-        rows.mask_rows.raw(*self._addresses(masks))
+        masks = np.empty((self._size, self._game.num_actions), np.int8)
+        rows.mask_rows.raw(*self.places, address(masks))
         return masks
 
     @_exclusive
     def checked(self, actions: Any, lenient: bool = False) -> NDArray[np.int64]:
         """Return one action a row if each live row's is legal, or with `lenient` just known."""
-        actions = by_row(actions, len(self), "actions", error=ActionError)
-        self._refuse(rows.first_illegal.raw(*self._addresses(actions), bool(lenient)), actions)
+        actions = by_row(actions, self._size, "actions", error=ActionError)
+        self._refuse(rows.first_illegal.raw(*self.places, address(actions), bool(lenient)), actions)
         return actions
 
     @_exclusive
     def apply(self, actions: Any) -> None:
         """Play one action a row, or none if any is illegal. Finished games ignore theirs."""
-        actions = by_row(actions, len(self), "actions", error=ActionError)
-        self._refuse(rows.apply_rows.raw(*self._addresses(actions)), actions)
+        actions = by_row(actions, self._size, "actions", error=ActionError)
+        self._refuse(rows.apply_rows.raw(*self.places, address(actions)), actions)
 
-    def _addresses(self, array: NDArray[Any]) -> tuple[int, int, int]:
-        return address(self._game.engine.calls), address(self.rows), address(array)
+    @functools.cached_property
+    def places(self) -> tuple[int, int]:
+        """The addresses of its game's `Calls` and of its `Rows`."""
+        return address(self._game.engine.calls), address(self.rows)
 
     def _refuse(self, index: int, actions: NDArray[np.int64]) -> None:
         if index != rows.ALL_LEGAL:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.jit import inline_kernel, rare_kernel
 from pangaia_sim.core.compiled.memory import at
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.core.setup import Setup
@@ -61,7 +61,7 @@ class Event(NamedTuple):
     c: int
 
 
-@kernel
+@rare_kernel
 def _append(address: int, kind: int, seat: int, a: int, b: int, c: int) -> None:
     log = at(Log, address)
     if log.length < MAX_EVENTS:

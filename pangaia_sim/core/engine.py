@@ -21,12 +21,19 @@ from pangaia_sim.core.compiled.memory import (
 )
 from pangaia_sim.core.contract import FORCED, MASK_WORDS, MAX_ACTIONS, Header, Outcome, Rules, emit
 from pangaia_sim.core.errors import RuleError
-from pangaia_sim.core.hooks import Hooks, Program, count_bans, house_of, housed, program_of
-from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.hooks import (
+    Hooks,
+    Program,
+    by_the_rulebook,
+    count_bans,
+    house_of,
+    housed,
+    program_of,
+)
+from pangaia_sim.core.records import Array, Record, field, offset_of
 
 NO_ACTION = -1
-# How far `advance` goes after its action. Any other value is the address of a random stream,
-# which plays the game to its end instead of the action.
+# How far `advance` goes after its action. In its place, `play_out` takes the address of a stream.
 TO_DECISION = 0
 ONE_STEP = 1
 # A seat that watches another decide knows that there was a choice; so many deals look for one.
@@ -38,7 +45,6 @@ class Calls(Record):
 
     deal: int = field(np.int64)
     advance: int = field(np.int64)
-    observe: int = field(np.int64)
     resample: int = field(np.int64)
     outcome: int = field(np.int64)
     report: int = field(np.int64)
@@ -57,15 +63,13 @@ class Calls(Record):
 @inline_kernel
 def nth_legal(s: Header, words: int, n: int) -> int:
     """The legal action with `n` smaller ones. It has no branch to mispredict."""
-    part = 0
-    before = 0
-    total = 0
-    for index in range(words - 1):
-        total += count(s.legal[index])
-        passed = total <= n
+    part, total, rest, actions = 0, 0, n, s.legal[0]
+    for index in range(1, words):
+        total += count(s.legal[index - 1])
+        passed, following = total <= n, s.legal[index]
         part += passed
-        before = total if passed else before
-    return 64 * part + nth(s.legal[part], n - before)
+        rest, actions = n - total if passed else rest, following if passed else actions
+    return 64 * part + nth(actions, rest)
 
 
 @inline_kernel
@@ -95,9 +99,9 @@ def apply(game: Calls, position: int, table: int, action: int) -> None:
 
 
 @inline_kernel
-def play_out(game: Calls, position: int, table: int, stream: Array) -> int:
-    """Play at random to the end, and return the number of decisions."""
-    return call(game.advance, position, table, NO_ACTION, stream, 0)
+def play_out(entry: int, position: int, table: int, stream: Array) -> int:
+    """Play at random to the end with an engine's `play_out`, and return the number of decisions."""
+    return call(entry, position, table, NO_ACTION, stream, 0)
 
 
 @inline_kernel
@@ -110,11 +114,15 @@ def determinize(game: Calls, target: int, position: int, table: int, seat: int, 
 @inline_kernel
 def write_mask(game: Calls, s: Header, mask: Array) -> None:
     """Spell the legal actions out as one 0 or 1 each."""
-    legal, whole = array_at(np.int16, address_of(s.legal), 4 * game.words), game.actions >> 4
-    for part in range(whole):
-        spell(address_of(mask) + 16 * part, legal[part], 16)
-    for action in range(16 * whole, game.actions):
+    last = game.actions - 64
+    for action in range(game.actions if last < 0 else 0):
         mask[action] = is_legal(s, action)
+    if last >= 0:
+        for part in range(game.words - 1):
+            spell(address_of(mask) + 64 * part, s.legal[part], 64)
+        low, high, past = s.legal[last >> 6], s.legal[game.words - 1], last & 63
+        ending = (low >> past) & ~(-2 << (63 - past)) | (high << 1 << (63 - past))
+        spell(address_of(mask) + last, ending, 64)  # It overlaps the part before it.
 
 
 @entry
@@ -132,7 +140,7 @@ class Stream(Record):
 
 @entry
 def rollouts(
-    game: Calls, origin: int, table: int, scratch: int, seed: int, first: int, n: int,
+    game: Calls, player: int, origin: int, table: int, scratch: int, seed: int, first: int, n: int,
     scores: int, wins: int, decisions: int,
 ) -> int:  # fmt: skip
     """Play rollouts `first` to `first + n - 1`, each from a deal that the mover could be in."""
@@ -144,7 +152,7 @@ def rollouts(
             copy_bytes(scratch, origin, game.position_size)
         else:
             determinize(game, scratch, origin, table, s.player, key_of(seed, 2 * i + 1))
-        array_at(np.int64, decisions, i + 1)[i] = play_out(game, scratch, table, stream)
+        array_at(np.int64, decisions, i + 1)[i] = play_out(player, scratch, table, stream)
         call(game.outcome, scratch, table, outcome)
         copy_bytes(scores + 8 * s.players * i, outcome.scores, 8 * s.players)
         copy_bytes(wins + 8 * s.players * i, outcome.wins, 8 * s.players)
@@ -152,7 +160,7 @@ def rollouts(
 
 
 def _house_loop(hooks: Hooks, step: Any, refresh: Any, words: int) -> Any:
-    """Return `advance` for a table with house rules, as a kernel."""
+    """Return `advance` for a table with house rules. It is their `play_out` too."""
     at_rest, resume = hooks.at_rest, hooks.resume
 
     @inline_kernel
@@ -162,7 +170,6 @@ def _house_loop(hooks: Hooks, step: Any, refresh: Any, words: int) -> Any:
             guarded |= s.legal[index] & program.guarded[index]
         return guarded != 0
 
-    @inline_kernel
     def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
         program, h, decisions = program_of(t), house_of(s, t), 0
         if h.playing:
@@ -225,7 +232,6 @@ class Engine:
             return choices
 
         amendable = rules.hooks is not None
-        house_loop = _house_loop(rules.hooks, step, refresh, words) if rules.hooks else None
 
         def deal(s: Any, t: Any, players: int, seed: int, log: int) -> int:
             clear(s)
@@ -237,26 +243,27 @@ class Engine:
             s.log = 0
             return 0
 
-        @inline_kernel
-        def play_at_random(s: Any, t: Any, stream: Array) -> int:
+        def play_at_random(s: Any, t: Any, action: int, stream_at: int, log: int) -> int:
+            by_the_rulebook()
+            stream = array_at(np.int64, stream_at, 1)
             decisions, choices = 0, refresh(s, t)
             key = local(Stream).key
-            key[0] = stream[0]
+            key[0] = drawn = stream[0]
             roll = word(key, 0)
             while choices != 0:
                 action = nth_legal(s, words, scaled(roll, choices))
                 decisions += choices > 1
                 # Drawn early, so that it is ready when the processor finds that it guessed wrong.
-                stream[0], roll = key[0], word(key, 0)
+                # Storing it keeps LLVM from putting that off.
+                drawn = key[0]
+                stream[0] = roll = word(key, 0)
                 step(s, t, action)
                 choices = refresh(s, t)
+            stream[0] = drawn
             return decisions
 
         def advance(s: Any, t: Any, action: int, until: int, log: int) -> int:
-            if amendable and housed(t):
-                return house_loop(s, t, action, until, log)  # type: ignore[misc]
-            if until not in (TO_DECISION, ONE_STEP):
-                return play_at_random(s, t, array_at(np.int64, until, 1))
+            by_the_rulebook()
             s.log = log
             while True:
                 if action != NO_ACTION:
@@ -269,6 +276,7 @@ class Engine:
             return 0
 
         def observe(s: Any, t: Any, seat: int, out: Any) -> int:
+            by_the_rulebook()
             clear(out)
             observe_game(s, t, seat, out)
             return 0
@@ -297,11 +305,19 @@ class Engine:
             return 0
 
         def export(function: Any, *others: type) -> Entry:
-            return Entry(function, rules.name, [rules.position, rules.table, *others])
+            return Entry(
+                function, rules.name, [rules.position, rules.table, *others], short_loops=True
+            )
 
         self.deal = export(deal, int, int, int)
         self.advance = export(advance, int, int, int)
-        self.observe = export(observe, int, rules.observation)
+        self.play_out = export(play_at_random, int, int, int)  # Not in `calls`: few need it.
+        if rules.hooks:
+            in_house = _house_loop(rules.hooks, step, refresh, words)
+            self.advance_in_house = export(in_house, int, int, int)
+        self.observe = Entry(
+            observe, rules.name, [rules.position, rules.table, int, rules.observation]
+        )
         self.resample = export(resample, int, int)
         self.outcome = export(outcome, Outcome)
         self.report = export(report, int, rules.columns)
@@ -309,11 +325,9 @@ class Engine:
     @functools.cached_property
     def calls(self) -> Calls:
         rules = self.rules
-        streams, offset = rules.position.dtype.fields["chance"][:2]  # type: ignore[index]
         return Calls(
             deal=self.deal.address,
             advance=self.advance.address,
-            observe=self.observe.address,
             resample=self.resample.address,
             outcome=self.outcome.address,
             report=self.report.address,
@@ -321,8 +335,8 @@ class Engine:
             table_size=rules.table.dtype.itemsize,
             observation_size=rules.observation.dtype.itemsize,
             columns_size=rules.columns.dtype.itemsize,
-            chance_offset=offset,
-            chance_streams=streams.itemsize // 8,
+            chance_offset=offset_of(rules.position, "chance"),
+            chance_streams=rules.position.dtype["chance"].itemsize // 8,
             actions=len(rules.actions),
             words=self.words,
         )

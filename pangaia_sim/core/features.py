@@ -36,6 +36,7 @@ from pangaia_sim.core.contract import (
     optional_part,
 )
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.hooks import by_the_rulebook
 from pangaia_sim.core.records import Array, Record, field
 
 MAX_CANDIDATES = MAX_ACTIONS
@@ -135,13 +136,14 @@ class Features:
         describe_game = self.describe
 
         def describe(s: Any, t: Any, out: Inputs) -> int:
+            by_the_rulebook()
             out.notes = out.candidates = 0
             describe_game(s, t, out)
             out.first[out.candidates] = out.notes
             return 0
 
-        rules = self.rules
-        return Entry(describe, f"the {rules.name} features", [rules.position, rules.table, Inputs])
+        rules, label = self.rules, f"the {self.rules.name} features"
+        return Entry(describe, label, [rules.position, rules.table, Inputs], short_loops=True)
 
 
 @functools.cache

@@ -14,6 +14,7 @@ from pangaia_sim.core import engine, positions
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.contract import Event, Rules
 from pangaia_sim.core.errors import ActionError, InputError, shown, tidy, unknown, whole
+from pangaia_sim.core.records import address
 from pangaia_sim.core.rule_files import KEY
 from pangaia_sim.core.setup import resolve
 from pangaia_sim.core.sources import imported, source_hash, typed_name
@@ -86,11 +87,11 @@ class Game:
         wins, scores = np.empty((n, self.players)), np.empty((n, self.players), np.int64)
         decisions = np.empty(n, np.int64)
         scratch = self.rules.position()
+        given = [address(self.engine.calls), self.engine.play_out.address]
+        given += [*map(address, (state.position, state.table, scratch)), seed]
+        out = [*map(address, (scores, wins, decisions))]
         for first in range(0, n, ROLLOUTS_PER_CALL):
-            engine.rollouts(
-                self.engine.calls, state.position, state.table, scratch, seed,
-                first, min(ROLLOUTS_PER_CALL, n - first), scores, wins, decisions,
-            )  # fmt: skip
+            engine.rollouts.raw(*given, first, min(ROLLOUTS_PER_CALL, n - first), *out)
         return wins, scores, decisions
 
     def rules_text(self) -> str:

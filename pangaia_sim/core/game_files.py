@@ -95,5 +95,5 @@ def _compiled(module: ModuleType, file: GameFile) -> Rules:
         entries = list(module.HEURISTIC.entries) if hasattr(module, "HEURISTIC") else []
         entries += [module.FEATURES.entry] if hasattr(module, "FEATURES") else []
     with compiling(file.name, file.text):
-        _ = engine.calls, [entry.address for entry in entries]
+        _ = engine.calls, [entry.address for entry in (engine.observe, *entries)]
     return rules

@@ -1,7 +1,7 @@
 """Where house rules reach into a game's kernels: its moments, its numbers and its order of turns.
 
-A table holds the address of a `Program`, which is 0 without house rules. The engine tests that once
-and then runs a loop of its own for each case, so LLVM drops every hook from the rulebook's.
+A table holds the address of a `Program`, which is 0 without house rules. The engine has a loop for
+each case. From the rulebook's, as from all that runs `by_the_rulebook`, LLVM drops every hook.
 
 A moment only joins a queue. Rules act on it when the game is at rest, between two actions, where
 they may move pieces and ask for decisions. Where the order matters, the game pauses for them.
@@ -13,12 +13,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pangaia_sim.core.compiled.bits import each, has
-from pangaia_sim.core.compiled.constants import constant_head
+from pangaia_sim.core.compiled.constants import constant_head, zero_heads
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, at, call, local
 from pangaia_sim.core.contract import MASK_WORDS, MAX_SEATS, Header, Rules
@@ -28,7 +28,6 @@ from pangaia_sim.core.records import Array, Record, field
 if TYPE_CHECKING:
     from pangaia_sim.core.state import State
 
-R = TypeVar("R")
 NOBODY = -1
 MAX_QUEUED = 24
 MAX_SAVED = 32
@@ -130,14 +129,8 @@ class Hooks:
         return import_module(self.vocabulary).amend(setup)
 
 
-@inline_kernel
-def seldom(function: Callable[..., R], arguments: tuple[Any, ...]) -> R:
-    """Call a kernel from a rare branch of a busy one.
-
-    A kernel with a hook can raise. numba clears two words for each call to such a one, on entering
-    the caller, whichever branch it then takes. Through this, it does so only in that branch.
-    """
-    return function(*arguments)
+# As its first line, it says that an entry gets no table with house rules.
+by_the_rulebook = zero_heads
 
 
 @inline_kernel
@@ -226,7 +219,6 @@ def changes(t: Any, number: int) -> bool:
 def _changed(
     s: Header, t: Any, number: int, value: int, seat: int, a: int, b: int, is_used: int
 ) -> int:
-    """Apart from its callers, for the reason that `seldom` gives."""
     return call(program_of(t).number, s, t, number, value, seat, a, b, is_used)
 
 
@@ -326,7 +318,7 @@ def _opening(s: Header, t: Any) -> int:
 @inline_kernel
 def first_seat(s: Header, t: Any) -> int:
     """Settle a new round's order, and return who begins it."""
-    return seldom(_opening, (s, t)) if reorders(t) else 0
+    return _opening(s, t) if reorders(t) else 0
 
 
 def added(state: State, noun: str) -> Sequence[str]:

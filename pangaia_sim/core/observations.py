@@ -20,6 +20,7 @@ from pangaia_sim.core.compiled.memory import address_of, array_at, clear, local
 from pangaia_sim.core.contract import Rules, optional_module
 from pangaia_sim.core.engine import engine_of
 from pangaia_sim.core.errors import InputError, whole
+from pangaia_sim.core.hooks import by_the_rulebook
 from pangaia_sim.core.records import Array, Record, feature
 
 LATEST = 1
@@ -50,6 +51,9 @@ class Compact:
     symmetries: Callable[[Any], Sequence[Relabelling]] = field(default=lambda setup: ())
     # A feature whose set items the rules take in order, so that no symmetry may reverse two.
     ordered: str = ""
+    # What is worth keeping from one observation of a game to the next, whoever observes. With it,
+    # `observe` takes such a record last: zeroed at first, and then as it has left it.
+    kept: type[Record] | None = None
 
 
 @inline_kernel
@@ -87,6 +91,10 @@ class Observer(NamedTuple):
     record: type[Record]
     dtype: type[Any]
     size: int
+    # For a caller that follows a game: `entry` with a last argument of `kept_size` bytes, which it
+    # zeroes at each new game and otherwise leaves alone. The observations are the same.
+    keeping: Entry | None = None
+    kept_size: int = 0
 
     def empty(self, *rows: int) -> NDArray[Any]:
         return np.empty((*rows, self.size), self.dtype)
@@ -116,12 +124,30 @@ def _observer_of(rules: Rules, version: int) -> Observer:
     if version == 0:
         size = rules.observation.dtype.itemsize // 4
         return Observer(engine_of(rules).observe, rules.observation, np.float32, size)
-    record, observe_game = compact_of(rules).record, compact_of(rules).observe
+    compact = compact_of(rules)
+    record, observe_game, memory = compact.record, compact.observe, compact.kept
+    keeps = memory is not None
 
     def observe(s: Any, t: Any, seat: int, out: Any) -> int:
+        by_the_rulebook()
         clear(out)
-        observe_game(s, t, seat, out)
+        if keeps:
+            kept = local(memory)  # type: ignore[arg-type]
+            clear(kept)
+            observe_game(s, t, seat, out, kept)
+        else:
+            observe_game(s, t, seat, out)
         return 0
 
-    entry = Entry(observe, rules.name, [rules.position, rules.table, int, record])
-    return Observer(entry, record, np.uint8, record.dtype.itemsize)
+    def observe_again(s: Any, t: Any, seat: int, out: Any, kept: Any) -> int:
+        by_the_rulebook()
+        clear(out)
+        observe_game(s, t, seat, out, kept)
+        return 0
+
+    kinds = [rules.position, rules.table, int, record]
+    observer = Observer(Entry(observe, rules.name, kinds), record, np.uint8, record.dtype.itemsize)
+    if memory is None:
+        return observer
+    keeping = Entry(observe_again, rules.name, [*kinds, memory])
+    return observer._replace(keeping=keeping, kept_size=memory.dtype.itemsize)

@@ -80,6 +80,11 @@ class Record:
         return cls.struct.from_buffer_copy(source)
 
 
+def offset_of(kind: type[Record], name: str) -> int:
+    """Where in a record one of its fields begins, in bytes."""
+    return getattr(kind.struct, name).offset
+
+
 def holds(value: Any, kind: type[Record]) -> bool:
     """Whether a value is a record of a kind or of one that extends it, or an array of the kind."""
     if isinstance(value, np.ndarray):

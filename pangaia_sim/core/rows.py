@@ -55,7 +55,7 @@ def deal_rows(game: Calls, rows: Rows, players: int, deals: int) -> int:
 def _first_illegal(game: Calls, rows: Rows, actions: int, lenient: int) -> int:
     for i in range(rows.n):
         s, action = at(Header, place(game, rows, i)[0]), number(actions, i)
-        if not (s.over or (0 <= action < game.actions and (lenient != 0 or is_legal(s, action)))):
+        if not ((0 <= action < game.actions and (lenient != 0 or is_legal(s, action))) or s.over):
             return i
     return ALL_LEGAL
 
@@ -79,7 +79,7 @@ def apply_rows(game: Calls, rows: Rows, actions: int) -> int:
     """Play all the actions, or none if there is a `first_illegal`, which is returned."""
     illegal = _first_illegal(game, rows, actions, 0)
     for i in range(rows.n if illegal == ALL_LEGAL else 0):
-        prefetch_game(game, rows, i + 1)
+        prefetch_game(game, rows, i + 2)
         position, table = place(game, rows, i)
         if not at(Header, position).over:
             apply(game, position, table, number(actions, i))

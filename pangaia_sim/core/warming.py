@@ -57,7 +57,7 @@ def _compile(game: Game, names: list[str]) -> None:
     for one in map(agent, names):
         one.prepare(game)  # type: ignore[attr-defined]
     engine = game.engine
-    for entry in (engine.report, engine.outcome, engine.resample, engine.observe):
+    for entry in (engine.report, engine.outcome, engine.resample):
         _ = entry.address
 
 

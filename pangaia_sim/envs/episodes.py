@@ -34,8 +34,9 @@ from pangaia_sim.envs.setups import MixedBatch
 OPTIONS = (*options.OPTIONS, "opponents", "seat")
 SEARCHES_PER_CALL = 4  # Rows at a time when an opponent searches, so that Ctrl-C is heard.
 PARTS_PER_WORKER = 8
-UNTOLD = -1  # `info["deal"]` while the game goes on, since it gives away every secret.
 FEW_BYTES = 1 << 24  # For a larger array, malloc may ask the system for fresh pages each time.
+BY_SEAT = {"rewards": np.float64, "opponents": np.int32}
+Seen = tuple[NDArray[Any], NDArray[np.int8]]  # Observations and masks.
 
 
 def _seat(games: Sequence[Game], seat: Any, self_play: bool) -> int:
@@ -63,7 +64,7 @@ def _threads(count: int, process: int) -> ThreadPoolExecutor:
 class Episodes:
     """`n` games, each waiting for the learner or ended.
 
-    `reset` and `step` return new observations, and leave the rest in `masks` and `reports`.
+    `reset` and `step` return observations and masks, and leave the rest in `reports`.
     """
 
     def __init__(
@@ -81,7 +82,6 @@ class Episodes:
         self.episodes["opponents"] = host.NOBODY
         self.batch = self._new_batch() if self.is_mixed else Batch.new(self.game, n, 0)
         self.reports, self.final_reports = np.zeros(n, Report.dtype), np.zeros(n, Report.dtype)
-        self.masks = np.zeros((n, self.game.num_actions), np.int8)
         self.started = False  # Also False after a step that was broken off.
         self._seeded = False
         self._asker = Asker()
@@ -97,6 +97,7 @@ class Episodes:
     def _allocate(self) -> None:
         self._observer = observer_of(self.game.rules, self.version)
         self.final_observations = self._observer.empty(self.n * self.same_step)
+        self._kept = np.zeros((self.n, self._observer.kept_size), np.uint8)
         self._spare: deque[NDArray[Any]] = deque(maxlen=1)
         self.lock = threading.RLock()  # The kernels run without the GIL.
         self._bind()
@@ -109,16 +110,18 @@ class Episodes:
         self._host = first = Host(
             seat=self._seat, self_play=league.given is None, same_step=self.same_step,
             waits=self.waits, setup_count=len(self.games), pool_size=len(league.shares),
-            observation_size=observer.record.dtype.itemsize, observe=observer.entry.address,
+            observation_size=observer.record.dtype.itemsize, kept_size=observer.kept_size,
+            observe=(observer.keeping or observer.entry).address, kept=address(self._kept),
             setups=address(self._setups), members=address(league.members),
             shares=address(league.shares), episodes=address(self.episodes),
-            reports=address(self.reports), masks=address(self.masks),
-            final_reports=address(self.final_reports),
+            reports=address(self.reports), final_reports=address(self.final_reports),
             final_observations=address(self.final_observations),
         )  # fmt: skip
         self._hosts = [first, *(Host.copy_of(first) for _ in league.seats[1:])]
         for h, seats in zip(self._hosts, league.seats, strict=True):
             h.seats = address(seats)
+        self._places = [address(h) for h in self._hosts]
+        self._columns = self._columns_of(self.reports)
         parts = 1 if league.workers == 1 else PARTS_PER_WORKER * league.workers
         self._rows_per_call = SEARCHES_PER_CALL if league.searches else -(-self.n // parts)
 
@@ -172,6 +175,17 @@ class Episodes:
         weakref.finalize(observations, self._spare.append, memory)
         return observations
 
+    def _new_masks(self) -> NDArray[np.int8]:
+        return np.empty((self.n, self.game.num_actions), np.int8)
+
+    def masks(self) -> NDArray[np.int8]:
+        """Return those of the last step again. The caller may have written into that array."""
+        self.check_started()
+        masks = self.batch.mask()
+        if not self.waits:
+            masks[self.episodes["status"] > host.ENDED] = 0
+        return masks
+
     def start_from(self, given: Any, others: tuple[str, ...] = ()) -> State | None:
         """Return the position that the options of `reset` ask for, if any."""
         start = options.start_from(self.game, given, others)
@@ -179,17 +193,17 @@ class Episodes:
             raise InputError("only an environment of one setup can start from a given position")
         return start
 
-    def reset(self, seed: Any, start: State | None, rows: Any = None) -> NDArray[Any]:
+    def reset(self, seed: Any, start: State | None, rows: Any = None) -> Seen:
         """Start new games in all rows, or in those of a boolean mask.
 
         `seed` is one for all, or a list with one a row. A row with None goes on to its next deal.
         """
         seeds, given = _seeds(seed, self.n)
         if rows is None:
-            rows, observations = np.ones(self.n, bool), self._observer.empty(self.n)
+            rows, seen = np.ones(self.n, bool), (self._observer.empty(self.n), self._new_masks())
         else:
             self.check_started()
-            observations = self.batch.observe(self.episodes["seat"], self.version)
+            seen = self.batch.observe(self.episodes["seat"], self.version), self.masks()
         episodes = self.episodes
         anew = np.flatnonzero(rows & given if self._seeded else rows)
         if len(anew):
@@ -201,9 +215,9 @@ class Episodes:
         episodes["status"][rows] = host.TO_DEAL if start is None else host.GIVEN
         episodes["redeals"][rows] = 0
         self.reports[rows] = 0
-        return self._run(None, observations)
+        return self._run(None, seen)
 
-    def step(self, actions: Any, out: NDArray[Any] | None = None) -> NDArray[Any]:
+    def step(self, actions: Any, out: NDArray[Any] | None = None) -> Seen:
         """Play an action in each live row, and start a new game in each other."""
         self.check_started()
         if not self.waits:
@@ -211,26 +225,27 @@ class Episodes:
             given = by_row(actions, self.n, "actions", error=ActionError)
             actions = np.where(answered, self.episodes["answer"], given)
         actions = self.batch.checked(actions, self.lenient)
-        return self._run(actions, self._next_observations() if out is None else out)
+        observations = self._next_observations() if out is None else out
+        return self._run(actions, (observations, self._new_masks()))
 
-    def _run(self, actions: Any, observations: NDArray[Any]) -> NDArray[Any]:
+    def _run(self, actions: Any, seen: Seen) -> Seen:
         self.started = False
         for h in self._hosts:
-            h.observations = address(observations)
+            h.observations, h.masks = map(address, seen)
         while self._play_rows(actions):
             actions = None
             self._answer()
             if not self.waits:
                 break
         self.started = True
-        return observations
+        return seen
 
     def _play_rows(self, actions: Any) -> int:
         """Give all rows to the workers, part by part. Return how many of them need Python."""
-        calls, rows = address(self.game.engine.calls), address(self.batch.rows)
+        calls, rows = self.batch.places
         run, n, size = host.run.raw, self.n, self._rows_per_call
         given = 0 if actions is None else address(actions)
-        firsts, (own, *others) = iter(range(0, n, size)), map(address, self._hosts)
+        firsts, (own, *others) = iter(range(0, n, size)), self._places
 
         def work(h: int) -> int:
             return sum(run(calls, h, rows, given, at, min(at + size, n)) for at in firsts)
@@ -265,17 +280,25 @@ class Episodes:
         if not self.started:
             raise ResetNeeded(options.NO_GAME)
 
-    def infos(self, reports: NDArray[np.void], masks: NDArray[np.int8]) -> dict[str, Any]:
-        """Return new arrays, by row, of all that an `info` holds."""
-        infos = {name: reports[name].copy() for name in ("seat", "deal", "final_score", "win")}
-        if reports is not self.final_reports:  # With `same_step`, these are all of live games.
-            infos["deal"][(reports["terminated"] == 0) | self.same_step] = UNTOLD
-        infos |= {name: reports[name] != 0 for name in ("truncated", "illegal_action")}
-        players = self.batch.game.players
-        infos |= {"rewards": reports["rewards"][:, :players].copy(), "action_mask": masks.copy()}
+    def _columns_of(self, reports: NDArray[np.void]) -> dict[str, NDArray[Any]]:
+        """Views of what an `info` holds. A row's seats are one item, which copies faster."""
+        names = ["seat", "deal", "final_score", "win", "truncated", "illegal_action", "rewards"]
         if self.version > 0 or self.is_mixed or self.league.is_pool:
-            infos["setup"] = reports["setup"].copy()
-            infos["opponents"] = reports["opponents"][:, :players].copy()
+            names += ["setup", "opponents"]
+        columns = {name: reports[name] for name in names}
+        columns |= {name: reports[name].view(bool) for name in ("truncated", "illegal_action")}
+        for name in BY_SEAT.keys() & columns:
+            seats = columns[name][:, : self.batch.game.players]
+            columns[name] = seats.view(f"V{seats[0].nbytes}")
+        return columns
+
+    def infos(self, masks: NDArray[np.int8], final: bool = False) -> dict[str, Any]:
+        """Return all that an `info` holds, in new arrays by row; or of the games set aside."""
+        columns = self._columns_of(self.final_reports) if final else self._columns
+        infos = {name: column.copy() for name, column in columns.items()}
+        for name in BY_SEAT.keys() & infos:
+            infos[name] = infos[name].view(BY_SEAT[name])
+        infos["action_mask"] = masks
         return infos
 
     def states(self) -> Any:
@@ -284,8 +307,9 @@ class Episodes:
         return list(self.batch) if self.is_mixed else self.batch.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        made = ("_observer", "_host", "_hosts", "_setups", "final_observations", "_spare", "lock")
-        changing = ("episodes", "reports", "final_reports", "masks", "_asker")
+        made = ["_observer", "_host", "_hosts", "_places", "_setups", "_columns", "_kept", "_spare"]
+        made += ["final_observations", "lock"]
+        changing = ("episodes", "reports", "final_reports", "_asker")
         with self.lock:
             kept = {name: value for name, value in vars(self).items() if name not in made}
             kept |= {name: copy.deepcopy(kept[name]) for name in changing}
@@ -295,6 +319,8 @@ class Episodes:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved if "league" in saved else old_pickles.upgraded(saved))
         self.episodes = old_pickles.widened(self.episodes, Episode)
+        vars(self).pop("masks", None)  # Earlier releases kept these, and a live game's deal.
+        self.reports["deal"][(self.reports["terminated"] == 0) | self.same_step] = host.UNTOLD
         if self.is_mixed:
             self.batch = self._new_batch()
             self.batch.put(saved["batch"])

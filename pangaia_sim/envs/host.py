@@ -19,7 +19,7 @@ from pangaia_sim.core.compiled.memory import (
 from pangaia_sim.core.compiled.prefetch import prefetch
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, Stream, apply, is_legal, random_action, start, write_mask
-from pangaia_sim.core.records import Array, Record, field
+from pangaia_sim.core.records import Array, Record, field, offset_of
 from pangaia_sim.core.rows import Rows, number, place, prefetch_game
 from pangaia_sim.core.seats import IN_PYTHON, PAST_SIZE, Seat, decide_with, stream_of
 from pangaia_sim.envs.rewards import Account, open_account, pay
@@ -29,6 +29,7 @@ from pangaia_sim.envs.rewards import Account, open_account, pay
 READY, ENDED, STUCK, TO_DEAL, GIVEN, PLAYING, WAITING, ANSWERED = range(8)
 ANY_SEAT = NOBODY = -1
 MAX_REDEALS = 1000
+UNTOLD = -1  # A report's `deal` while the game goes on, since it gives away every secret.
 # In the place of a seat, for the streams of a deal that draw these.
 FOR_SEAT, FOR_SETUP, FOR_OPPONENTS = range(MAX_SEATS, MAX_SEATS + 3)
 
@@ -70,6 +71,9 @@ class Report(Record):
 
 
 EPISODE_SIZE, REPORT_SIZE = Episode.dtype.itemsize, Report.dtype.itemsize
+# What every step reads of an episode.
+BUSY_FROM = offset_of(Episode, "deal")
+BUSY_SIZE = offset_of(Episode, "pasts") - BUSY_FROM
 
 
 class Setup(Record):
@@ -88,7 +92,9 @@ class Host(Record):
     setup_count: int = field(np.int64)
     pool_size: int = field(np.int64)  # 0 for a line-up.
     observation_size: int = field(np.int64)  # In bytes.
+    kept_size: int = field(np.int64)  # 0 unless `observe` is an observer's `keeping`.
     observe: int = field(np.int64)
+    kept: int = field(np.int64)
     setups: int = field(np.int64)
     members: int = field(np.int64)  # This and the next two are those of the `League`.
     shares: int = field(np.int64)
@@ -166,8 +172,8 @@ def play_opponents(game: Calls, h: Host, e: Episode, s: Header, table: int) -> N
 
 
 @inline_kernel
-def name_game(e: Episode, report: Report) -> None:
-    report.seat, report.deal, report.setup = e.seat, e.deal, e.setup
+def name_game(e: Episode, s: Header, report: Report) -> None:
+    report.seat, report.deal, report.setup = e.seat, e.deal if s.over else UNTOLD, e.setup
     copy_bytes(report.opponents, e.opponents, 4 * MAX_SEATS)
 
 
@@ -185,8 +191,18 @@ def settle(game: Calls, h: Host, e: Episode, s: Header, table: int, report: Repo
         report.final_score, report.win = e.scores[e.seat], e.wins[e.seat]
     elif h.self_play:
         e.seat = s.player
-    name_game(e, report)
+    name_game(e, s, report)
     e.status = ENDED if s.over else READY
+
+
+@inline_kernel
+def observe(h: Host, i: int, s: Header, table: int, seat: int, observations: int) -> None:
+    """Every byte is written, so that nothing depends on what a caller did to the last array."""
+    out = observations + i * h.observation_size
+    if h.kept_size:
+        call(h.observe, s, table, seat, out, h.kept + i * h.kept_size)
+    else:
+        call(h.observe, s, table, seat, out)
 
 
 @kernel
@@ -194,7 +210,7 @@ def set_aside(game: Calls, h: Host, i: int, s: Header, table: int) -> None:
     """Keep the end of a game that is about to be replaced."""
     report, final = row(Report, h.reports, i), row(Report, h.final_reports, i)
     copy_bytes(final, report, REPORT_SIZE)
-    call(h.observe, s, table, final.seat, h.final_observations + i * h.observation_size)
+    observe(h, i, s, table, final.seat, h.final_observations)
     clear(report)
     report.reward, report.terminated = final.reward, True
 
@@ -204,10 +220,11 @@ def play_on(game: Calls, h: Host, i: int, e: Episode, s: Header, table: int) -> 
     while e.status >= TO_DEAL:
         if e.status in (TO_DEAL, GIVEN):
             begin(game, h, e, s, table)
+            clear(array_at(np.int8, h.kept + i * h.kept_size, h.kept_size))
         if not h.self_play:
             play_opponents(game, h, e, s, table)
         if e.status == WAITING:
-            name_game(e, row(Report, h.reports, i))
+            name_game(e, s, row(Report, h.reports, i))
             return
         if s.over and not e.opened:
             e.redeals += 1
@@ -220,15 +237,16 @@ def play_on(game: Calls, h: Host, i: int, e: Episode, s: Header, table: int) -> 
 
 
 @inline_kernel
-def prefetch_row(game: Calls, h: Host, rows: Rows, i: int) -> None:
-    """Writing the observations drives all else out of the cache between two steps.
+def prefetch_ahead(game: Calls, h: Host, rows: Rows, i: int) -> None:
+    """Writing the observations drives all else out of the nearest caches between two steps.
 
-    Without this, a step of 8,192 games of Forests takes about a tenth more CPU time. Gods gains
-    2% and Sprout nothing, and neither does any game with 64 rows, which stay in the cache.
+    Without this, 1,024 games of Forests or Gods take half as long again on a busy machine.
     """
-    prefetch_game(game, rows, i)
-    prefetch(h.episodes + i * EPISODE_SIZE, EPISODE_SIZE)
-    prefetch(h.masks + i * game.actions, game.actions)
+    prefetch_game(game, rows, i + 2)
+    prefetch(h.episodes + (i + 2) * EPISODE_SIZE + BUSY_FROM, BUSY_SIZE)
+    prefetch(h.kept + (i + 2) * h.kept_size, h.kept_size)
+    prefetch(h.masks + (i + 1) * game.actions, game.actions)
+    prefetch(h.observations + (i + 1) * h.observation_size, h.observation_size)
 
 
 @entry
@@ -243,7 +261,7 @@ def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -
         position, table = place(game, rows, i)
         s = at(Header, position)
         if actions != 0:
-            prefetch_row(game, h, rows, i + 1)
+            prefetch_ahead(game, h, rows, i)
             report = row(Report, h.reports, i)
             clear(report)
             if e.status == READY:
@@ -259,7 +277,7 @@ def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -
         play_on(game, h, i, e, s, table)
         unsettled += e.status > ENDED
         if e.status <= ENDED or not h.waits:
-            call(h.observe, s, table, e.seat, h.observations + i * h.observation_size)
+            observe(h, i, s, table, e.seat, h.observations)
             mask = array_at(np.int8, h.masks + i * game.actions, game.actions)
             write_mask(game, s, mask)
             if e.status > ENDED:

@@ -63,7 +63,8 @@ class SeatEnv(SeatOptions, gymnasium.Env):
         seed = None if seed is None else checked_seed(seed)
         super().reset(seed=seed)
         with self._episodes.lock:
-            return self._episodes.reset([seed], start)[0], self._report()[2]
+            observations, masks = self._episodes.reset([seed], start)
+            return observations[0], self._report(masks)[2]
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Play an action, by index or name, and the opponents' moves up to the next choice."""
@@ -72,25 +73,24 @@ class SeatEnv(SeatOptions, gymnasium.Env):
             if episodes.reports["terminated"][0]:
                 raise ResetNeeded("the game is over: call reset()")
             index = action_index(self.game, action)
-            if episodes.started and not (episodes.lenient or episodes.masks[0, index]):
+            if episodes.started and not (episodes.lenient or episodes.masks()[0, index]):
                 self.game_state.checked(index)
-            observation = episodes.step([index])[0]
-            reward, terminated, info = self._report()
-        return observation, reward, terminated, False, info
+            observations, masks = episodes.step([index])
+            reward, terminated, info = self._report(masks)
+        return observations[0], reward, terminated, False, info
 
-    def _report(self) -> tuple[float, bool, dict[str, Any]]:
+    def _report(self, masks: NDArray[np.int8]) -> tuple[float, bool, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
         reports = self._episodes.reports
-        infos = self._episodes.infos(reports, self._episodes.masks)
+        infos = self._episodes.infos(masks)
         info = {name: rows[0] if rows.ndim > 1 else rows.item() for name, rows in infos.items()}
         return reports["reward"].item(), bool(reports["terminated"][0]), info
 
     def action_masks(self) -> NDArray[np.int8]:
         """A new array with 1 for each legal action."""
         with self._episodes.lock:
-            self._episodes.check_started()
-            return self._episodes.masks[0].copy()
+            return self._episodes.masks()[0]
 
     @property
     def game_state(self) -> State:

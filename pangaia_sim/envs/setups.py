@@ -36,6 +36,8 @@ def games_against(
             games.append(options.game_from(game, {**setup, **keys}, keywords))
         except InputError as error:
             raise type(error)(f"setups[{index}]: {error}") from None
+        if games[index].rules is not games[0].rules:  # Their positions and actions would differ.
+            raise InputError(f"setups[{index}] must have the same house rules as setups[0]")
     return games
 
 

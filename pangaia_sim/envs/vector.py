@@ -113,8 +113,8 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
             super().reset(seed=checked_seed(seed))
         episodes = self._episodes
         with episodes.lock:
-            observations = episodes.reset(seed, start, rows)
-            infos = episodes.infos(episodes.reports, episodes.masks)
+            observations, masks = episodes.reset(seed, start, rows)
+            infos = episodes.infos(masks)
         return observations, _flagged(infos, self._every_row if rows is None else rows)
 
     def _reset_rows(self, mask: Any) -> NDArray[np.bool_] | None:
@@ -129,13 +129,12 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
         with episodes.lock:
             if self.autoreset_mode is AutoresetMode.DISABLED and reports["terminated"].any():
                 raise ResetNeeded("some games are over: call reset(options={'reset_mask': ...})")
-            observations = episodes.step(actions, self._reused)
-            rewards, ended = reports["reward"].copy(), reports["terminated"] != 0
-            infos = episodes.infos(reports, episodes.masks)
-            infos = _flagged(infos, self._every_row)
+            observations, masks = episodes.step(actions, self._reused)
+            rewards, ended = reports["reward"].copy(), reports["terminated"].view(bool).copy()
+            infos = _flagged(episodes.infos(masks), self._every_row)
             if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
                 infos |= _flagged(self._endings(ended), ended)
-        return observations, rewards, ended, np.zeros_like(ended), infos
+        return observations, rewards, ended, np.zeros(self.num_envs, bool), infos
 
     def _endings(self, ended: NDArray[np.bool_]) -> dict[str, Any]:
         episodes = self._episodes
@@ -143,14 +142,15 @@ class SeatVectorEnv(SeatOptions, VectorEnv):
         for row in np.flatnonzero(ended):
             observations[row] = episodes.final_observations[row].copy()
         episodes.final_reports[~ended] = 0
-        infos = episodes.infos(episodes.final_reports, np.zeros_like(episodes.masks))
+        infos = episodes.infos(
+            np.zeros((self.num_envs, self.game.num_actions), np.int8), final=True
+        )
         return {"final_obs": observations, "final_info": _flagged(infos, ended)}
 
     def action_masks(self) -> NDArray[np.int8]:
         """A new array with 1 for each legal action, by row. A row that has ended has none."""
         with self._episodes.lock:
-            self._episodes.check_started()
-            return self._episodes.masks.copy()
+            return self._episodes.masks()
 
     @property
     def game_states(self) -> Any:

@@ -86,11 +86,11 @@ class _Stock:
     """Keeps a game's `Stock`, and what that points to."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        rules, calls = vocabulary.rules, engine_of(vocabulary.rules).calls
-        self.vocabulary, self.bounds = vocabulary, list[Any]()
+        rules, own = vocabulary.rules, engine_of(vocabulary.rules)
+        self.vocabulary, self.bounds, calls = vocabulary, list[Any](), own.calls
         names = list(rules.columns.fields)
         self.record = Stock(
-            advance=calls.advance, resample=calls.resample, outcome=calls.outcome,
+            advance=own.advance_in_house.address, resample=calls.resample, outcome=calls.outcome,
             report=calls.report, actions=calls.actions, columns=len(names),
             tie_break=names.index(vocabulary.tie_break) if vocabulary.tie_break else -1,
             table_size=calls.table_size, margin=vocabulary.margin,
@@ -139,12 +139,13 @@ def _label(rules: Rules) -> str:
 
 
 class _Engine(Engine):
-    """The game's own `deal` and `advance` know house rules. The other entries wrap the game's."""
+    """The game's own `deal` and its loop know house rules. The other entries wrap the game's."""
 
     def __init__(self, rules: Rules) -> None:
         own = engine_of(rules.base)
         self.rules, self.words = rules, -(-len(rules.actions) // 64)
-        self.deal, self.advance = own.deal, own.advance
+        self.deal = own.deal
+        self.advance = self.play_out = own.advance_in_house
         self.resample, self.outcome, self.report = engine.resample, engine.outcome, engine.report
 
     @property

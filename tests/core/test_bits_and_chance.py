@@ -7,6 +7,7 @@ from pangaia_sim.core.batch import deals_of
 from pangaia_sim.core.compiled import bits
 from pangaia_sim.core.compiled.jit import entry
 from pangaia_sim.core.compiled.memory import array_at
+from pangaia_sim.core.records import Array, Record, field
 
 pytestmark = pytest.mark.rules
 
@@ -53,6 +54,26 @@ def test_sets_of_bits_in_kernels_match_lists(members):
     pairs = np.zeros(64 * 64, np.int64)
     listed = pairs[: list_pairs(bits.bitset(members), pairs)].tolist()
     assert listed == [64 * a + b for a in members for b in members if b < a]
+
+
+class Shelf(Record):
+    sets: Array = field(np.int64, 8)
+    numbers: Array = field(np.int8, 48)
+
+
+@entry
+def look(shelf: Shelf, members: int, least: int) -> int:
+    return bits.meeting(shelf.sets, 8, members) << 48 | bits.at_least(shelf.numbers, least)
+
+
+def test_sets_that_meet_another_and_numbers_that_are_large_enough_are_found():
+    rng = np.random.default_rng(0)
+    for least in range(-4, 5):
+        *sets, members = (bits.bitset(rng.integers(64, size=7).tolist()) for _ in range(9))
+        numbers = rng.integers(-3, 4, 48)
+        found = look(Shelf(sets=tuple(sets), numbers=tuple(numbers)), members, least)
+        meeting = [48 + n for n, one in enumerate(sets) if one & members]
+        assert bits.members(found) == [*np.flatnonzero(numbers >= least), *meeting]
 
 
 def test_streams_are_uniform_independent_and_follow_weights():

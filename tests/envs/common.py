@@ -1,5 +1,6 @@
 """Setups for every game and player count, and plain ways to play them."""
 
+import pickle
 import random
 
 import numpy as np
@@ -83,3 +84,24 @@ def first_illegal(mask):
 
 def refused(match):
     return pytest.raises(ps.InputError, match=match)
+
+
+def check_a_run(env, steps):
+    """Spoil every array that comes back, and start rows anew in each way that there is."""
+    rng, half = np.random.default_rng(0), np.arange(env.num_envs) % 2 == 0
+    seen, infos = env.reset(seed=3)
+    for step in range(steps):
+        states = list(env.game_states)
+        assert_same(seen, [it.observe(infos["seat"][n], 1) for n, it in enumerate(states)])
+        assert_same(infos["action_mask"], [state.mask() for state in states])
+        actions = some_legal_by_row(infos["action_mask"], rng)
+        seen[:] = infos["action_mask"][:] = 77
+        assert_same(env.action_masks(), [state.mask() for state in states])
+        if step == steps // 2:
+            env = pickle.loads(pickle.dumps(env))
+        if step == steps // 3:
+            seen, infos = env.reset(options={"reset_mask": half})
+        elif step == steps // 4 and isinstance(env.game_states, ps.Batch):
+            seen, infos = env.reset(options={"state": midgame(env.game, 9, 4), "reset_mask": ~half})
+        else:
+            seen, *_, infos = env.step(actions)

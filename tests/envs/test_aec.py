@@ -230,7 +230,7 @@ def test_an_illegal_action_raises_and_changes_nothing():
     env.reset(seed=1)
     play_on(env, steps=9)
     state, last = env.game_state, env.last()
-    with refused("is illegal here; seat . may play"):
+    with refused("is illegal here; the .* seat may play"):
         env.step(first_illegal(state.mask()))
     assert env.game_state == state
     assert_same(env.last(), last)

@@ -12,10 +12,18 @@ from pangaia_agents.ppo import Layer, write_policy
 from pangaia_agents.search.batched import BatchSearch
 from pangaia_sim.core.positions import read
 from pangaia_sim.envs import tables
+from pangaia_sim.envs.vector import SeatVectorEnv
 from pangaia_sim.games.forests.data.maps import neighbours
 from pangaia_sim.games.forests.names import ELEMENTS
 from pangaia_sim.lab.export import Decisions
-from tests.envs.common import every_game, every_setup, midgame, refused
+from tests.envs.common import (
+    SHORT,
+    check_a_run,
+    every_game,
+    every_setup,
+    midgame,
+    refused,
+)
 from tests.invariants.setups import PLAYERS
 
 pytestmark = pytest.mark.rules
@@ -269,3 +277,21 @@ def test_the_printed_tables_give_where_each_feature_and_kind_of_action_starts(na
     starts += [(kind, list(layout.kind_of).index(n)) for n, kind in enumerate(layout.kinds)]
     rows = re.findall(r"^\| `(\w+)` \| (\d+)", tables.tables(name), re.MULTILINE)
     assert [(row, int(start)) for row, start in rows] == starts
+
+
+@every_setup
+def test_what_an_environment_keeps_between_steps_changes_no_observation(name, setup):
+    check_a_run(SeatVectorEnv(name, 4, opponents=None, copy=False, version=1, **setup), 200)
+
+
+@pytest.mark.parametrize("mode", ["next_step", "same_step"])
+@pytest.mark.parametrize(
+    ("name", "setups"),
+    [
+        ("forests", [{"players": 3, "min_peak_level": 2}, {"players": 4, "blessings": True}]),
+        ("gods", [{"players": 3, "wall_cost": 2}, {"players": 4}]),
+    ],
+)
+def test_a_row_keeps_nothing_of_its_last_game(name, setups, mode):
+    env = SeatVectorEnv(name, 4, setups=setups, autoreset_mode=mode, version=1, **SHORT[name])
+    check_a_run(env, 60)

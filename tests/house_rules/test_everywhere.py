@@ -15,7 +15,9 @@ import pangaia_sim as ps
 from pangaia_sim.cli import main
 from pangaia_sim.core import rule_files
 from pangaia_sim.envs import gods_v0, gods_v1
+from pangaia_sim.envs.vector import SeatVectorEnv
 from pangaia_sim.lab.replay.sitting import HUMAN
+from tests.envs.common import check_a_run, refused
 from tests.house_rules.files import house, legal, recipe, written
 from tests.play.games import brief_training  # noqa: F401  A fixture.
 from tests.release.yardsticks import signature
@@ -279,3 +281,14 @@ def test_open_spiel_plays_by_the_rules_of_a_setup_file(tithe, tmp_path):
     game = pyspiel.load_game("pangaia_gods", {"setup": "s.toml"})
     assert game.num_distinct_actions() == ps.make("gods", house_rules=[tithe]).num_actions
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+
+
+def test_the_setups_of_an_environment_may_differ_in_a_rules_keywords_but_not_in_rules():
+    lines = """
+    @change("wall_cost")
+    def dearer(game, value, more=1): return value + more
+    """
+    ruled = {"house_rules": [written("gods", lines)], "turns": 2}
+    check_a_run(SeatVectorEnv("gods", 4, setups=[ruled, ruled | {"dearer.more": 2}], version=1), 30)
+    with refused(r"setups\[1\] must have the same house rules"):
+        SeatVectorEnv("gods", 4, setups=[ruled, {}])

@@ -20,6 +20,7 @@ from pangaia_sim.core.compiled.elementary import exp
 from pangaia_sim.core.compiled.jit import Entry, inline_kernel
 from pangaia_sim.core.contract import MAX_ACTIONS, MAX_SEATS, Rules, optional_part
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.hooks import by_the_rulebook
 from pangaia_sim.core.records import Array, Record
 
 
@@ -87,16 +88,21 @@ class Heuristic:
         rate_actions, evaluate_position = self.rate, self.evaluate
 
         def rate(s: Any, t: Any, w: Any, ratings: Ratings) -> int:
+            by_the_rulebook()
             rate_actions(s, t, w, ratings.of)
             return 0
 
         def evaluate(s: Any, t: Any, w: Any, values: Values) -> int:
+            by_the_rulebook()
             evaluate_position(s, t, w, values.of)
             return 0
 
         label = f"the {self.rules.name} heuristic"
         given = [self.rules.position, self.rules.table, self.weights]
-        return Entry(rate, label, [*given, Ratings]), Entry(evaluate, label, [*given, Values])
+        return (
+            Entry(rate, label, [*given, Ratings], short_loops=True),
+            Entry(evaluate, label, [*given, Values], short_loops=True),
+        )
 
 
 def heuristic_of(rules: Rules) -> Heuristic:

@@ -29,6 +29,7 @@ from pangaia_sim.core.values import real
 
 class Memory(Search):
     exploration: float = field(np.float64)
+    play_out: int = field(np.int64)  # The address of the game's.
 
 
 @kernel
@@ -66,7 +67,7 @@ def simulate(m: Memory, game: Calls, table: int, stream: Array) -> None:
         node = tree.node_after(m, index, s.player)
         if not tree.can_enter(m, s, node):
             break
-    m.decisions += play_out(game, m.world, table, stream)
+    m.decisions += play_out(m.play_out, m.world, table, stream)
     tree.evaluate_terminal(m, game, table)
     tree.report_values(m, s.players)
     tree.back_up(m)
@@ -96,4 +97,5 @@ class UctAgent(SearchAgent):
         return super().options(game) | {"exploration": self.exploration}
 
     def prepare(self, game: Game) -> Player:
-        return self.allocate(game, choose, Memory(exploration=self.exploration), nodes=self.sims)
+        memory = Memory(exploration=self.exploration, play_out=game.engine.play_out.address)
+        return self.allocate(game, choose, memory, nodes=self.sims)

@@ -78,6 +78,45 @@ def _spell(typing: Any, place: Any, bits: Any, width: Any) -> Any:
     return None
 
 
+def _items(context: Any, builder: Any, place: Any, kind: Any, item: Any, n: int) -> Any:
+    vector = ir.VectorType(item, n)
+    start = builder.inttoptr(_word(context, builder, place, kind), vector.as_pointer())
+    return builder.load(start, align=1)
+
+
+def _repeated(builder: Any, value: Any, n: int) -> Any:
+    lane = ir.IntType(32)
+    first = builder.insert_element(ir.VectorType(value.type, n)(None), value, lane(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(lane, n)(None))
+
+
+def _as_set(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), WORD)
+
+
+@intrinsic(prefer_literal=True)
+def _meeting(typing: Any, place: Any, width: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        n = width.literal_value
+        sets = _items(context, builder, values[0], place, WORD, n)
+        shared = builder.and_(sets, _repeated(builder, values[2], n))
+        return _as_set(builder, builder.icmp_signed("!=", shared, shared.type(None)))
+
+    if isinstance(width, types.IntegerLiteral):
+        return types.int64(place, width, types.int64), emit
+    return None
+
+
+@intrinsic
+def _at_least(typing: Any, numbers: Any, least: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        items = _items(context, builder, values[0], numbers, values[1].type, numbers.nitems)
+        bound = _repeated(builder, values[1], numbers.nitems)
+        return _as_set(builder, builder.icmp_signed(">=", items, bound))
+
+    return types.int64(numbers, numbers.dtype), emit
+
+
 class _Members(types.SimpleIteratorType):
     """What `each` returns: a pointer to the members that are left."""
 
@@ -116,6 +155,10 @@ nth: Callable[[int, int], int] = _nth  # The member with `n` smaller ones.
 # spell(place, bits, WIDTH): write a byte, 0 or 1, for each of so many members, at an address or
 # into an array. The width is a constant, and the room is not checked.
 spell: Callable[[Any, int, int], None] = _spell
+# meeting(place, WIDTH, bits): which of so many sets at a place share a member with `bits`.
+meeting: Callable[[Any, int, int], int] = _meeting
+# at_least(numbers, least): the indices of those items of a record's field that are so large.
+at_least: Callable[[Any, int], int] = _at_least
 
 
 @inline_kernel

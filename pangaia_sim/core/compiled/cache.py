@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from pangaia_sim.core.compiled import compiler, wrappers
+from pangaia_sim.core.compiled import compiler, libraries, lowering, wrappers
 from pangaia_sim.core.files import write_atomically
 from pangaia_sim.core.records import Record
 
@@ -48,7 +48,7 @@ def fingerprint(*values: Any) -> str:
 
 def _parts(value: Any, seen: Seen) -> Iterator[str]:
     if isinstance(value, compiler.Kernel):
-        yield f"inline={value.inline}"
+        yield f"inline={value.inline} rare={value.rare}"
     if hasattr(value, "targetoptions"):  # A function that numba's own decorators made.
         yield from _parts(value.targetoptions, seen)
     value = getattr(value, "py_func", None) or getattr(value, "_defn", None) or value
@@ -129,7 +129,8 @@ def _names(code: CodeType) -> Iterator[str]:
 @functools.cache
 def toolchain() -> str:
     """Hash the compiler: Python, numba, the processor, the bounds-check flag and our pipeline."""
-    sources = (Path(str(module.__file__)).read_bytes() for module in (compiler, wrappers))
+    modules = compiler, libraries, lowering, wrappers
+    sources = (Path(str(module.__file__)).read_bytes() for module in modules)
     pipeline = [compile(source, "", "exec", optimize=2) for source in sources]  # Without its prose.
     return fingerprint(sys.version, compiler.host(), pipeline)
 

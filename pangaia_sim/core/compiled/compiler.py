@@ -1,9 +1,7 @@
 """The numba pipeline that turns an entry and its kernels into one piece of machine code.
 
-By itself numba optimises and assembles every helper together with all that it calls, so a deep
-call tree pays for its leaves many times. Here a kernel only becomes LLVM IR, and the whole tree
-is optimised once, inside the entry that uses it. Without that, Forests takes half as long again to
-compile. `benchmarks.hotspots pipeline` measures each part; instructions below are Sprout's.
+A kernel only becomes LLVM IR, by way of lowering.py, and libraries.py optimises the whole tree of
+them once, inside the entry that uses it. `benchmarks.hotspots pipeline` measures the parts.
 """
 
 from __future__ import annotations
@@ -13,26 +11,24 @@ import functools
 import gc
 from collections.abc import Callable, Iterator
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import codegen, compiler, errors, ir, ir_utils, registry, types
+from numba.core import compiler, errors, ir, ir_utils, registry, typed_passes, types, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonRewrites
-from numba.core.types.containers import BaseTuple
 from numba.core.types.misc import unliteral
-from numba.core.untyped_passes import GenericRewrites, IRProcessing
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
+from pangaia_sim.core.compiled.libraries import EntryLibrary, KernelLibrary
+from pangaia_sim.core.compiled.lowering import Lower, extreme_of
 from pangaia_sim.core.compiled.wrappers import wrap
 from pangaia_sim.core.records import Record
 
 # No reference counting, so no allocation; no checks for division by zero.
 OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
 NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-PRIVATE = "internal"  # The linkage of all but an entry and its wrappers.
 Code = tuple[Any, list[str]]  # A serialised library, and the outside symbols that it needs.
 
 
@@ -87,123 +83,114 @@ class FoldNames(FunctionPass):
         return True
 
 
-def _unsigned(kind: Any) -> Any:
-    if isinstance(kind, BaseTuple):
-        return BaseTuple.from_types([_unsigned(part) for part in kind])
-    return types.uint64 if isinstance(kind, types.Integer) else kind
+class Typing:
+    """numba's typing context, with a memory: it would try every overload of `+` at each sum."""
+
+    def __init__(self, context: Any) -> None:
+        self.context, self.calls = context, dict[Any, Any]()
+        for name in ("resolve_getattr", "resolve_setattr", "resolve_setitem", "unify_pairs"):
+            setattr(self, name, functools.cache(getattr(context, name)))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        key = function, tuple(arguments)
+        if keywords:
+            return self.context.resolve_function_type(function, arguments, keywords)
+        if self.calls.get(key) is None:
+            self.calls[key] = extreme_of(*key) or self.context.resolve_function_type(*key, {})
+        return self.calls[key]
 
 
-@intrinsic
-def _forward(typing: Any, container: Any, index: Any) -> Any:
-    result = _unsigned(index) if isinstance(container, types.Array) else index
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return context.cast(builder, values[1], index, result)
-
-    return result(container, index), emit
+@functools.cache
+def _typing() -> Typing:
+    return Typing(registry.cpu_target.typing_context)
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class IndexForward(FunctionPass):
-    """Make arrays' indices unsigned. Counting from the end costs playouts 16% more instructions."""
+@register_pass(mutates_CFG=True, analysis_only=False)
+class InlineClosures(untyped_passes.InlineClosureLikes):
+    """Only where there are any."""
 
-    _name = "pangaia_index_forward"
-
-    def __init__(self) -> None:
-        FunctionPass.__init__(self)
+    _name = "pangaia_inline_closures"
 
     def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            lines, block.body = block.body, []
-            for line in lines:
-                if isinstance(line, ir.SetItem):
-                    line.index = self.cast(block, line.target, line.index)
-                elif isinstance(line, ir.Assign) and getattr(line.value, "op", "") == "getitem":
-                    line.value.index = self.cast(block, line.value.value, line.value.index)
-                block.append(line)
-        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
-        return True
-
-    @staticmethod
-    def cast(block: Any, container: Any, index: Any) -> Any:
-        function, result = (block.scope.make_temp(index.loc) for _ in range(2))
-        block.append(ir.Assign(ir.Global("forward", _forward, index.loc), function, index.loc))
-        call = ir.Expr.call(function, (container, index), (), index.loc)
-        block.append(ir.Assign(call, result, index.loc))
-        return result
+        blocks = state.func_ir.blocks.values()
+        has_any = any(any(block.find_exprs("make_function")) for block in blocks)
+        return has_any and super().run_pass(state)
 
 
-class KernelLibrary(codegen.JITCodeLibrary):
-    """IR that waits to be linked into an entry."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+@register_pass(mutates_CFG=True, analysis_only=False)
+class Lowering(typed_passes.NativeLowering):
+    _name = "pangaia_lowering"
+    lowering_class = Lower
 
 
-class EntryLibrary(codegen.JITCodeLibrary):
-    """Machine code that exports one function, under the library's name, and its wrappers.
-
-    The rest is private, for LLVM to merge and drop. Otherwise a search takes 6% more instructions.
-    """
-
-    function = ""  # Its name until then.
-
-    def _optimize_final_module(self) -> None:
-        module = self._final_module
-        for symbol in (*module.functions, *module.global_variables):
-            if symbol.name == self.function:
-                symbol.name = self.name
-            elif not (symbol.is_declaration or symbol.name.startswith(self.name)):
-                symbol.linkage = PRIVATE
-        super()._optimize_final_module()
+# What takes the place of some of numba's passes. Those that go serve `with`, whole-array
+# expressions and reference counts, none of which a kernel has.
+PASSES: dict[Any, list[Any]] = {
+    untyped_passes.IRProcessing: [untyped_passes.IRProcessing, FoldNames],
+    untyped_passes.WithLifting: [],
+    untyped_passes.InlineClosureLikes: [InlineClosures],
+    typed_passes.NopythonRewrites: [],
+    typed_passes.IRLegalization: [],
+    typed_passes.NativeLowering: [Lowering],
+}
 
 
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(FoldNames, IRProcessing)
-        passes.add_pass_after(IndexForward, GenericRewrites)  # Which sets constant indices apart.
-        # Those rewrites only fuse expressions of whole arrays, which would allocate.
-        passes.passes = [step for step in passes.passes if step[0] is not NopythonRewrites]
+        passes.passes = [
+            (step, about) for own, about in passes.passes for step in PASSES.get(own, [own])
+        ]
         passes.finalize()
         return [passes]
 
 
-def _lower(function: Any, arguments: Any, result: Any, library: Any, **options: bool) -> Any:
+class Lowered(NamedTuple):
+    """All that is kept of a function. The rest would give the garbage collector much to look at."""
+
+    signature: Any
+    fndesc: Any
+    library: Any
+
+
+def _lower(
+    function: Any, arguments: Any, result: Any, rare: bool = False, **options: bool
+) -> Lowered:
     target, flags = registry.cpu_target, compiler.Flags()
+    library = KernelLibrary(target.target_context.codegen(), function.__name__)
+    library.rare = rare
     target.options.parse_as_flags(flags, OPTIONS | NO_WRAPPERS | options)
     flags.no_compile = True
-    return compiler.compile_extra(
-        target.typing_context, target.target_context, function, arguments, result, flags, {},
+    whole = compiler.compile_extra(
+        _typing(), target.target_context, function, arguments, result, flags, {},
         library=library, pipeline_class=Pipeline,
     )  # fmt: skip
+    whole.fndesc.typemap = whole.fndesc.calltypes = None
+    return Lowered(whole.signature, whole.fndesc, library)
 
 
 class Kernel:
     """A function that only compiled code can call."""
 
-    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+    def __init__(self, function: Callable[..., Any], inline: bool, rare: bool = False) -> None:
+        self.rare = rare
         self.py_func, self.inline, self.__doc__ = function, inline, function.__doc__
-        self.signatures: dict[Any, Any] = {}
+        self.compiled: dict[Any, Lowered] = {}  # By the types of its arguments.
 
     @functools.cached_property
     def _numba_type_(self) -> KernelType:
         return KernelType(self)
 
     def signature(self, arguments: tuple[Any, ...]) -> Any:
-        if arguments not in self.signatures:
+        if arguments not in self.compiled:
+            result = _lower(self.py_func, arguments, None, self.rare, forceinline=self.inline)
             context = registry.cpu_target.target_context
-            library = KernelLibrary(context.codegen(), self.py_func.__name__)
-            result = _lower(self.py_func, arguments, None, library, forceinline=self.inline)
-            context.insert_user_function((self, arguments), result.fndesc, [library])
-            self.signatures[arguments] = result.signature
-        return self.signatures[arguments]
+            context.insert_user_function((self, arguments), result.fndesc, [result.library])
+            self.compiled[arguments] = result
+        return self.compiled[arguments].signature
 
     def __call__(self, *arguments: Any) -> Any:
         raise TypeError(f"{self.py_func.__name__} is a kernel: call it from a kernel or an entry")
@@ -229,7 +216,7 @@ class KernelType(types.Callable, types.Dummy):
         return self.kernel.signature(tuple(map(_widened, args)))
 
     def get_call_signatures(self) -> Any:
-        return list(self.kernel.signatures.values()), True
+        return [result.signature for result in self.kernel.compiled.values()], True
 
     def get_impl_key(self, signature: Any) -> Any:
         return self.kernel, tuple(signature.args)
@@ -259,7 +246,7 @@ def _jit_enabled() -> Iterator[None]:
 def _collecting_seldom() -> Iterator[None]:
     """At its usual rate, the garbage collector takes 5% of a compilation."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
+    gc.set_threshold(50_000)
     try:
         yield
     finally:
@@ -268,15 +255,19 @@ def _collecting_seldom() -> Iterator[None]:
 
 @global_compiler_lock
 @_collecting_seldom()
-def build(function: Callable[..., Any], annotations: list[Any], symbol: str) -> Code:
+def build(
+    function: Callable[..., Any], annotations: list[Any], symbol: str, short_loops: bool
+) -> Code:
     """Compile a function that returns an int64, under the name `symbol`, and its wrappers."""
     context = registry.cpu_target.target_context
     library = EntryLibrary(context.codegen(), symbol)
     library.enable_object_caching()
+    library.short_loops = short_loops
     with _jit_enabled():
-        lowered = _lower(function, tuple(map(numba_type, annotations)), types.int64, library).fndesc
-    library.function = lowered.llvm_func_name
-    library.add_ir_module(wrap(context.subtarget(enable_nrt=False), lowered, symbol))
+        lowered = _lower(function, tuple(map(numba_type, annotations)), types.int64)
+    library.function = lowered.fndesc.llvm_func_name
+    library.add_ir_module(wrap(context.subtarget(enable_nrt=False), lowered.fndesc, symbol))
+    library.add_linking_library(lowered.library)
     serialised = library.serialize_using_object_code()
     needs = [f.name for f in library._final_module.functions if f.is_declaration]
     return serialised, [name for name in needs if not name.startswith("llvm.")]

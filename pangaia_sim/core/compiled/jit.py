@@ -40,20 +40,32 @@ def inline_kernel(function: F) -> F:
     return cast(F, compiler.Kernel(function, inline=True))
 
 
+def rare_kernel(function: F) -> F:
+    """A `kernel` that is kept out of its callers' way, since they hardly ever come to it."""
+    return cast(F, compiler.Kernel(function, inline=False, rare=True))
+
+
 class Entry:
     """A compiled function that Python calls without the GIL, and kernels by its address.
 
     An argument annotated with a record class is a pointer to one; any other is an int64, which
     may be an array's address. It returns an int. It is compiled, or loaded, on first use.
     An exception in it reaches the caller, and leaves its records as far as it had got.
+
+    With `short_loops`, as over a few seats or cards, LLVM makes no vector code or unrolled copies
+    for long ones. That takes a third off its time, and the code is no slower.
     """
 
     def __init__(
-        self, function: Callable[..., int], label: str = "", annotations: list[Any] | None = None
+        self,
+        function: Callable[..., int],
+        label: str = "",
+        annotations: list[Any] | None = None,
+        short_loops: bool = False,
     ) -> None:
         self.function = cast(FunctionType, function)
         self.label = label or "code that all games share"
-        self._annotations = annotations
+        self._annotations, self.short_loops = annotations, short_loops
 
     def __repr__(self) -> str:
         """Without its address, since a key that names an entry must be alike in every process."""
@@ -69,7 +81,9 @@ class Entry:
     @functools.cached_property
     def _name(self) -> str:
         """Its name in the cache, and in this process from now on."""
-        key = cache.fingerprint(cache.toolchain(), self.function, self.annotations)
+        key = cache.fingerprint(
+            cache.toolchain(), self.function, self.annotations, self.short_loops
+        )
         return f"{self.function.__name__}_{key}"
 
     @property
@@ -91,7 +105,7 @@ class Entry:
         with cache.claimed(self._name):
             code = cache.load(self._name)
             if code is None:
-                code = compiler.build(self.function, self.annotations, self._name)
+                code = compiler.build(self.function, self.annotations, self._name, self.short_loops)
                 compiled.append(self.function.__name__)
                 cache.save(self._name, code)
         return code

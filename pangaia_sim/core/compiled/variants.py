@@ -11,12 +11,13 @@ from typing import Any
 
 from numba.core import codegen
 
-from pangaia_sim.core.compiled import compiler
+from pangaia_sim.core.compiled import compiler, libraries, lowering
 
 
 def keep_kernels_apart() -> None:
     """Merge only the `inline_kernel`s into their callers, so that the rest keep their names."""
-    merge = compiler.KernelLibrary.add_ir_module
+    kind: Any = libraries.KernelLibrary
+    merge = kind.add_ir_module
 
     def add(library: Any, module: Any) -> None:
         for function in module.functions:
@@ -24,7 +25,7 @@ def keep_kernels_apart() -> None:
                 function.attributes.add("noinline")
         merge(library, module)
 
-    compiler.KernelLibrary.add_ir_module = add
+    kind.add_ir_module = add
 
 
 def object_file(code: compiler.Code) -> bytes:
@@ -36,12 +37,16 @@ def _replacing(owner: Any, name: str, value: Any) -> Callable[[], None]:
     return lambda: setattr(owner, name, value)
 
 
+class _OptimisedAlone(codegen.JITCodeLibrary):
+    can_raise = True
+
+
 NEVER = property(lambda self: False, lambda self, value: None)
 # By the name of a part, what takes it out.
 WITHOUT = {
-    "optimising once": _replacing(compiler, "KernelLibrary", codegen.JITCodeLibrary),
-    "private kernels": _replacing(compiler, "PRIVATE", "linkonce_odr"),
-    "unsigned indices": _replacing(compiler.IndexForward, "run_pass", lambda self, state: False),
+    "optimising once": _replacing(compiler, "KernelLibrary", _OptimisedAlone),
+    "private kernels": _replacing(libraries, "PRIVATE", "linkonce_odr"),
+    "short indexing": _replacing(lowering.Lower, "place_of", lambda *arguments: None),
     "one integer type": _replacing(compiler, "_widened", compiler.unliteral),
     "inline_kernel": _replacing(compiler.Kernel, "inline", NEVER),
 }

@@ -8,10 +8,10 @@ import numpy as np
 
 from pangaia_sim.core.compiled.bits import but_lowest, each, has, lowest, spell
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.compiled.memory import clear, copy_bytes, local
+from pangaia_sim.core.compiled.memory import address_of, array_at, clear, copy_bytes, local
 from pangaia_sim.core.contract import Outcome
 from pangaia_sim.core.observations import FULL, NO_SPACE, Compact, Relabelling, capped, show_wide
-from pangaia_sim.core.records import Array, Record, byte
+from pangaia_sim.core.records import Array, Record, byte, field, offset_of
 from pangaia_sim.games.forests.names import (
     ACHIEVEMENT_KINDS,
     ACHIEVEMENTS,
@@ -39,6 +39,7 @@ from pangaia_sim.games.forests.names import (
     SHAPES,
     SLOTS,
     SPACE_NAMES,
+    SPACES,
     STAGES,
     TILE_NAMES,
     WEATHERS,
@@ -46,7 +47,7 @@ from pangaia_sim.games.forests.names import (
     Ending,
     Phase,
 )
-from pangaia_sim.games.forests.rules.patterns import best_score
+from pangaia_sim.games.forests.rules.patterns import best_score, card_at, playable
 from pangaia_sim.games.forests.rules.scoring import outcome
 from pangaia_sim.games.forests.rules.secrets import is_hidden
 from pangaia_sim.games.forests.setup import ForestsSetup
@@ -56,6 +57,7 @@ SIDES = 6
 SHAPE_KINDS = len(SHAPES)
 LEAST_PLUS = -5
 _ALONE = np.full(CELLS * SIDES, CELLS, np.uint8)
+_TILE_OF = np.tile(np.eye(4, dtype=np.uint8), 3)  # By element: the `element` of its three spaces.
 
 
 class Observation(Record):
@@ -136,6 +138,23 @@ class Observation(Record):
     end_life: Array = byte("Setup: `end.life`.", FULL, 1, wide=2)
 
 
+SETUP_BYTES = Observation.dtype.itemsize - offset_of(Observation, "slots")
+
+
+class Kept(Record):
+    """The map and the setup last a game. What the cards give changes in one step out of five."""
+
+    trees: Array = field(np.int64, SEATS)  # The first four are those that `card_life` is for.
+    levels: Array = field(np.int64, SPACES // 8)
+    open: Array = field(np.int8, OPEN_CARDS)
+    secret: Array = field(np.int8, SEATS)
+    is_filled: int = field(np.int8)
+    card_life: Array = field(np.uint8, SEATS, OPEN_CARDS + 1)  # By owner, secret cards and all.
+    setup: Array = field(np.uint8, SETUP_BYTES)  # But for what counts from the observer.
+    neighbours: Array = field(np.uint8, CELLS, SIDES)
+    place: Array = field(np.uint8, CELLS, 2)
+
+
 @inline_kernel
 def mark(plane: Array, part: int, spaces: int) -> None:
     for space in each(spaces):
@@ -154,18 +173,49 @@ def unless_off(limit: int) -> int:
 
 
 @kernel
-def show_map(s: Position, t: Table, out: Observation) -> None:
-    copy_bytes(out.neighbours, _ALONE, CELLS * SIDES)
-    cells = t.spaces | t.lakes
-    spell(out.exists, cells, CELLS)
-    spell(out.lake, t.lakes, CELLS)
-    for cell in each(cells):
-        out.place[cell, 0], out.place[cell, 1] = t.row[cell], t.column[cell]
-        near = t.near[cell] & cells
+def keep_map(t: Table, kept: Kept) -> None:
+    copy_bytes(kept.neighbours, _ALONE, CELLS * SIDES)
+    for cell in each(t.spaces | t.lakes):
+        kept.place[cell, 0], kept.place[cell, 1], near = t.row[cell], t.column[cell], t.near[cell]
         for side in range(SIDES):  # The lowest of no cells is the padding.
-            out.neighbours[cell, side], near = lowest(near), but_lowest(near)
-    for element in range(4):
-        mark(out.element, element, t.lands[element])
+            kept.neighbours[cell, side], near = lowest(near), but_lowest(near)
+
+
+@inline_kernel
+def is_as_kept(s: Position, kept: Kept) -> bool:
+    """Whether the Trees and the Rituals are those of `kept.card_life`."""
+    changed = 0
+    for seat in range(SEATS):
+        changed |= (s.trees[seat] ^ kept.trees[seat]) | (s.secret[seat] ^ kept.secret[seat])
+    for place in range(OPEN_CARDS):
+        changed |= s.open[place] ^ kept.open[place]
+    levels = array_at(np.int64, address_of(s.level), len(kept.levels))
+    for part in range(len(levels)):
+        changed |= levels[part] ^ kept.levels[part]
+    return changed == 0
+
+
+@kernel
+def keep_card_life(s: Position, t: Table, kept: Kept) -> None:
+    for owner in range(s.players):
+        places = playable(s, t, owner)
+        clear(kept.card_life[owner])
+        for place in each(places):
+            kept.card_life[owner, place] = best_score(s, t, owner, card_at(s, owner, place))
+    copy_bytes(kept.trees, s.trees, 8 * SEATS)
+    copy_bytes(kept.levels, s.level, SPACES)
+    copy_bytes(kept.open, s.open, OPEN_CARDS)
+    copy_bytes(kept.secret, s.secret, SEATS)
+
+
+@inline_kernel
+def show_map(s: Position, t: Table, out: Observation, kept: Kept) -> None:
+    spell(out.exists, t.spaces | t.lakes, CELLS)
+    spell(out.lake, t.lakes, CELLS)
+    copy_bytes(out.neighbours, kept.neighbours, CELLS * SIDES)
+    copy_bytes(out.place, kept.place, CELLS * 2)
+    for tile in range(t.tiles):
+        copy_bytes(out.element[3 * tile], _TILE_OF[t.element[tile]], 12)
     if t.solo:
         for space in each(s.forest):
             out.corruption[space, 0] = s.blight[space]
@@ -186,8 +236,7 @@ def show_pieces(s: Position, owner: int, row: int, out: Observation) -> None:
         out.seeds[space, row] = s.seeds[space, owner]
     if s.spirits[owner] != 0:
         out.spirits[lowest(s.spirits[owner]), row] = 1
-    for slot in range(SLOTS):
-        out.treetops[row, slot] = has(s.treetops[owner], slot)
+    spell(out.treetops[row], s.treetops[owner], SLOTS)
 
 
 @kernel
@@ -197,14 +246,11 @@ def show_board(s: Position, t: Table, owner: int, row: int, out: Observation) ->
     out.life[row], out.supply[row] = capped(s.life[owner]), s.supply[owner]
     for element in range(4):
         out.resources[row, element] = capped(s.resources[owner, element])
-    for lock in range(3):
-        out.unlocked[row, lock] = has(s.unlocked[owner], lock)
+    spell(out.unlocked[row], s.unlocked[owner], 3)
     out.rest_element[row, t.rest_element[owner]] = 1
     out.rituals_played[row], out.hand_size[row] = s.prayers[owner], s.hand_size[owner]
     out.holds_secret[row, 0], out.holds_secret[row, 1] = s.secret[owner] != NONE, s.known[owner]
     out.extra_points[row] = t.extra_points[owner]
-    for place in range(OPEN_CARDS):
-        out.card_life[row, place] = best_score(s, t, owner, s.open[place])
 
 
 @kernel
@@ -246,7 +292,7 @@ def show_turn(s: Position, t: Table, out: Observation) -> None:
 
 
 @kernel
-def show_setup(s: Position, t: Table, out: Observation) -> None:
+def show_setup(t: Table, out: Observation) -> None:
     for slot in range(SLOTS):
         out.slots[slot, 0], out.slots[slot, 1] = t.cost[slot], t.plants[slot]
         out.slots[slot, 2] = t.slot_life[1 << slot]
@@ -258,8 +304,6 @@ def show_setup(s: Position, t: Table, out: Observation) -> None:
     )  # fmt: skip
     for index, option in enumerate(options):
         out.options[index] = option
-    for kind in each(s.achievements):
-        out.achievements[kind] = 1
     for shape in range(SHAPE_KINDS):
         out.ritual_scores[shape, 0] = t.life_each[shape]
         out.ritual_scores[shape, 1] = t.life_plus[shape] - LEAST_PLUS
@@ -269,24 +313,34 @@ def show_setup(s: Position, t: Table, out: Observation) -> None:
 
 
 @kernel
-def observe(s: Position, t: Table, seat: int, out: Observation) -> None:
-    show_map(s, t, out)
+def observe(s: Position, t: Table, seat: int, out: Observation, kept: Kept) -> None:
+    if not (kept.is_filled and is_as_kept(s, kept)):
+        keep_card_life(s, t, kept)
+    if kept.is_filled:
+        copy_bytes(out.slots, kept.setup, SETUP_BYTES)
+    else:
+        show_setup(t, out)
+        copy_bytes(kept.setup, out.slots, SETUP_BYTES)
+        keep_map(t, kept)
+        kept.is_filled = 1
+    show_map(s, t, out, kept)
     show_turn(s, t, out)
-    show_setup(s, t, out)
+    spell(out.achievements, s.achievements, ACHIEVEMENT_KINDS)
     copy_bytes(out.unseen_rituals, s.unseen, CARD_KINDS)
     standing = local(Outcome)
     clear(standing)
     outcome(s, t, standing)
     for owner in range(s.players):
-        row, secret = (owner - seat + s.players) % s.players, s.secret[owner]
+        row, secret = owner - seat + s.players * (owner < seat), s.secret[owner]
         show_pieces(s, owner, row, out)
         show_board(s, t, owner, row, out)
         out.score[row] = capped(standing.scores[owner])
+        copy_bytes(out.card_life[row], kept.card_life[owner], OPEN_CARDS)
         if is_hidden(s, owner, seat):
             out.unseen_rituals[secret] += 1
         else:
             show_card(out.secret_shape[row], out.secret_elements[row], secret)
-            out.card_life[row, SECRET] = best_score(s, t, owner, secret)
+            out.card_life[row, SECRET] = kept.card_life[owner, SECRET]
     later = t.next_opener[s.player] if s.round == 0 else NONE
     while later != NONE:
         out.opens_later[(later - seat + s.players) % s.players] = 1
@@ -338,5 +392,6 @@ V1 = Compact(
     spaces=(*SPACE_NAMES, *TILE_NAMES),
     space_of=[_space_of(action) for action in range(len(ACTIONS))],
     symmetries=symmetries,
+    kept=Kept,
     ordered="ritual_elements",  # A Trail's Trees are chosen from the end on its first element.
 )

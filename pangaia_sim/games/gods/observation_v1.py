@@ -7,7 +7,7 @@ import numpy as np
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import address_of, array_at, copy_bytes
 from pangaia_sim.core.observations import FULL, NO_SPACE, Compact, Relabelling, capped, show_wide
-from pangaia_sim.core.records import Array, Record, byte
+from pangaia_sim.core.records import Array, Record, byte, field, offset_of
 from pangaia_sim.games.gods.rules.board import (
     LAYER,
     LAYERS,
@@ -93,6 +93,14 @@ class Observation(Record):
     )
 
 
+SETUP_BYTES = Observation.dtype.itemsize - offset_of(Observation, "layers")
+
+
+class Kept(Record):
+    is_filled: int = field(np.int8)
+    setup: Array = field(np.uint8, SETUP_BYTES)  # But for `extra_points`, which count from a seat.
+
+
 @inline_kernel
 def _show(out: Array, numbers: tuple[int, ...]) -> None:
     for index, number in enumerate(numbers):
@@ -132,7 +140,7 @@ def _show_seats(s: Position, t: Table, seat: int, out: Observation) -> None:
     out.deck[0] = capped(s.deck_size)
     for kind in range(t.kinds):
         unseen = t.copies[kind] - s.hand[seat, kind]
-        for other in range(s.players):
+        for other in range(SEATS):
             unseen -= s.played[other, kind]
         out.hand[kind], out.unseen[kind] = s.hand[seat, kind], unseen
     if seat == s.player and s.picked_up != NO_CARD:
@@ -162,10 +170,15 @@ def _show_setup(t: Table, out: Observation) -> None:
 
 
 @kernel
-def observe(s: Position, t: Table, seat: int, out: Observation) -> None:
+def observe(s: Position, t: Table, seat: int, out: Observation, kept: Kept) -> None:
+    if kept.is_filled:
+        copy_bytes(out.layers, kept.setup, SETUP_BYTES)
+    else:
+        _show_setup(t, out)
+        copy_bytes(kept.setup, out.layers, SETUP_BYTES)
+        kept.is_filled = 1
     _show_board(s, seat, out)
     _show_seats(s, t, seat, out)
-    _show_setup(t, out)
     out.rounds[0], out.rounds[1] = s.round, t.turns - s.round
     out.moves[0], out.walls_left[0] = s.moves, t.walls_per_turn - s.walls
     out.done[0], out.done[1], out.done[2] = s.has_played, s.picked_up != NO_CARD, s.has_battled
@@ -201,4 +214,5 @@ V1 = Compact(
     ],
     neighbours=NEIGHBOUR,
     symmetries=symmetries,
+    kept=Kept,
 )

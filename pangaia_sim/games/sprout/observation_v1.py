@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import each, has
+from pangaia_sim.core.compiled.bits import each, has, spell
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import MAX_SEATS
 from pangaia_sim.core.observations import FULL, Compact, capped, show_wide
 from pangaia_sim.core.records import Array, Record, byte
-from pangaia_sim.games.sprout.observation import spell
 from pangaia_sim.games.sprout.rules.cards import (
     KING,
     MAX_STAT,
@@ -16,6 +15,7 @@ from pangaia_sim.games.sprout.rules.cards import (
     SUITS,
     Suit,
     rank_of,
+    ranks_in,
     suit_of,
     value_of,
 )
@@ -38,6 +38,7 @@ from pangaia_sim.games.sprout.state import (
 )
 
 KINDS = len(Kind)
+DECK_CARDS = SUITS * KING
 
 
 class Observation(Record):
@@ -103,6 +104,15 @@ def show_challenge(s: Position, t: Table, out: Observation) -> None:
 
 
 @inline_kernel
+def side_by_side(cards: int) -> int:
+    """A set of cards with no gaps between its suits."""
+    found = 0
+    for suit in range(SUITS):
+        found |= ranks_in(cards, suit) << KING * suit
+    return found
+
+
+@inline_kernel
 def show_character(s: Position, t: Table, seat: int, k: int, out: Observation) -> None:
     out.seated[k] = 1
     if s.role[seat] != UNPICKED:
@@ -111,15 +121,15 @@ def show_character(s: Position, t: Table, seat: int, k: int, out: Observation) -
         out.main_stat[k, s.main[seat]] = 1
     for suit in range(SUITS):
         out.stats[k, suit], out.memory[k, suit] = s.stats[seat, suit], s.memory[seat, suit] + KING
-        out.achieved[k, suit] = has(s.achieved[seat], suit)
-        out.unfixed[k, suit] = (s.round == 0) & has(t.unfixed[seat], suit)
-        spell(s.piles[seat], suit, out.piles[k, suit])
-        spell(s.resources[seat], suit, out.resources[k, suit])
+    spell(out.achieved[k], s.achieved[seat], SUITS)
     if s.round == 0:
+        spell(out.unfixed[k], t.unfixed[seat], SUITS)
         out.points[k] = points_left(s, t, seat)
     out.generation[k], out.answers[k] = capped(s.generation[seat]), s.answers[seat]
     out.magic_used[k] = has(s.magic_used, seat)
-    spell(s.discards[seat], Suit.STRENGTH, out.discarded_spades[k])
+    spell(out.piles[k], side_by_side(s.piles[seat]), DECK_CARDS)
+    spell(out.resources[k], side_by_side(s.resources[seat]), DECK_CARDS)
+    spell(out.discarded_spades[k], ranks_in(s.discards[seat], Suit.STRENGTH), KING)
     for place, card in enumerate(each(s.played[seat])):
         out.played[k, place, suit_of(card)] = rank_of(card)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pangaia_agents.heuristics.forests.weights import Weights
-from pangaia_sim.core.compiled.bits import bit, count, each
+from pangaia_sim.core.compiled.bits import at_least, bit, count, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.features.clock import cards_left, is_last_turn, rounds_left
@@ -20,12 +20,11 @@ from pangaia_sim.games.forests.names import (
     OPEN_CARDS,
     PEAK,
     SECRET,
-    SPACES,
     STAR,
     TRAIL,
 )
 from pangaia_sim.games.forests.rules.achievements import measure
-from pangaia_sim.games.forests.rules.board import around
+from pangaia_sim.games.forests.rules.board import spaces_around
 from pangaia_sim.games.forests.rules.growth import growable
 from pangaia_sim.games.forests.rules.patterns import card_at, is_peak, ritual_life
 from pangaia_sim.games.forests.state import Position, Table
@@ -75,10 +74,7 @@ def closing_chance(s: Position, t: Table, w: Weights) -> float:
 
 @inline_kernel
 def tall_trees(s: Position) -> int:
-    tall = 0
-    for space in range(SPACES):
-        tall |= (s.level[space] > 1) << space
-    return tall
+    return at_least(s.level, 2)
 
 
 @inline_kernel
@@ -92,12 +88,14 @@ def trail_size(t: Table, starts: int, ends: int, trees: int, scoring: int) -> in
     """The most Trees that score in a Trail, if each step does where any at that distance would."""
     best = 0
     for start in each(starts):
-        layer, reached, size = bit(start), bit(start), 1
-        while layer != 0 and ends & ~reached != 0:
-            layer = around(t, layer) & trees & ~reached
+        layer, reached, size = t.near[start] & trees, bit(start), 1
+        while layer != 0:
             reached |= layer
             size += layer & scoring != 0
             best = max(best, size * (layer & ends != 0))
+            if ends & ~reached == 0:
+                break
+            layer = spaces_around(t, layer) & trees & ~reached
     return best
 
 

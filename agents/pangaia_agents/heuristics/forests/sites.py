@@ -8,6 +8,7 @@ from pangaia_agents.heuristics.forests.outlook import Outlook, lone_peak_life, l
 from pangaia_agents.heuristics.forests.weights import Weights
 from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import clear
 from pangaia_sim.core.records import Array, field
 from pangaia_sim.games.forests.features.clock import cards_left, is_last_turn
 from pangaia_sim.games.forests.names import (
@@ -26,7 +27,13 @@ from pangaia_sim.games.forests.names import (
     Achievement,
     Phase,
 )
-from pangaia_sim.games.forests.rules.board import around, element_of, tile_spaces, trees_left
+from pangaia_sim.games.forests.rules.board import (
+    around,
+    element_of,
+    spaces_around,
+    tile_spaces,
+    trees_left,
+)
 from pangaia_sim.games.forests.rules.growth import contested, support
 from pangaia_sim.games.forests.rules.patterns import card_at, ritual_life
 from pangaia_sim.games.forests.rules.solo.corrupted_spirit import blighted
@@ -40,8 +47,8 @@ class Aims(Outlook):
 
     by_element: Array = field(np.float32, 4)  # The worth of a Seed on each.
     worth: Array = field(np.float32, OPEN_CARDS + 2)  # Of each Life in `gains`.
-    # The spaces that add over 0, 1 and 2 Life to each place's card, and then to the best card.
-    gains: Array = field(np.int64, OPEN_CARDS + 2, STEPS)
+    # The spaces that add at least 1 to `STEPS` Life to each place's card, then to the best card.
+    gains: Array = field(np.int64, OPEN_CARDS + 2, 1 + STEPS)
     keys: int = field(np.int64)  # Its spaces on the elements of cards that it will fulfil.
     rival_keys: int = field(np.int64)  # The elements of open cards that rivals will fulfil.
     rival_needs: int = field(np.int64)  # Those of them on which rivals have only one space.
@@ -57,12 +64,14 @@ class Aims(Outlook):
 
 @inline_kernel
 def note_gain(aims: Aims, place: int, spaces: int, life: int) -> None:
-    """Record that a Tree on any of some spaces would make a card give so much Life."""
+    """Record that a Tree on any of some spaces would make a card give so much Life.
+
+    It goes under that one gain. In the end `take_aim` adds it to the lesser ones.
+    """
     more = life - max(aims.life[place], 1)
     most = (life - max(aims.best, 1)) * (place != aims.taken)
-    for step in range(STEPS):
-        aims.gains[place, step] |= spaces * (more > step)
-        aims.gains[OPEN_CARDS + 1, step] |= spaces * (most > step)
+    aims.gains[place, min(max(more, 0), STEPS)] |= spaces
+    aims.gains[OPEN_CARDS + 1, min(max(most, 0), STEPS)] |= spaces
 
 
 @inline_kernel
@@ -70,13 +79,15 @@ def extend_trails(t: Table, aims: Aims, place: int, start_lands: int, end_lands:
     """Note the spaces that would end a Trail. Return all that a Trail's start can reach."""
     starts, trees, found = aims.own & start_lands, aims.own | aims.rivals, 0
     for start in each(starts):
-        layer, reached, size = bit(start), bit(start), 1
-        while layer != 0:
-            beside = around(t, layer) & ~reached
+        beside, reached, size = t.near[start], bit(start), 1
+        while beside != 0:
             reached |= beside
             note_gain(aims, place, beside & end_lands & ~aims.own, ritual_life(t, TRAIL, size + 1))
             layer = beside & trees
+            if layer == 0:
+                break
             size += layer & aims.scoring != 0
+            beside = spaces_around(t, layer) & ~reached
         found |= reached
     return found
 
@@ -118,9 +129,7 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
         aims.by_element[element] = aims.horizon * value + w.site_most_element * stake
         aims.by_element[element] += w.site_most_trees * aims.stake[Achievement.MOST_TREES]
         aims.by_element[element] += w.site + w.site_last * last
-    for place in range(OPEN_CARDS + 2):
-        for step in range(STEPS):
-            aims.gains[place, step] = 0
+    clear(aims.gains)
     aims.shade = s.beside_trees | around(t, (own | aims.rivals) & ~s.forest) if aims.peaks else 0
     aims.keys = aims.rival_keys = aims.rival_needs = aims.lone_peaks = 0
     for place in range(OPEN_CARDS + 1):
@@ -148,6 +157,9 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
             sole |= second * (count(aims.rivals & second) == 1)
             aims.rival_needs |= sole * (aims.threat[place] > 0)
             find_gains(t, aims, place, card)
+    for place in range(OPEN_CARDS + 2):
+        aims.gains[place, 2] |= aims.gains[place, 3]
+        aims.gains[place, 1] |= aims.gains[place, 2]
     aims.worth[OPEN_CARDS + 1] = (w.gain_best * late + w.gain_only * (aims.best == 0)) * (1 - last)
     aims.contested = contested(s, seat)
     aims.blighted = blighted(s)[0] if t.solo else 0
@@ -157,7 +169,7 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
 @inline_kernel
 def gain_at(aims: Aims, place: int, space: int) -> int:
     gains = aims.gains
-    return has(gains[place, 0], space) + has(gains[place, 1], space) + has(gains[place, 2], space)
+    return has(gains[place, 1], space) + has(gains[place, 2], space) + has(gains[place, 3], space)
 
 
 @inline_kernel

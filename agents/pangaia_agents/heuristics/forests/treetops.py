@@ -23,7 +23,7 @@ from pangaia_sim.games.forests.names import (
     Achievement,
     Act,
 )
-from pangaia_sim.games.forests.rules.board import around, elements_held, plantable
+from pangaia_sim.games.forests.rules.board import elements_held, plantable, spaces_around
 from pangaia_sim.games.forests.rules.patterns import card_at, ritual_life
 from pangaia_sim.games.forests.state import MAX_COST, Position, Table
 
@@ -104,7 +104,7 @@ def rate_crowns(
 ) -> None:
     """Rate each of the mover's Trees for a Treetop that plants `seeds`, and keep the best."""
     trees, one = s.trees[s.player], local(Crowns)
-    room = around(t, trees) & plantable(s, t) & ~s.forest if seeds > 0 else 0
+    room = spaces_around(t, trees) & plantable(s, t) & ~s.forest if seeds > 0 else 0
     sites.rate_sites(s, t, w, aims, room)
     for planted in range(MOST_SEEDS + 1):
         best.by_seeds[planted] = -1000.0

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from pangaia_sim.core.compiled.bits import bit, but_lowest, count, each, lowest
+from pangaia_sim.core.compiled.bits import bit, count, meeting
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
+from pangaia_sim.core.compiled.memory import address_of
 from pangaia_sim.core.contract import emit
 from pangaia_sim.core.hooks import ask
 from pangaia_sim.games.forests.hooks import Number
-from pangaia_sim.games.forests.names import ALL_SLOTS, ALL_SPACES, EVIL, HERO, TREES, Happening
+from pangaia_sim.games.forests.names import (
+    ALL_SLOTS,
+    ALL_SPACES,
+    EVIL,
+    HERO,
+    LAKE,
+    TREES,
+    Happening,
+)
 from pangaia_sim.games.forests.state import Position, Table
 
 
@@ -21,23 +30,34 @@ def element_of(t: Table, space: int) -> int:
     return t.element[(space * 43) >> 7]  # The same as `space // 3`, up to 127.
 
 
-@kernel
-def around(t: Table, cells: int) -> int:
-    """Every cell that is adjacent to one of these."""
-    found = 0
-    for cell in each(cells):
-        found |= t.near[cell]
+@inline_kernel
+def eight_around(t: Table, first: int, cells: int) -> int:
+    """Those of eight cells from `first` that are adjacent to any of `cells`."""
+    return meeting(address_of(t.near) + 8 * first, 8, cells) << first
+
+
+@inline_kernel
+def spaces_around(t: Table, cells: int) -> int:
+    """Every Land space that is adjacent to one of these. It takes as long for many as for one."""
+    found = eight_around(t, 0, cells) | eight_around(t, 8, cells) | eight_around(t, 16, cells)
+    if t.tiles > 8:
+        found |= eight_around(t, 24, cells) | eight_around(t, 32, cells)
+        found |= eight_around(t, 40, cells)
     return found
+
+
+@inline_kernel
+def around(t: Table, cells: int) -> int:
+    """Likewise with the Lakes."""
+    return spaces_around(t, cells) | eight_around(t, LAKE, cells) | eight_around(t, LAKE + 8, cells)
 
 
 @kernel
 def connected(t: Table, start: int, through: int) -> int:
-    """The cells of `through` that a path within it joins to `start`, and `start` itself."""
-    reached = todo = start
-    while todo != 0:
-        new = t.near[lowest(todo)] & through & ~reached
-        reached |= new
-        todo = but_lowest(todo) | new
+    """The spaces of `through` that a path within it joins to `start`, and `start` itself."""
+    reached, before = start, 0
+    while reached != before:
+        reached, before = reached | (spaces_around(t, reached) & through), reached
     return reached
 
 

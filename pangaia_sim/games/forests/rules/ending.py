@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import count
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.hooks import happen, seldom
+from pangaia_sim.core.hooks import happen
 from pangaia_sim.games.forests.hooks import Moment
 from pangaia_sim.games.forests.names import HERO, NONE, SEATS, Ending, Happening, Phase
 from pangaia_sim.games.forests.rules.patterns import playable
@@ -79,7 +79,7 @@ def end_after_turn(s: Position, t: Table) -> None:
     for seat in range(SEATS):
         most = max(most, count(s.trees[seat]))
     if most >= t.end_trees:
-        seldom(end_by_trees, (s, t))
+        end_by_trees(s, t)
     if t.ends_early and limit_reached(s, t) != Ending.NONE:
         trigger_end(s, t, limit_reached(s, t))
 

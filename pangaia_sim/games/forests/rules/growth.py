@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit, count, each, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.core.hooks import ask, changes, happen, seldom, use
+from pangaia_sim.core.hooks import ask, changes, happen, use
 from pangaia_sim.games.forests.hooks import Moment, Number
 from pangaia_sim.games.forests.names import SEATS, TREES, Act, Phase
 from pangaia_sim.games.forests.rules.board import (
@@ -84,7 +84,7 @@ def growable_in_house(s: Position, t: Table, life: int) -> int:
 def offer_growth(s: Position, t: Table, life: int) -> None:
     """Only Seeds of earlier turns grow, and none has to."""
     if changes(t, Number.GROWTH_PRICE) or changes(t, Number.TREE_LIMIT):
-        allow_all(s, Act.GROW, seldom(growable_in_house, (s, t, life)))
+        allow_all(s, Act.GROW, growable_in_house(s, t, life))
     else:
         allow_all(s, Act.GROW, growable(s, t, s.player, s.ripe, life))
     allow(s, Act.DONE)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from pangaia_sim.core.compiled.bits import bit, count, each, has, lowest
+from pangaia_sim.core.compiled.bits import at_least, bit, count, each, has, lowest, meeting
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.compiled.memory import local
-from pangaia_sim.core.hooks import ask, changes, seldom
+from pangaia_sim.core.hooks import ask, changes
 from pangaia_sim.core.records import Array, Record, field
 from pangaia_sim.games.forests.hooks import Number
 from pangaia_sim.games.forests.names import (
@@ -24,21 +24,24 @@ from pangaia_sim.games.forests.names import (
     STAR,
     TRAIL,
 )
-from pangaia_sim.games.forests.rules.board import around, connected
+from pangaia_sim.games.forests.rules.board import connected, spaces_around
 from pangaia_sim.games.forests.state import Position, Table
+
+# By shape and by a set of elements: the cards that name no others, as a set that counts from NONE.
+CARDS_ON = np.zeros((3, 16), np.int64)
+for _card, _elements in enumerate(1 << CARD_FIRST | 1 << CARD_SECOND):
+    CARDS_ON[CARD_SHAPE[_card], np.arange(16) & _elements == _elements] |= 1 << (_card - NONE)
 
 
 class Totals(Record):
     by_space: Array = field(np.int8, SPACES)
 
 
-@kernel
+@inline_kernel
 def is_peak(s: Position, t: Table, space: int) -> bool:
     """Whether a Tree is higher than every adjacent one, and as high as the setup asks."""
-    for other in each(t.near[space] & s.forest):
-        if s.level[other] >= s.level[space]:
-            return False
-    return s.level[space] >= t.min_peak_level
+    as_high = t.near[space] & s.forest & at_least(s.level, s.level[space])
+    return (as_high == 0) & (s.level[space] >= t.min_peak_level)
 
 
 @inline_kernel
@@ -50,22 +53,23 @@ def trail_ends(s: Position, t: Table, seat: int, card: int, start: int) -> int:
 
 @inline_kernel
 def peaks_among(s: Position, t: Table, trees: int) -> int:
-    for space in each(trees if t.min_peak_level > 1 else trees & s.beside_trees):
-        if not is_peak(s, t, space):
-            trees &= ~bit(space)
-    return trees
+    peaks = 0
+    for space in each(trees):
+        peaks |= is_peak(s, t, space) << space
+    return peaks
 
 
 @inline_kernel
 def trail_starts(s: Position, t: Table, starts: int, ends: int) -> int:
     """Those of `starts` that a path of anyone's Trees joins to another Tree among `ends`."""
+    if starts & ends == 0:
+        return starts & connected(t, ends, s.forest) if starts != 0 else 0
     found = 0
-    while starts != 0 and ends != 0:  # One grove of connected Trees at a time.
-        first = bit(lowest(starts))
-        grove = connected(t, first, s.forest)
-        if grove & ends & ~first != 0:
+    while starts != 0:  # Both ends are of one element: one grove of connected Trees at a time.
+        grove = connected(t, bit(lowest(starts)), s.forest)
+        if count(grove & ends) > 1:
             found |= grove & starts
-        starts, ends = starts & ~grove, ends & ~grove
+        starts &= ~grove
     return found
 
 
@@ -86,7 +90,7 @@ def new_pattern(s: Position, t: Table, seat: int, card: int, space: int) -> int:
 def anchors(s: Position, t: Table, seat: int, card: int) -> int:
     """The Trees with which a seat can begin a Ritual."""
     if is_new(t, card):
-        return seldom(new_anchors, (s, t, seat, card))
+        return new_anchors(s, t, seat, card)
     return usual_anchors(s, t, seat, card)
 
 
@@ -118,27 +122,41 @@ def card_at(s: Position, seat: int, place: int) -> int:
 
 
 @inline_kernel
+def has_anchor(s: Position, t: Table, seat: int, card: int) -> bool:
+    """Whether there are any `anchors`. For a Trail, the first that is found will do."""
+    if changes(t, Number.PATTERN) or CARD_FIRST[card] == CARD_SECOND[card]:
+        return anchors(s, t, seat, card) != 0
+    reached, before = s.trees[seat] & t.lands[CARD_FIRST[card]], 0
+    ends = s.trees[seat] & t.lands[CARD_SECOND[card]]
+    while (reached != before) & (reached & ends == 0):
+        reached, before = reached | (spaces_around(t, reached) & s.forest), reached
+    return reached & ends != 0
+
+
+@inline_kernel
+def cards_on(t: Table, shape: int, trees: int) -> int:
+    """The cards of a shape that ask only for Lands on which some of these Trees stand."""
+    return CARDS_ON[shape, meeting(t.lands, 4, trees)]
+
+
+@inline_kernel
 def playable(s: Position, t: Table, seat: int) -> int:
     """The places, in the open row and then the hand, of the cards that have `anchors` for a seat.
 
     It runs in every turn, so most cards are settled at a glance, with no branch to mispredict.
     """
-    lone, joined = s.trees[seat] & ~s.beside_trees, s.trees[seat] & s.beside_trees
+    own = s.trees[seat]
+    joined, lone = own & s.beside_trees, own & ~s.beside_trees if t.min_peak_level == 1 else 0
+    sure = cards_on(t, STAR, joined) | cards_on(t, PEAK, lone)
+    likely = cards_on(t, TRAIL, joined) | cards_on(t, PEAK, own & at_least(s.level, 2))
     places = unsure = 0
     for place in range(OPEN_CARDS + 1):
-        there = card_at(s, seat, place) != NONE
-        card = max(card_at(s, seat, place), 0)
-        shape = CARD_SHAPE[card]
-        first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
-        likely = there & (joined & first != 0) & (joined & second != 0)
-        lone_peak = there & (shape == PEAK) & (lone & first != 0)
-        places |= ((likely & (shape == STAR)) | (lone_peak & (t.min_peak_level == 1))) << place
-        unsure |= (likely | lone_peak) << place
+        places |= has(sure, card_at(s, seat, place) - NONE) << place
+        unsure |= has(likely, card_at(s, seat, place) - NONE) << place
     if changes(t, Number.PATTERN):
         places, unsure = 0, bit(OPEN_CARDS + 1) - 1
     for place in each(unsure & ~places):
-        if anchors(s, t, seat, card_at(s, seat, place)) != 0:
-            places |= bit(place)
+        places |= has_anchor(s, t, seat, card_at(s, seat, place)) << place
     return places
 
 
@@ -147,7 +165,7 @@ def trail_steps(s: Position, t: Table, head: int, end: int) -> int:
     """The Trees beside `head` that lie on a shortest path to `end`."""
     layer = reached = bit(end)
     while layer != 0 and layer & t.near[head] == 0:
-        layer = around(t, layer) & s.forest & ~reached
+        layer = spaces_around(t, layer) & s.forest & ~reached
         reached |= layer
     return layer & t.near[head]
 
@@ -174,10 +192,8 @@ def scoring(s: Position, t: Table, seat: int, trees: int) -> int:
 
     Corrupted Trees give none.
     """
-    scored = trees & s.trees[seat]
-    for space in each(0 if t.solo else trees & ~scored):
-        if s.level[space] == 1:
-            scored |= bit(space)
+    low = 0 if t.solo else at_least(s.level, 1) & ~at_least(s.level, 2)
+    scored = trees & (s.trees[seat] | low)
     for space in each(trees if changes(t, Number.TREE_SCORES) else 0):
         usual = int(has(scored, space))
         scored ^= (ask(s, t, Number.TREE_SCORES, usual, seat, space, 0) ^ usual) << space
@@ -191,7 +207,7 @@ def best_trail(s: Position, t: Table, start: int, ends: int, worth: int) -> int:
     total[start], best = has(worth, start), 0
     layer = reached = bit(start)
     while layer != 0 and ends & ~reached != 0:
-        following = around(t, layer) & s.forest & ~reached
+        following = spaces_around(t, layer) & s.forest & ~reached
         for space in each(following):
             most = 0
             for before in each(t.near[space] & layer):
@@ -210,7 +226,7 @@ def best_score(s: Position, t: Table, seat: int, card: int) -> int:
         if is_new(t, card):
             size = count(scoring(s, t, seat, new_pattern(s, t, seat, card, space)))
         elif CARD_SHAPE[card] == TRAIL:
-            ends = trail_ends(s, t, seat, card, space)
+            ends = s.trees[seat] & t.lands[CARD_SECOND[card]] & ~bit(space)
             size = best_trail(s, t, space, ends, scoring(s, t, seat, s.forest))
         elif CARD_SHAPE[card] == STAR:
             size = count(scoring(s, t, seat, star(s, t, space)))

@@ -151,6 +151,7 @@ def survey(t: Table) -> None:
         left = min(left, t.column[cell] - (t.row[cell] & 1))
     lines = local(Lines)
     clear(lines)
+    clear(t.near)
     t.row_sum = t.column_sum = 0
     for n in range(cells):
         cell = cell_number(t, n)

@@ -7,7 +7,7 @@ import numpy as np
 from pangaia_sim.core.compiled.bits import bit, count, has
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.hooks import ask, changes, happen, seldom, use
+from pangaia_sim.core.hooks import ask, changes, happen, use
 from pangaia_sim.games.forests.hooks import Moment, Number
 from pangaia_sim.games.forests.names import SLOTS, Happening, Phase, Planting
 from pangaia_sim.games.forests.rules.board import elements_held, empty_slots
@@ -34,7 +34,7 @@ def affordable(s: Position, t: Table, discount: int) -> int:
     """The slots whose cost the mover could pay, in Resources of different elements and Life."""
     means = count(elements_held(s, s.player, 1)) + s.life[s.player] + discount
     if changes(t, Number.TREETOP_COST):
-        return seldom(slots_within, (s, t, means))
+        return slots_within(s, t, means)
     return t.within[min(means, MAX_COST)]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow, allow_all
-from pangaia_sim.core.hooks import is_awaited, place_of, seldom
+from pangaia_sim.core.hooks import is_awaited, place_of
 from pangaia_sim.games.forests.names import (
     ACT_OF,
     ALL_ELEMENTS,
@@ -52,9 +52,9 @@ def offer(s: Position, t: Table) -> None:
     elif phase == Phase.PAY:
         allow_all(s, Act.PAY, treetops.payments(s))
     else:
-        seldom(offer_rarer, (s, t))
+        offer_rarer(s, t)
     if t.blessings | t.solo:
-        seldom(offer_between_actions, (s, t))
+        offer_between_actions(s, t)
 
 
 @kernel
@@ -138,7 +138,7 @@ def step(s: Position, t: Table, action: int) -> None:
     elif phase == Phase.TREETOPS and ACT_OF[action] == Act.SLOT:
         treetops.choose_slot(s, t, action - Act.SLOT, 0)
     else:
-        seldom(step_rarer, (s, t, action))
+        step_rarer(s, t, action)
     while s.phase == Phase.CARRY_ON:
         rounds.carry_on(s, t)
     if not (t.blessings | t.solo):

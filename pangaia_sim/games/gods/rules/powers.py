@@ -6,7 +6,7 @@ from pangaia_sim.core.chance import weighted
 from pangaia_sim.core.compiled.bits import bit, each
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import emit
-from pangaia_sim.core.hooks import ask, changes, seldom, use
+from pangaia_sim.core.hooks import ask, changes, use
 from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.board import when
 from pangaia_sim.games.gods.rules.walls import remove_wall
@@ -58,7 +58,7 @@ def playable(s: Position, t: Table, seat: int, by_a_wall: bool) -> int:
         & t.kinds_for_resources[min(s.resources[seat], MAX_AMOUNT)]
     )
     if changes(t, Number.POPULATION_PRICE) or changes(t, Number.RESOURCE_PRICE):
-        affordable = seldom(affordable_in_house, (s, t, seat))
+        affordable = affordable_in_house(s, t, seat)
     return s.ready & affordable & ~when(not by_a_wall, t.earthquakes)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pangaia_sim.core.compiled.bits import each, has, lowest
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
-from pangaia_sim.core.hooks import ask, changes, seldom, use
+from pangaia_sim.core.hooks import ask, changes, use
 from pangaia_sim.games.gods.hooks import Number
 from pangaia_sim.games.gods.rules.board import (
     ADJACENT,
@@ -48,7 +48,7 @@ def within_reach(s: Position, seat: int, word: int) -> int:
 def claimable(s: Position, t: Table, seat: int, word: int) -> int:
     """One word of the set of spaces that a seat reaches and can pay for."""
     if changes(t, Number.CLAIM_COST) or changes(t, Number.REACH):
-        return seldom(claimable_in_house, (s, t, seat, word))
+        return claimable_in_house(s, t, seat, word)
     layers = t.layers_for_population[min(s.population[seat], MAX_AMOUNT)]
     return within_reach(s, seat, word) & s.free[word] & ON_LAYERS[layers, word]
 

@@ -12,7 +12,6 @@ from pangaia_sim.core.hooks import (
     housed,
     next_seat,
     pauses,
-    seldom,
     use,
 )
 from pangaia_sim.games.gods.hooks import Number
@@ -186,7 +185,7 @@ def step(s: Position, t: Table, action: int) -> None:
         break_wall(s, t, seat, which)
     elif group == Action.CHALLENGE:
         s.moves -= 1
-        seldom(battle, (s, t, s.spaces[TOP], seat))
+        battle(s, t, s.spaces[TOP], seat)
     elif group == Action.BATTLE:
         s.has_battled = 1
-        seldom(battle, (s, t, seat, rival_of(s, seat, which + 1)))
+        battle(s, t, seat, rival_of(s, seat, which + 1))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pangaia_sim.core.compiled.bits import bit
 from pangaia_sim.core.compiled.jit import inline_kernel, kernel
 from pangaia_sim.core.contract import allow_all
-from pangaia_sim.core.hooks import NOBODY, When, pauses, seldom, use
+from pangaia_sim.core.hooks import NOBODY, When, pauses, use
 from pangaia_sim.games.sprout.hooks import Number
 from pangaia_sim.games.sprout.rules.cards import ALL_CARDS
 from pangaia_sim.games.sprout.rules.challenges import (
@@ -105,11 +105,11 @@ def step(s: Position, t: Table, action: int) -> None:
     if is_making(s):
         shape_character(s, action)
         if not ask_for_character(s, t, s.player):
-            seldom(begin_campaign, (s, t))
+            begin_campaign(s, t)
     elif s.phase != Phase.EVOLVE:
         if not play_in_challenge(s, t, action):
             after_challenge(s, t)
-    elif action == Action.EVOLVE and not seldom(evolve, (s, t, s.player)):
+    elif action == Action.EVOLVE and not evolve(s, t, s.player):
         end_campaign(s)
     elif s.player + 1 < s.players:
         s.player += 1
