@@ -109,7 +109,7 @@ def _notes(p: Picture, state: State, data: dict[str, Any]) -> None:
     line = Area(ROW.x + CARDS_WIDTH + 4, ROW.y + 4, ROW.width - CARDS_WIDTH - 14, parts.LINE)
     if data["achievements"]:
         cards = [
-            Card(titled(name), f"{ASKS[name]} (in the lead: {seats})")
+            Card(titled(name), f"{ASKS[name]} (ahead: {seats})")
             for name, seats in leaders(state).items()
         ]
         parts.row(p, line._replace(height=3 * parts.LINE), "Achievements", cards)
