@@ -79,7 +79,7 @@ def apply_rows(game: Calls, rows: Rows, actions: int) -> int:
     """Play all the actions, or none if there is a `first_illegal`, which is returned."""
     illegal = _first_illegal(game, rows, actions, 0)
     for i in range(rows.n if illegal == ALL_LEGAL else 0):
-        prefetch_game(game, rows, i + 2)
+        prefetch_game(game, rows, i + 4)
         position, table = place(game, rows, i)
         if not at(Header, position).over:
             apply(game, position, table, number(actions, i))

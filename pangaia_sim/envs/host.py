@@ -16,7 +16,7 @@ from pangaia_sim.core.compiled.memory import (
     local,
     row,
 )
-from pangaia_sim.core.compiled.prefetch import prefetch
+from pangaia_sim.core.compiled.prefetch import CACHE_LINE, prefetch
 from pangaia_sim.core.contract import MAX_SEATS, Header
 from pangaia_sim.core.engine import Calls, Stream, apply, is_legal, random_action, start, write_mask
 from pangaia_sim.core.records import Array, Record, field, offset_of
@@ -73,7 +73,7 @@ class Report(Record):
 EPISODE_SIZE, REPORT_SIZE = Episode.dtype.itemsize, Report.dtype.itemsize
 # What every step reads of an episode.
 BUSY_FROM = offset_of(Episode, "deal")
-BUSY_SIZE = offset_of(Episode, "pasts") - BUSY_FROM
+BUSY_SIZE = offset_of(Episode, "pasts") - BUSY_FROM + CACHE_LINE
 
 
 class Setup(Record):
@@ -246,7 +246,6 @@ def prefetch_ahead(game: Calls, h: Host, rows: Rows, i: int) -> None:
     prefetch(h.episodes + (i + 2) * EPISODE_SIZE + BUSY_FROM, BUSY_SIZE)
     prefetch(h.kept + (i + 2) * h.kept_size, h.kept_size)
     prefetch(h.masks + (i + 1) * game.actions, game.actions)
-    prefetch(h.observations + (i + 1) * h.observation_size, h.observation_size)
 
 
 @entry
@@ -277,7 +276,10 @@ def run(game: Calls, h: Host, rows: Rows, actions: int, first: int, last: int) -
         play_on(game, h, i, e, s, table)
         unsettled += e.status > ENDED
         if e.status <= ENDED or not h.waits:
+            ahead, half = h.observations + (i + 2) * h.observation_size, h.observation_size >> 1
+            prefetch(ahead, half)  # In two parts, since the processor takes only so many at once.
             observe(h, i, s, table, e.seat, h.observations)
+            prefetch(ahead + half, half)
             mask = array_at(np.int8, h.masks + i * game.actions, game.actions)
             write_mask(game, s, mask)
             if e.status > ENDED:

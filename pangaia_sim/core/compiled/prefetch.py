@@ -32,5 +32,5 @@ def _prefetch_line(typing: Any, address: Any) -> Any:
 @inline_kernel
 def prefetch(address: int, size: int) -> None:
     """Start loading `size` bytes into the cache. Any address is safe, since nothing is read."""
-    for line in range(address & -CACHE_LINE, address + size, CACHE_LINE):
-        _prefetch_line(line)
+    for offset in range(0, size, CACHE_LINE):
+        _prefetch_line(address + offset)

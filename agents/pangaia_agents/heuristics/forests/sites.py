@@ -59,6 +59,8 @@ class Aims(Outlook):
     contested: int = field(np.int64)
     horizon: float = field(np.float32)  # How much a good place matters beyond the next turn.
     feeding: float = field(np.float32)  # The worth of a Tree beside a rival's Star, late on.
+    first_late: float = field(np.float32)  # `late`, before a Ritual's rating moves it on.
+    is_surveyed: int = field(np.int32)
     site: Array = field(np.float32, SPACES)  # Filled by `rate_sites`.
 
 
@@ -66,7 +68,7 @@ class Aims(Outlook):
 def note_gain(aims: Aims, place: int, spaces: int, life: int) -> None:
     """Record that a Tree on any of some spaces would make a card give so much Life.
 
-    It goes under that one gain. In the end `take_aim` adds it to the lesser ones.
+    It goes under that one gain. In the end `survey` adds it to the lesser ones.
     """
     more = life - max(aims.life[place], 1)
     most = (life - max(aims.best, 1)) * (place != aims.taken)
@@ -120,6 +122,29 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
     look_ahead(s, t, w, aims)
     seat, own, late, last = s.player, aims.own, aims.late, aims.closing
     aims.horizon = (1 + w.site_late * late) * (1 - last)
+    aims.keys = aims.rival_keys = aims.rival_needs = 0
+    for place in range(OPEN_CARDS + 1):
+        card, secret = card_at(s, seat, place), place == SECRET
+        worth = w.gain + w.gain_first * (aims.life[place] == 0) + w.gain_late * late
+        worth += w.gain_threatened * (aims.threat[place] > 0) + w.gain_taken * (place == aims.taken)
+        worth += w.gain_outdone * late * (aims.life[place] < aims.best)
+        worth += w.gain_doomed * ((cards_left(s, t) < s.players) & (aims.threat[place] > 0))
+        bonus = w.gain_secret + w.gain_secret_late * late + w.gain_secret_last * last
+        aims.worth[place] = worth + bonus if secret else worth * (1 - last)
+        if card != NONE:
+            first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
+            aims.keys |= (own & (first | second)) * (aims.life[place] > 0)
+            aims.rival_keys |= (first | second) * (aims.threat[place] > 0)
+            sole = first * (count(aims.rivals & first) == 1)
+            sole |= second * (count(aims.rivals & second) == 1)
+            aims.rival_needs |= sole * (aims.threat[place] > 0)
+    aims.contested, aims.first_late, aims.is_surveyed = contested(s, seat), late, 0
+
+
+@kernel
+def survey(s: Position, t: Table, w: Weights, aims: Aims) -> None:
+    """Fill what only `tree_value` reads. It is most of the work, and often no Tree is valued."""
+    seat, own, late, last = s.player, aims.own, aims.first_late, aims.closing
     aims.feeding = w.site_rival_star_late * late
     for element in range(4):
         held, sown = s.resources[seat, element], own & ~s.forest & t.lands[element] != 0
@@ -131,15 +156,9 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
         aims.by_element[element] += w.site + w.site_last * last
     clear(aims.gains)
     aims.shade = s.beside_trees | around(t, (own | aims.rivals) & ~s.forest) if aims.peaks else 0
-    aims.keys = aims.rival_keys = aims.rival_needs = aims.lone_peaks = 0
+    aims.lone_peaks = 0
     for place in range(OPEN_CARDS + 1):
         card, secret = card_at(s, seat, place), place == SECRET
-        worth = w.gain + w.gain_first * (aims.life[place] == 0) + w.gain_late * late
-        worth += w.gain_threatened * (aims.threat[place] > 0) + w.gain_taken * (place == aims.taken)
-        worth += w.gain_outdone * late * (aims.life[place] < aims.best)
-        worth += w.gain_doomed * ((cards_left(s, t) < s.players) & (aims.threat[place] > 0))
-        bonus = w.gain_secret + w.gain_secret_late * late + w.gain_secret_last * last
-        aims.worth[place] = worth + bonus if secret else worth * (1 - last)
         if card != NONE:
             first, second = t.lands[CARD_FIRST[card]], t.lands[CARD_SECOND[card]]
             need = (
@@ -151,19 +170,14 @@ def take_aim(s: Position, t: Table, w: Weights, aims: Aims) -> None:
             need *= aims.horizon
             aims.by_element[CARD_FIRST[card]] += need * (own & first == 0)
             aims.by_element[CARD_SECOND[card]] += need * ((own & second == 0) & (first != second))
-            aims.keys |= (own & (first | second)) * (aims.life[place] > 0)
-            aims.rival_keys |= (first | second) * (aims.threat[place] > 0)
-            sole = first * (count(aims.rivals & first) == 1)
-            sole |= second * (count(aims.rivals & second) == 1)
-            aims.rival_needs |= sole * (aims.threat[place] > 0)
             find_gains(t, aims, place, card)
     for place in range(OPEN_CARDS + 2):
         aims.gains[place, 2] |= aims.gains[place, 3]
         aims.gains[place, 1] |= aims.gains[place, 2]
     aims.worth[OPEN_CARDS + 1] = (w.gain_best * late + w.gain_only * (aims.best == 0)) * (1 - last)
-    aims.contested = contested(s, seat)
     aims.blighted = blighted(s)[0] if t.solo else 0
     aims.lakes = t.lakes & ~around(t, own) if has(s.achievements, Achievement.MOST_LAKES) else 0
+    aims.is_surveyed = 1
 
 
 @inline_kernel
@@ -175,6 +189,8 @@ def gain_at(aims: Aims, place: int, space: int) -> int:
 @inline_kernel
 def tree_value(s: Position, t: Table, w: Weights, aims: Aims, space: int) -> float:
     """The worth of a Tree of the mover's on a space next turn."""
+    if not aims.is_surveyed:
+        survey(s, t, w, aims)
     near, own, rivals = t.near[space], aims.own, aims.rivals
     value = w.site_own_tree * count(near & own & s.forest)
     value += w.site_own_seed * count(near & own & ~s.forest)
