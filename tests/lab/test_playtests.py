@@ -33,6 +33,9 @@ def read(tmp_path, text, encoding="utf-8"):
         "game,seat,name,score,rounds\n1,1,Zoë,21,9\n1,2,Al,17,9\n2,2,Zoë,24,11\n2,1,Al,15,11\n",
         "GAME , Turn Order , Final Score , Rounds\n"
         "A,first,21,9\n,second,17,\n\nB,1st,15,\n,2nd,24,11\n",
+        "game   score 1  score 2  rounds\n1      21       17       9\n2   15   24   11\n",
+        "Date,Who started,Al,Zoë,Rounds\n3 May,Zoë,17,21,9\n4 May,al,15,24,11\n",
+        "Al,Zoë,First player,Players,Rounds\n17,21,Zoë,2,9\n15,24,Al,2,11\n",
         "seat,points,rounds\n0,21,9\n1,17,9\nseat,points,rounds\n0,15,11\n1,24,11\n",
     ],
 )
@@ -47,6 +50,20 @@ def test_notes_read_alike_however_they_were_kept(tmp_path, text, encoding):
 )
 def test_names_say_nothing_of_the_order_of_play(tmp_path, text):
     assert read(tmp_path, text) == [Playtest(game.scores, None, False) for game in GAMES]
+
+
+@pytest.mark.parametrize(
+    ("heading", "one", "two"),
+    [("Evening", 1, 2), ("Total", 38, 39), ("Result", "Zoë won", "Al won"), ("Battles", 4, 2)],
+)
+def test_a_further_column_is_not_taken_for_a_score(tmp_path, heading, one, two):
+    found = read(tmp_path, f"{heading},Zoë,Al\n{one},21,17\n{two},15,24\n")
+    assert found == [Playtest(game.scores, None, False) for game in GAMES]
+
+
+def test_the_parts_of_a_score_are_not_taken_for_people(tmp_path):
+    found = read(tmp_path, "territory,resources,total\n20,1,21\n8,7,15\n")
+    assert [game.scores for game in found] == [(21,), (15,)]
 
 
 def test_a_winners_score_is_a_score(tmp_path):

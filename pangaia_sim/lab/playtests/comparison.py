@@ -111,7 +111,7 @@ def compare(games: Sequence[Playtest], agents: Mapping[int, pd.DataFrame]) -> Pl
     if figures["low"][figures["figure"].isin(TELLING)].isna().any():
         interval = None
     needed = likeness.games_needed(max(samples, key=lambda one: len(one.table)))
-    verdict = [_on_skill(len(games), skill, interval), *_on_differences(figures)]
+    verdict = [_on_skill(games, skill, interval), *_on_differences(figures)]
     if len(games) < needed:
         enough = (
             f"about {math.ceil(needed / 10) * 10:,} games" if needed < 1e4 else "more than scores"
@@ -125,8 +125,9 @@ def compare(games: Sequence[Playtest], agents: Mapping[int, pd.DataFrame]) -> Pl
     return Playtests(skill, interval, figures, verdict)
 
 
-def _on_skill(games: int, skill: int, interval: tuple[int, int] | None) -> str:
-    played = f"By its {counted(games, 'game')}, this table plays"
+def _on_skill(games: Sequence[Playtest], skill: int, interval: tuple[int, int] | None) -> str:
+    sizes = [counted(n, "player") for n in sorted({len(one.scores) for one in games})]
+    played = f"By its {counted(len(games), 'game')} for {listing(sizes)}, this table plays"
     if interval is None:
         return f"{played} like no skill from 0 to 100. The nearest is `{NET}:skill={skill}`."
     low, high = interval

@@ -33,6 +33,7 @@ _WORDS = {
         "position",
     },
 }  # fmt: skip
+_STARTS = {"start", "starts", "started", "starter", "starting", "first", "1st", "began", "begins"}
 _SHORT_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _PLACES = {word: n for words in (ORDINALS, _SHORT_ORDINALS) for n, word in enumerate(words, 1)}
 _NUMBER = re.compile(
@@ -50,7 +51,7 @@ _SHAPES = (
 class Playtest(NamedTuple):
     scores: tuple[int, ...]
     rounds: int | None
-    in_order: bool  # Whether the scores go by the order of play.
+    in_order: bool  # Whether the first score is that of the first seat.
 
 
 class Heading(NamedTuple):
@@ -72,7 +73,8 @@ def read(paths: Sequence[Path], game: Game) -> list[Playtest]:
     found, faults = [], []
     for path in paths:
         try:
-            found += [_saved(path, game)] if path.suffix.casefold() == ".json" else _table(path)
+            is_saved = path.suffix.casefold() == ".json"
+            found += [_saved(path, game)] if is_saved else _table(path, game)
         except InputError as error:
             faults.append(str(error))
     if faults:
@@ -105,8 +107,12 @@ def _place(text: str) -> int | None:
     return next((_PLACES.get(w) or int(w) for w in words if w in _PLACES or w.isdecimal()), None)
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))
+
+
 def _heading(text: str) -> Heading:
-    words, place = set(re.findall(r"[^\W\d_]+", text.casefold())), _place(text)
+    words, place = _words(text), _place(text)
     kinds = [kind for kind, known in _WORDS.items() if words & known]
     if ROUNDS in kinds and place is None and not words & {"order", "minutes", "min", "mins"}:
         return Heading(ROUNDS, None)
@@ -129,6 +135,12 @@ def _rows(path: Path) -> tuple[Row, list[Row]]:
             tables.append([Row(reader.line_num, list(map(_clean, cells))) for cells in reader])
         except csv.Error as error:
             raise InputError(f"{path} is no table: {error}") from None
+    aligned = [
+        Row(number, list(map(_clean, re.split(" {2,}", line.strip()))))
+        for number, line in enumerate(text.splitlines(), 1)
+    ]
+    if len({len(row.cells) for row in aligned} - {1}) == 1:  # Spaces cannot show an empty cell.
+        tables.append(aligned)
     rows = max(tables, key=lambda rows: sum(map(_numbers_in, rows)))
     rows = [row for row in rows if any(cell.strip("-: ") for cell in row.cells)]
     if not rows:
@@ -170,9 +182,38 @@ def _is_remark(row: Row) -> bool:
 class _Table:
     """Reading one notes what is wrong with it in `faults`, and goes on."""
 
-    def __init__(self, header: Row, rows: list[Row]) -> None:
+    def __init__(self, header: Row, rows: list[Row], game: Game) -> None:
         self.header, self.rows, self.faults = header, rows, list[str]()
+        self.game_words = _words(" ".join(game.rules.columns.fields))
         self.headings = {n: _heading(cell) for n, cell in enumerate(header.cells) if cell}
+        self.headings |= {n: Heading(OTHER, None) for n in self.headings if self._is_aside(n)}
+
+    def _cells(self, column: int) -> list[str]:
+        return [row.at(column) for row in self.rows if row.at(column)]
+
+    def _names_headings(self, column: int) -> bool:
+        """Whether its cells name the people who head other columns."""
+        cells = {cell.casefold() for cell in self._cells(column)}
+        return bool(cells) and cells <= {cell.casefold() for cell in self.header.cells}
+
+    def _is_aside(self, column: int) -> bool:
+        """Whether a column only counts the games or the players, or says who began or won."""
+        heading, numbers = self.headings[column], list(map(_number, self._cells(column)))
+        if heading == Heading(None, None) and len(numbers) > 1 and (first := numbers[0]):
+            counts = numbers == [*range(first, first + len(numbers))]
+            return counts and (first == 1 or len(numbers) > 3)
+        if _words(self.header.cells[column]) == {"players"} and self._holds_numbers(column):
+            return True
+        return not self._holds_numbers(column) and self._names_headings(column)
+
+    def _is_outcome(self, column: int, people: list[int]) -> bool:
+        """Whether a column only sums up the people's scores, by their total or best or in words."""
+
+        def sums_up(row: Row) -> bool:
+            scores = [_number(row.at(n)) or 0 for n in people]
+            return _number(row.at(column)) in (None, sum(scores), max(scores))
+
+        return all(map(sums_up, self.rows))
 
     def _columns(self, kind: str | None) -> list[int]:
         return [n for n, heading in self.headings.items() if heading.kind == kind]
@@ -185,7 +226,7 @@ class _Table:
         return next(iter(columns), None)
 
     def _holds_numbers(self, column: int) -> bool:
-        cells = [row.at(column) for row in self.rows if row.at(column)]
+        cells = self._cells(column)
         return 2 * sum(_number(cell) is not None for cell in cells) >= len(cells) > 0
 
     def _read(self, row: Row, column: int | None, least: int = -MAX_NUMBER) -> int | None:
@@ -209,9 +250,12 @@ class _Table:
             self.faults.append("it has several columns of scores for a seat; keep only the total")
         if len(named) > 1 or len(scores) > 1:
             return self._by_game(named if len(named) > 1 else scores)
+        people = [n for n in unknown if not _words(self.header.cells[n]) & self.game_words]
+        if len(people) > 1 and not by_seat and all(self._is_outcome(n, people) for n in scores):
+            return self._by_game(people)
         if scores:
             return self._by_seat(scores[0])
-        if len(unknown) > 1 and not by_seat:  # People's names.
+        if len(unknown) > 1 and not by_seat:  # Like `Anna's Life`.
             return self._by_game(unknown)
         self.faults.append("it has no column of scores")
         if by_seat and self._column(GAME) is None and self._column(SEAT) is None:
@@ -228,13 +272,21 @@ class _Table:
                 self.faults.append("two columns of scores name the same seat")
         found = []
         for row in self.rows:
-            cells = [self._read(row, column) for column in columns]
+            start = None if in_order else self._starter(row, columns)
+            cells = [self._read(row, n) for n in columns[start or 0 :] + columns[: start or 0]]
             scores = tuple(score for score in cells if score is not None)
             if len(scores) == 1 or (in_order and None in cells[: len(scores)]):
                 self.faults.append(f"line {row.line} lacks a score")
             if scores:
-                found.append(Playtest(scores, self._read(row, self._column(ROUNDS), 1), in_order))
+                rounds = self._read(row, self._column(ROUNDS), 1)
+                found.append(Playtest(scores, rounds, in_order or start is not None))
         return found
+
+    def _starter(self, row: Row, columns: list[int]) -> int | None:
+        """Return which of the people who head these columns began a game, if that was noted."""
+        people = [self.header.cells[n].casefold() for n in columns]
+        noted = (row.at(n) for n in self.headings if _words(self.header.cells[n]) & _STARTS)
+        return next((people.index(c) for c in map(str.casefold, noted) if c in people), None)
 
     def _grouped(self) -> Iterator[list[Row]]:
         """A game's name may stand in its first row alone. Unnamed games have each seat once."""
@@ -277,8 +329,8 @@ class _Table:
         return found
 
 
-def _table(path: Path) -> list[Playtest]:
-    table = _Table(*_rows(path))
+def _table(path: Path, game: Game) -> list[Playtest]:
+    table = _Table(*_rows(path), game)
     found = table.games()
     if table.faults:
         headings = listing([shown(cell) for cell in table.header.cells if cell], MAX_FAULTS)
