@@ -197,7 +197,7 @@ def test_a_stopped_training_goes_on_from_its_checkpoint(
     with pytest.raises(KeyboardInterrupt):
         ps.study(design, tmp_path, workers=1)
     run_with(design, tmp_path, reporting.long_progress)
-    assert "training: 960 of 2,560 are saved already" in capsys.readouterr().err
+    assert "training to 640 games each: 960 of 2,560 are saved already" in capsys.readouterr().err
     assert next(steps) == 4 * 10 + 2
     assert_same(ps.load_results(tmp_path), whole)
 

@@ -31,7 +31,7 @@ def command(
         setups = counted(len(plan.cases), "setup")
         print(f"{plan.rules.title}: {plan.games:,} games of {setups}", flush=True)
         if plan.adapt:
-            print(f"First net adapts: {training_cost(plan)}", flush=True)
+            print(f"First, net adapts: {training_cost(plan)}", flush=True)
         warn_of_misfits(plan.misfits)
         if games := Measuring(plan).games:
             print(f"Then its measures: {games:,} more games", flush=True)
@@ -39,5 +39,6 @@ def command(
             print(f"Then {key}: {diagnosis.cost()}", flush=True)
         with going_on(), opened(out, workers, scheduler, long_progress) as store:
             run(plan, store, store.folder)
+        print("Making the report", flush=True)
         made = report(out)
         print_report(made, made.save(out))

@@ -82,7 +82,8 @@ class Store:
         total = sum(job.games for job in distinct)
         begun = sum(saved.games for saved in map(self.trainings.checkpoint, waiting) if saved)
         done = total - sum(job.games for job in waiting) + begun
-        with (self.bar if shown else no_bar)("training", total, done) as advance:
+        label = f"training to {max(job.all_games for job in waiting):,} games each"
+        with (self.bar if shown else no_bar)(label, total, done) as advance:
             for task, checkpoint in self.runner.run(take, advance, len(waiting)):
                 self.trainings.save(task.job, checkpoint)
                 if not checkpoint.finished:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -28,6 +28,10 @@ MATCH_GAMES, MEASURE_GAMES = 2000, 5000
 GAIN_GAMES = 1000  # Of each run, against the agent that it began as.
 # A measure has levelled off if it moves less: a share by so much, a number by so much of itself.
 DRIFT, NUMBER_DRIFT = 0.02, 0.05
+GAINING, MOVING = "testing if they still gain", "testing if the balance still moves"
+
+Who: TypeAlias = tuple[int, str]  # A setup, and the name of an agent that adapts to it.
+Runs: TypeAlias = dict[Who, list[Train]]
 
 
 def _match(
@@ -73,7 +77,7 @@ def gains(plan: Plan, store: Store) -> list[dict[str, Any]]:
             about = {"setup_id": matchup.setup_id, "run": matchup.run, "agent": one.name}
             records.append(about | {"path": store.trainings.paths[training.key]})
             matches.append(_match(plan, one, training, None, plan.design.seed, games))
-    store.play([job for match in matches for job in match], "gains")
+    store.play([job for match in matches for job in match], "testing what they gained")
     return [one | _outcome(store, [match]) for one, match in zip(records, matches, strict=True)]
 
 
@@ -85,28 +89,41 @@ def _moved(measure: Measure, before: pd.DataFrame, after: pd.DataFrame) -> bool:
     return abs((new - old).mean()) > max(room, critical_value() * (new - old).sem())
 
 
-def _test(plan: Plan, store: Store, further: Sequence[Train]) -> dict[str, Any]:
+def _stage_agent(store: Store, further: Sequence[Train]) -> Agent:
+    return renamed(store.trained(further[0].start, further[0], search=False), NET)
+
+
+def _stage_matches(plan: Plan, store: Store, further: Sequence[Train]) -> list[list[Play]]:
+    """Seat each run against its stage before, on other deals than the study's own."""
+    agent, games = _stage_agent(store, further), math.ceil(MATCH_GAMES / len(further))
+    return [_match(plan, agent, one, one.after, one.first.seed, games) for one in further]
+
+
+def _stage_games(store: Store, further: Sequence[Train]) -> list[list[Play]]:
+    """Return the self-play of some runs before their last stage, and after it."""
+    lineup = Lineup(further[0].game, _stage_agent(store, further))
+    games = math.ceil(MEASURE_GAMES / len(further))
+    return [
+        [Play(lineup, one.first.seed, games, nets={NET: one}) for one in stage if one]
+        for stage in ([one.after for one in further], further)
+    ]
+
+
+def _tests(plan: Plan, store: Store, further: Runs) -> dict[Who, dict[str, Any]]:
     """Say whether the last stage of some runs left the players, and the measures, as they were."""
-    game, runs = further[0].game, len(further)
-    agent = renamed(store.trained(further[0].start, further[0], search=False), NET)
-    seeds = [one.first.seed for one in further]  # Other deals than the study's own.
-    figures = _outcome(store, [
-        _match(plan, agent, one, one.after, seed, math.ceil(MATCH_GAMES / runs))
-        for one, seed in zip(further, seeds, strict=True)
-    ])  # fmt: skip
-    if (level := figures["high"] <= figures["share"] + LEVEL) and plan.is_open_ended:
-        lineup = Lineup(game, agent)
-        before, after = (
-            rows_of_runs(store, [
-                Play(lineup, seed, math.ceil(MEASURE_GAMES / runs), nets={NET: one})
-                for one, seed in zip(stage, seeds, strict=True) if one
-            ])
-            for stage in ([one.after for one in further], further)
-        )  # fmt: skip
+    matches = {who: _stage_matches(plan, store, own) for who, own in further.items()}
+    store.play([job for own in matches.values() for match in own for job in match], GAINING)
+    tests = {who: _outcome(store, own) for who, own in matches.items()}
+    level = {who: one["high"] <= one["share"] + LEVEL for who, one in tests.items()}
+    if plan.is_open_ended:
+        stages = {who: _stage_games(store, own) for who, own in further.items() if level[who]}
+        store.play([job for own in stages.values() for jobs in own for job in jobs], MOVING)
         names = [SEATS, *(aim.measures for aim in Measuring(plan).aims)]
-        measures = {one for name in names for one in measures_in(game, name)}
-        level = not any(_moved(one, before, after) for one in measures if one.unit != WORTH)
-    return figures | {"levelled": level}
+        for who, own in stages.items():
+            before, after = (rows_of_runs(store, jobs) for jobs in own)
+            measures = {one for name in names for one in measures_in(further[who][0].game, name)}
+            level[who] = not any(_moved(m, before, after) for m in measures if m.unit != WORTH)
+    return {who: one | {"levelled": level[who]} for who, one in tests.items()}
 
 
 def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:
@@ -115,7 +132,7 @@ def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:
     The test is to train as long again. An open-ended plan does so in every run, keeps what they
     learn, and repeats it until little changes. Any other only tries it on its first run.
     """
-    runs: dict[tuple[int, str], list[Train]] = {}
+    runs: Runs = {}
     for matchup, one in _adapted(plan):
         runs.setdefault((matchup.setup_id, one.name), []).append(matchup.job.nets[one.name])
     store.train(plan.trainings)
@@ -128,7 +145,7 @@ def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:
             for who in learning
         }
         store.train([one for own in further.values() for one in own])
-        tests |= {who: _test(plan, store, own) for who, own in further.items()}
+        tests |= _tests(plan, store, further)
         if not plan.is_open_ended:
             break
         runs |= further
