@@ -44,6 +44,13 @@ def test_a_fault_blocks_only_the_setup_that_has_it():
         assert any(cure in line and "is a confirmed cure" in line for line in verdict)
 
 
+def test_a_variant_that_overshoots_is_told_with_its_figure():
+    chances = {"unchanged": 0.6, "short": 0.5, "long": 0.3}
+    results = made_up.study(np.random.default_rng(1), chances, deals=1000)
+    won = results.query("setup_id == 2 and seat == 0")["win"].mean()
+    assert any("long" in line and f"{won:.1%}" in line for line in ps.report(results).verdict)
+
+
 def test_even_seats_get_one_verdict_whether_or_not_they_are_asked_for():
     design = {"game": "pig", "agents": "random", "games": 600, "variants": {"short": {"goal": 2}}}
     usual, asked = (

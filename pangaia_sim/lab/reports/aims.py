@@ -124,7 +124,7 @@ def _told(rows: pd.DataFrame) -> str:
         return f"{first['measure']} is {figure(first)}{_UNITS[first['unit']]}"
     ranked = rows.sort_values("value", ascending=False, kind="stable")
     named = [f"{row.name} {figure(row)}" for row in ranked.itertuples()]
-    unit = " in percentage points of win rate" if first["unit"] == WORTH else ""
+    unit = ", in percentage points of win rate lost without each," if first["unit"] == WORTH else ""
     return f"the ranking by {first['aim']}{unit} is {listing(named, MAX_NAMED)}"
 
 

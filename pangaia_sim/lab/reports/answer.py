@@ -18,17 +18,18 @@ from pangaia_sim.lab.reports import aims, caveats
 from pangaia_sim.lab.reports.aims import figure, figures, goal, holds, outcome, players
 from pangaia_sim.lab.reports.evidence import Evidence
 from pangaia_sim.lab.reports.exhibits import MAX_PLOT_ROWS, Section, Sheet
-from pangaia_sim.lab.reports.measures import NUMBER
+from pangaia_sim.lab.reports.measures import NUMBER, SHARE, WORTH
 from pangaia_sim.lab.reports.wording import sentence
 from pangaia_sim.lab.stats.aims import frontier
 
 MAX_TOLD = 3  # Variants, in a sentence.
 MAX_GROUPS = 12  # Of players, in a verdict.
 ADAPT = "put `adapt = true` in the study"
-_NOTE = (
-    "A worth is the share of the wins that a seat gives up if it may never make that move, against "
-    "free seats. Further skills play with the study's own networks."
+_ON_WORTHS = (
+    "A worth is the percentage points of win rate that a seat loses if it may never make that "
+    "move, while the other seats may."
 )
+_ON_SKILLS = "Further skills play with the study's own networks."
 
 
 def _rules(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -152,10 +153,14 @@ class Answer:
         return f"The {nearest} of {among} variants {verb} {name}, where {told}."
 
     def _of_the_rest(self) -> Iterator[str]:
+        """Give the figures of a few further variants. Many are only sorted by their outcome."""
+        rest = {name: self.rules[name] for name in self.variants if name != self.best_variant}
         by_outcome: dict[str, list[str]] = {}
-        for name in self.variants:
-            rows = self.rules[name]
-            if name != self.best_variant and (holds(rows) or rows["off"].any()):
+        for name, rows in rest.items():
+            is_clear = holds(rows) or rows["off"].any()
+            if len(rest) <= MAX_TOLD:
+                yield f"Under {name}, {f'{outcome(rows)}: ' if is_clear else ''}{figures(rows)}."
+            elif is_clear:
                 by_outcome.setdefault(outcome(rows), []).append(name)
         for told, names in by_outcome.items():
             yield f"Under {listing(names)}, {told}."
@@ -228,8 +233,10 @@ class Answer:
         shown = shown.loc[:, (shown != "").any()]
         names = list(shown).index("value (95% interval)")
         draw = functools.partial(_draw, self.groups[0])
+        notes = {_ON_WORTHS: frame["unit"] == WORTH, _ON_SKILLS: frame["skill"].notna()}
+        note = " ".join(text for text, rows in notes.items() if rows.any())
         sheets = [
-            Sheet("Measures", table, shown, names, _NOTE, draw, open=len(table) <= MAX_PLOT_ROWS)
+            Sheet("Measures", table, shown, names, note, draw, open=len(table) <= MAX_PLOT_ROWS)
         ]
         if self.has_goal and min((distance := _table(self.groups[0])).shape) > 1:
             sheets.append(_trade_off_sheet(distance))
@@ -262,5 +269,6 @@ def _draw(rows: pd.DataFrame) -> Figure:
             drawn = drawn.assign(label=part["name"]).sort_values("value", ascending=False)
         else:
             drawn = drawn.assign(label=part["setup"], series=part["name"])
-        panels[str(aim) if times == 1 else f"{aim}, in percent"] = drawn
+        unit = {NUMBER: "", SHARE: ", in percent", WORTH: ", in percentage points of win rate"}
+        panels[f"{aim}{unit[part['unit'].iloc[0]]}"] = drawn
     return plots.interval_plot(panels, "with 95% intervals", percent=False)
