@@ -19,7 +19,7 @@ from pangaia_sim.lab.review.calibration import mean_gap, rated_positions, reliab
 from pangaia_sim.lab.review.judge import Judge
 from pangaia_sim.lab.review.lines import Line, lines_from
 from pangaia_sim.lab.review.preview import same_turn
-from pangaia_sim.lab.review.race import knows_all, ranked_lines, shortfall
+from pangaia_sim.lab.review.race import chances_of, knows_all, ranked_lines, shortfall, unproved
 from tests.agents.test_planted_wins import gods, sprout
 from tests.forests.scene import scene, scene_data
 
@@ -75,10 +75,19 @@ def test_the_best_turn_is_the_planted_win(plant):
 def test_a_win_that_is_thrown_away_is_a_blunder_and_one_that_is_taken_is_none(plant):
     start, search = plant(2, 1), ps.agent("mcts")
     lost = finished(start, lambda state: np.nanargmin(values_in(state, search)))
-    worst = ps.review(lost).costliest(1)[0]
-    assert lost.state.wins()[1] == 0
+    found = ps.review(lost)
+    worst = found.costliest(1)[0]
+    assert lost.state.wins()[1] == found.chances[-1][1] == 0
+    turns = [worst.played, worst.better, *ps.analyse(start).turns]
+    unsettled = [*np.ravel(found.chances[:-1]), *(turn.chance for turn in turns)]
+    assert min(unsettled) >= 0.01 and max(unsettled) <= 0.99
     assert worst.grade == "blunder" and worst.better.chance > 0.9
     assert ps.review(finished(start, lambda state: search.act(state, 1))).mistakes == ()
+
+
+def test_the_doubt_that_a_lost_seat_is_given_comes_from_the_others():
+    assert unproved(np.array([0, 1, 0, 0]), party=False) == pytest.approx([0.01, 0.97, 0.01, 0.01])
+    assert unproved(np.array([0.2, 0.3, 0.5]), party=False).tolist() == [0.2, 0.3, 0.5]
 
 
 def wins_after(state, action, worlds):
@@ -271,6 +280,19 @@ def test_a_long_game_gets_fewer_playouts_and_says_so(monkeypatch):
         worlds.append(0)
         caveats.append(ps.review(record).caveat)
     assert worlds[1] < worlds[0] / 2 and not caveats[0] and "fewer playouts" in caveats[1]
+
+
+def test_a_judge_in_haste_plays_fewer_and_shorter_playouts(monkeypatch):
+    state, shapes, usual = ps.make("gods").new(1), set(), Judge.chances
+
+    def chances(judge, forecasts):
+        shapes.add(forecasts.shape)
+        return usual(judge, forecasts)
+
+    monkeypatch.setattr(Judge, "chances", chances)
+    for effort in (1, 0.01):
+        chances_of(Judge(state.game, effort=effort), state)
+    assert shapes == {(12, 4), (6, 2)}
 
 
 def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch, tmp_path_factory):

@@ -342,6 +342,7 @@ def test_a_better_turn_is_marked_and_stays_marked_when_play_goes_on(chromium, pa
             if page.count("#play-on"):
                 page.click("#play-on")
         for action in better["actions"]:
+            page.click("#hints .line")  # Choosing it again goes on where it was.
             assert action in page.find(".advised[data-actions]").get_attribute("data-actions")
             page.play(action)
 

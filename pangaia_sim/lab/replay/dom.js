@@ -34,9 +34,4 @@ export function addChoice(parent, choice, play) {
 }
 
 export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1);
-
-// A chance that is still open is never shown as certain.
-export function percent(chance, settled = false) {
-  const shown = Math.round(100 * chance);
-  return settled || (shown > 0 && shown < 100) ? `${shown}%` : shown ? ">99%" : "<1%";
-}
+export const percent = (share) => `${Math.round(100 * share)}%`;

@@ -108,7 +108,7 @@ export class Review {
       const name = add(row, "td");
       if (!this.isParty) addToken(name, this.seats, side);
       add(name, "span", this.nameOf(side));
-      for (const cell of [percent(start), points(luck), points(skill), percent(end, this.over)]) add(row, "td", cell);
+      for (const cell of [percent(start), points(luck), points(skill), percent(end)]) add(row, "td", cell);
       return add(add(row, "td"), "b");
     });
   }
@@ -153,7 +153,7 @@ export class Review {
   point(step) {
     this.step = step;
     const chances = this.chances.at(this.steps.findIndex((end) => end >= step));
-    const said = this.sides.map((side) => percent(chances[side], this.over && step >= this.last));
+    const said = this.sides.map((side) => percent(chances[side]));
     this.needle.setAttribute("d", `M${this.placeOf(step, 0)}V${GRAPH.top}`);
     this.graph.setAttribute("aria-valuenow", step);
     this.graph.setAttribute("aria-valuetext", said.map((words, side) => `${this.nameOf(side)} ${words}`).join(", "));

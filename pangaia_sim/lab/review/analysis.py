@@ -15,7 +15,7 @@ from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
 from pangaia_sim.lab.review.lines import Line
 from pangaia_sim.lab.review.position_files import position_of
-from pangaia_sim.lab.review.race import chances_of, ranked_lines, shortfall
+from pangaia_sim.lab.review.race import DOUBT, chances_of, ranked_lines, shortfall
 from pangaia_sim.lab.review.wording import percent, rounded, sides
 
 FORMAT = 1
@@ -59,9 +59,7 @@ class Analysis:
 
     def text(self) -> str:
         named = zip(sides(len(self.chances), self.cooperative), self.chances, strict=False)
-        chances = ", ".join(
-            f"{side} {percent(chance, self.seat is None)}" for side, chance in named
-        )
+        chances = ", ".join(f"{side} {percent(chance)}" for side, chance in named)
         if self.seat is None:
             return f"The game is over. Share of the win: {chances}."
         lines = [f"Chance to win: {chances}.", f"The best turns of the {seat_name(self.seat)}:"]
@@ -90,7 +88,7 @@ def analyse(
     best, *others = _distinct(ranked_lines(net, state))[:wanted]
     chances = chances_of(net, state)
     # A turn that lost the race is not shown above its winner for the luck of one measurement.
-    gaps = (np.clip(shortfall(net, best, line)[0], 0, chances[seat]) for line in others)
+    gaps = (np.clip(shortfall(net, best, line)[0], 0, chances[seat] - DOUBT) for line in others)
     rest = (Turn.of(line, chances[seat] - gap) for line, gap in zip(others, gaps, strict=True))
     found = Turn.of(best, chances[seat]), *sorted(rest, key=lambda turn: -turn.chance)
     return Analysis(game.name, seat, game.cooperative, tuple(map(rounded, chances)), found)

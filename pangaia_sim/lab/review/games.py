@@ -20,14 +20,14 @@ from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
 from pangaia_sim.lab.review.leaps import leaps_in
 from pangaia_sim.lab.review.mistakes import Mistake, mistake_in
 from pangaia_sim.lab.review.preview import has_drawn
-from pangaia_sim.lab.review.race import chances_of
+from pangaia_sim.lab.review.race import chances_of, unproved
 from pangaia_sim.lab.review.summary import Draw, Review
 from pangaia_sim.lab.review.wording import rounded
 
 DEALS = 200  # For the chances before the deal.
 RETOLD = 8  # What happens in all of so many redraws is no part of the luck.
 MAX_MOVES = 10_000
-THOROUGH = 150  # Moves for each seat, or for two. A longer game gets less effort for each.
+THOROUGH = 150  # Moves for each of two or three seats. A longer game gets less effort for each.
 HASTY = "This game is long, so each move got fewer playouts than in an analysis."
 
 
@@ -43,7 +43,7 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
             f"a review takes {MAX_MOVES:,} moves at most, and this game has "
             f"{len(record.moves):,}; cut it short"
         )
-    usual = THOROUGH * max(record.game.players, 2)
+    usual = THOROUGH * min(max(record.game.players, 2), 3)
     # Faster than in proportion, since some of a move's work cannot be cut.
     effort = (usual / max(len(record.moves), usual)) ** 1.5
     net = Judge(record.game, judge, bar=display, effort=effort)
@@ -65,7 +65,8 @@ def review(record: Any, *, judge: Any = JUDGE, display: Bar = no_bar) -> Review:
         worlds = [
             net.play(record.game.new(deal), (), range(deal, deal + 1)) for deal in range(DEALS)
         ]
-        start = _plain(net.chances(np.concatenate(worlds)).mean(0))
+        mean = net.chances(np.concatenate(worlds)).mean(0)
+        start = _plain(unproved(mean, record.game.cooperative))
         draws.insert(0, Draw(0, "the deal", _plain(luck[0])))
     leaps = leaps_in(net, states, actions, chances, mistakes, {it.move: it.words for it in draws})
     found = tuple(chances), tuple(mistakes), tuple(draws), tuple(leaps)

@@ -42,7 +42,7 @@ def has_network(one: Agent) -> bool:
 class Judge:
     """For one game and one thread. `spec` is an agent with a network, such as `net:path=FILE`.
 
-    `effort` is the share of the usual lines and worlds that it tries.
+    `effort` is the share of the usual lines, worlds and turns that it tries.
     """
 
     def __init__(
@@ -101,8 +101,11 @@ class Judge:
         key = key_of(root), plan, secrets and key_of(secrets)
         if key not in self._found:
             found = np.empty((0, self.game.players))
-            for first in range(0, self.scaled(MAX_WORLDS), BLOCK):
-                forecasts = self.play(root, plan, range(first, first + BLOCK), secrets=secrets)
+            # In haste, a block is smaller and a playout shorter, but by half at most.
+            block, turns = (int(usual * max(self.effort, 0.5)) for usual in (BLOCK, TURNS))
+            for first in range(0, self.scaled(MAX_WORLDS), block):
+                worlds = range(first, first + block)
+                forecasts = self.play(root, plan, worlds, turns, secrets=secrets)
                 found = np.vstack([found, self.chances(forecasts)])
                 if standard_error(found).max() <= PRECISE:
                     break

@@ -38,7 +38,7 @@ def leaps_in(
         rest = steps[side] + costs.get(move, 0)
         if min(abs(steps[side]), abs(rest)) < max(LEAP, costs.get(move, 0)):
             continue
-        had, has = percent(chances[move - 1][side]), percent(chances[move][side], after.over)
+        had, has = percent(chances[move - 1][side]), percent(chances[move][side])
         change = f"{names[side % len(names)]}, from {had} to {has}"
         if move in draws:
             yield Leap(move, "draw", change, f"The draw: {draws[move]}.")

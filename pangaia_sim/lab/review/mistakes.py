@@ -11,7 +11,7 @@ from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.analysis import Turn
 from pangaia_sim.lab.review.judge import Judge
 from pangaia_sim.lab.review.lines import Line, key_of
-from pangaia_sim.lab.review.race import chances_of, heats_of, ranked_lines, shortfall
+from pangaia_sim.lab.review.race import DOUBT, chances_of, heats_of, ranked_lines, shortfall
 from pangaia_sim.lab.review.wording import percent, rounded
 
 # The least share of a win that each grade costs, the worst first.
@@ -67,7 +67,7 @@ def mistake_in(
         if gap < LEAST:
             return None
     expected = chances_of(judge, state)[seat]
-    if (gap := min(gap, expected)) < max(LEAST, CLEAR * error):
+    if (gap := min(gap, expected - DOUBT)) < max(LEAST, CLEAR * error):
         return None
     grade = next(grade for grade, least in GRADES.items() if gap >= least)
     turns = Turn.of(first.along(played[1:]), expected - gap), Turn.of(best, expected)

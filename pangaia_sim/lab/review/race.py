@@ -23,10 +23,11 @@ class Heat(NamedTuple):
 HEATS = (Heat(lines=32, worlds=3, rounds=0), Heat(6, 6, 1), Heat(2, 10, 2))
 # With more players a round costs more, and a game has more moves.
 CROWDED = (Heat(lines=20, worlds=3, rounds=0), Heat(4, 6, 1))
-# The next three are in shares of a win.
+# The next four are in shares of a win.
 TRUST = 0.004  # What a unit of deviation counts against a line: the policy knows something too.
 BEHIND = 0.3  # A line that trails by more leaves the race,
 ALIKE = 0.005  # and so does one that is this near a better one: it would only take up a place.
+DOUBT = 0.01  # The least chance of any side, until the game is over.
 DEEDS = 4  # How far a position's chances look ahead, in actions that are no mere detail,
 PASSES = 4  # and in turns, since a stall has no deeds.
 GUESSES = 32  # So many worlds are alike only if nothing is hidden.
@@ -94,7 +95,17 @@ def chances_of(judge: Judge, state: State, sees_all: bool = False) -> Floats:
     if state.over:
         return state.wins()
     lines = course(judge, state, sees_all)
-    return np.sum([share * judge.samples(line, truth).mean(0) for line, truth, share in lines], 0)
+    parts = [share * judge.samples(line, truth).mean(0) for line, truth, share in lines]
+    return unproved(np.sum(parts, 0), judge.game.cooperative)
+
+
+def unproved(chances: Floats, party: bool) -> Floats:
+    """Keep chances from certainty: playouts that end alike may all have missed the same turn."""
+    if party:
+        return np.clip(chances, DOUBT, 1 - DOUBT)
+    lack = np.maximum(DOUBT - chances, 0)
+    spare = np.maximum(chances - DOUBT, 0)
+    return chances + lack - lack.sum() * spare / spare.sum()
 
 
 def shortfall(judge: Judge, best: Line, other: Line) -> tuple[float, float]:

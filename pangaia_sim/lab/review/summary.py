@@ -140,7 +140,7 @@ class Review:
         lines = [f"{'':12} start  luck skill {'end' if over else 'now':>5}"]
         for seat, side in self._sides():
             cells = percent(self.start[seat]), points(self.luck[seat]), points(self.skill[seat])
-            end = percent(self.chances[-1][seat], over)
+            end = percent(self.chances[-1][seat])
             lines.append(f"{side:12}" + "".join(f"{cell:>6}" for cell in (*cells, end)))
         return ["Luck and skill, in points of that chance", *lines]
 

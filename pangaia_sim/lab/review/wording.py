@@ -9,10 +9,8 @@ def rounded(chance: float) -> float:
     return round(float(chance), 4) + 0.0
 
 
-def percent(chance: float, settled: bool = False) -> str:
-    """A chance that is still open is never shown as certain."""
-    shown = round(100 * chance)
-    return f"{shown}%" if settled or 0 < shown < 100 else ">99%" if shown else "<1%"
+def percent(chance: float) -> str:
+    return f"{chance:.0%}"
 
 
 def sides(players: int, cooperative: bool) -> list[str]:

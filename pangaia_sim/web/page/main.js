@@ -79,7 +79,7 @@ function draw(scene) {
 }
 
 function showPlan() {
-  if (plan) advise(plan, (turn) => adopt({ ...plan, chosen: turn }));
+  if (plan) advise(plan, (turn) => (turn === plan.chosen ? showPlan() : adopt({ ...plan, chosen: turn })));
   markPlan(plan?.left ?? []);
   focusAdvised();
 }
