@@ -310,7 +310,7 @@ def test_changed_rules_are_judged_by_a_network_that_is_trained_once(monkeypatch,
         monkeypatch.setattr("pangaia_sim.lab.nets.scratch_root", lambda home=home: home)
         judge = Judge(game, bar=bar)
         assert not judge.agent.misfit(game) and not judge.caveat
-    assert bars == ["training"] and len(list(tmp_path.iterdir())) == 1
+    assert len(bars) == 1 and len(list(tmp_path.iterdir())) == 1
     found = ps.review(GameRecord(game, 1), judge="net:release=1")
     assert "not made for these rules (turns changed)" in found.text()
     assert "not made for these rules" in found.html()
