@@ -98,9 +98,11 @@ def test_the_command_takes_notes_and_saved_games_together(tmp_path, capsys):
     ps.GameRecord(game, 1, moves).save(saved := tmp_path / "a.json")
     assert notes.read([saved], game) == [Playtest(tuple(state.scores()), state.round, True)]
     (table := tmp_path / "a.csv").write_text("score 1,score 2\n" + "900,901\n" * 12)
-    flags = ["--game", "gods", "--set", "turns=3", "--games", "100", "--workers", "1"]
+    flags = ["--game", "gods", "--set", "turns=3", "--games", "100"]
+    assert main(["playtests", str(table), str(saved), *flags]) == 0
+    assert "13 games for 2 players" in capsys.readouterr().out
     with pytest.warns(UserWarning, match="turns"):
-        found = ps.playtests([table, saved], game, games=100, workers=1)
+        found = ps.playtests([table, saved], game, games=100)
     assert found.interval is None
     assert any("differs from every skill in the mean score" in told for told in found.verdict)
     ps.GameRecord(game, 1, moves[:2]).save(saved)

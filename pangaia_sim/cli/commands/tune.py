@@ -24,7 +24,7 @@ def command(
         if space.unchanged.adapt:
             print(f"net adapts to each trial: {training_cost(space.unchanged)}", flush=True)
         if (check := space.check({})).adapt:
-            print(f"Then net adapts, for each setup checked: {training_cost(check)}", flush=True)
+            print(f"net adapts to each setup that is checked: {training_cost(check)}", flush=True)
         with going_on():
             print_sentences(run(space, out, workers, long_progress).findings)
     print(printable(f"\nWrote {out / SETUP_FILE}, and the report {out / 'check' / 'report.html'}"))

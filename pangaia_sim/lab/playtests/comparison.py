@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import InputError, whole, within
 from pangaia_sim.core.files import PathLike
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.misfits import misfits_in, warn_of_misfits
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.wording import counted, listing
+from pangaia_sim.core.workers import checked_workers
 from pangaia_sim.games import make
 from pangaia_sim.lab.nets import NET
 from pangaia_sim.lab.play.simulation import Lineup
@@ -57,7 +59,7 @@ def _figures(scores: tuple[int, ...], rounds: int | None, in_order: bool) -> tup
     return players, sum(scores) / players, gap, rounds, first
 
 
-def simulated(game: Game, games: int, seed: int, workers: int | None) -> pd.DataFrame:
+def simulated(game: Game, games: int, seed: int, workers: int) -> pd.DataFrame:
     """Return the figures of so many games at each of the `LEVELS`, all on different deals."""
     found = []
     for number, skill in enumerate(LEVELS):
@@ -170,6 +172,7 @@ def playtests(
         game if isinstance(game, Game) else make(game),
         whole(games, "games", 100, 100_000),
     )
+    seed, workers = checked_seed(seed), checked_workers(workers)
     paths = [files] if isinstance(files, str | os.PathLike) else files
     noted = notes.read([checked_path(path) for path in paths], game)
     setups = {n: _for_players(game, n) for n in sorted({len(one.scores) for one in noted})}
