@@ -121,6 +121,8 @@ def show(figures: dict[str, Any]) -> None:
         + [ratio(stints[kind][game], stints[kind][peer]) for game in GAMES]
         for label, (kind, peer, aim) in RACES.items()
     ]
+    limits = [ratio(stints["copied_steps"][game], stints["learner_steps"][game]) for game in GAMES]
+    rows.append(["a learner's step, in time", "copying its output", "", "", *limits])
     costs = [f"1 in {rates['decisions'][game] / rates['ratings'][game]:.1f}" for game in GAMES]
     rows.append(["net ratings", "our random decisions", "", "1 in 15", *costs])
     shares = [rates["simulated_games"][game] / games[game] for game in GAMES]

@@ -89,6 +89,19 @@ def vector_learner(name: str) -> Work:
     )
 
 
+def output_copier(name: str) -> Work:
+    """The physical limit of `vector_learner`: a step that only copies observations and masks."""
+    env = gymnasium.make_vec(f"pangaia/{name}-v1", BATCH, opponents=None)
+    observations, infos = env.reset(seed=1)
+    masks, reused = infos["action_mask"], observations.copy()
+
+    def step(actions: Any) -> Any:
+        np.copyto(reused, observations)
+        return masks.copy()
+
+    return Learner(lambda: masks, step)
+
+
 class Ratings:
     """Whole games of `net`. A rating is of one legal action, in a decision."""
 
@@ -154,6 +167,7 @@ def main() -> None:
         "ratings": ratings,
         "batch_steps": {name: batch_learner(name) for name in GAMES},
         "learner_steps": {name: vector_learner(name) for name in GAMES},
+        "copied_steps": {name: output_copier(name) for name in GAMES},
         "vector_steps": {name: vector_stepper(name) for name in GAMES},
         "aec_steps": {name: aec_stepper(getattr(envs, f"{name}_v0").env()) for name in GAMES},
     }
