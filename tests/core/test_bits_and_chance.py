@@ -1,3 +1,8 @@
+import os
+import platform
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.stats import chisquare
@@ -74,6 +79,32 @@ def test_sets_that_meet_another_and_numbers_that_are_large_enough_are_found():
         found = look(Shelf(sets=tuple(sets), numbers=tuple(numbers)), members, least)
         meeting = [48 + n for n, one in enumerate(sets) if one & members]
         assert bits.members(found) == [*np.flatnonzero(numbers >= least), *meeting]
+
+
+@entry
+def spell_rows(members: int, out: int) -> int:
+    bits.spell(out, members, 3)
+    bits.spell(out + 64, members, 10)
+    bits.spell(out + 128, members, 15)
+    bits.spell(out + 192, members, 52)
+    bits.spell(out + 256, members, 64)
+    return 0
+
+
+@pytest.mark.parametrize("members", [-1, 0x5A3C_96E1_0F78_B4D2, ~0x5A3C_96E1_0F78_B4D2])
+def test_sets_are_spelt_in_just_their_own_bytes(members):
+    out = np.full((5, 64), 9, np.uint8)
+    spell_rows(members, out)
+    flags = [members >> n & 1 for n in range(64)]
+    assert out.tolist() == [flags[:n] + [9] * (64 - n) for n in (3, 10, 15, 52, 64)]
+
+
+@pytest.mark.ci
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these are its instructions")
+@pytest.mark.parametrize("features", ["", "+avx2,+bmi2"])
+def test_an_older_processor_finds_the_same(features):
+    env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    subprocess.run([sys.executable, "-m", "pytest", __file__, "-k", "sets"], env=env, check=True)
 
 
 def test_streams_are_uniform_independent_and_follow_weights():

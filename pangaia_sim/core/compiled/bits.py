@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from llvmlite import ir
@@ -63,25 +63,43 @@ def _nth(typing: Any, bits: Any, n: Any) -> Any:
     return types.int64(types.int64, types.int64), emit
 
 
+def _pieces(width: int) -> Iterator[tuple[int, int]]:
+    """Where each piece of so many flags starts, and its size: 16, 32, 64, or else under 8.
+
+    For some processors, LLVM aborts on a vector of flags with an odd length.
+    """
+    start = 0
+    while left := width - start:
+        size = 1 << left.bit_length() - 1 if left >= 16 else min(left, 7)
+        yield start, size
+        start += size
+
+
+def _pointer(builder: Any, address: Any, offset: int, kind: Any) -> Any:
+    return builder.inttoptr(builder.add(address, WORD(offset)), kind.as_pointer())
+
+
+def _as_bytes(builder: Any, bits: Any, size: int) -> Any:
+    low = builder.trunc(bits, ir.IntType(size))
+    if size >= 16:
+        flags = builder.bitcast(low, ir.VectorType(ir.IntType(1), size))
+        return builder.zext(flags, ir.VectorType(ir.IntType(8), size))
+    copies = builder.mul(builder.zext(low, WORD), WORD(0x0000_0408_1020_4081))  # 7 bits apart.
+    return builder.trunc(builder.and_(copies, WORD(0x0101_0101_0101_0101)), ir.IntType(8 * size))
+
+
 @intrinsic(prefer_literal=True)
 def _spell(typing: Any, place: Any, bits: Any, width: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        n = width.literal_value
-        flags, spelt = (ir.VectorType(ir.IntType(size), n) for size in (1, 8))
-        low = builder.bitcast(builder.trunc(values[1], ir.IntType(n)), flags)
-        target = builder.inttoptr(_word(context, builder, values[0], place), spelt.as_pointer())
-        builder.store(builder.zext(low, spelt), target, align=1)
+        address = _word(context, builder, values[0], place)
+        for start, size in _pieces(width.literal_value):
+            spelt = _as_bytes(builder, builder.lshr(values[1], WORD(start)), size)
+            builder.store(spelt, _pointer(builder, address, start, spelt.type), align=1)
         return context.get_dummy_value()
 
     if isinstance(width, types.IntegerLiteral):
         return types.none(place, types.int64, width), emit
     return None
-
-
-def _items(context: Any, builder: Any, place: Any, kind: Any, item: Any, n: int) -> Any:
-    vector = ir.VectorType(item, n)
-    start = builder.inttoptr(_word(context, builder, place, kind), vector.as_pointer())
-    return builder.load(start, align=1)
 
 
 def _repeated(builder: Any, value: Any, n: int) -> Any:
@@ -98,7 +116,8 @@ def _as_set(builder: Any, flags: Any) -> Any:
 def _meeting(typing: Any, place: Any, width: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         n = width.literal_value
-        sets = _items(context, builder, values[0], place, WORD, n)
+        address = _word(context, builder, values[0], place)
+        sets = builder.load(_pointer(builder, address, 0, ir.VectorType(WORD, n)), align=1)
         shared = builder.and_(sets, _repeated(builder, values[2], n))
         return _as_set(builder, builder.icmp_signed("!=", shared, shared.type(None)))
 
@@ -110,11 +129,17 @@ def _meeting(typing: Any, place: Any, width: Any, bits: Any) -> Any:
 @intrinsic
 def _at_least(typing: Any, numbers: Any, least: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        items = _items(context, builder, values[0], numbers, values[1].type, numbers.nitems)
-        bound = _repeated(builder, values[1], numbers.nitems)
-        return _as_set(builder, builder.icmp_signed(">=", items, bound))
+        address, found = _word(context, builder, values[0], numbers), WORD(0)
+        for start, size in _pieces(numbers.nitems):
+            bound = _repeated(builder, values[1], size)
+            items = builder.load(_pointer(builder, address, start, bound.type), align=1)
+            part = _as_set(builder, builder.icmp_signed(">=", items, bound))
+            found = builder.or_(found, builder.shl(part, WORD(start)))
+        return found
 
-    return types.int64(numbers, numbers.dtype), emit
+    if numbers.dtype == types.int8 and numbers.nitems % 16 == 0:
+        return types.int64(numbers, types.int8), emit
+    return None
 
 
 class _Members(types.SimpleIteratorType):
@@ -156,8 +181,10 @@ nth: Callable[[int, int], int] = _nth  # The member with `n` smaller ones.
 # into an array. The width is a constant, and the room is not checked.
 spell: Callable[[Any, int, int], None] = _spell
 # meeting(place, WIDTH, bits): which of so many sets at a place share a member with `bits`.
+# The width is a constant, and a power of two.
 meeting: Callable[[Any, int, int], int] = _meeting
-# at_least(numbers, least): the indices of those items of a record's field that are so large.
+# at_least(numbers, least): the indices of those bytes of a record's field that are so large.
+# It has 16, 32, 48 or 64 of them.
 at_least: Callable[[Any, int], int] = _at_least
 
 

@@ -17,7 +17,7 @@ import llvmlite.binding as llvm
 import numba
 from numba.core import compiler, errors, ir, ir_utils, registry, typed_passes, types, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.types.misc import unliteral
 from numba.extending import models, register_model
 
@@ -138,12 +138,18 @@ PASSES: dict[Any, list[Any]] = {
 }
 
 
+class Passes(PassManager):
+    def _runPass(self, index: int, step: Any, state: Any) -> None:
+        """Without numba's timers, events and checks of itself."""
+        step.analysis = self._analysis
+        step.run_pass(state)
+
+
 class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.passes = [
-            (step, about) for own, about in passes.passes for step in PASSES.get(own, [own])
-        ]
+        usual = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state).passes
+        passes = Passes("nopython")
+        passes.passes = [(step, about) for own, about in usual for step in PASSES.get(own, [own])]
         passes.finalize()
         return [passes]
 
