@@ -240,7 +240,7 @@ def play_on(game: Calls, h: Host, i: int, e: Episode, s: Header, table: int) -> 
 def prefetch_ahead(game: Calls, h: Host, rows: Rows, i: int) -> None:
     """Writing the observations drives all else out of the nearest caches between two steps.
 
-    Without this, 1,024 games of Forests or Gods take half as long again on a busy machine.
+    Without this, `run` takes 1.6 times as long for 1,024 games of Forests on a busy machine.
     """
     prefetch_game(game, rows, i + 2)
     prefetch(h.episodes + (i + 2) * EPISODE_SIZE + BUSY_FROM, BUSY_SIZE)

@@ -53,7 +53,7 @@ class Entry:
     An exception in it reaches the caller, and leaves its records as far as it had got.
 
     With `short_loops`, as over a few seats or cards, LLVM makes no vector code or unrolled copies
-    for long ones. That takes a third off its time, and the code is no slower.
+    for long ones. That saves a quarter of its time or more.
     """
 
     def __init__(
