@@ -39,7 +39,7 @@ class Review:
     chances: tuple[tuple[float, ...], ...] = field(repr=False)  # After each move, from move 0.
     mistakes: tuple[Mistake, ...] = field(repr=False)  # In the order of play, as are the draws.
     draws: tuple[Draw, ...] = field(repr=False)
-    leaps: tuple[Leap, ...] = field(repr=False)  # Of the chances, but for mistakes.
+    leaps: tuple[Leap, ...] = field(default=(), repr=False)  # Of the chances, but for mistakes.
     caveat: str = ""  # Why the judge may be wrong about this game, if it may.
 
     @property
