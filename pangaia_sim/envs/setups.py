@@ -36,9 +36,17 @@ def games_against(
             games.append(options.game_from(game, {**setup, **keys}, keywords))
         except InputError as error:
             raise type(error)(f"setups[{index}]: {error}") from None
-        if games[index].rules is not games[0].rules:  # Their positions and actions would differ.
-            raise InputError(f"setups[{index}] must have the same house rules as setups[0]")
+        if _shape(games[index]) != _shape(games[0]):
+            raise InputError(
+                f"setups[{index}] must have the same house rules as setups[0], "
+                "with the same counters and actions"
+            )
     return games
+
+
+def _shape(game: Game) -> tuple[Any, ...]:
+    """What the rows of one batch must share. Only house rules can change it."""
+    return game.rules.actions, game.rules.position.dtype, game.rules.observation.dtype
 
 
 class MixedBatch(Batch):
@@ -53,7 +61,8 @@ class MixedBatch(Batch):
     def __getitem__(self, index: Any) -> Any:
         found = super().__getitem__(index)
         if isinstance(found, State):
-            return State(self.games[self.setups[index]], found.position, found.table)
+            game = self.games[self.setups[index]]
+            return State(game, game.rules.position.copy_of(found.position), found.table)
         return found
 
     def put(self, states: Sequence[State]) -> None:

@@ -283,12 +283,13 @@ def test_open_spiel_plays_by_the_rules_of_a_setup_file(tithe, tmp_path):
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
-def test_the_setups_of_an_environment_may_differ_in_a_rules_keywords_but_not_in_rules():
+def test_the_setups_of_an_environment_may_differ_in_keywords_and_cards_but_not_in_rules():
     lines = """
     @change("wall_cost")
     def dearer(game, value, more=1): return value + more
     """
     ruled = {"house_rules": [written("gods", lines)], "turns": 2}
-    check_a_run(SeatVectorEnv("gods", 4, setups=[ruled, ruled | {"dearer.more": 2}], version=1), 30)
+    setups = [ruled, ruled | {"dearer.more": 2}, ruled | {"powers.1.name": "Bounty"}]
+    check_a_run(SeatVectorEnv("gods", 4, setups=setups, version=1), 30)
     with refused(r"setups\[1\] must have the same house rules"):
         SeatVectorEnv("gods", 4, setups=[ruled, {}])
