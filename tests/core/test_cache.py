@@ -123,6 +123,10 @@ def test_kernels_compile_where_numbas_jit_is_switched_off(tmp_path):
     assert (ended.stdout, "compiling" in ended.stderr) == ("1\n", True), ended.stderr
 
 
+def test_numbas_switch_for_profiling_changes_no_answer(project):
+    assert project.run(NUMBA_ENABLE_PROFILING="1") == (20, 1)
+
+
 def test_a_full_cache_drops_the_code_that_was_used_longest_ago(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "folder", lambda: tmp_path)
     monkeypatch.setattr(cache, "MAX_BYTES", 3500)

@@ -26,8 +26,9 @@ from pangaia_sim.core.compiled.lowering import Lower, extreme_of
 from pangaia_sim.core.compiled.wrappers import wrap
 from pangaia_sim.core.records import Record
 
-# No reference counting, so no allocation; no checks for division by zero.
-OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
+# No reference counting, so no allocation; no checks for division by zero. No debug information,
+# whatever NUMBA_DEBUGINFO says: with it, numba looks for variables where lowering.py keeps none.
+OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "debug": False}
 NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 Code = tuple[Any, list[str]]  # A serialised library, and the outside symbols that it needs.
 
