@@ -1,4 +1,4 @@
-"""Set a study's own adapting beside one training ten times as long, on five large changes.
+"""Set a study's own adapting beside one training ten times as long, on some large changes.
 
 python -m experiments.net.adapting [CHANGE ...]
 """
