@@ -8,7 +8,6 @@ import pangaia_sim as ps
 from pangaia_sim import cli
 from pangaia_sim.core.game_files import FILES
 from pangaia_sim.lab.studies.running import plan_of
-from tests.kit.test_guide import blocks
 from tests.lab.conftest import client  # noqa: F401  A fixture.
 
 PLAIN = 'game = "pig.py"\ngames = 20\nagents = ["random"]\n'
@@ -38,8 +37,10 @@ def test_an_edited_game_gets_none_of_the_old_games(edited):
 
 
 @pytest.mark.ci
-def test_the_guides_study_adapts_alike_in_a_folder_and_on_workers_without_the_file(client):  # noqa: F811
-    study = beside_its_study(*blocks("toml", "game"))
+def test_a_study_adapts_alike_in_a_folder_and_on_workers_without_the_file(client):  # noqa: F811
+    study = beside_its_study(
+        'game = "pig.py"\ngames = 400\nadapt = { games = 2000, runs = 2 }\nsweep.goal = [20, 50]\n'
+    )
     here = ps.study(study, "here", workers=1)
     assert set(here.training_run) == {1, 2}
     assert not any(client.run(lambda: Path("designs/pig.py").exists()).values())
