@@ -13,6 +13,7 @@ import pandas as pd
 
 import pangaia_sim as ps
 from experiments.net.setups import CHANGES
+from pangaia_sim.lab.estimates import percent
 
 RULES = Path(__file__).parents[1] / "balance" / "rules"
 TRIED: dict[str, tuple[str, dict[str, Any]]] = {
@@ -28,7 +29,7 @@ SEED, DEALS, LONG_DEALS, TIMES = 930_001, 2400, 10_000, 10
 
 def first_seat(results: pd.DataFrame) -> str:
     rate = ps.win_rates(results, by="seat").iloc[0]
-    return f"{rate['win_rate']:.1%} ({100 * rate['low']:.1f} to {100 * rate['high']:.1f})"
+    return percent(rate["win_rate"], rate["low"], rate["high"])
 
 
 def main(names: list[str]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from pangaia_sim.core.agents import Agent, AgentError
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import ActionError, InputError, lookup, shown, whole
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.replay import GameRecord
@@ -154,7 +154,7 @@ class Match:
         except AgentError as error:
             self.tell(str(error))  # It may name the seat's legal actions, and so its cards.
             self.trouble = (
-                f"The agent in the {seat_name(self.state.player)} failed, and the terminal says "
+                f"The agent in {the_seat(self.state.player)} failed, and the terminal says "
                 "why. Choose another to go on."
             )
         if len(sitting.steps) > before:

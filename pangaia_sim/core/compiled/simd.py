@@ -14,7 +14,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-from pangaia_sim.core.compiled.memory import WORD, _word
+from pangaia_sim.core.compiled.bits import _as_set, _repeated
+from pangaia_sim.core.compiled.memory import _word
 
 Vector: TypeAlias = Any
 LANE = ir.IntType(32)
@@ -95,8 +96,7 @@ def _multiply(typing: Any, first: Any, second: Any) -> Any:
 @intrinsic
 def _scale(typing: Any, vector: Any, factor: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.insert_element(values[0].type(None), values[1], LANE(0))
-        return builder.fmul(values[0], _lanes(builder, first, [0] * vector.width))
+        return builder.fmul(values[0], _repeated(builder, values[1], vector.width))
 
     return vector(vector, types.float32), emit
 
@@ -125,8 +125,7 @@ def _where_positive(typing: Any, test: Any, vector: Any) -> Any:
 @intrinsic
 def _positive(typing: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        flags = builder.fcmp_ordered(">", values[0], values[0].type(None))
-        return builder.zext(builder.bitcast(flags, ir.IntType(vector.width)), WORD)
+        return _as_set(builder, builder.fcmp_ordered(">", values[0], values[0].type(None)))
 
     return types.int64(vector), emit
 

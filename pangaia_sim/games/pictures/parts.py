@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from pangaia_sim.core.labels import ORDINALS, seat_name
+from pangaia_sim.core.labels import ORDINALS, seat_name, the_seat
 from pangaia_sim.core.wording import listed
 from pangaia_sim.games.pictures.lettering import width_of
 from pangaia_sim.games.pictures.palette import (
@@ -73,7 +73,7 @@ def banner(state: State, stage: str, seat: int | None) -> Picture:
     x = MARGIN + 4 + p.text(MARGIN + 4, middle, state.game.rules.title, 20, WHITE, "bold")
     edge = WIDTH - MARGIN - 4
     right = edge - p.text(edge, middle, standing(state), 16, WHITE, "bold", "end")
-    view = "" if seat is None or state.game.players == 1 else f" · as the {seat_name(seat)} sees it"
+    view = "" if seat is None or state.game.players == 1 else f" · as {the_seat(seat)} sees it"
     p.text(x + 20, middle + 1, stage + view, 14, faint, room=right - x - 40)
     return p
 

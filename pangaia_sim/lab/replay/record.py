@@ -15,7 +15,7 @@ from pangaia_sim.core.chance import MAX_SEED
 from pangaia_sim.core.errors import ActionError, InputError, lookup, shown, tidy, whole
 from pangaia_sim.core.files import PathLike, read_text, without_repeats, write_atomically
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.labels import seat_name, short_label
+from pangaia_sim.core.labels import short_label, the_seat
 from pangaia_sim.core.paths import checked_path
 from pangaia_sim.core.setup import Model, between, validate
 from pangaia_sim.core.state import State
@@ -132,7 +132,7 @@ class GameRecord:
         """
         seat = None if seat is None else self._last.checked_seat(seat)
         lines = [f"{self.game.rules.title}, {self._subtitle(seat)}"]
-        lines += [f"the {seat_name(i)} is {label!r}" for i, label in enumerate(self.labels())]
+        lines += [f"{the_seat(i)} is {label!r}" for i, label in enumerate(self.labels())]
         lines += ["", *narration.told(self.steps(), seat, positions), "", self._last.text(seat)]
         return "\n".join(lines)
 
@@ -154,7 +154,7 @@ class GameRecord:
 
     def _subtitle(self, seat: int | None) -> str:
         if seat is not None:  # The deal would give every secret away.
-            return f"as the {seat_name(seat)} saw it"
+            return f"as {the_seat(seat)} saw it"
         return f"deal {self.deal}" if self._start is None else "from a position"
 
     def _shown_as(self, kind: str, seat: int | None) -> bytes:

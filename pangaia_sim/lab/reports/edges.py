@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pangaia_sim.core import topics
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.wording import listing
 from pangaia_sim.lab.reports import charts, wording
 from pangaia_sim.lab.reports.evidence import Evidence
@@ -177,7 +177,7 @@ class Edges:
         shares = [f"{r['label']} in {r['value']:.0%}" for r in self._clear(self.firsts, cell, seat)]
         if shares and not (brief and told):
             told.append(listing([f"{shares[0]} of the games", *shares[1:]], 6))
-        opening = f"{wording.setting(self.evidence, cell, phase=True)} the {seat_name(seat)}"
+        opening = f"{wording.setting(self.evidence, cell, phase=True)} {the_seat(seat)}"
         return " ".join(f"{'It' if n else opening} {clause}." for n, clause in enumerate(told))
 
     def _seat_to_tell(self, cell: int) -> int | None:
@@ -217,7 +217,7 @@ class Edges:
         clauses += [
             f"has {row['value']:.1f} more {row['label']} than another seat" for row in scarce
         ]
-        opening = f"{wording.setting(self.evidence, cell)} the {seat_name(seat)}"
+        opening = f"{wording.setting(self.evidence, cell)} {the_seat(seat)}"
         return f"{opening} {listing(clauses)}" if clauses else ""
 
 

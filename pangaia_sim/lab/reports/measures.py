@@ -14,7 +14,7 @@ from pangaia_sim.core import topics
 from pangaia_sim.core.contract import MAX_SEATS, Rules
 from pangaia_sim.core.errors import InputError, shown, tidy, unknown
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.strategies import declared
 from pangaia_sim.lab.estimates import SHARES
 from pangaia_sim.lab.reports.topics import topics_of
@@ -137,7 +137,7 @@ def _of_column(text: str, seat: int | None) -> Measure:
     )
     name = label
     if seat is not None:
-        name = f"the {seat_name(seat)}" if column == "win" else f"{label} of the {seat_name(seat)}"
-        label = f"the {seat_name(seat)}'s {label.removeprefix('the ')}"
+        name = the_seat(seat) if column == "win" else f"{label} of {the_seat(seat)}"
+        label = f"{the_seat(seat)}'s {label.removeprefix('the ')}"
     unit = SHARE if is_share else NUMBER
     return Measure(label, name, unit, column, next(iter(per), None), seat, value or None)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pangaia_sim.core.chance import checked_seed
 from pangaia_sim.core.errors import whole
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.misfits import warn_of_misfits
 from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.lab.review.judge import JUDGE, MISJUDGES, Judge
@@ -62,7 +62,7 @@ class Analysis:
         chances = ", ".join(f"{side} {percent(chance)}" for side, chance in named)
         if self.seat is None:
             return f"The game is over. Share of the win: {chances}."
-        lines = [f"Chance to win: {chances}.", f"The best turns of the {seat_name(self.seat)}:"]
+        lines = [f"Chance to win: {chances}.", f"The best turns of {the_seat(self.seat)}:"]
         for turn in self.turns:
             lines += [f"{percent(turn.chance):>6}  {turn}", f"{'':8}[{', '.join(turn.actions)}]"]
         return "\n".join(lines)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import seat_name, the_seat
 from pangaia_sim.core.state import State
 from pangaia_sim.lab.review.judge import Floats, Judge
 from pangaia_sim.lab.review.lines import Line
@@ -67,4 +67,4 @@ def _foreseen(judge: Judge, state: State) -> str:
     if state.over:
         return "this end"
     line, *_ = next(course(judge, state, sees_all=True))
-    return f"what it now expects of the {seat_name(line.steps[0][0].player)}: {line.words()}"
+    return f"what it now expects of {the_seat(line.steps[0][0].player)}: {line.words()}"

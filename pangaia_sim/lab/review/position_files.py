@@ -11,7 +11,7 @@ from pangaia_sim.core import positions
 from pangaia_sim.core.errors import InputError, PositionError, shown, tidy
 from pangaia_sim.core.files import read_json
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.labels import seat_name
+from pangaia_sim.core.labels import the_seat
 from pangaia_sim.core.setup import validate
 from pangaia_sim.core.state import State
 from pangaia_sim.games import GAMES, stored_rules
@@ -60,7 +60,7 @@ def _as_written(data: Mapping[str, Any]) -> State:
     first, *others = (guess.resample(guess.player, seed=0) for guess in guesses)
     if not first.over and any(other != first for other in others):
         raise PositionError(
-            f"the {seat_name(first.player)} is to move, and its best turn depends on its own "
+            f"{the_seat(first.player)} is to move, and its best turn depends on its own "
             "cards: name them. Only a rival's may be unknown"
         )
     if first.over and len({guess.scores().tobytes() for guess in guesses}) > 1:

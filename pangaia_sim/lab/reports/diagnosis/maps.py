@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pangaia_sim.core.game import Game
-from pangaia_sim.core.labels import ORDINALS, seat_name
+from pangaia_sim.core.labels import ORDINALS, seat_name, the_seat
 from pangaia_sim.core.maps import maps_of
 from pangaia_sim.core.rule_files import KEY
 from pangaia_sim.lab import plots
@@ -73,7 +73,7 @@ def _sentence(rows: pd.DataFrame, count: int, who: str, key: str) -> str:
         return ((one["win_rate"] - one["fair"]).abs().round(9) + 1e-10 * one["win_rate"]).idxmax()
 
     def told(one: pd.DataFrame) -> str:
-        return f"the {seat_name(furthest(one))} wins {_rate(one.loc[furthest(one)])}"
+        return f"{the_seat(furthest(one))} wins {_rate(one.loc[furthest(one)])}"
 
     fair = "clearly uneven too" if best["clear"].any() else "not clearly uneven"
     return (
