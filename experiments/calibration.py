@@ -4,7 +4,7 @@
 
 It plays fresh games of each setup, rates a few positions of each as `pangaia review` does, and
 plots the share won against the chance given. The intervals count games, not positions.
-With --fit it prints the powers of lab/review/sharpness.py instead, from games of another seed.
+With --fit GAME it prints the powers of lab/review/sharpness.py instead, from games of another seed.
 """
 
 from __future__ import annotations
@@ -66,14 +66,14 @@ def main(
     agent: Annotated[str, typer.Option(help="Who plays every seat.")] = "net",
     seed: Seed = 2718,
     out: Annotated[Path, typer.Option(metavar="FILE.png")] = Path("out/calibration.png"),
-    fit: Annotated[bool, typer.Option("--fit", help="Fit each setup's sharpness.")] = False,
+    fit: Annotated[list[str] | None, typer.Option(help="Fit this game's sharpness.")] = None,
 ) -> None:
     """Plot the chances that a review gives against the games that are won."""
     if fit:
         for title, (name, setup) in SETUPS.items():
-            print(
-                title, fitted_sharpness(ps.make(name, **setup), agent, games, seed + 1), flush=True
-            )
+            if name in fit:
+                power = fitted_sharpness(ps.make(name, **setup), agent, games, seed + 1)
+                print(title, power, flush=True)
         return
     check_output(out, plots.PLOT_SUFFIXES)
     tables, rows = {}, []

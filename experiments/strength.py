@@ -3,7 +3,7 @@
     python experiments/strength.py --only 'gods-net-adapted*'   some rows
     python experiments/strength.py --quick                      a tenth of each, to see that it runs
 
-The number of games is fixed here. Each row is saved as it ends, and a stopped training goes on.
+The number of games is fixed here. Each row is saved as it ends.
 """
 
 from __future__ import annotations
@@ -29,13 +29,12 @@ from pangaia_sim.core.misfits import MisfitWarning
 from pangaia_sim.lab.play.matches import match
 from pangaia_sim.lab.store.spreadsheets import write_csv
 
-YARDSTICK_SEED, NET_SEED, TIMING_SEED = 900_001, 910_001, 920_000
+YARDSTICK_SEED, NET_SEED, TIMING_SEED = 900_001, 960_001, 920_000
 STINTS = 10  # Timed line-ups take turns, so that a change in the machine's pace meets both.
 BRISK, BRIEF = "mcts:sims=200", "mcts:sims=100"
 EQUAL_TIME = {"forests": "uct:sims=67", "gods": "uct:sims=299"}  # To BRIEF, for a decision.
-# The games of each kind of training. Unlike minutes, they give the same network on any machine.
-FROM_NOTHING = {"forests": 160_000, "gods": 120_000}
-ADAPTING = {"forests": 16_000, "gods": 24_000}
+FIRST = "net:release=1"
+ADAPTING = 8000  # Games. Unlike minutes, they give the same network on any machine.
 SOLO, HARSH = {"players": 1}, {"difficulty": "harsh"}
 
 
@@ -48,7 +47,7 @@ class Row:
     rival: str
     games: int
     setup: dict[str, Any] = field(default_factory=dict)
-    training: dict[str, Any] = field(default_factory=dict)  # What `ps.train` makes the agent with.
+    training: int = 0  # The games in which the agent first adapts to the setup.
     seed: int = NET_SEED  # Another where a setting of the agent was tried on those deals.
     timed: int = 0  # The games of each stint in which the agents are timed, on other deals.
 
@@ -71,26 +70,21 @@ def yardstick_rows() -> Iterator[Row]:
 def net_rows() -> Iterator[Row]:
     for game, changes in CHANGES.items():
         net = f"{game}-net"
-        yield Row(f"{net}-heuristic", "net", "heuristic", 10_000, timed=3000)
+        yield Row(f"{net}-heuristic", "net", "heuristic", 10_000, timed=300)
+        yield Row(f"{net}-first", "net", FIRST, 10_000, timed=200)
         for players in (3, 4):
-            yield Row(f"{net}-{players}-players", "net", "heuristic", 3000, {"players": players})
-        fresh = {"start": "nothing", "games": FROM_NOTHING[game]}
-        yield Row(f"{net}-from-nothing", "net", "heuristic", 4000, training=fresh)
+            yield Row(f"{net}-{players}-players", "net", FIRST, 4800, {"players": players})
         for change, setup in changes.items():
             row = Row(f"{net}-unadapted-{change}", "net", "heuristic", 2000, setup)
             yield row
-            yield replace(row, name=f"{net}-adapted-{change}", training={"games": ADAPTING[game]})
-        for rival in ("heuristic", "net"):
-            aimed = {"against": rival, "minutes": 20}
-            yield Row(f"{net}-against-{rival}", "net", rival, 4000, training=aimed)
+            yield replace(row, name=f"{net}-adapted-{change}", training=ADAPTING)
     for option in ("achievements", "blessings"):
-        yield Row(f"forests-net-{option}", "net", "heuristic", 3000, {option: True})
-    yield Row("forests-net-search", "net:sims=250", "mcts", 300, timed=4)
-    yield Row("forests-net-longer-search", "net:sims=300", "mcts", 500, seed=910_004, timed=4)
-    yield Row("gods-net-search", "net:sims=44", BRIEF, 1600, timed=20)
-    for sims, games in ((4, 1000), (16, 1000), (64, 800)):
-        yield Row(f"forests-net-ladder-{sims}", f"net:sims={sims}", f"net:sims={sims // 4}", games)
-    yield Row("forests-net-solo", "net:sims=64", BRIEF, 400, SOLO, seed=910_003)
+        yield Row(f"forests-net-{option}", "net", FIRST, 4000, {option: True})
+    yield Row("forests-net-solo", "net", FIRST, 4000, SOLO)
+    yield Row("forests-net-glance", "net:sims=3,turns=3", FIRST, 4000, timed=100)
+    yield Row("forests-net-brief-search", "net:sims=7", FIRST, 4000, timed=60)
+    yield Row("forests-net-search", "net:sims=400", "mcts", 200, timed=2)
+    yield Row("gods-net-search", "net:sims=44", BRIEF, 1600, timed=10)
     yield Row("sprout-net-harsh", "net:sims=64", BRISK, 400, HARSH, seed=910_003)
 
 
@@ -98,8 +92,7 @@ ROWS = [*(replace(row, seed=YARDSTICK_SEED) for row in yardstick_rows()), *net_r
 
 
 def tenth(row: Row) -> Row:
-    length = {key: row.training[key] // 10 for key in ("games", "minutes") if key in row.training}
-    return replace(row, games=row.games // 10, training=row.training | length, timed=0)
+    return replace(row, games=row.games // 10, training=row.training // 10, timed=0)
 
 
 def seconds_a_game(game: ps.Game, agents: list[str], games: int, seed: int) -> float:
@@ -119,17 +112,12 @@ def time_ratio(game: ps.Game, row: Row) -> float:
     return 2 * together / alone - 1
 
 
-def measure(row: Row, out: Path, workers: int | None) -> dict[str, Any]:
+def measure(row: Row, workers: int | None) -> dict[str, Any]:
     game = ps.make(row.name.partition("-")[0], **row.setup)
     found: dict[str, Any] = {"row": row.name, "agent": row.agent, "rival": row.rival}
     agent: Any = row.agent
     if row.training:
-        began = time.process_time()
-        agent = ps.train(
-            game, seed=1, workers=workers, out=out / row.name, display=long_progress, **row.training
-        )
-        found["trained"] = agent.network.history[-1]["games"]
-        found["cpu_minutes"] = round((time.process_time() - began) / 60, 1)  # Of this sitting.
+        agent = ps.train(game, games=row.training, seed=1, workers=workers, display=long_progress)
     with long_progress(row.name, row.games * (1 + game.cooperative), 0) as advance:
         how = {"workers": workers, "progress": advance}
         played = match(game, agent, row.rival, row.games, row.seed, **how)
@@ -154,7 +142,7 @@ def main(
         raise ps.InputError(f"no such row; choose from {', '.join(row.name for row in ROWS)}")
     for row in chosen:
         with warnings.catch_warnings(action="ignore", category=MisfitWarning):
-            found = measure(tenth(row) if quick else row, out, workers)
+            found = measure(tenth(row) if quick else row, workers)
         write_csv(pd.DataFrame([found]), out / f"{row.name}.csv")
         print(", ".join(f"{key} {value}" for key, value in found.items()), flush=True)
 

@@ -1,4 +1,4 @@
-"""python experiments/balance/cures.py --only forests-2"""
+"""python experiments/balance/cures.py --only forests-3"""
 
 from __future__ import annotations
 
@@ -15,40 +15,9 @@ from pangaia_sim.cli.reporting import print_report, print_sentences
 from pangaia_sim.core.files import read_toml
 
 Keys = dict[str, Any]
-CASES = [f"{game}-{players}" for game in ("forests", "gods") for players in (2, 3, 4)]
-MOST_POINTS = {"forests": 12, "gods": 60}
-SIZES: dict[str, Keys] = {
-    "forests": {"adapt": {"games": 20_000, "runs": 2}},
-    "gods": {"adapt": {"games": 12_000, "runs": 2}, "precision": 0.015},
-}
-CHEAP_SLOTS = {f"slots.{slot}.cost": int(slot > 3) for slot in range(1, 7)}
-REVERSED = {"opening_order": "reverse"}
-# What a case's study asks besides the cure that the search found.
-FURTHER: dict[str, Keys] = {
-    "forests-2": {
-        "adapt": {"games": 40_000, "runs": 2},
-        "variants": {
-            "cheap-slots": CHEAP_SLOTS,
-            "one-less": {"extra_points.2": 4},
-            "one-resource": {"extra_resources.2": 1},
-        },
-        "strategies": {
-            "names": ["trail", "star", "peak", "dispute"],
-            "games": 1500,
-            "training": 3000,
-        },
-    },
-    "forests-3": {"variants": {"reversed": {"extra_points": [0, 2, 3, 0]} | REVERSED}},
-    "forests-4": {
-        "adapt": {"games": 12_000, "runs": 2},
-        "variants": {
-            "one-more": {"extra_points": [0, 2, 3, 4]},
-            "one-resource": {"extra_points": [0, 1, 2, 0], "extra_resources.4": 1},
-        },
-    },
-    "gods-2": {"variants": {"more": {"extra_points.2": 35}}},
-    "gods-4": {"variants": {"more": {"extra_points": [0, 11, 21, 41]}}},
-}
+CASES = ["forests-3", "forests-4", "gods-2", "gods-3", "gods-4"]
+MOST_POINTS = {"forests": 8, "gods": 60}
+CONFIRMING: Keys = {"games": 3000, "adapt": {"games": 4000, "runs": 3}, "skills": False}
 
 
 def search(game: str, players: int) -> Keys:
@@ -56,7 +25,9 @@ def search(game: str, players: int) -> Keys:
     later = range(2, players + 1)
     return {
         "game": game,
-        "adapt": False,  # The study that follows adapts, to several rules at once.
+        "adapt": False,  # The study that follows adapts.
+        "skills": False,
+        "games": 1000,
         "trials": 5 * players,
         "setup": {"players": players},
         "ranges": {f"extra_points.{seat}": [0, MOST_POINTS[game]] for seat in later},
@@ -65,12 +36,11 @@ def search(game: str, players: int) -> Keys:
 
 
 def confirmation(case: str, study: Keys) -> Keys:
-    further, tuned = FURTHER.get(case, {}), study["variants"]["tuned"]
-    variants = study["variants"] | further.get("variants", {})
-    if study["game"] == "gods":
-        without = {"challenge": False}
-        variants |= {"no-challenge": without, "no-challenge-tuned": without | tuned}
-    return study | SIZES[study["game"]] | further | {"variants": variants}
+    """The study of the winner. With two players, it asks about Gods without `challenge` too."""
+    variants, without = study["variants"], {"challenge": False}
+    if case == "gods-2":
+        variants |= {"no-challenge": without, "no-challenge-tuned": without | variants["tuned"]}
+    return {key: value for key, value in study.items() if key != "precision"} | CONFIRMING
 
 
 def main(
@@ -89,7 +59,6 @@ def main(
         print_sentences(ps.tune(tuning, out / case, workers=workers).findings)
         study = confirmation(case, read_toml(out / case / "confirm.toml"))
         if quick:
-            study = {key: study[key] for key in ("game", "setup", "variants")}
             study |= {"games": 20, "adapt": {"games": 64, "runs": 2}}
         home = out / case / "confirm"
         report = ps.report(ps.study(study, home, workers=workers))

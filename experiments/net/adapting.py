@@ -18,8 +18,8 @@ from pangaia_sim.lab.estimates import percent
 RULES = Path(__file__).parents[1] / "balance" / "rules"
 TRIED: dict[str, tuple[str, dict[str, Any]]] = {
     **{
-        name: ("forests", {"house_rules": [str(RULES / f"{name}.py")]})
-        for name in ("rotate", "catch_up", "trailer_first")
+        name: (game, {"house_rules": [str(RULES / f"{name}.py")]})
+        for game, name in (("forests", "rotate"), ("forests", "catch_up"), ("gods", "muster"))
     },
     "cheap-slots": ("forests", CHANGES["forests"]["cheap-slots"]),
     "dear-claims": ("gods", CHANGES["gods"]["dear-claims"]),

@@ -19,6 +19,8 @@ class Evaluation(Record):
     wins: Array = field(np.float32, MAX_SEATS)  # By seat: the likely share of the win,
     values: Array = field(np.float32, MAX_SEATS)  # and what the seat maximises, on a like scale.
     leads: Array = field(np.float32, MAX_SEATS)  # The likely final lead, if it has a view of that.
+    # How far off the mover's chance is likely to be, where 1 is usual; 0 if it has no view of that.
+    doubt: float = field(np.float32)
     priors: Array = field(np.float32, MAX_ACTIONS)  # Those of the legal actions add up to 1.
 
 

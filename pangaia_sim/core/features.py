@@ -43,6 +43,7 @@ MAX_CANDIDATES = MAX_ACTIONS
 MAX_NOTES = 8192
 MAX_AMOUNT = 8.0  # So that no setup drives a network far from what it knows.
 SIZE_BITS = 16  # A group of inputs is one number: its first input, and below that its size.
+HOUSE = "HOUSE_"  # So begin the names of the groups that house rules add after a game's own.
 SIZES = (1 << SIZE_BITS) - 1
 
 
@@ -117,6 +118,9 @@ class Features:
     gambles: Collection[int] = ()
     # Whether seats can repeat their turns for ever, so that `net` has to look out for it.
     can_stall: bool = False
+    # Whether moves pay some turns later, in ways that the inputs show too little of. Training then
+    # trusts the next position's value less, and a search the priors.
+    far_sighted: bool = False
     # The `sims` from which a search is so slow that taking the luck out of its results saves time.
     luck_pays_from: float = np.inf
 

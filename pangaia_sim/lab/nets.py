@@ -10,12 +10,13 @@ import copy
 import dataclasses
 import functools
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pangaia_sim.core.agents import GROUP, Agent, RestrictedAgent, build
+from pangaia_sim.core.agents import agent as agent_of
 from pangaia_sim.core.errors import InputError, shown, whole
 from pangaia_sim.core.restrictions import Restriction
 
@@ -80,6 +81,26 @@ def renamed(agent: Agent, name: str) -> Agent:
 
 def is_net(agent: Agent) -> bool:
     return hasattr(unrestricted(agent), "network_for")
+
+
+def is_stock(agent: Agent) -> bool:
+    """Whether it is `net`, with no network named."""
+    net = unrestricted(agent)
+    return is_net(agent) and not (net.network or net.release or net.checksum)
+
+
+def _identity(spec: Any) -> Any:
+    return spec if isinstance(spec, str) else id(spec)
+
+
+def of_release(specs: Sequence[Any], release: int | None) -> list[Any]:
+    """Give each stock `net` among some agents the network of a release, if one is named."""
+    made = {}
+    for spec in specs if release else ():
+        if is_stock(one := agent_of(spec)):
+            made[_identity(spec)] = one = copy.deepcopy(one)
+            unrestricted(one).release = release
+    return [made.get(_identity(spec), spec) for spec in specs]
 
 
 def remember(folder: Path) -> None:

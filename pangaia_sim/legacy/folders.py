@@ -1,6 +1,6 @@
 """Study and tuning folders of formats 1 to 3, which a `study.json` describes.
 
-Such a folder goes on as it began: by the rules, seatings, columns and defaults of its release.
+Such a folder goes on as it began: by the rules, seatings, columns, `net` and defaults of its time.
 `as_begun` spells those out in its design, and `lab/store/old_folders.py` converts its work. Nothing
 here writes, so the old files stay as they are.
 """
@@ -81,7 +81,7 @@ def as_begun(design: D, out: PathLike | None) -> D:
         keys.setdefault("agents", ["heuristic"])
     named = set(map(tidy, given.setup))
     former = {key: value for key, value in old.former(given.game).items() if key not in named}
-    conventions = {"seating": old.seating, "seats_need_equal_agents": False}
+    conventions = {"seating": old.seating, "seats_need_equal_agents": False, "net_release": 1}
     return design.model_validate(
         keys | {"adapt": adapt, "setup": former | given.setup, "conventions": conventions}
     )

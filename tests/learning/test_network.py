@@ -63,7 +63,7 @@ def in_torch(weights, position_inputs, rating):
     trunk = summed(weights[DENSE:candidates].reshape(-1, layers.TRUNK), notes(rating))
     trunk = (trunk + part("trunk_bias").ravel()).relu()
     critic = (trunk @ part("critic") + part("critic_bias")).relu()
-    outputs = (critic @ part("outputs") + part("output_bias")[:, : layers.OUTPUTS])[0]
+    outputs = (critic @ part("outputs") + part("output_bias"))[0]
     rows = weights[candidates:].reshape(-1, layers.WIDE)
     wide = torch.stack(
         [summed(rows, notes(rating, candidate)) for candidate in range(rating.candidates)]
@@ -136,6 +136,7 @@ def test_a_shipped_network_is_small_and_records_its_one_command(name):
     stages = "".join(f" --games {run['games']}" for run in runs)
     assert runs[-1]["command"] == f"python experiments/net/ship.py {name}{stages}"
     assert runs[0]["start"] == "nothing"
+    assert not any(run.get("against") or run.get("rival") for run in runs)
 
 
 @pytest.fixture

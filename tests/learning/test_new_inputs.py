@@ -98,7 +98,7 @@ def test_the_moments_of_a_checkpoint_follow_their_weights(use):
     )
     moved = [7, 8, *[0] * 9, 1, 2, 3, 4, 5, *[6] * 25, *centres[8:]]
     assert np.array_equal(memory, np.concatenate([2 * new.weights, 4 * new.weights, moved]))
-    assert len(memory) == len(Optimiser(new, AFTER.sizes[0], 1).memory)
+    assert len(memory) == len(Optimiser(new, AFTER.groups, 1.0, 1).memory)
 
 
 def test_a_file_of_format_1_gets_rows_for_a_new_group(use):

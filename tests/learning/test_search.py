@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -8,9 +10,10 @@ from pangaia_sim.core.compiled.memory import call, local
 from pangaia_sim.core.contract import Header, Outcome
 from pangaia_sim.core.engine import Calls
 from pangaia_sim.core.evaluation import Evaluation
+from pangaia_sim.core.records import address
 from pangaia_sim.games import GAMES
 from tests.agents.test_planted_wins import CASES
-from tests.learning.common import pig
+from tests.learning.common import pig, wins
 
 pytestmark = pytest.mark.rules
 
@@ -24,6 +27,7 @@ def ignorant(memory: int, game: Calls, s: Header, table: int, out: Evaluation) -
         out.priors[action] = 1 / s.choices
     for seat in range(s.players):
         out.wins[seat] = out.values[seat] = outcome.wins[seat]
+    out.doubt = 0
     return 0
 
 
@@ -70,6 +74,53 @@ def test_the_shipped_network_beats_the_heuristic_as_often_as_the_manual_says(nam
     """The margin is over three standard errors."""
     results = ps.simulate(name, ["net", "heuristic"], 2000, seed=4242, workers=1)
     assert results["win"][results["agent"] == "net"].mean() == pytest.approx(claimed, abs=0.035)
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(
+    ("name", "spec", "least"),
+    [("forests", "net", 0.57), ("forests", "net:sims=8", 0.64), ("gods", "net", 0.49)],
+)
+def test_it_has_gained_on_the_first_release(name, spec, least):
+    assert wins(name, spec, "net:release=1", 2000) > least
+
+
+def simulations(spec, states):
+    agent = ps.agent(spec)
+    for state in states:
+        agent.act(state, 1)
+        yield agent.player(state.game).memory.simulations
+
+
+def test_a_guided_search_spends_nothing_on_most_decisions_and_compares_on_the_rest():
+    states = list(own_positions(ps.make("forests"), 4))
+    spent = Counter(simulations("net:sims=8", states))
+    assert spent[0] > len(states) / 2 and not spent[1] and 4 <= max(spent) <= 8
+    assert not any(simulations("net:sims=1", states))
+
+
+def own_positions(game, deals):
+    net = ps.agent("net")
+    for state in map(game.new, range(deals)):
+        while not state.over:
+            yield state.copy()
+            state.apply(net.act(state, 0))
+
+
+def doubts(spec, states):
+    keep, out = ps.agent(spec).player(states[0].game).keep, Evaluation()
+    for state in states:
+        calls = state.game.engine.calls
+        keep["evaluate"](keep["evaluator"], calls, state.position, address(state.table), out)
+        yield out.doubt, out.wins[state.player]
+
+
+def test_a_network_doubts_close_games_most_and_one_that_never_learnt_to_has_no_view():
+    states = list(own_positions(ps.make("forests"), 12))
+    doubt, chance = np.transpose(list(doubts("net", states)))
+    assert doubt.mean() == pytest.approx(1, abs=0.4)
+    assert doubt[abs(chance - 0.5) < 0.2].mean() > 3 * doubt[abs(chance - 0.5) > 0.47].mean() > 0
+    assert not any(doubt for doubt, _ in doubts("net:release=1", states[:50]))
 
 
 def test_a_search_plays_the_same_on_any_number_of_workers():

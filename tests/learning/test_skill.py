@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import pangaia_sim as ps
+from pangaia_agents.net import NetAgent
+from pangaia_agents.net.releases import shipped_path
 from pangaia_agents.search.skill import CUT_OFF
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.store.jobs import Train
@@ -18,7 +20,7 @@ def moves(spec):
 
 def test_full_skill_is_the_plain_net_and_a_lower_one_repeats_its_own_games():
     assert moves("net:skill=100") == moves("net") != moves("net:skill=50")
-    assert moves("net:skill=50") == moves("net:release=1,skill=50")
+    assert moves("net:skill=50") == moves("net:release=2,skill=50")
     gods = ps.make("gods")
     assert ps.agent("net:skill=100").options(gods) == ps.agent("net").options(gods)
 
@@ -35,6 +37,16 @@ def test_it_draws_by_softened_priors_and_never_a_move_that_looks_plainly_bad():
         assert drawn / 400 == pytest.approx(weights / weights.sum(), abs=0.1)
         mixed += 1 < np.count_nonzero(drawn) < len(state.legal_actions())
     assert mixed
+
+
+def test_a_trained_network_keeps_the_scale_of_the_release_that_it_came_from(tmp_path):
+    game, heat = ps.make("gods"), {}
+    for release in (1, 2):
+        out = tmp_path / str(release)
+        ps.train(game, games=16, start=shipped_path(game.rules, release), out=out, curve=False)
+        heat[release] = NetAgent(out / "net.npz", skill=40).temperature(game)
+        assert heat[release] == NetAgent(release=release, skill=40).temperature(game)
+    assert heat[1] != heat[2]
 
 
 @pytest.mark.parametrize("game", ["forests", "gods", "sprout"])

@@ -11,7 +11,7 @@ import pytest
 
 import pangaia_sim as ps
 from pangaia_agents.net.learning import learner, training
-from pangaia_agents.net.releases import shipped
+from pangaia_agents.net.releases import shipped, shipped_path
 from pangaia_agents.net.weights import Network
 from pangaia_sim.cli import main
 from pangaia_sim.core.agents import AgentError
@@ -86,6 +86,17 @@ def test_a_stopped_run_goes_on_to_the_same_network_and_curve(tmp_path, monkeypat
     curves = [pd.read_csv(out / "curve.csv").drop(columns="seconds") for out in (whole, parts)]
     assert curves[0].equals(curves[1]) and curves[0].trained_games.tolist() == [0, 512, 1000]
     assert {path.name for path in parts.glob("[!.]*")} == {"net.npz", "curve.csv", "curve.png"}
+
+
+def test_a_run_that_began_from_an_earlier_shipped_network_goes_on_from_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(tasks, "CHECKPOINT_SECONDS", -1)
+    how = {"games": 64, "curve": False}
+    first = shipped_path(ps.make("gods").rules, 1)
+    with pytest.raises(KeyboardInterrupt):
+        ps.train("gods", start=first, out=tmp_path, display=stopping_after(3), **how)
+    resumed, unbroken = ps.train("gods", out=tmp_path, **how), ps.train("gods", start=first, **how)
+    assert resumed.network.checksum == unbroken.network.checksum
+    assert resumed.network.checksum != ps.train("gods", **how).network.checksum
 
 
 @pytest.mark.ci

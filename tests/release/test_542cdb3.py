@@ -13,6 +13,7 @@ from pangaia_sim.core.misfits import NOT_RECORDED
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.store import tasks
+from pangaia_sim.lab.studies.diagnosis.ladder import Ladder
 from pangaia_sim.lab.studies.running import plan_of
 from tests import toy
 from tests.release import readings
@@ -49,6 +50,11 @@ def test_a_network_plays_as_it_did(path, name, setup):
 def test_the_shipped_networks_play_as_they_did(name):
     for setup, then in THEN["nets"][name]:
         assert moves(ps.make(name, **setup), "net:release=1") == then
+
+
+def test_a_game_whose_network_was_not_renewed_plays_as_it_did():
+    for setup, then in THEN["nets"]["sprout"]:
+        assert moves(ps.make("sprout", **setup), "net") == then
 
 
 def test_a_network_knows_the_setup_that_it_met_as_far_as_a_hash_can_tell():
@@ -160,3 +166,13 @@ def test_only_the_study_that_a_folder_began_gets_its_defaults():
     design, out = {"game": "gods", "games": 2}, "studies/no-agent-named"
     plans = (plan_of(design | {"seed": seed}, out) for seed in (0, 1))
     assert [plan.matchups[0].job.lineup.label for plan in plans] == ["heuristic", "net"]
+
+
+def test_in_an_old_folder_net_is_the_network_of_that_time():
+    gods, design = ps.make("gods"), {"game": "gods", "games": 2, "ladder": True}
+    first = ps.agent("net:release=1").options(gods)["checksum"]
+    plan = plan_of(design | {"agents": ["net:never=wall", "net:sims=4"]}, "studies/diagnosed")
+    seated = [*plan.matchups[0].job.lineup.agents, *Ladder(plan, plan.design.ladder).rungs]
+    assert {one.options(gods)["checksum"] for one in seated} == {first}
+    assert [one.name for one in seated[:2]] == ["net:never=wall", "net:sims=4"]
+    assert ps.agent("net").options(gods)["checksum"] != first

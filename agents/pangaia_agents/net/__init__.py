@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from pangaia_agents.net.evaluator import Evaluator, evaluate, evaluator_of
-from pangaia_agents.net.releases import LATEST, release_of, shipped, temperature_of
+from pangaia_agents.net.releases import LATEST, release_behind, release_of, shipped, temperature_of
 from pangaia_agents.net.weights import Network
 from pangaia_agents.search.evaluated import EvaluatedAgent
 from pangaia_sim.core.compiled.jit import Entry
@@ -26,7 +26,7 @@ class NetAgent(EvaluatedAgent):
     below 100 it sometimes misses the better move.
     """
 
-    release: int | None = None
+    release: int | None = 1  # For one that was pickled before there was a choice.
     skill = FULL_SKILL
 
     def __init__(
@@ -70,8 +70,13 @@ class NetAgent(EvaluatedAgent):
         return super().options(game) | skill | path | {"checksum": self.network_for(game).checksum}
 
     def temperature(self, game: Game) -> float:
-        """A network of one's own is on the first release's scale, whatever ships later."""
-        release = 1 if self.network else self.release or release_of(game.rules, self.checksum)
+        """A network of one's own keeps the scale of the one that it came from."""
+        if self.skill == FULL_SKILL:
+            return 0.0
+        if self.network:
+            release = release_behind(game.rules, self.network)
+        else:
+            release = self.release or release_of(game.rules, self.checksum)
         return temperature_of(game.rules, release, self.skill)
 
     def prepare(self, game: Game) -> Player:

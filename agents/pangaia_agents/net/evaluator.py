@@ -15,6 +15,8 @@ from pangaia_sim.core.features import features_of
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.records import address, field
 
+LEAST_DOUBT = 1e-6  # A network whose usual doubt is less has never learnt one.
+
 
 class Evaluator(Rating):
     """One thread's network, and room for the position that it rates."""
@@ -57,4 +59,6 @@ def evaluate(e: Evaluator, game: Calls, s: Header, table: int, out: Evaluation) 
     for seat in range(s.players):
         out.wins[seat], out.values[seat] = e.wins[seat], value_of(e, seat)
         out.leads[seat] = e.leads[seat]
+    usual = at(Weights, e.weights).usual_doubt[0]
+    out.doubt = e.doubt / usual if usual > LEAST_DOUBT and not s.over else 0.0
     return 0

@@ -43,6 +43,7 @@ class Slopes(Record):
     """Of an objective, by the network's outputs. A candidate whose slope is 0 costs nothing."""
 
     outputs: Array = field(np.float32, OUTPUTS)
+    usual_doubt: Array = field(np.float32, OUTPUTS)
     logits: Array = field(np.float32, MAX_CANDIDATES)
 
 
@@ -83,6 +84,7 @@ def backpropagate(w: Weights, g: Weights, position_inputs: int, r: Rating, slope
 
     outputs = load(slopes.outputs, OUTPUTS)
     tally(g.output_bias, outputs)
+    tally(g.usual_doubt, load(slopes.usual_doubt, OUTPUTS))
     for unit in each(positive(load(units.critic, NARROW))):
         by.critic[unit] = dot(outputs, load(w.outputs[unit], OUTPUTS))
         tally(g.outputs[unit], scale(outputs, units.critic[unit]))

@@ -1,6 +1,6 @@
 """The network's layers. They know no game, and take the weights by address.
 
-    position's inputs -> trunk 192 -+-> critic 32 -> each seat's win and lead
+    position's inputs -> trunk 192 -+-> critic 32 -> each seat's win and lead, and the doubt
                                     +-> context 64
                                            x
          each candidate's inputs -> wide 64 -> narrow 32 -> the candidate's logit
@@ -37,6 +37,7 @@ WIDE, NARROW, OUTPUTS = 64, 32, 16
 BLOCKS = 3  # The trunk is so many vectors of WIDE units.
 TRUNK = BLOCKS * WIDE
 WINS, LEADS = 0, 8  # Where each kind of output begins. Seats are counted from the mover.
+DOUBT = 7  # The output that says, by its logarithm, how far off the mover's chance is likely to be.
 LEAD_WORTH = 0.25  # A seat's value is its share of the win, plus so much of its final lead.
 
 
@@ -49,7 +50,8 @@ class Weights(Record):
     critic_bias: Array = field(np.float32, NARROW)
     context_bias: Array = field(np.float32, WIDE)
     outputs: Array = field(np.float32, NARROW, OUTPUTS)
-    output_bias: Array = field(np.float32, 2 * OUTPUTS)  # Half is padding, to keep rows aligned.
+    output_bias: Array = field(np.float32, OUTPUTS)
+    usual_doubt: Array = field(np.float32, OUTPUTS)  # Its mean, and padding to keep rows aligned.
     wide_bias: Array = field(np.float32, WIDE)
     narrow: Array = field(np.float32, WIDE, NARROW)
     narrow_bias: Array = field(np.float32, NARROW)
@@ -76,6 +78,7 @@ class Rating(Inputs):
 
     wins: Array = field(np.float32, MAX_SEATS)  # Each seat's likely share of the win,
     leads: Array = field(np.float32, MAX_SEATS)  # and its likely `lead_of` at the end.
+    doubt: float = field(np.float32)
     share: Array = field(np.float32, MAX_CANDIDATES)  # By candidate.
     priors: Array = field(np.float32, MAX_ACTIONS)  # Only those of legal actions are written.
 
@@ -179,6 +182,7 @@ def read_outputs(outputs: Array, mover: int, players: int, party: int, r: Rating
         after = 0 if party else after
         r.wins[seat] = outputs[WINS + after]
         r.leads[seat] = lead_of(r.standing, seat, players, party) + outputs[LEADS + after]
+    r.doubt = quick_exp(min(outputs[DOUBT] - 3, 0.0))
     if party:
         odds = quick_exp(-abs(outputs[WINS]))
         for seat in range(players):

@@ -64,7 +64,9 @@ class EvaluatedAgent(SearchAgent):
         player.memory.evaluate, player.memory.evaluator = evaluate.address, address(evaluator)
         # A party that nearly always wins loses its few games where the result looked sure.
         player.memory.thrifty = not game.cooperative
-        if (features := features_of(game.rules)).can_stall:
+        features = features_of(game.rules)
+        player.memory.far_sighted = features.far_sighted
+        if features.can_stall:
             player.keep["pasts"] = pasts = np.zeros(game.players, Past.dtype)
             player.memory.pasts = player.seat.pasts = address(pasts)
             player.memory.describe = features.entry.address

@@ -56,6 +56,7 @@ def begin(game: Calls, x: Exchange, roots: Rows, seeds: int) -> int:
 def answer(game: Calls, x: Exchange, roots: Rows, asked: int) -> int:
     """Give the waiting searches their evaluations, and return how many wait again."""
     out, outcome, waiting = local(Evaluation), local(Outcome), 0
+    out.doubt = 0
     for row in range(asked):
         root = number(x.asking, row)
         m, table = at(Memory, number(x.searches, root)), place(game, roots, root)[1]

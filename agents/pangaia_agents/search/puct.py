@@ -16,8 +16,9 @@ import numpy as np
 
 from pangaia_agents.search import tree
 from pangaia_agents.search.repetition import begins_turn
+from pangaia_agents.search.root import Root, allow, best_action, next_action
 from pangaia_agents.search.skill import soften
-from pangaia_agents.search.tree import MAX_DEPTH, NONE, Search, edge_at, node_at
+from pangaia_agents.search.tree import MAX_DEPTH, NONE, edge_at, node_at
 from pangaia_sim.core.chance import key_of, uniform, word
 from pangaia_sim.core.compiled.bits import each
 from pangaia_sim.core.compiled.jit import entry, inline_kernel, kernel
@@ -31,7 +32,7 @@ from pangaia_sim.core.compiled.memory import (
     local,
     row,
 )
-from pangaia_sim.core.contract import MAX_ACTIONS, Header
+from pangaia_sim.core.contract import Header
 from pangaia_sim.core.engine import Calls, apply, determinize
 from pangaia_sim.core.evaluation import Evaluation, sampled
 from pangaia_sim.core.hashes import position_hash
@@ -40,46 +41,36 @@ from pangaia_sim.core.seats import Past
 
 WORLDS = 1 << 16  # An action meets so many, and then the same again.
 MAX_STEPS = 2000  # In one simulation, should the root's seat never move again.
-CAUTION = 0.02  # In shares of a win: see `_best_at_root`.
 # Why a search waits for the evaluation of its world, if it does.
 DONE, AT_ROOT, AT_NODE, AT_END = range(4)
 NO_ACTION = -1
-LEAST_SHARE = 0.1
 
 
-class Memory(Search):
+class Memory(Root):
     evaluate: int = field(np.int64)  # The addresses of the evaluator's entry, and of its memory.
     evaluator: int = field(np.int64)
     known: int = field(np.int64)  # Room for a position with its secrets left out.
     keys: int = field(np.int64)  # int64 by node.
     slots: int = field(np.int64)  # An open-addressed table of int32 nodes; `Node.next` points back.
     slot_mask: int = field(np.int64)
-    baselines: int = field(np.int64)  # float32 by world: the first value found in it.
+    baselines: int = field(np.int64)  # float32 by world: what its values count from.
     worlds_met: int = field(np.int64)
 
-    exploration: float = field(np.float64)
     turns: int = field(np.int64)
-    thorough: int = field(np.int64)  # Whether to try every action, and spend the whole budget.
-    sure: float = field(np.float64)  # An action with more of the prior is played without a search.
     flatten: int = field(np.int64)  # Whether to use the priors' square roots.
-    thrifty: int = field(np.int64)  # Whether a decision gets only the `_share_needed` of `sims`.
     temperature: float = field(np.float64)  # Above 0, it errs as skill.py says, with no search.
     pasts: int = field(np.int64)  # A `Past` by seat, or 0 if the game cannot stall;
     describe: int = field(np.int64)  # and the entry of its features.
 
     waiting: int = field(np.int64)
-    allowance: float = field(np.float64)  # Of simulations, for this decision.
     origin: int = field(np.int64)  # The address of the root's position.
     seed: int = field(np.int64)  # Of this decision's worlds.
+    tree_seed: int = field(np.int64)  # That of the decision which began the tree.
     action: int = field(np.int64)  # The one that this simulation tries at the root; then the best.
     steps: int = field(np.int64)  # In this simulation,
     returns: int = field(np.int64)  # and how often the turn has come back to the root's seat.
     key: int = field(np.int64)  # Of the position that waits to become a node,
     slot: int = field(np.int64)  # and its place in `slots`.
-
-    # At the root, by action, for this decision. A gain counts against its world's baseline.
-    priors: Array = field(np.float32, MAX_ACTIONS)
-    gains: Array = field(np.float64, MAX_ACTIONS)
 
 
 @inline_kernel
@@ -146,13 +137,18 @@ def likeliest(game: Calls, s: Header, priors: Array) -> int:
 
 @inline_kernel
 def _select(m: Memory, place: int, seat: int) -> int:
-    """Step along the edge with the highest PUCT bound. Each starts from its node's mean."""
+    """Step along the edge with the highest PUCT bound. Each starts from its node's mean.
+
+    A guided search only follows the priors, since trying worse moves below an action would count
+    against it, and most against the actions that were tried most.
+    """
     node = node_at(m, place)
     mean, urge = node.total / max(node.visits, 1), m.exploration * math.sqrt(node.visits + 1.0)
     best, top, index = NONE, -math.inf, node.first
     while index != NONE:
         edge = edge_at(m, index)
         bound = (edge.total + mean + urge * edge.prior) / (1 + edge.visits)
+        bound = edge.prior if m.guided else bound
         if best == NONE or bound > top:
             best, top = index, bound
         index = edge.next
@@ -171,6 +167,8 @@ def _play_on(m: Memory, game: Calls, table: int, action: int) -> int:
         if s.over or m.steps == MAX_STEPS:
             return AT_END
         m.returns += s.player == seat and (mover != seat or s.round != played)
+        if m.guided and s.player == seat and m.returns >= m.turns:
+            return AT_END
         m.key = _key(m, game, table)
         place, m.slot = _find(m, m.key)
         if place == NONE or m.depth == MAX_DEPTH:
@@ -189,34 +187,6 @@ def _expand(m: Memory, game: Calls, priors: Array) -> int:
 
 
 @inline_kernel
-def _select_at_root(m: Memory, game: Calls, s: Header) -> int:
-    visits, best, top = array_at(np.float32, m.visits, game.actions), -1, -math.inf
-    urge = m.exploration * math.sqrt(m.simulations + 1.0)
-    for part in range(game.words):
-        for member in each(s.legal[part]):
-            action = 64 * part + member
-            bound = (m.gains[action] + urge * m.priors[action]) / (1 + visits[action])
-            bound += 1000.0 * (m.thorough and visits[action] == 0)
-            if best < 0 or bound > top:
-                best, top = action, bound
-    return best
-
-
-@inline_kernel
-def _best_at_root(m: Memory, game: Calls, s: Header) -> int:
-    """The best mean gain, less a margin that grows as the prior and the visits shrink."""
-    visits, best, top = array_at(np.float32, m.visits, game.actions), -1, -math.inf
-    for part in range(game.words):
-        for member in each(s.legal[part]):
-            action = 64 * part + member
-            margin = CAUTION / math.sqrt(math.sqrt(m.priors[action]) * (1 + visits[action]))
-            merit = m.gains[action] / (1 + visits[action]) - margin
-            if best < 0 or merit > top:
-                best, top = action, merit
-    return best
-
-
-@inline_kernel
 def _world_of(m: Memory, game: Calls) -> int:
     """Each action's nth visit meets the same world, so that luck cancels between them."""
     return int(array_at(np.float32, m.visits, game.actions)[m.action]) % WORLDS
@@ -224,7 +194,7 @@ def _world_of(m: Memory, game: Calls) -> int:
 
 @inline_kernel
 def _begin_simulation(m: Memory, game: Calls, root: Header, table: int) -> int:
-    m.action, m.steps, m.returns = _select_at_root(m, game, root), 0, 0
+    m.action, m.steps, m.returns = next_action(m, game, root), 0, 0
     determinize(game, m.world, m.origin, table, root.player, key_of(m.seed, _world_of(m, game)))
     return m.action
 
@@ -237,17 +207,13 @@ def _end_simulation(m: Memory, game: Calls, root: Header, out: Evaluation) -> No
         totals[seat] += out.wins[seat]
         m.values[seat] = out.values[seat]
     baselines = array_at(np.float32, m.baselines, world + 1)
-    if world == m.worlds_met:
-        baselines[world], m.worlds_met = out.values[root.player], world + 1
+    visits = array_at(np.float32, m.visits, game.actions)
+    if world == m.worlds_met:  # In a guided search, the first action there keeps its mean gain.
+        kept = m.gains[m.action] / (1 + visits[m.action]) if m.guided else 0.0
+        baselines[world], m.worlds_met = out.values[root.player] - kept, world + 1
     m.gains[m.action] += out.values[root.player] - baselines[world]
-    array_at(np.float32, m.visits, game.actions)[m.action] += 1
+    visits[m.action] += 1
     tree.back_up(m)
-
-
-@inline_kernel
-def _share_needed(prior: float, chance: float) -> float:
-    """Less where the best action has over 3/4 of the prior, and where the result is nearly sure."""
-    return max(min(4 * (1 - prior), 1.0) * min(8 * chance * (1 - chance), 1.0), LEAST_SHARE)
 
 
 @inline_kernel
@@ -257,12 +223,11 @@ def _open_root(m: Memory, game: Calls, root: Header, out: Evaluation) -> bool:
     m.action = likeliest(game, root, priors)
     visits = array_at(np.float32, m.visits, game.actions)
     clear(visits)
-    if not m.thorough and (m.sims == 0 or priors[m.action] > m.sure):
+    if not allow(m, root, out, priors[m.action]):
         visits[m.action] = 1
         return False
-    m.allowance = m.sims
-    if m.thrifty and not m.thorough:
-        m.allowance *= _share_needed(priors[m.action], out.wins[root.player])
+    if m.guided:  # In the same worlds, the line that won the last decision is in the tree.
+        m.seed = m.tree_seed
     if m.flatten:
         _flatten(game, root, priors)
     for part in range(game.words):
@@ -278,6 +243,7 @@ def begin(m: Memory, game: Calls, root: Header, seed: int, keep_tree: bool) -> N
     tree.begin(m, game, root)
     if not keep_tree or 2 * m.nodes_used > m.node_room or 2 * m.edges_used > m.edge_room:
         m.nodes_used = m.edges_used = 1
+        m.tree_seed = seed
     copy_bytes(m.world, root, game.position_size)
     m.origin, m.seed, m.worlds_met, m.waiting = address_of(root), seed, 0, AT_ROOT
 
@@ -297,7 +263,7 @@ def resume(m: Memory, game: Calls, table: int, out: Evaluation) -> None:
         allowed = tree.has_budget(m) and m.simulations < max(m.allowance, 1.0)
         if not (allowed or (m.thorough and m.simulations < root.choices)):
             m.action = (
-                likeliest(game, root, m.priors) if m.sims == 0 else _best_at_root(m, game, root)
+                likeliest(game, root, m.priors) if m.sims == 0 else best_action(m, game, root)
             )
             m.waiting = DONE
             return

@@ -18,18 +18,12 @@ from pangaia_sim.lab.store.opening import opened
 from pangaia_sim.lab.store.results import load_results
 
 
-def is_stock(one: Agent) -> bool:
-    """Whether it is `net`, with no network named."""
-    net = nets.unrestricted(one)
-    return nets.is_net(one) and not (net.network or net.release or net.checksum)
-
-
 def adapted(one: Agent, game: Game, bar: Bar = no_bar) -> Agent:
     """Return an agent as it is, unless it is the stock `net` and the rules are changed.
 
     That is trained for the least games of a study's run, and kept in the user's cache.
     """
-    if not (is_stock(one) and one.misfit(game)):
+    if not (nets.is_stock(one) and one.misfit(game)):
         return one
     job = Train.adapting(game, one)
     with opened(None, None, bar=bar) as store:

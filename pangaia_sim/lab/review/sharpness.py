@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pangaia_sim.core.game import Game
 
-# By game and players, from `python experiments/calibration.py --fit --games 1500`.
+# By game and players, from `python experiments/calibration.py --fit GAME --games 1500`.
 FITTED = {
     "forests": {1: 1.31, 2: 1.34, 3: 1.14, 4: 1.31},
     "gods": {2: 1.09, 3: 0.98, 4: 1.26},

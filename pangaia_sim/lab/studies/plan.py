@@ -13,7 +13,7 @@ from pangaia_sim.core.errors import InputError, shown, within
 from pangaia_sim.core.game import Game
 from pangaia_sim.core.learning import learner
 from pangaia_sim.core.misfits import merged
-from pangaia_sim.lab.nets import NET, is_net, renamed
+from pangaia_sim.lab.nets import NET, is_net, of_release, renamed
 from pangaia_sim.lab.play.schema import plain_data
 from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.stats.estimator import critical_value
@@ -138,7 +138,7 @@ class Plan:
             fresh = renamed(learner().untrained(game.rules, 0), NET)
             self._untrained.append(fresh)
             agents = [fresh if one == NET else one for one in agents]
-        return Lineup(game, list(agents), self.seating)
+        return Lineup(game, of_release(agents, self.design.conventions.net_release), self.seating)
 
     def _adapt(self, lineups: list[Lineup]) -> Adapt | None:
         """If one setup needs adapted players then all get them, so that like meets like."""

@@ -97,8 +97,10 @@ def train(
         command = f"train({what}{keys})"
     if from_nothing:
         first = learner().untrained(variants[0].rules, seed)
+    elif origin:
+        first = agent(spell(NET, {"path": str(origin)}))
     else:
-        first = agent(spell(NET, {"path": str(origin)} if origin else {}))
+        first = _shipped(variants[0], out)
     # All that decides the network. A folder goes on only with the same.
     record = plain({
         "command": command,
@@ -121,6 +123,17 @@ def train(
     folder = checked_path(out)
     _train_in(folder, training, threads, display, curve)
     return agent(spell(NET, {"path": str(folder / NET_FILE), **restriction.options}))
+
+
+def _shipped(game: Game, out: PathLike | None) -> Agent:
+    """Return the shipped network. A folder that began from an earlier one keeps to that."""
+    for name in () if out is None else (NET_FILE, CHECKPOINT_FILE):
+        with contextlib.suppress(InputError, OSError):
+            path = check_writable(checked_path(out) / name, [".npz"])
+            start = learner().read(path.read_bytes(), name).record.get("start")
+            (then := agent(spell(NET, {"checksum": str(start)}))).options(game)
+            return then
+    return agent(NET)
 
 
 def _train_in(folder: Path, training: Training, threads: int, bar: Bar, with_curve: bool) -> None:

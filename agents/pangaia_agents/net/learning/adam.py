@@ -39,6 +39,7 @@ class Layer(Record):
     first: int = field(np.int64)
     rows: int = field(np.int64)
     width: int = field(np.int64)
+    haste: float = field(np.float64)  # A factor on the rate.
     centres: int = field(np.int64)  # By row: its input's mean.
     bias_slopes: int = field(np.int64)  # By unit, as is the next.
     shift: int = field(np.int64)  # Gets what the step adds to the mean sum, for the bias to undo.
@@ -51,7 +52,12 @@ class Row(Record):
 @entry
 def ascend(adam: Adam, layer: Layer) -> int:
     """Move a layer's weights uphill, and zero their gradients."""
-    rate, epsilon, kept, n = adam.rate, adam.epsilon, adam.kept, layer.width
+    rate, epsilon, kept, n = (
+        np.float32(adam.rate * layer.haste),
+        adam.epsilon,
+        adam.kept,
+        layer.width,
+    )
     shift, bias_slopes = (
         array_at(np.float32, layer.shift, n),
         array_at(np.float32, layer.bias_slopes, n),

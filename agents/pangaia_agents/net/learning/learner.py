@@ -7,7 +7,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,8 +29,9 @@ from pangaia_sim.core.seats import Player
 class Method:
     """The learner's settings. `Practice` describes those of the gradient."""
 
-    batches: tuple[int, int] = (16, 64)  # The least and the most games to a step.
+    batches: tuple[int, int] = (16, 256)  # The least and the most games to a step.
     rate: tuple[float, float] = (2.5e-3, 0.0)  # At the start and at the end, as is `entropy`.
+    haste: float = 1.0  # A factor on it for the inputs of house rules, which begin at zero.
     decay: float = 0.03  # Of the weights, times the rate.
     warm_up: int = 50  # Steps.
     epsilon: float = 1e-2  # Adam's, on a batch's summed gradient. It slows rare inputs' rows.
@@ -50,7 +51,12 @@ class Method:
 
 
 FROM_NOTHING = Method()
-ADAPTING = Method(rate=(1e-3, 0.0), warm_up=10)
+ADAPTING = Method(rate=(1e-3, 0.0), haste=25, warm_up=10)
+# For a game whose `Features` are far-sighted. Longer traces give larger advantages, which a larger
+# entropy bonus balances.
+_FAR: Any = {"value_trace": (0.95, 0.7), "policy_trace": (0.985, 0.85)}
+FAR_FROM_NOTHING = replace(FROM_NOTHING, **_FAR, entropy=(0.025, 0.002))
+FAR_ADAPTING = replace(ADAPTING, **_FAR, rate=(1.2e-3, 0.0), entropy=(0.015, 0.002))
 
 
 def _between(ends: tuple[float, float], progress: float) -> float:
@@ -118,7 +124,7 @@ class Learner:
         self.network, self.method = network, method
         self.played = self.steps = 0
         threads = min(workers, method.batches[1])
-        self.optimiser = Optimiser(network, features_of(game.rules).sizes[0], threads)
+        self.optimiser = Optimiser(network, features_of(game.rules).groups, method.haste, threads)
         self.crew = [_Worker(arena, network, method, seed) for _ in range(threads)]
         self.calls = game.engine.calls
         _ = practise.raw, adam.ascend.raw  # Compile here, where Ctrl-C is heard.

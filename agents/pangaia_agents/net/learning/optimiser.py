@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import decimal
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from pangaia_agents.net.learning import adam
 from pangaia_agents.net.weights import DENSE, Network, aligned, moved_rows, moved_weights
 from pangaia_sim.core.compiled.simd import TALLY_UNIT
 from pangaia_sim.core.contract import Rules
-from pangaia_sim.core.features import features_of
+from pangaia_sim.core.features import HOUSE, Groups, features_of
 from pangaia_sim.core.records import address
 
 CHUNKS = 8  # Of the inputs' rows, for threads to share.
@@ -30,6 +30,17 @@ def _span(name: str) -> slice:
 def _power(base: np.float32, exponent: int) -> float:
     """Unlike the system's `pow`, this is the same on every machine."""
     return float(decimal.Context(prec=28).power(decimal.Decimal(float(base)), exponent))
+
+
+def _chunks(groups: dict[str, int], haste: float) -> Iterator[tuple[int, int, float]]:
+    """Yield the first row, the rows and the haste of each part of some inputs."""
+    house = sum(size for name, size in groups.items() if name.startswith(HOUSE))
+    own = sum(groups.values()) - house
+    for chunk in range(CHUNKS):
+        first, last = (own * n // CHUNKS for n in (chunk, chunk + 1))
+        yield first, last - first, 1.0
+    if house:
+        yield own, house, haste
 
 
 def fitted_checkpoint(
@@ -47,7 +58,8 @@ def fitted_checkpoint(
 class Optimiser:
     """`uses[part]` sums a position's inputs, then the trunk's units, and last counts positions."""
 
-    def __init__(self, network: Network, position_inputs: int, parts: int) -> None:
+    def __init__(self, network: Network, groups: Groups, haste: float, parts: int) -> None:
+        position_inputs = sum(groups.position.values())
         self.weights, size = network.weights, len(network.weights)
         # Both kinds of sum are exact, so how threads share the games does not change them.
         self.gradients = aligned(parts, size).view(np.int32)
@@ -61,24 +73,21 @@ class Optimiser:
         )  # fmt: skip
         self.slopes, self.zeros = aligned(DENSE), aligned(size // NARROW)
         self.layers: list[tuple[adam.Layer, slice | None, Any]] = []
-        candidates, candidate_inputs = (
-            DENSE + TRUNK * position_inputs,
-            (size - DENSE - TRUNK * position_inputs) // WIDE,
-        )
-        for chunk in range(CHUNKS):
-            first, last = (position_inputs * n // CHUNKS for n in (chunk, chunk + 1))
-            self._add(DENSE + TRUNK * first, last - first, TRUNK, first, "trunk_bias")
-            first, last = (candidate_inputs * n // CHUNKS for n in (chunk, chunk + 1))
-            self._add(candidates + WIDE * first, last - first, WIDE)
+        for first, rows, factor in _chunks(groups.position, haste):
+            self._add(DENSE + TRUNK * first, rows, TRUNK, first, "trunk_bias", factor)
+        for first, rows, factor in _chunks(groups.candidate, haste):
+            self._add(DENSE + TRUNK * position_inputs + WIDE * first, rows, WIDE, haste=factor)
         self._add(_span("critic").start, TRUNK, NARROW, position_inputs, "critic_bias")
         self._add(_span("context").start, TRUNK, WIDE, position_inputs, "context_bias")
         rest = _span("trunk_bias").start
         self._add(rest, (DENSE - rest) // NARROW, NARROW)
 
-    def _add(self, first: int, rows: int, width: int, centre: int = 0, bias: str = "") -> None:
+    def _add(
+        self, first: int, rows: int, width: int, centre: int = 0, bias: str = "", haste: float = 1.0
+    ) -> None:
         shift, span = aligned(width), _span(bias) if bias else None
         layer = adam.Layer(
-            first=first, rows=rows, width=width, shift=address(shift),
+            first=first, rows=rows, width=width, haste=haste, shift=address(shift),
             centres=address(self.centres[centre:] if span else self.zeros),
             bias_slopes=address(self.slopes[span] if span else self.zeros),
         )  # fmt: skip

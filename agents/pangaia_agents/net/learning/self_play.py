@@ -19,6 +19,7 @@ import numpy as np
 from pangaia_agents.net.evaluator import Evaluator, assess
 from pangaia_agents.net.gradients import Slopes, backpropagate
 from pangaia_agents.net.layers import (
+    DOUBT,
     LEAD_WORTH,
     LEADS,
     TRUNK,
@@ -56,6 +57,7 @@ from pangaia_sim.core.seats import Past, Seat, decide
 TAPE = 512  # Decisions. A longer game is learnt from in parts.
 SMALL = 1e-3  # A smaller slope is rounded at random to this or 0, which spares a backward pass.
 ROUNDER = np.float32(1 << 14)  # Adding it and taking it off leaves a number whose sums are exact.
+DOUBT_WEIGHT = 0.5  # Against that of the wins, in the shared layers.
 MAX_ERROR = 1.0  # In a lead. A larger one teaches no more.
 
 
@@ -168,8 +170,14 @@ def _policy_slopes(
 
 
 @inline_kernel
-def _value_slopes(v: Variant, d: Decision, future: Future, weight: float, out: Slopes) -> None:
+def _value_slopes(
+    w: Weights, v: Variant, d: Decision, future: Future, weight: float, out: Slopes
+) -> None:
     clear(out.outputs)
+    clear(out.usual_doubt)
+    missed = abs(future.wins[d.mover, d.mover] - d.wins[d.mover])
+    out.outputs[DOUBT] = weight * DOUBT_WEIGHT * (missed - d.doubt)
+    out.usual_doubt[0] = weight * (missed - w.usual_doubt[0])
     for after in range(1 if v.party else v.players):
         seat = (d.mover + after) % v.players
         error = future.leads[d.mover, seat] - d.leads[seat]
@@ -201,7 +209,7 @@ def _learn_from(
     if work.due[d.mover] >= 1:
         work.due[d.mover] -= 1
         slopes, e = local(Slopes), at(Evaluator, p.evaluator)
-        _value_slopes(v, d, future, 1 / chance, slopes)
+        _value_slopes(at(Weights, e.weights), v, d, future, 1 / chance, slopes)
         _policy_slopes(p, d, advantage, 1 / chance, work, slopes)
         backpropagate(at(Weights, e.weights), g, e.position_inputs, d, slopes)
 

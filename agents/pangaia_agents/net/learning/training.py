@@ -13,7 +13,14 @@ from typing import Any
 import numpy as np
 
 from pangaia_agents.net import NetAgent
-from pangaia_agents.net.learning.learner import ADAPTING, FROM_NOTHING, Arena, Learner
+from pangaia_agents.net.learning.learner import (
+    ADAPTING,
+    FAR_ADAPTING,
+    FAR_FROM_NOTHING,
+    FROM_NOTHING,
+    Arena,
+    Learner,
+)
 from pangaia_agents.net.learning.optimiser import fitted_checkpoint
 from pangaia_agents.net.learning.rivals import CalledBack
 from pangaia_agents.net.weights import Network, read_arrays
@@ -21,13 +28,15 @@ from pangaia_sim.core.agents import Agent, CompiledAgent
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.digests import plain
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.features import features_of
 from pangaia_sim.core.learning import Checkpoint, Training
 
-VERSION = 3  # Raise it with any change that makes the same training give another network.
+VERSION = 4  # Raise it with any change that makes the same training give another network.
 
 
 def version() -> Any:
-    return [VERSION, dataclasses.astuple(FROM_NOTHING), dataclasses.astuple(ADAPTING)]
+    methods = FROM_NOTHING, ADAPTING, FAR_FROM_NOTHING, FAR_ADAPTING
+    return [VERSION, *map(dataclasses.astuple, methods)]
 
 
 def untrained(rules: Rules, seed: int) -> Agent:
@@ -67,7 +76,10 @@ def _learner(
 ) -> Learner:
     game = training.setups[0]
     start = training.start.network_for(game)  # type: ignore[attr-defined]
-    method = ADAPTING if start.history else FROM_NOTHING
+    if features_of(game.rules).far_sighted:
+        method = FAR_ADAPTING if start.history else FAR_FROM_NOTHING
+    else:
+        method = ADAPTING if start.history else FROM_NOTHING
     record = plain({**training.record, "method": dataclasses.asdict(method)})
     if checkpoint is None:
         network = start.training_on(training.setups, record)

@@ -1,4 +1,4 @@
-"""The networks that ship: a folder for each release of them, with a file for each game.
+"""The networks that ship: a folder for each release of them, with a file for each game it renews.
 
 Its skills.json gives the temperature of every tenth skill, as experiments/net/skills.py found it.
 """
@@ -14,11 +14,12 @@ from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
 from pangaia_sim.core.sources import typed_name
 
-LATEST = 1
+LATEST = 2
 
 
 def shipped_path(rules: Rules, release: int = LATEST) -> Path:
-    return Path(__file__).parent / str(release) / f"{rules.name}.npz"
+    path = Path(__file__).parent / str(release) / f"{rules.name}.npz"
+    return path if release == 1 or path.is_file() else shipped_path(rules, release - 1)
 
 
 @functools.cache
@@ -45,3 +46,9 @@ def release_of(rules: Rules, checksum: str | None) -> int:
     """Return the release whose network has a checksum, or else the latest."""
     earlier = range(1, LATEST) if checksum else ()
     return next((one for one in earlier if shipped(rules, one).checksum == checksum), LATEST)
+
+
+def release_behind(rules: Rules, network: Network) -> int:
+    """Return the release from whose network another was trained, or else the first."""
+    later = range(2, LATEST + 1) if shipped_path(rules).is_file() else ()
+    return next((one for one in later if shipped(rules, one).history[:1] == network.history[:1]), 1)

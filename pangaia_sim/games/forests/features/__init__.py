@@ -38,5 +38,6 @@ def describe(s: Position, t: Table, out: Inputs) -> None:
 
 
 FEATURES = Features(
-    RULES, Seen, Candidate, describe, gambles=range(len(RULES.actions)), can_stall=True
-)
+    RULES, Seen, Candidate, describe, gambles=range(len(RULES.actions)), can_stall=True,
+    far_sighted=True,
+)  # fmt: skip

@@ -14,6 +14,7 @@ from pangaia_sim.core.agents import Agent, CompiledAgent, agent
 from pangaia_sim.core.errors import InputError, shown
 from pangaia_sim.core.game import Game
 from pangaia_sim.lab.estimates import Groups
+from pangaia_sim.lab.nets import of_release
 from pangaia_sim.lab.reports.diagnosis.stored import PARTY, STORED, stored_rates
 from pangaia_sim.lab.stats.deals import decided
 from pangaia_sim.lab.store.store import Store
@@ -72,7 +73,8 @@ class Ladder:
         self.climbed = subjects_of(plan, request.variants)
         games = [subject.game for subject in self.subjects]
         try:
-            self.rungs = _rungs(request.rungs or USUAL, games)
+            release = plan.design.conventions.net_release
+            self.rungs = _rungs(of_release(request.rungs or USUAL, release), games)
         except InputError:
             if request.rungs:
                 raise
