@@ -80,7 +80,6 @@ def net_rows() -> Iterator[Row]:
             yield replace(row, name=f"{net}-adapted-{change}", training=ADAPTING)
     for option in ("achievements", "blessings"):
         yield Row(f"forests-net-{option}", "net", FIRST, 4000, {option: True})
-    yield Row("forests-net-solo", "net", FIRST, 4000, SOLO)
     yield Row("forests-net-glance", "net:sims=3,turns=3", FIRST, 4000, timed=100)
     yield Row("forests-net-brief-search", "net:sims=7", FIRST, 4000, timed=60)
     yield Row("forests-net-search", "net:sims=400", "mcts", 200, timed=2)

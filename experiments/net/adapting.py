@@ -22,7 +22,7 @@ TRIED: dict[str, tuple[str, dict[str, Any]]] = {
         for game, name in (("forests", "rotate"), ("forests", "catch_up"), ("gods", "muster"))
     },
     "cheap-slots": ("forests", CHANGES["forests"]["cheap-slots"]),
-    "dear-claims": ("gods", CHANGES["gods"]["dear-claims"]),
+    "long-reach": ("gods", CHANGES["gods"]["long-reach"]),
 }
 SEED, DEALS, LONG_DEALS, TIMES = 930_001, 2400, 10_000, 10
 

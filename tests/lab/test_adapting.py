@@ -116,7 +116,7 @@ def test_training_doubles_until_it_gains_little_or_is_at_its_limit(monkeypatch):
     monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 200)
     monkeypatch.setattr(adapting, "LONGEST", 2)
     assert levelling("gods", {"turns": 8}, adapt={"runs": 1}) == (False, [100, 100, 200])
-    assert levelling("gods", {"turns": 8}, adapt={"runs": 1, "games": 300}) == (False, [300])
+    assert levelling("gods", {"turns": 8}, adapt={"runs": 1, "games": 100}) == (False, [100])
 
 
 def test_training_goes_on_while_a_measure_moves_though_the_players_gain_little(monkeypatch):

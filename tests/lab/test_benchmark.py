@@ -67,8 +67,7 @@ def test_version_2_stays_as_it_is():
 
 @pytest.mark.parametrize("game", tasks.FROZEN_NETS)
 def test_the_frozen_net_is_still_shipped(game):
-    """Before shipping another, keep this file in the package and name it in the tasks."""
-    assert ps.agent("net").options(ps.make(game))["checksum"] == tasks.FROZEN_NETS[game]
+    assert ps.agent("net:release=1").options(ps.make(game))["checksum"] == tasks.FROZEN_NETS[game]
 
 
 @pytest.mark.parametrize("name", TASKS)
@@ -81,7 +80,7 @@ def test_a_task_is_valid_plays_whole_deals_and_is_in_the_manual(name):
 
 
 def test_a_rating_is_the_mean_of_its_win_rates_and_is_the_same_on_any_workers():
-    one, two = (ps.evaluate("net", "gods-setups", quick=True, workers=n) for n in (1, 2))
+    one, two = (ps.evaluate("net:release=1", "gods-setups", quick=True, workers=n) for n in (1, 2))
     assert one.to_dict() == two.to_dict()
     (rating,), rates = one.ratings.to_dict("records"), one.matches.set_index("rival")
     assert rating["rating"] == pytest.approx(100 * rates["win_rate"].mean())

@@ -54,7 +54,7 @@ def test_it_changes_no_game_and_is_the_same_from_stored_moves_on_any_workers(tmp
 
 def test_a_review_finds_the_luck_that_the_results_have():
     results = ps.simulate("gods", "heuristic", 1, 3, setup={"turns": 2}, luck=True)
-    found = ps.review(record_from_results(results, 0), judge="net:release=1").luck
+    found = ps.review(record_from_results(results, 0), judge="net:release=2").luck
     assert found == pytest.approx(results["luck"].tolist(), abs=1e-3) and any(found)
 
 

@@ -43,7 +43,7 @@ def test_an_agent_that_knows_no_rules_fits_all(spec):
 )
 def test_player_counts_and_printed_options_are_no_change(game, setup, changed):
     made = ps.make(game, **setup)
-    for spec in ("heuristic", "net", f"net:path={shipped_path(made.rules)}"):
+    for spec in ("heuristic", "net", f"net:path={shipped_path(made.rules, 1)}"):
         assert ps.agent(spec).misfit(made) == changed
 
 

@@ -13,7 +13,8 @@ from pangaia_sim.core.evaluation import Evaluation
 from pangaia_sim.core.records import address
 from pangaia_sim.games import GAMES
 from tests.agents.test_planted_wins import CASES
-from tests.learning.common import pig, wins
+from tests.learning import common
+from tests.learning.common import pig
 
 pytestmark = pytest.mark.rules
 
@@ -69,7 +70,7 @@ def test_an_analysis_has_a_value_for_each_legal_action(name, spec):
     assert values.sum(axis=1) == pytest.approx(3 * values[:, 0] if game.cooperative else 1, 1e-4)
 
 
-@pytest.mark.parametrize(("name", "claimed"), [("forests", 0.750), ("gods", 0.614)])
+@pytest.mark.parametrize(("name", "claimed"), [("forests", 0.78), ("gods", 0.595)])
 def test_the_shipped_network_beats_the_heuristic_as_often_as_the_manual_says(name, claimed):
     """The margin is over three standard errors."""
     results = ps.simulate(name, ["net", "heuristic"], 2000, seed=4242, workers=1)
@@ -82,7 +83,7 @@ def test_the_shipped_network_beats_the_heuristic_as_often_as_the_manual_says(nam
     [("forests", "net", 0.57), ("forests", "net:sims=8", 0.64), ("gods", "net", 0.49)],
 )
 def test_it_has_gained_on_the_first_release(name, spec, least):
-    assert wins(name, spec, "net:release=1", 2000) > least
+    assert common.wins(name, spec, "net:release=1", 2000) > least
 
 
 def simulations(spec, states):

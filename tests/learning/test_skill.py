@@ -28,7 +28,7 @@ def test_full_skill_is_the_plain_net_and_a_lower_one_repeats_its_own_games():
 def test_it_draws_by_softened_priors_and_never_a_move_that_looks_plainly_bad():
     game, net = ps.make("gods"), ps.agent("net:skill=30")
     mixed = 0
-    for state in list(positions(game, 1))[:12]:
+    for state in list(positions(game, 1))[:30]:
         priors = net.assess(state).priors
         weights = (priors / priors.max()) ** (1 / net.temperature(game))
         weights[weights < CUT_OFF] = 0

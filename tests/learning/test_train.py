@@ -229,6 +229,6 @@ def test_a_share_of_the_games_can_be_against_an_agent():
 @pytest.mark.parametrize("name", ["forests", "gods", "sprout"])
 def test_the_learners_version_rises_with_any_change_to_what_it_learns(name):
     """Studies key their networks by it. If this fails, raise it, and then write the new values."""
-    known = {"forests": "dd086a7a", "gods": "33ccc8ed", "sprout": "6c2e659f"}
+    known = {"forests": "905d6c77", "gods": "b45b5152", "sprout": "fb3a6fe6"}
     trained = ps.train(name, games=72, workers=1)
-    assert (training.VERSION, trained.network.checksum[:8]) == (3, known[name])
+    assert (training.VERSION, trained.network.checksum[:8]) == (4, known[name])

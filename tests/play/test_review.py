@@ -162,7 +162,8 @@ def test_a_move_is_judged_on_what_its_seat_knew():
     for secret in ("trail sun wind", "star rain"):
         rituals = [*ps.make("forests").setup_dict["rituals"], "trail sun wind"]
         game, data = scene_data(text.format(secret), max_rounds=3, rituals=rituals)
-        reviews.append(ps.review(GameRecord(game, 0, ["rest"], start=game.from_dict(data))))
+        record = GameRecord(game, 0, ["rest"], start=game.from_dict(data))
+        reviews.append(ps.review(record, judge="net:release=1"))
     judged = [[(it.grade, it.played, it.better) for it in one.mistakes] for one in reviews]
     assert judged[0] == judged[1] != []
     for found in reviews:
@@ -207,7 +208,8 @@ def doomed(phase, sun=3):
 
 def test_the_graph_stands_still_on_a_move_that_only_ends_the_turn():
     start = doomed("treetops", sun=1)
-    chances = ps.review(GameRecord(start.game, 0, ["done"], start=start)).chances
+    record = GameRecord(start.game, 0, ["done"], start=start)
+    chances = ps.review(record, judge="net:release=1").chances  # It finds that Trail.
     assert chances[0] == pytest.approx(chances[1], abs=0.05) and chances[1][1] > 0.9
 
 

@@ -52,9 +52,11 @@ def test_the_shipped_networks_play_as_they_did(name):
         assert moves(ps.make(name, **setup), "net:release=1") == then
 
 
-def test_a_game_whose_network_was_not_renewed_plays_as_it_did():
-    for setup, then in THEN["nets"]["sprout"]:
-        assert moves(ps.make("sprout", **setup), "net") == then
+@pytest.mark.parametrize("name", THEN["nets"])
+def test_only_the_contests_have_a_new_network(name):
+    for setup, then in THEN["nets"][name]:
+        game = ps.make(name, **setup)
+        assert (moves(game, "net") == then) == game.cooperative
 
 
 def test_a_network_knows_the_setup_that_it_met_as_far_as_a_hash_can_tell():

@@ -57,7 +57,7 @@ class NetAgent(EvaluatedAgent):
         rules = game.rules
         source = self.path or ("the network" if self.network else "the shipped network")
         if self.network is None:
-            network = shipped(rules, self.release or release_of(rules, self.checksum))
+            network = shipped(rules, release_of(game, self.release, self.checksum))
         else:
             network = vars(self)["network"] = self.network.fitted(rules, source)  # Only once.
         if self.checksum is not None and self.checksum != network.checksum:
@@ -76,7 +76,7 @@ class NetAgent(EvaluatedAgent):
         if self.network:
             release = release_behind(game.rules, self.network)
         else:
-            release = self.release or release_of(game.rules, self.checksum)
+            release = release_of(game, self.release, self.checksum)
         return temperature_of(game.rules, release, self.skill)
 
     def prepare(self, game: Game) -> Player:

@@ -52,7 +52,7 @@ def _parts(value: Any, seen: Seen) -> Iterator[str]:
     if hasattr(value, "targetoptions"):  # A function that numba's own decorators made.
         yield from _parts(value.targetoptions, seen)
     value = getattr(value, "py_func", None) or getattr(value, "_defn", None) or value
-    if compiler.is_subclass(value, Record):
+    if compiler.is_subclass(value, Record) and value is not Record:
         yield str(value.dtype.descr)
     elif isinstance(value, FunctionType | type):
         yield from _definition_parts(value, seen)

@@ -52,7 +52,7 @@ class Method:
 
 FROM_NOTHING = Method()
 ADAPTING = Method(rate=(1e-3, 0.0), haste=25, warm_up=10)
-# For a game whose `Features` are far-sighted. Longer traces give larger advantages, which a larger
+# For a contest whose `Features` are far-sighted. Longer traces give larger advantages, which a larger
 # entropy bonus balances.
 _FAR: Any = {"value_trace": (0.95, 0.7), "policy_trace": (0.985, 0.85)}
 FAR_FROM_NOTHING = replace(FROM_NOTHING, **_FAR, entropy=(0.025, 0.002))

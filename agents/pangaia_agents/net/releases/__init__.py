@@ -12,9 +12,11 @@ from pathlib import Path
 from pangaia_agents.net.weights import Network
 from pangaia_sim.core.contract import Rules
 from pangaia_sim.core.errors import InputError
+from pangaia_sim.core.game import Game
 from pangaia_sim.core.sources import typed_name
 
 LATEST = 2
+LATEST_FOR_PARTIES = 1  # In solo Forests, the later network wins a little less often.
 
 
 def shipped_path(rules: Rules, release: int = LATEST) -> Path:
@@ -42,10 +44,12 @@ def temperature_of(rules: Rules, release: int, skill: int) -> float:
     return sum(thousandths) / (10_000 * len(used))
 
 
-def release_of(rules: Rules, checksum: str | None) -> int:
-    """Return the release whose network has a checksum, or else the latest."""
-    earlier = range(1, LATEST) if checksum else ()
-    return next((one for one in earlier if shipped(rules, one).checksum == checksum), LATEST)
+def release_of(game: Game, wanted: int | None, checksum: str | None) -> int:
+    """Return the release whose network has a checksum, or else the best up to the one wanted."""
+    for one in range(1, LATEST + 1) if checksum and not wanted else ():
+        if shipped(game.rules, one).checksum == checksum:
+            return one
+    return min(wanted or LATEST, LATEST_FOR_PARTIES if game.cooperative else LATEST)
 
 
 def release_behind(rules: Rules, network: Network) -> int:
