@@ -82,7 +82,7 @@ def net_rows() -> Iterator[Row]:
         yield Row(f"forests-net-{option}", "net", FIRST, 4000, {option: True})
     yield Row("forests-net-glance", "net:sims=3,turns=3", FIRST, 4000, timed=100)
     yield Row("forests-net-brief-search", "net:sims=7", FIRST, 4000, timed=60)
-    yield Row("forests-net-search", "net:sims=400", "mcts", 200, timed=2)
+    yield Row("forests-net-search", "net:sims=160", "mcts", 300, seed=960_002, timed=3)
     yield Row("gods-net-search", "net:sims=44", BRIEF, 1600, timed=10)
     yield Row("sprout-net-harsh", "net:sims=64", BRISK, 400, HARSH, seed=910_003)
 

@@ -119,6 +119,20 @@ def test_training_doubles_until_it_gains_little_or_is_at_its_limit(monkeypatch):
     assert levelling("gods", {"turns": 8}, adapt={"runs": 1, "games": 100}) == (False, [100])
 
 
+@pytest.mark.parametrize(
+    ("agent", "usual_rules"), [("net", 20), ("net:skill=40", 40), ("net:never=wall", 40)]
+)
+def test_only_the_shipped_network_on_its_own_rules_stops_untested(monkeypatch, agent, usual_rules):
+    monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 40)
+    for name in ("LONGEST", "MATCH_GAMES", "MEASURE_GAMES"):
+        monkeypatch.setattr(adapting, name, 1 if name == "LONGEST" else 10)
+    design = {"game": "gods", "games": 2, "agents": [agent], "adapt": {"runs": 1}}
+    results = ps.study(design | {"variants": {"short": {"turns": 8}}}, workers=1)
+    records = results.attrs["pangaia"]["adaptation"]["levelling"]
+    assert [record["games"] for record in records] == [usual_rules, 40]
+    assert records[0]["levelled"] == (agent == "net")
+
+
 def test_training_goes_on_while_a_measure_moves_though_the_players_gain_little(monkeypatch):
     monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 400)
     monkeypatch.setattr(adapting, "LONGEST", 2)

@@ -70,7 +70,7 @@ def test_an_analysis_has_a_value_for_each_legal_action(name, spec):
     assert values.sum(axis=1) == pytest.approx(3 * values[:, 0] if game.cooperative else 1, 1e-4)
 
 
-@pytest.mark.parametrize(("name", "claimed"), [("forests", 0.78), ("gods", 0.595)])
+@pytest.mark.parametrize(("name", "claimed"), [("forests", 0.786), ("gods", 0.589)])
 def test_the_shipped_network_beats_the_heuristic_as_often_as_the_manual_says(name, claimed):
     """The margin is over three standard errors."""
     results = ps.simulate(name, ["net", "heuristic"], 2000, seed=4242, workers=1)
@@ -98,6 +98,13 @@ def test_a_guided_search_spends_nothing_on_most_decisions_and_compares_on_the_re
     spent = Counter(simulations("net:sims=8", states))
     assert spent[0] > len(states) / 2 and not spent[1] and 4 <= max(spent) <= 8
     assert not any(simulations("net:sims=1", states))
+
+
+@pytest.mark.parametrize("spec", ["net:sims=100", "net:ms=1"])
+def test_a_long_search_is_not_guided(spec):
+    agent, state = ps.agent(spec), ps.make("forests").new(0)
+    agent.act(state, 1)
+    assert not agent.player(state.game).memory.guided
 
 
 def own_positions(game, deals):

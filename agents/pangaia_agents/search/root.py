@@ -1,9 +1,9 @@
 """At the root of puct.py: how many simulations a decision gets, what they try, and which wins.
 
 In a far-sighted game, two good moves often differ by far more than their priors suggest, and
-mostly in the same way in every world. There an evaluator that says how much it doubts makes the
-search *guided*: it spends nothing on most decisions, and on the rest first compares many actions in
-one world. Where luck decides more, as in Gods, that would pick the luckiest.
+mostly in the same way in every world. There an evaluator that says how much it doubts makes a
+short search *guided*: it spends nothing on most decisions, and on the rest first compares many
+actions in one world. Where luck decides more, as in Gods, that would pick the luckiest.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from pangaia_sim.core.records import Array, field
 
 CAUTION = 0.02  # In shares of a win: see `best_action`.
 LEAST_SHARE = 0.1
+LONG = 100  # From so many `sims` on, a search gains more by trying other lines than the priors'.
 # A guided decision gets all its simulations at this doubt, if it has so many actions and the best
 # has no more of the prior. It gets none if that is certain.
 FULL_DOUBT, FULL_CHOICES, FULL_PRIOR, CERTAIN = 2.5, 6, 0.7, 0.999
@@ -52,7 +53,7 @@ def _fourth_root(x: float) -> float:
 def allow(m: Root, s: Header, out: Evaluation, prior: float) -> bool:
     """Set a decision's allowance, and say whether to search. `prior` is the highest."""
     m.allowance, m.breadth = m.sims, 0
-    m.guided = m.thrifty and m.far_sighted and not m.thorough and out.doubt > 0
+    m.guided = m.thrifty and m.far_sighted and not m.thorough and m.sims < LONG and out.doubt > 0
     if m.guided:
         share = out.doubt / FULL_DOUBT * min(s.choices / FULL_CHOICES, 1.0)
         share *= _fourth_root(min(max(CERTAIN - prior, 0.0) / (CERTAIN - FULL_PRIOR), 1.0))

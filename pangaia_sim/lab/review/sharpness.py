@@ -9,8 +9,8 @@ from pangaia_sim.core.game import Game
 
 # By game and players, from `python experiments/calibration.py --fit GAME --games 1500`.
 FITTED = {
-    "forests": {1: 1.31, 2: 1.34, 3: 1.14, 4: 1.31},
-    "gods": {2: 1.09, 3: 0.98, 4: 1.26},
+    "forests": {1: 1.31, 2: 1.31, 3: 1.17, 4: 1.25},
+    "gods": {2: 1.03, 3: 1.06, 4: 1.20},
     "sprout": {1: 1.45, 2: 1.41, 3: 1.23, 4: 1.28, 5: 1.36, 6: 1.17},
 }
 

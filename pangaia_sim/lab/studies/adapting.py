@@ -10,7 +10,7 @@ import pandas as pd
 
 from pangaia_sim.core.agents import Agent
 from pangaia_sim.lab.estimates import win_rates
-from pangaia_sim.lab.nets import NET, renamed
+from pangaia_sim.lab.nets import NET, handicaps_of, is_stock, renamed
 from pangaia_sim.lab.play.matches import lineup_for
 from pangaia_sim.lab.play.simulation import Lineup
 from pangaia_sim.lab.reports.measures import NUMBER, SEATS, WORTH, Measure, measures_in
@@ -25,7 +25,7 @@ from pangaia_sim.lab.studies.plan import Matchup, Plan
 LONGEST = 8  # An open-ended run stops at so many times the usual games.
 # The games, over all runs, that show what a stage did to the players and to the measures.
 MATCH_GAMES, MEASURE_GAMES = 2000, 5000
-GAIN_GAMES = 1000  # Of each run, against the agent that it began as.
+GAIN_GAMES = 3000  # And those against the agent that they began as.
 # A measure has levelled off if it moves less: a share by so much, a number by so much of itself.
 DRIFT, NUMBER_DRIFT = 0.02, 0.05
 GAINING, MOVING = "testing if they still gain", "testing if the balance still moves"
@@ -73,7 +73,8 @@ def gains(plan: Plan, store: Store) -> list[dict[str, Any]]:
     records, matches = [], []
     for matchup, one in _adapted(plan):
         if not plan.starts_from_nothing(one):
-            training, games = matchup.job.nets[one.name], min(matchup.job.games, GAIN_GAMES)
+            training = matchup.job.nets[one.name]
+            games = min(matchup.job.games, math.ceil(GAIN_GAMES / plan.runs))
             about = {"setup_id": matchup.setup_id, "run": matchup.run, "agent": one.name}
             records.append(about | {"path": store.trainings.paths[training.key]})
             matches.append(_match(plan, one, training, None, plan.design.seed, games))
@@ -126,6 +127,12 @@ def _tests(plan: Plan, store: Store, further: Runs) -> dict[Who, dict[str, Any]]
     return {who: one | {"levelled": level[who]} for who, one in tests.items()}
 
 
+def _knows(training: Train) -> bool:
+    """Whether it starts from a shipped network that levelled off long ago on just these rules."""
+    start = training.start
+    return is_stock(start) and not (handicaps_of(start) or start.misfit(training.game))
+
+
 def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:
     """Return the plan with its last trainings, and a record for each setup and adapting agent.
 
@@ -136,9 +143,10 @@ def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:
     for matchup, one in _adapted(plan):
         runs.setdefault((matchup.setup_id, one.name), []).append(matchup.job.nets[one.name])
     store.train(plan.trainings)
-    usual, tests = usual_games(plan.cases[0].game), {who: {"levelled": False} for who in runs}
+    usual = usual_games(plan.cases[0].game)
+    tests = {who: {"levelled": plan.is_open_ended and _knows(own[0])} for who, own in runs.items()}
     # After a very short training, as much again gains little whatever is left to learn.
-    learning = [who for who, own in runs.items() if own[0].games >= usual // 2]
+    learning = [w for w in runs if runs[w][0].games >= usual // 2 and not tests[w]["levelled"]]
     while learning:
         further = {
             who: [one.as_long_again() for one in runs[who][: None if plan.is_open_ended else 1]]

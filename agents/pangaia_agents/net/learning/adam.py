@@ -52,12 +52,8 @@ class Row(Record):
 @entry
 def ascend(adam: Adam, layer: Layer) -> int:
     """Move a layer's weights uphill, and zero their gradients."""
-    rate, epsilon, kept, n = (
-        np.float32(adam.rate * layer.haste),
-        adam.epsilon,
-        adam.kept,
-        layer.width,
-    )
+    rate = np.float32(adam.rate * layer.haste)
+    epsilon, kept, n = adam.epsilon, adam.kept, layer.width
     shift, bias_slopes = (
         array_at(np.float32, layer.shift, n),
         array_at(np.float32, layer.bias_slopes, n),
