@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -38,10 +39,11 @@ LINE = 22  # The height of a line of cards.
 _TOKENS = ((0, 0, 1), (4, 45, 1.25), (4, 0, 1.3), (5, 0, 1.15), (6, 30, 1.12), (3, 0, 1.5))
 
 
-def regular(x: float, y: float, radius: float, corners: int, turn: float = 0) -> list[Point]:
+@functools.lru_cache(1 << 12)
+def regular(x: float, y: float, radius: float, corners: int, turn: float = 0) -> tuple[Point, ...]:
     """A regular polygon with a corner on top, turned clockwise by `turn` degrees."""
     angles = (math.radians(turn + 360 * corner / corners) for corner in range(corners))
-    return [(x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles]
+    return tuple((x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles)
 
 
 def star(x: float, y: float, radius: float, rays: int = 5, waist: float = 0.45) -> list[Point]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import io
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -99,7 +100,7 @@ class Picture:
             x, y, right, bottom = outline.x, outline.y, outline.right, outline.bottom
             outline = ((x, y), (right, y), (right, bottom), (x, bottom))
         if (actions := tuple(actions)) or meaning:
-            self.spots.append(Spot(_rounded(outline), actions, on_map, meaning))
+            self.spots.append(Spot(_rounded(tuple(outline)), actions, on_map, meaning))
 
     @contextlib.contextmanager
     def figure(self, area: Area) -> Iterator[None]:
@@ -126,10 +127,10 @@ class Picture:
     def polygon(
         self, points: Iterable[Point], fill: str, line: str = "", thickness: float = 1
     ) -> None:
-        self.shapes.append(Outline(_rounded(points), True, Stroke(fill, line, thickness)))
+        self.shapes.append(Outline(_rounded(tuple(points)), True, Stroke(fill, line, thickness)))
 
     def line(self, points: Iterable[Point], colour: str, thickness: float = 1) -> None:
-        self.shapes.append(Outline(_rounded(points), False, Stroke("", colour, thickness)))
+        self.shapes.append(Outline(_rounded(tuple(points)), False, Stroke("", colour, thickness)))
 
     def text(
         self, x: float, y: float, text: object, size: float = 13, colour: str = INK,
@@ -148,5 +149,6 @@ class Picture:
         return size * width_of(words, face)
 
 
-def _rounded(points: Iterable[Point]) -> tuple[Point, ...]:
+@functools.lru_cache(1 << 12)  # Most shapes stay from one frame to the next.
+def _rounded(points: tuple[Point, ...]) -> tuple[Point, ...]:
     return tuple((round(x, 1), round(y, 1)) for x, y in points)
