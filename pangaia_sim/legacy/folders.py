@@ -226,6 +226,11 @@ def _rows(
     return rows.drop(columns=placed).assign(game_id=np.arange(first, last).repeat(players))
 
 
+def net_release_of(record: Mapping[str, Any]) -> int | None:
+    """Return what plain `net` meant to the training of a record, if not the latest."""
+    return 1 if "rival" in record else None
+
+
 def recorded_run(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> Mapping[str, Any]:
     """Return what a network's history says of a training, in the keys of today's record, `ours`.
 

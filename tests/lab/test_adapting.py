@@ -133,6 +133,18 @@ def test_only_the_shipped_network_on_its_own_rules_stops_untested(monkeypatch, a
     assert records[0]["levelled"] == (agent == "net")
 
 
+@pytest.mark.parametrize(
+    ("name", "setup", "known"),
+    [
+        ("forests", {"players": 3}, True),
+        ("forests", {"map": 7}, False),
+        ("sprout", {"difficulty": "harsh"}, False),
+    ],
+)
+def test_an_option_is_not_taken_to_be_known(name, setup, known):
+    assert adapting._knows(jobs.Train.adapting(ps.make(name, **setup), ps.agent("net"))) == known
+
+
 def test_training_goes_on_while_a_measure_moves_though_the_players_gain_little(monkeypatch):
     monkeypatch.setitem(jobs.USUAL_GAMES, "gods", 400)
     monkeypatch.setattr(adapting, "LONGEST", 2)

@@ -1,3 +1,4 @@
+import itertools
 from collections import Counter
 
 import numpy as np
@@ -28,7 +29,6 @@ def ignorant(memory: int, game: Calls, s: Header, table: int, out: Evaluation) -
         out.priors[action] = 1 / s.choices
     for seat in range(s.players):
         out.wins[seat] = out.values[seat] = outcome.wins[seat]
-    out.doubt = 0
     return 0
 
 
@@ -105,6 +105,13 @@ def test_a_long_search_is_not_guided(spec):
     agent, state = ps.agent(spec), ps.make("forests").new(0)
     agent.act(state, 1)
     assert not agent.player(state.game).memory.guided
+
+
+def test_an_evaluator_that_writes_no_doubt_does_not_inherit_one():
+    net, own = ps.agent("net"), Ignorant(sims=8)
+    for state in itertools.islice(own_positions(ps.make("forests"), 1), 30):
+        net.act(state, 0), own.act(state, 0)
+        assert not own.player(state.game).memory.guided
 
 
 def own_positions(game, deals):

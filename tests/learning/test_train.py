@@ -99,6 +99,12 @@ def test_a_run_that_began_from_an_earlier_shipped_network_goes_on_from_it(tmp_pa
     assert resumed.network.checksum != ps.train("gods", **how).network.checksum
 
 
+def test_the_order_of_the_setups_picks_neither_the_network_nor_the_method():
+    solo, two = {"players": 1}, {"players": 2}
+    one, other = (ps.train("forests", both, games=1).network for both in ([solo, two], [two, solo]))
+    assert all(one.history[-1][key] == other.history[-1][key] for key in ("start", "method"))
+
+
 @pytest.mark.ci
 def test_a_killed_command_goes_on_from_its_checkpoint(tmp_path):
     def command(out):

@@ -13,6 +13,7 @@ from pangaia_sim.core.misfits import NOT_RECORDED
 from pangaia_sim.games import GAMES
 from pangaia_sim.lab.nets import adapted_agents
 from pangaia_sim.lab.store import tasks
+from pangaia_sim.lab.studies import train
 from pangaia_sim.lab.studies.diagnosis.ladder import Ladder
 from pangaia_sim.lab.studies.running import plan_of
 from tests import toy
@@ -178,3 +179,11 @@ def test_in_an_old_folder_net_is_the_network_of_that_time():
     assert {one.options(gods)["checksum"] for one in seated} == {first}
     assert [one.name for one in seated[:2]] == ["net:never=wall", "net:sims=4"]
     assert ps.agent("net").options(gods)["checksum"] != first
+
+
+def test_an_old_training_keeps_the_rival_net_of_that_time(monkeypatch, tmp_path):
+    first = ps.train("gods", games=16, against="net:release=1").network.checksum
+    assert ps.train("gods", games=16, against="net").network.checksum != first
+    monkeypatch.setattr(train, "_begun", lambda out, begun=train._begun: begun("trained"))
+    again = ps.train("gods", games=16, against="net", out=tmp_path / "on", curve=False)
+    assert again.network.checksum == first

@@ -300,6 +300,7 @@ def _vary(m: Memory, game: Calls, s: Header, table: int, stream: Array) -> int:
 @entry
 def choose(m: Memory, game: Calls, s: Header, table: int, stream_at: int, previous: int) -> int:
     out, stream = local(Evaluation), array_at(np.int64, stream_at, 1)
+    out.doubt = 0  # An evaluator need not write it.
     begin(m, game, s, word(stream, 0), previous >= 0)
     if m.pasts != 0 and not m.thorough:
         action = _vary(m, game, s, table, stream)

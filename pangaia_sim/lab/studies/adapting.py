@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from pangaia_sim.core.agents import Agent
+from pangaia_sim.games import make
 from pangaia_sim.lab.estimates import win_rates
 from pangaia_sim.lab.nets import NET, handicaps_of, is_stock, renamed
 from pangaia_sim.lab.play.matches import lineup_for
@@ -128,9 +129,11 @@ def _tests(plan: Plan, store: Store, further: Runs) -> dict[Who, dict[str, Any]]
 
 
 def _knows(training: Train) -> bool:
-    """Whether it starts from a shipped network that levelled off long ago on just these rules."""
-    start = training.start
-    return is_stock(start) and not (handicaps_of(start) or start.misfit(training.game))
+    """Whether it is the shipped network on the default setup, where it levelled off long ago."""
+    start, game = training.start, training.game
+    if not is_stock(start) or handicaps_of(start):
+        return False
+    return game.setup_dict == make(game.name, players=game.players).setup_dict
 
 
 def levelled(plan: Plan, store: Store) -> tuple[Plan, list[dict[str, Any]]]:

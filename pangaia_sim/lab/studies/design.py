@@ -64,7 +64,7 @@ class Conventions(Model):
 
     seating: str = BALANCED
     seats_need_equal_agents: bool = True
-    net_release: int | None = None  # What plain `net` means, if not the latest.
+    net_release: Literal[1] | None = None  # What plain `net` means, if not the latest.
 
 
 class CommonKeys(Model):

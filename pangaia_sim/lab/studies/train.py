@@ -22,12 +22,12 @@ from pangaia_sim.core.progress import Bar, no_bar
 from pangaia_sim.core.restrictions import OPTIONS, Limits, Restriction
 from pangaia_sim.core.values import real
 from pangaia_sim.core.workers import checked_workers
-from pangaia_sim.lab.nets import NET, restricted
+from pangaia_sim.lab.nets import NET, of_release, restricted
 from pangaia_sim.lab.play.simulation import game_for
 from pangaia_sim.lab.store import tasks
 from pangaia_sim.lab.store.keys import AgentKeys
 from pangaia_sim.lab.studies.curve import Curve
-from pangaia_sim.legacy.folders import recorded_run
+from pangaia_sim.legacy.folders import net_release_of, recorded_run
 
 NOTHING = "nothing"
 DEFAULT_MINUTES = 2.0
@@ -75,7 +75,8 @@ def train(
         games = whole(games, "games", 1, MAX_GAMES)
     from_nothing = isinstance(start, str) and start.strip().casefold() == NOTHING
     origin = None if start is None else NOTHING if from_nothing else checked_path(start)
-    rival, seed = None if against is None else agent(against), checked_seed(seed)
+    begun, seed = {} if out is None else _begun(out), checked_seed(seed)
+    rival = None if against is None else of_release([agent(against)], net_release_of(begun))[0]
     variants = [game_for(game, None, keys) for keys in setups]
     restriction, share = Restriction.of(never, always), real(against_share, "against_share", 0, 1)
     if share < 1 and rival is None:
@@ -100,7 +101,7 @@ def train(
     elif origin:
         first = agent(spell(NET, {"path": str(origin)}))
     else:
-        first = _shipped(variants[0], out)
+        first = _shipped(min(variants, key=lambda one: one.cooperative), begun)
     # All that decides the network. A folder goes on only with the same.
     record = plain({
         "command": command,
@@ -125,15 +126,21 @@ def train(
     return agent(spell(NET, {"path": str(folder / NET_FILE), **restriction.options}))
 
 
-def _shipped(game: Game, out: PathLike | None) -> Agent:
-    """Return the shipped network. A folder that began from an earlier one keeps to that."""
-    for name in () if out is None else (NET_FILE, CHECKPOINT_FILE):
+def _begun(out: PathLike) -> Mapping[str, Any]:
+    """Return the record of the run that a folder holds, if any. `_saved` reports its faults."""
+    for name in (NET_FILE, CHECKPOINT_FILE):
         with contextlib.suppress(InputError, OSError):
             path = check_writable(checked_path(out) / name, [".npz"])
-            start = learner().read(path.read_bytes(), name).record.get("start")
-            (then := agent(spell(NET, {"checksum": str(start)}))).options(game)
-            return then
-    return agent(NET)
+            return learner().read(path.read_bytes(), name).record
+    return {}
+
+
+def _shipped(game: Game, begun: Mapping[str, Any]) -> Agent:
+    """Return the shipped network. A run that began from an earlier one keeps to that."""
+    with contextlib.suppress(InputError):
+        (then := agent(spell(NET, {"checksum": str(begun.get("start"))}))).options(game)
+        return then
+    return agent(spell(NET, {"checksum": agent(NET).options(game)["checksum"]}))
 
 
 def _train_in(folder: Path, training: Training, threads: int, bar: Bar, with_curve: bool) -> None:

@@ -52,8 +52,8 @@ class Method:
 
 FROM_NOTHING = Method()
 ADAPTING = Method(rate=(1e-3, 0.0), haste=25, warm_up=10)
-# For a contest whose `Features` are far-sighted. Longer traces give larger advantages, which a larger
-# entropy bonus balances.
+# For a contest whose `Features` are far-sighted. Longer traces give larger advantages, which a
+# larger entropy bonus balances.
 _FAR: Any = {"value_trace": (0.95, 0.7), "policy_trace": (0.985, 0.85)}
 FAR_FROM_NOTHING = replace(FROM_NOTHING, **_FAR, entropy=(0.025, 0.002))
 FAR_ADAPTING = replace(ADAPTING, **_FAR, rate=(1.2e-3, 0.0), entropy=(0.015, 0.002))

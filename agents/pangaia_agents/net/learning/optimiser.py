@@ -5,6 +5,7 @@ from __future__ import annotations
 import decimal
 import math
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def _power(base: np.float32, exponent: int) -> float:
 
 def _chunks(groups: dict[str, int], haste: float) -> Iterator[tuple[int, int, float]]:
     """Yield the first row, the rows and the haste of each part of some inputs."""
-    house = sum(size for name, size in groups.items() if name.startswith(HOUSE))
+    house = sum(map(groups.__getitem__, takewhile(lambda n: n.startswith(HOUSE), reversed(groups))))
     own = sum(groups.values()) - house
     for chunk in range(CHUNKS):
         first, last = (own * n // CHUNKS for n in (chunk, chunk + 1))

@@ -76,7 +76,7 @@ def _learner(
 ) -> Learner:
     game = training.setups[0]
     start = training.start.network_for(game)  # type: ignore[attr-defined]
-    if features_of(game.rules).far_sighted and not game.cooperative:
+    if features_of(game.rules).far_sighted and not all(one.cooperative for one in training.setups):
         method = FAR_ADAPTING if start.history else FAR_FROM_NOTHING
     else:
         method = ADAPTING if start.history else FROM_NOTHING
