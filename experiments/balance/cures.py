@@ -16,22 +16,24 @@ from pangaia_sim.core.files import read_toml
 
 Keys = dict[str, Any]
 CASES = ["forests-3", "forests-4", "gods-2", "gods-3", "gods-4"]
-MOST_POINTS = {"forests": 8, "gods": 60}
+# The most points, the games of a trial and the tolerance. A point of Gods is a far finer step.
+SIZES = {"forests": (8, 1000, 0.02), "gods": (60, 4000, 0.01)}
 CONFIRMING: Keys = {"games": 3000, "adapt": {"games": 4000, "runs": 3}, "skills": False}
 
 
 def search(game: str, players: int) -> Keys:
     """The tuning: the fewest points for later seats that even the wins of the shipped `net`."""
-    later = range(2, players + 1)
+    later, (most, games, tolerance) = range(2, players + 1), SIZES[game]
     return {
         "game": game,
         "adapt": False,  # The study that follows adapts.
         "skills": False,
-        "games": 1000,
+        "games": games,
+        "check_games": 4000,
         "trials": 5 * players,
         "setup": {"players": players},
-        "ranges": {f"extra_points.{seat}": [0, MOST_POINTS[game]] for seat in later},
-        "target": {"even_seats": True, "tolerance": 0.02},
+        "ranges": {f"extra_points.{seat}": [0, most] for seat in later},
+        "target": {"even_seats": True, "tolerance": tolerance},
     }
 
 
